@@ -1,0 +1,109 @@
+// The module: a function per kernel, and the calling thread's settings. binding.d.ts is its type.
+
+#include <napi.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+
+#include "binding/arguments.h"
+#include "runtime/bounds.h"
+#include "runtime/overlap.h"
+#include "runtime/schedule.h"
+#include "runtime/tiers.h"
+
+namespace lanewise {
+namespace {
+
+// Each worker has its own.
+struct Settings {
+  const Table* table = &kScalarTable;
+  Policy policy;
+};
+
+// What a kernel's function remembers.
+struct Entry {
+  const Settings* settings;
+  size_t kernel;
+};
+
+struct Instance {
+  Settings settings;
+  std::vector<Entry> entries;
+};
+
+// Without node-addon-api's wrapper, which allocates for more than six arguments.
+napi_value call_kernel(napi_env env, napi_callback_info info) {
+  napi_value values[kMaxValues];
+  size_t count = kMaxValues;
+  void* data = nullptr;
+  if (napi_get_cb_info(env, info, &count, values, nullptr, &data) != napi_ok) return nullptr;
+  const auto [settings, index] = *static_cast<const Entry*>(data);
+  const Kernel& kernel = settings->table->kernels[index];
+  const auto message = [&](const char* problem) { return std::string(kernel.name) + ": " + problem; };
+
+  try {
+    Call call(kernel);
+    read_arguments(env, {values, std::min(count, kMaxValues)}, call);
+    check_bounds(call);
+    const Copies copies = copy_overlapped_inputs(call);
+    napi_value result = nullptr;
+    napi_create_int64(env, static_cast<int64_t>(run_in_pieces(call, settings->policy)), &result);
+    return result;
+  } catch (const std::invalid_argument& error) {
+    napi_throw_type_error(env, "ERR_INVALID_ARG_TYPE", message(error.what()).c_str());
+  } catch (const std::out_of_range& error) {
+    napi_throw_range_error(env, "ERR_OUT_OF_RANGE", message(error.what()).c_str());
+  } catch (const std::bad_alloc&) {
+    napi_throw_range_error(env, "ERR_MEMORY_ALLOCATION_FAILED",
+                           "lanewise: no memory to copy an input that out overlaps");
+  } catch (const Napi::Error& error) {
+    error.ThrowAsJavaScriptException();
+  }
+  return nullptr;
+}
+
+void configure(const Napi::CallbackInfo& info) {
+  const uint32_t tier = info[0].As<Napi::Number>().Uint32Value();
+  if (tier >= available_tiers().size())
+    throw Napi::RangeError::New(info.Env(), "configure: no such tier on this machine");
+  static_cast<Settings*>(info.Data())->table = available_tiers()[tier].table;
+}
+
+void set_thresholds(const Napi::CallbackInfo& info) {
+  const auto traffic = [&](size_t position, size_t usual) -> size_t {
+    return info[position].IsUndefined() ? usual : info[position].As<Napi::Number>().Int64Value();
+  };
+  Policy& policy = static_cast<Settings*>(info.Data())->policy;
+  policy.streaming_traffic = traffic(0, Policy{}.streaming_traffic);
+}
+
+Napi::Object initialize(Napi::Env env, Napi::Object exports) {
+  auto* instance = new Instance;
+  env.SetInstanceData(instance);
+
+  instance->entries.resize(kScalarTable.size);
+  for (size_t i = 0; i < kScalarTable.size; ++i) {
+    const char* name = kScalarTable.kernels[i].name;
+    instance->entries[i] = {&instance->settings, i};
+    napi_value function = nullptr;
+    NAPI_THROW_IF_FAILED(
+        env, napi_create_function(env, name, NAPI_AUTO_LENGTH, call_kernel, &instance->entries[i], &function),
+        exports);
+    exports.Set(name, function);
+  }
+
+  auto tiers = Napi::Array::New(env);
+  for (const Tier& tier : available_tiers()) tiers.Set(tiers.Length(), tier.name);
+  exports.Set("tiers", tiers);
+  exports.Set("configure", Napi::Function::New<configure>(env, "configure", &instance->settings));
+  exports.Set("setThresholds",
+              Napi::Function::New<set_thresholds>(env, "setThresholds", &instance->settings));
+  return exports;
+}
+
+}  // namespace
+}  // namespace lanewise
+
+using lanewise::initialize;
+NODE_API_MODULE(lanewise, initialize)

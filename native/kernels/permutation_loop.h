@@ -1,0 +1,116 @@
+// Runs a permutation with the best loop that its shape allows.
+#pragma once
+
+#include "kernels/permutation.h"
+
+#ifndef LANEWISE_TIER_SCALAR
+#include "kernels/permutation_plan.h"
+#endif
+
+namespace lanewise {
+namespace {
+
+#ifdef LANEWISE_TIER_SCALAR
+
+inline void run_permutation(const Permutation& p, const uint8_t*) { permute_elements(p, 0, p.groups); }
+
+#else
+
+// For groups that keep their size and divide 16 bytes, such as BGRA to RGBA: one load and one pshufb.
+[[gnu::flatten]] inline bool permute_within_blocks(const Permutation& p, const uint8_t* input) {
+  const size_t group_bytes = p.out_bytes();
+  if (p.output_count != 1 || p.in_stride != static_cast<ptrdiff_t>(group_bytes) || 16 % group_bytes != 0)
+    return false;
+  uint8_t block[16];
+  for (size_t lane = 0; lane < p.out_lanes; ++lane) {
+    const size_t distance = uintptr_t(p.origins[lane]) - uintptr_t(input);
+    if (p.origins[lane] && distance > group_bytes - p.width) return false;
+    for (size_t byte = 0; byte < p.width; ++byte)
+      block[lane * p.width + byte] = p.origins[lane] ? distance + byte : kNotMine;
+  }
+  for (size_t byte = group_bytes; byte < 16; ++byte) block[byte] = block[byte - group_bytes] + group_bytes;
+
+  const uint8_t* const blocks[] = {block, block, block, block};
+  const Vec controls = load_blocks(blocks, 0);
+  const Vec fill = splat_word(p.fill) & spread_top_bit<1>(controls);
+  const Sink out = p.outputs[0];
+  for_each_vector(p.groups * group_bytes, [&](auto part) {
+    part.store(out, shuffle_blocks(part.load(Array{input}), controls) | fill);
+  });
+  return true;
+}
+
+// Makes one of a step's vectors for `steps` steps in a row, so that its controls stay in registers.
+template <class Router>
+void run_vector(const PlannedVector<Router>& vector, size_t steps, ptrdiff_t offset, ptrdiff_t in_step,
+                Sink out, size_t out_step) {
+  specialize<1, 2, 3, 4, 5, 6, 7, kMaxTerms>(vector.terms, [=, &vector]<size_t kTerms> {
+    const Vec fill = load(vector.fill);
+    Vec controls[kTerms];
+    const uint8_t* windows[kTerms][Router::kWindows];
+    LANEWISE_UNROLL
+    for (size_t term = 0; term < kTerms; ++term) {
+      controls[term] = load(vector.controls[term]);
+      LANEWISE_UNROLL
+      for (size_t window = 0; window < Router::kWindows; ++window)
+        windows[term][window] = vector.windows[term][window];
+    }
+    ptrdiff_t in_offset = offset;
+    for (size_t out_offset = 0; out_offset != steps * out_step;
+         out_offset += out_step, in_offset += in_step) {
+      Vec merged = fill;
+      LANEWISE_UNROLL
+      for (size_t term = 0; term < kTerms; ++term)
+        merged = Router::merge(merged, windows[term], in_offset, controls[term]);
+      out.put(out_offset, merged);
+    }
+  });
+}
+
+template <class Router>
+[[gnu::noinline]] void permute_by_plan(const Permutation& p) {
+  Plan<Router> plan(p);
+  // A window reaches past the byte that it starts at, so the groups at the inputs' far end go by elements.
+  // Walking backwards they come first, in whole steps, which keeps a streamed output aligned.
+  const size_t margin = divide_up(Router::kSegmentBytes, p.in_bytes());
+  const size_t first = p.in_stride < 0 ? divide_up(margin, plan.step_groups) * plan.step_groups : 0;
+  const size_t reserved = greater(first, margin);
+  const size_t steps = p.groups < reserved ? 0 : (p.groups - reserved) / plan.step_groups;
+  constexpr size_t kStepsWorthPlanning = 4;
+  if (steps < kStepsWorthPlanning || !plan.plan(p, first)) return permute_elements(p, 0, p.groups);
+
+  const ptrdiff_t in_step = p.in_stride * static_cast<ptrdiff_t>(plan.step_groups);
+  const size_t out_step = plan.vectors_per_output * kVectorBytes;
+  const size_t tile_steps = plan.vectors_per_output * p.output_count == 1
+                                ? steps
+                                : greater(1, kTileBytes / greater(out_step, plan.step_groups * p.in_bytes()));
+  const Sink out = p.outputs[0].skip(first * p.out_bytes());
+  const bool is_staged = plan.vectors_per_output > 1 && (p.is_in_place || out.streams);
+
+  permute_elements(p, 0, first);
+  for_each_tile(steps, tile_steps, out_step, is_staged, out, [&](size_t step, size_t count, Sink to) {
+    const PlannedVector<Router>* vector = plan.vectors;
+    for (size_t output = 0; output < p.output_count; ++output) {
+      if (output > 0) to = p.outputs[output].skip(step * out_step);
+      for (size_t offset = 0; offset < out_step; offset += kVectorBytes) {
+        run_vector(*vector++, count, static_cast<ptrdiff_t>(step) * in_step, in_step, to.skip(offset),
+                   out_step);
+      }
+    }
+  });
+  permute_elements(p, first + steps * plan.step_groups, p.groups);
+}
+
+// `input` is the start of the first input.
+inline void run_permutation(const Permutation& p, const uint8_t* input) {
+  if (permute_within_blocks(p, input)) return;
+  if (p.width < kNarrowestPermute2) return permute_by_plan<BlockRouter>(p);
+  specialize<1, 2, 4>(p.width, [&]<size_t W> {
+    if constexpr (W >= kNarrowestPermute2) permute_by_plan<PairRouter<W> >(p);
+  });
+}
+
+#endif
+
+}  // namespace
+}  // namespace lanewise

@@ -1,0 +1,68 @@
+#include "runtime/bounds.h"
+
+#include <bit>
+#include <stdexcept>
+#include <string>
+
+namespace lanewise {
+namespace {
+
+[[noreturn]] void refuse(const Call& call, const Parameter& parameter, const char* problem, uint64_t got,
+                         uint64_t wanted) {
+  const auto position = &parameter - call.kernel.parameters + 1;
+  throw std::out_of_range("argument " + std::to_string(position) + " " + problem + " " +
+                          std::to_string(wanted) + ", but it is " + std::to_string(got));
+}
+
+// Saturates, to a size that no array has.
+size_t multiply(size_t a, size_t b) {
+  size_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+void check_number(const Call& call, const Parameter& parameter, uint64_t number) {
+  if (number < parameter.min) refuse(call, parameter, "must be at least", number, parameter.min);
+  if (number > parameter.max) refuse(call, parameter, "must be at most", number, parameter.max);
+  if (parameter.is_power_of_two && (number & (number - 1)) != 0)
+    refuse(call, parameter, "must be a power of", number, 2);
+}
+
+void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
+  array.item_bytes = 1;
+  for (unsigned factors = parameter.factors; factors != 0; factors &= factors - 1) {
+    array.item_bytes = multiply(array.item_bytes, call.arguments[std::countr_zero(factors)].number);
+  }
+
+  size_t skipped = 0;
+  size_t needed = multiply(call.items, array.item_bytes);
+  if (parameter.kind == Kind::kWhole) {
+    needed = parameter.factors != 0 ? array.item_bytes : 0;
+  } else if (array.is_bits) {
+    skipped = array.number / 8;
+    needed = (array.number + call.items + 7) / 8;
+    array.number %= 8;
+  }
+  if (needed > array.byte_length)
+    refuse(call, parameter, "needs a byte length of", array.byte_length, needed);
+  if (parameter.kind == Kind::kWhole) return;
+  array.data += skipped;
+  array.byte_length = needed - skipped;
+}
+
+}  // namespace
+
+void check_bounds(Call& call) {
+  for (size_t i = 0; i < call.parameter_count; ++i) {
+    const Parameter& parameter = call.kernel.parameters[i];
+    if (parameter.kind == Kind::kNumber) check_number(call, parameter, call.arguments[i].number);
+    if (parameter.kind == Kind::kPlanes &&
+        call.planes.size() != call.arguments[parameter.plane_count].number) {
+      refuse(call, parameter, "needs a length of", call.planes.size(),
+             call.arguments[parameter.plane_count].number);
+    }
+  }
+  call.for_each_array(
+      [&](const Parameter& parameter, Argument& array) { fit_array(call, parameter, array); });
+}
+
+}  // namespace lanewise

@@ -1,0 +1,37 @@
+// One call of a kernel, as baseline code sees it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "table.h"
+
+namespace lanewise {
+
+struct Call {
+  const Kernel& kernel;
+  size_t parameter_count = 0;
+  size_t items = 0;
+  bool is_in_place = false;
+  Argument arguments[kMaxParameters];
+  std::vector<Argument> planes;  // A kernel has at most one list.
+
+  explicit Call(const Kernel& called) : kernel(called) {
+    while (kernel.parameters[parameter_count].kind != Kind::kEnd) ++parameter_count;
+  }
+
+  // Calls `visit(parameter, argument)` for every array, and for each plane of a list.
+  template <class Visit>
+  void for_each_array(Visit visit) {
+    for (size_t i = 0; i < parameter_count; ++i) {
+      const Parameter& parameter = kernel.parameters[i];
+      if (parameter.kind == Kind::kPlanes) {
+        for (Argument& plane : planes) visit(parameter, plane);
+      } else if (parameter.kind != Kind::kNumber && !arguments[i].is_scalar) {
+        visit(parameter, arguments[i]);
+      }
+    }
+  }
+};
+
+}  // namespace lanewise

@@ -1,0 +1,17 @@
+// Makes a call behave as if its inputs were copied first, and copies only where that would show.
+// Addresses decide, since two SharedArrayBuffer objects can be the same memory.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "runtime/call.h"
+
+namespace lanewise {
+
+using Copies = std::vector<std::unique_ptr<uint8_t[]>>;
+
+// Points each input that an output would overwrite too early at a copy. The result must outlive the call.
+[[nodiscard]] Copies copy_overlapped_inputs(Call& call);
+
+}  // namespace lanewise

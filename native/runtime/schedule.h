@@ -1,0 +1,16 @@
+// Cuts a checked call into pieces and runs them.
+#pragma once
+
+#include "runtime/call.h"
+
+namespace lanewise {
+
+// Traffic is bytes read plus bytes written. Tests lower the thresholds, to reach every path with small
+// arrays.
+struct Policy {
+  size_t streaming_traffic = size_t{24} << 20;
+};
+
+uint64_t run_in_pieces(Call& call, const Policy& policy);
+
+}  // namespace lanewise

@@ -1,0 +1,75 @@
+// All that passes between baseline code and a tier. It is plain data, because a function defined here
+// would be compiled for every tier, and the linker would keep any one of the copies.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace lanewise {
+
+constexpr size_t kMaxParameters = 10;
+constexpr size_t kCacheLineBytes = 64;
+
+enum class Kind : uint8_t {
+  kEnd,
+  kNumber,
+  kScalar,  // A bit pattern that repeats every 8 bytes.
+  kItems,   // An array with one run of bytes per item.
+  kPlanes,  // A list of such arrays.
+  kMask,    // An array with one bit or one byte per item.
+  kWhole,   // An array whose use depends on the data, so the kernel itself stays within its length.
+};
+
+// One parameter of a kernel. It drives the bounds check, the overlap check and the split over threads.
+struct Parameter {
+  Kind kind = Kind::kEnd;
+  bool is_output = false;
+  bool takes_scalar = false;
+  bool works_in_place = false;  // This input may be the very memory of the output.
+  bool is_power_of_two = false;
+  uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).
+  uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
+  uint64_t min = 0;
+  uint64_t max = 0;
+};
+
+// What a caller passed for one parameter. The binding sets only the fields that its kind uses.
+struct Argument {
+  uint64_t number;  // kMask: the bit offset.
+  uint8_t* data;
+  size_t byte_length;
+  size_t item_bytes;
+  Argument* planes;
+  bool is_bits;
+  bool is_scalar;
+  uint64_t splat[kCacheLineBytes / 8];  // The scalar, repeated to fill the widest vector.
+};
+
+// A run of a call's items, for one thread to process.
+struct Piece {
+  const Argument* arguments;
+  size_t first;
+  size_t count;
+  size_t total;
+  bool streams;  // The outputs start on cache lines and are too large to be worth caching.
+};
+
+struct Kernel {
+  const char* name;
+  uint64_t (*run)(const Piece&);
+  bool splits;  // Pieces are independent, and the call's result is the sum of theirs.
+  Parameter parameters[kMaxParameters + 1];
+};
+
+// Every tier lists the same kernels in the same order.
+struct Table {
+  const Kernel* kernels;
+  size_t size;
+};
+
+extern const Table kScalarTable;
+extern const Table kAvx2Table;
+extern const Table kAvx512Table;
+extern const Table kAvx512VbmiTable;
+
+}  // namespace lanewise
