@@ -1,0 +1,114 @@
+// Typed arrays as operands and as results.
+
+import { types } from 'node:util';
+import type { Bits } from '../../binding';
+import { allocateLike } from '../allocate';
+import {
+  type ClassName,
+  classNameOf,
+  type ElementType,
+  lengthOf,
+  typedArrayPrototype,
+  typeOfClass,
+} from '../element-types';
+import { show, typeError, wrongKind, wrongLength } from '../errors';
+import type { TypedArray } from '../types';
+import { isScalar, readElement } from './scalars';
+
+/** A checked array, with the name that messages call it by. */
+export interface Data {
+  readonly name: string;
+  readonly array: TypedArray;
+  readonly className: ClassName;
+  readonly type: ElementType;
+  readonly length: number;
+}
+
+function howToWrap(value: unknown): string {
+  if (Array.isArray(value)) return '; copy it into one, as in Float64Array.from(values)';
+  if (types.isAnyArrayBuffer(value)) return '; wrap it, as in new Uint8Array(buffer)';
+  if (types.isDataView(value)) return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
+  return '';
+}
+
+/** Such an array looks empty. */
+function refuseDetached(fn: string, name: string, array: TypedArray): void {
+  try {
+    typedArrayPrototype.at.call(array, 0);
+  } catch {
+    throw typeError(fn, `${name} must have its memory, but its buffer is detached or has shrunk from under it`);
+  }
+}
+
+export function readArray(fn: string, name: string, value: unknown): Data {
+  const className = classNameOf(value);
+  if (className === undefined)
+    throw typeError(fn, `${name} must be a typed array, but it is ${show(value)}${howToWrap(value)}`);
+  const array = value as TypedArray;
+  const length = lengthOf(array);
+  if (length === 0) refuseDetached(fn, name, array);
+  return { name, array, className, type: typeOfClass(className), length };
+}
+
+export function readIntegers(fn: string, name: string, value: unknown): Data {
+  const data = readArray(fn, name, value);
+  if (data.type.kind === 'float') throw wrongKind(fn, name, 'an integer array', value);
+  return data;
+}
+
+export function readSameType(fn: string, name: string, value: unknown, model: Data): Data {
+  const data = readArray(fn, name, value);
+  if (data.type !== model.type) throw wrongKind(fn, name, `of the type of ${model.name} (${model.className})`, value);
+  return data;
+}
+
+export function requireSameLength(
+  fn: string,
+  data: Pick<Data, 'name' | 'length'>,
+  model: Pick<Data, 'name' | 'length'>,
+): void {
+  if (data.length !== model.length) throw wrongLength(fn, data.name, data.length, `${model.name} has ${model.length}`);
+}
+
+/** An array with the type and length of `model`. */
+export function readLike(fn: string, name: string, value: unknown, model: Data): TypedArray {
+  if (value === model.array) return model.array;
+  const data = readSameType(fn, name, value, model);
+  requireSameLength(fn, data, model);
+  return data.array;
+}
+
+export function readLikeOrScalar(fn: string, name: string, value: unknown, model: Data): TypedArray | Bits {
+  return isScalar(value) ? readElement(fn, name, value, model.type) : readLike(fn, name, value, model);
+}
+
+/** The array of `data`, which may differ from `model` in type, but not in width or length. */
+export function alongside(fn: string, data: Data, model: Data): TypedArray {
+  if (data.type.width !== model.type.width) {
+    throw wrongKind(fn, data.name, `an array of ${8 * model.type.width}-bit elements, as ${model.name} is`, data.array);
+  }
+  requireSameLength(fn, data, model);
+  return data.array;
+}
+
+/** The first of `a` and `b` that is no scalar. */
+export function readFirstArray(fn: string, a: unknown, b: unknown): Data {
+  if (!isScalar(a)) return readArray(fn, 'a', a);
+  if (isScalar(b)) throw typeError(fn, 'a or b must be a typed array, but both are scalars');
+  return readArray(fn, 'b', b);
+}
+
+/** How many groups of `size` elements `data` holds. `sizeName` is the argument that set the size. */
+export function countGroups(fn: string, data: Data, size: number, sizeName: string): number {
+  if (size === 1) return data.length;
+  if (data.length % size === 0) return data.length / size;
+  throw wrongLength(fn, data.name, data.length, `it needs a multiple of ${sizeName} (${size})`);
+}
+
+/** `out` once checked, or else a new array like `model`, whose every element the caller must write. */
+export function resultFor(fn: string, out: unknown, model: Data, length = model.length, name = 'out'): TypedArray {
+  if (out === undefined) return allocateLike(model.array, model.className, length);
+  const data = readSameType(fn, name, out, model);
+  if (data.length !== length) throw wrongLength(fn, name, data.length, `the result has ${length}`);
+  return data.array;
+}

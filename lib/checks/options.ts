@@ -1,0 +1,42 @@
+// Options, and the numbers and names in them.
+//
+// Reading an option, a Bitmask or a plain array can run a getter, which can detach or shrink any buffer.
+// So every function reads those first and its typed arrays last.
+
+import { typeError, wrongKind, wrongValue } from '../errors';
+
+const NO_OPTIONS = Object.freeze({});
+
+export function readOptions<Options extends object>(fn: string, options: Options | undefined): Partial<Options> {
+  if (options === undefined) return NO_OPTIONS;
+  if (typeof options !== 'object' || options === null) throw wrongKind(fn, 'options', 'an object', options);
+  if (ArrayBuffer.isView(options) || Array.isArray(options) || 'bits' in options) {
+    throw typeError(fn, 'options must be an object, but it is an array or a mask; to write into it, pass { out }');
+  }
+  return options;
+}
+
+export function readInteger(
+  fn: string,
+  name: string,
+  value: unknown,
+  min: number,
+  max = Number.MAX_SAFE_INTEGER,
+): number {
+  if (typeof value !== 'number') throw wrongKind(fn, name, 'a number', value);
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
+  throw wrongValue(fn, name, `an integer ${range}`, value);
+}
+
+export function readComponents(fn: string, components: unknown): number {
+  return components === undefined ? 1 : readInteger(fn, 'components', components, 1, 2 ** 50 - 1);
+}
+
+/** The position of `value` among `choices`. */
+export function readChoice(fn: string, name: string, value: unknown, choices: readonly string[]): number {
+  const index = choices.indexOf(value as string);
+  if (index >= 0) return index;
+  const wanted = `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`;
+  throw (typeof value === 'string' ? wrongValue : wrongKind)(fn, name, wanted, value);
+}

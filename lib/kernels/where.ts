@@ -1,0 +1,63 @@
+import { addon } from '../addon';
+import { type Data, readArray, readLikeOrScalar, resultFor } from '../checks/arrays';
+import { readMask, requireItemPerEntry } from '../checks/masks';
+import { readComponents, readOptions } from '../checks/options';
+import { isScalar } from '../checks/scalars';
+import type { ItemOptions, Like, Mask, Out, Result, Scalar, TypedArray } from '../types';
+
+const NO_DOUBLES = new Float64Array(0);
+const NO_BIGINTS = new BigInt64Array(0);
+
+/** The array that decides the result's type. */
+function readModel(x: unknown, y: unknown, out: unknown): Data {
+  if (!isScalar(x)) return readArray('where', 'x', x);
+  if (!isScalar(y)) return readArray('where', 'y', y);
+  if (out !== undefined) return readArray('where', 'out', out);
+  return readArray('where', 'out', typeof x === 'bigint' || typeof y === 'bigint' ? NO_BIGINTS : NO_DOUBLES);
+}
+
+/**
+ * `out[i] = mask[i] ? x[i] : y[i]`, as NumPy's `where`.
+ *
+ * `x` and `y` may be scalars. If both are, the result has the type of `out`, or else is a `Float64Array`
+ * (a `BigInt64Array` if either is a bigint).
+ *
+ * @example
+ * where([true, false], Float32Array.of(1, 2), 0); // Float32Array [1, 0]
+ */
+export function where<T extends TypedArray, O extends Out<T> = undefined>(
+  mask: Mask,
+  x: T,
+  y: Like<T> | Scalar,
+  options?: ItemOptions<O>,
+): Result<T, O>;
+export function where<T extends TypedArray, O extends Out<T> = undefined>(
+  mask: Mask,
+  x: Scalar,
+  y: T,
+  options?: ItemOptions<O>,
+): Result<T, O>;
+export function where<O extends TypedArray | undefined = undefined>(
+  mask: Mask,
+  x: number,
+  y: number,
+  options?: ItemOptions<O>,
+): Result<Float64Array, O>;
+export function where<O extends TypedArray | undefined = undefined>(
+  mask: Mask,
+  x: Scalar,
+  y: Scalar,
+  options?: ItemOptions<O>,
+): Result<BigInt64Array, O>;
+export function where(mask: Mask, x: unknown, y: unknown, options?: ItemOptions<unknown>): TypedArray {
+  const { components, out } = readOptions('where', options);
+  const size = readComponents('where', components);
+  const condition = readMask('where', 'mask', mask);
+  const model = readModel(x, y, out);
+  if (!isScalar(x) || !isScalar(y)) requireItemPerEntry('where', model, condition, size);
+  const ifSet = readLikeOrScalar('where', 'x', x, model);
+  const ifClear = readLikeOrScalar('where', 'y', y, model);
+  const result = resultFor('where', out, model, condition.length * size);
+  addon.where(condition.length, size * model.type.width, result, condition.view, condition.offset, ifSet, ifClear);
+  return result;
+}

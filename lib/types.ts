@@ -1,0 +1,51 @@
+/** `Float16Array`, if the program's `lib` has it. */
+type HalfArray = typeof globalThis extends { Float16Array: { prototype: infer Instance } } ? Instance : never;
+
+/** The classes that count as one element type. A `Buffer` is a `Uint8Array`. */
+export type ByteArray = Uint8Array | Uint8ClampedArray;
+
+/** A typed array of integers, of any width and sign. */
+export type IntegerArray =
+  ByteArray | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | BigUint64Array | BigInt64Array;
+
+/** A typed array of any class. */
+export type TypedArray = IntegerArray | HalfArray | Float32Array | Float64Array;
+
+/** Stands in for an array. It must fit an integer type exactly, and is rounded to a float type. */
+export type Scalar = number | bigint;
+
+/** Integers, in a typed or a plain array. */
+export type Indices = IntegerArray | readonly Scalar[];
+
+/** Packed bits, least significant first, as in Arrow: item `i` is bit `offset + i`. */
+export interface Bitmask {
+  readonly bits: Uint8Array;
+  readonly offset: number;
+  readonly length: number;
+}
+
+/** One truth value per item. In an array, anything but zero is true. */
+export type Mask = Bitmask | Uint8Array | Int8Array | Uint8ClampedArray | readonly (boolean | number)[];
+
+/** An array with the element type of `T`. */
+export type Like<T extends TypedArray> = NoInfer<
+  T | (T extends ByteArray ? ByteArray : Extract<TypedArray, Pick<T, typeof Symbol.toStringTag>>)
+>;
+
+/** What `out` may be, for a result like `T`. */
+export type Out<T extends TypedArray> = Like<T> | undefined;
+
+/** The type of `out` if there is one, else a new array of the class of `T`. */
+export type Result<T extends TypedArray, O = undefined> = O extends object ? O : ReturnType<T['slice']>;
+
+/** The option that every function with a result takes. */
+export interface OutOptions<O> {
+  /** Receives the result, and is returned. It may overlap any input. */
+  readonly out?: O;
+}
+
+/** The options of a function that moves whole items. */
+export interface ItemOptions<O> extends OutOptions<O> {
+  /** Adjacent elements that make one item: 2 for complex numbers, 3 for RGB. The default is 1. */
+  readonly components?: number | undefined;
+}
