@@ -19,8 +19,8 @@ class Reader {
     constexpr double kMaxSafeInteger = 0x1p53 - 1;
     double value = 0;
     if (napi_get_value_double(env_, next(), &value) != napi_ok) refuse("a number");
-    if (!(value >= min && value <= kMaxSafeInteger) ||
-        value != static_cast<double>(static_cast<int64_t>(value))) {
+    const bool is_in_range = value >= min && value <= kMaxSafeInteger;
+    if (!is_in_range || value != static_cast<double>(static_cast<int64_t>(value))) {
       throw std::out_of_range("argument " + std::to_string(position_ - 1) + " must be a whole number");
     }
     return static_cast<int64_t>(value);

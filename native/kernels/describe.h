@@ -11,19 +11,19 @@ namespace {
 
 // Unless it says otherwise, an array has as many bytes per item as parameter 0 says.
 struct Spec : Parameter {
+  template <class Field>
+  constexpr Spec with(Field Parameter::*field, std::type_identity_t<Field> value) const {
+    Spec changed = *this;
+    changed.*field = value;
+    return changed;
+  }
+
   constexpr Spec times(size_t position) const { return with(&Parameter::factors, factors | 1 << position); }
   constexpr Spec sized_by(size_t position) const { return with(&Parameter::factors, 1 << position); }
   constexpr Spec or_scalar() const { return with(&Parameter::takes_scalar, true); }
   constexpr Spec never_in_place() const { return with(&Parameter::works_in_place, false); }
   constexpr Spec planes_counted_by(size_t position) const {
     return with(&Parameter::kind, Kind::kPlanes).with(&Parameter::plane_count, position);
-  }
-
-  template <class Field>
-  constexpr Spec with(Field Parameter::*field, std::type_identity_t<Field> value) const {
-    Spec changed = *this;
-    changed.*field = value;
-    return changed;
   }
 };
 
