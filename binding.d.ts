@@ -7,6 +7,8 @@ export type Bits = number | bigint;
 /** Bytes per element. */
 export type Width = 1 | 2 | 4 | 8;
 export type Flag = 0 | 1;
+/** A position in the list that the kernel's comment gives. */
+export type Choice = 0 | 1 | 2;
 /** Follows a mask's view: the position of its first bit, or -1 for a byte per item. */
 type Offset = number;
 
@@ -49,6 +51,72 @@ export interface Addon {
     out: View,
     x: View,
     y: View | Bits,
+    indices: View,
+  ): void;
+  interleave(frames: number, width: Width, channels: number, out: View, planes: readonly View[]): void;
+  deinterleave(frames: number, width: Width, channels: number, planes: readonly View[], x: View): void;
+  reverse(items: number, itemBytes: number, out: View, x: View): void;
+
+  /** `operation`: and, or, xor. */
+  bitwise(items: number, width: Width, operation: Choice, out: View, a: View, b: View | Bits): void;
+  /** `direction`: left, right, right keeping the sign. */
+  shift(items: number, width: Width, direction: Choice, out: View, x: View, counts: View | Bits): void;
+  popcount(items: number, width: Width, out: View, x: View): void;
+
+  /** `element`: unsigned, signed, float. `relation`: less, less or equal, equal. */
+  compare(
+    items: number,
+    width: Width,
+    element: Choice,
+    relation: Choice,
+    inverted: Flag,
+    out: View,
+    outOffset: Offset,
+    a: View,
+    b: View,
+  ): void;
+  /** `measure`: integer, magnitude, float. */
+  between(
+    items: number,
+    width: Width,
+    measure: Choice,
+    inverted: Flag,
+    out: View,
+    outOffset: Offset,
+    x: View,
+    low: Bits,
+    high: Bits,
+  ): void;
+  /** Bit `a + 2 * b` of `table` is the answer. */
+  logic(
+    items: number,
+    table: number,
+    out: View,
+    outOffset: Offset,
+    a: View,
+    aOffset: Offset,
+    b: View,
+    bOffset: Offset,
+  ): void;
+  countTrue(items: number, mask: View, offset: Offset): number;
+  /** The position of the first entry that is `wanted`, or else `items`. */
+  find(items: number, wanted: Flag, mask: View, offset: Offset): number;
+
+  /** Writes all of `out`, and drops what does not fit. */
+  filter(items: number, itemBytes: number, out: View, x: View, mask: View, offset: Offset): void;
+  nonzero(items: number, out: View, mask: View, offset: Offset): void;
+  expand(items: number, itemBytes: number, out: View, x: View, mask: View, offset: Offset, fill: Bits): void;
+  /** Not zero if an index lies outside `0 .. itemCount - 1`. */
+  anyOutside(items: number, width: Width, isSigned: Flag, itemCount: number, indices: View): number;
+  /** `stray`: none occurs, wrap, clip. */
+  take(
+    items: number,
+    itemBytes: number,
+    indexWidth: Width,
+    isSigned: Flag,
+    stray: Choice,
+    out: View,
+    x: View,
     indices: View,
   ): void;
 }

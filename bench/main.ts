@@ -4,15 +4,18 @@
 import { runtime } from 'lanewise';
 import { measure } from './measure';
 import { figure, machine, progress, sizeName, table } from './report';
+import { bitRows } from './rows/bits';
 import { choosingRows } from './rows/choosing';
+import { layoutRows } from './rows/layout';
+import { maskRows } from './rows/masks';
 
-const ROWS = { ...choosingRows };
+const ROWS = { ...choosingRows, ...maskRows, ...layoutRows, ...bitRows };
 const SIZES = [2 ** 15, 2 ** 24];
 
 async function main(filters: string[]): Promise<void> {
   const names = Object.keys(ROWS).filter((name) => filters.length === 0 || filters.some((part) => name.includes(part)));
   const { tier, tiers } = runtime();
-  const columns = ['loop', ...tiers, 'copy'];
+  const columns = ['loop', 'Node', ...tiers, 'copy'];
   console.log(`${machine()}\n`);
   for (const items of SIZES) {
     const lines = [];

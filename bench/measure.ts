@@ -10,7 +10,8 @@ export function bytesOf(array: TypedArray): Buffer {
 }
 
 function answerOf(work: Work, act: () => unknown): Buffer {
-  for (const output of work.outputs) bytesOf(output).fill(0);
+  // Not zeros, which work in place could leave as they are.
+  for (const output of work.outputs) bytesOf(output).fill('lanewise');
   act();
   return Buffer.concat(work.outputs.map(bytesOf));
 }

@@ -4,7 +4,7 @@ import { cpus } from 'node:os';
 import { runtime } from 'lanewise';
 
 export function figure(value: number | undefined): string {
-  if (value === undefined) return '';
+  if (value === undefined || Number.isNaN(value)) return '';
   return value >= 100 ? value.toFixed(0) : value.toPrecision(value < 0.1 ? 2 : 3);
 }
 

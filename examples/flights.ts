@@ -2,7 +2,19 @@
 
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { bitselect, blend, cyclicShiftBits, runtime, select, shuffle2, type TypedArray, where } from 'lanewise';
+import {
+  bitselect,
+  blend,
+  compare,
+  cyclicShiftBits,
+  filter,
+  logicalAnd,
+  runtime,
+  select,
+  shuffle2,
+  type TypedArray,
+  where,
+} from 'lanewise';
 
 interface Flight {
   /** Minutes. An early arrival is negative. */
@@ -80,6 +92,14 @@ const jobs: Record<string, Job> = {
     plain() {
       for (let i = 0; i < n; i++) words[i] = (miles[i] << 27) | (miles[i] >>> 5);
       return words;
+    },
+  },
+  'filter: under 1,000 miles, over an hour late': {
+    fast: () => filter(distance, logicalAnd(compare(delay, '>', 60), compare(distance, '<', 1000)), { out: floats }),
+    plain() {
+      let kept = 0;
+      for (let i = 0; i < n; i++) if (delay[i] > 60 && distance[i] < 1000) floats[kept++] = distance[i];
+      return floats.subarray(0, kept);
     },
   },
 };

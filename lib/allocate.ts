@@ -15,9 +15,17 @@ export function allocate<T extends TypedArray>(className: ClassName, length: num
   return (skipsZeroing ? new Class(Buffer.allocUnsafeSlow(bytes).buffer) : new Class(length)) as T;
 }
 
-/** The same, in the class of `model`, be that `Buffer`, a subclass or another realm's. No constructor of theirs runs. */
-export function allocateLike(model: TypedArray, className: ClassName, length: number): TypedArray {
-  const result = allocate(className, length);
+/** Gives a new array the class of `model`, be that `Buffer`, a subclass or another realm's. No constructor of theirs runs. */
+function inClassOf(model: TypedArray, className: ClassName, result: TypedArray): TypedArray {
   const prototype = Object.getPrototypeOf(model);
   return prototype === classNamed(className).prototype ? result : Object.setPrototypeOf(result, prototype);
+}
+
+export function allocateLike(model: TypedArray, className: ClassName, length: number): TypedArray {
+  return inClassOf(model, className, allocate(className, length));
+}
+
+/** A view of the first elements of `array`. */
+export function frontOf(array: TypedArray, className: ClassName, length: number): TypedArray {
+  return inClassOf(array, className, new (classNamed(className))(array.buffer, array.byteOffset, length));
 }

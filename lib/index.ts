@@ -1,7 +1,17 @@
+export { bitwiseAnd, bitwiseNot, bitwiseOr, bitwiseXor, popcount } from './kernels/bitwise';
 export { type BlendOptions, blend } from './kernels/blend';
+export { between, compare, isFinite, isInf, isNaN } from './kernels/compare';
+export { all, any, countTrue } from './kernels/count';
+export { type ExpandOptions, expand, filter, nonzero } from './kernels/filter';
+export { deinterleave, interleave } from './kernels/interleave';
+export { logicalAnd, logicalNot, logicalOr, logicalXor, packMask, unpackMask } from './kernels/logic';
+export { reverse } from './kernels/reverse';
 export { cyclicShiftBits, rotateLeft, rotateRight } from './kernels/rotate';
 export { bitselect, type SelectOptions, select } from './kernels/select';
+export { shiftLeft, shiftRight } from './kernels/shift';
 export { type ShuffleOptions, shuffle, shuffle2 } from './kernels/shuffle';
+export { byteswap, type SwizzleOptions, swizzle } from './kernels/swizzle';
+export { type TakeOptions, take } from './kernels/take';
 export { where } from './kernels/where';
 export { configure, type Runtime, runtime, type Settings, type Tier } from './runtime';
 export type * from './types';

@@ -49,3 +49,12 @@ export interface ItemOptions<O> extends OutOptions<O> {
   /** Adjacent elements that make one item: 2 for complex numbers, 3 for RGB. The default is 1. */
   readonly components?: number | undefined;
 }
+
+/** What `out` may be, for a result that is a mask: a byte per item, or bits at any offset. */
+export type MaskOut = Bitmask | Uint8Array | Int8Array | Uint8ClampedArray | undefined;
+
+/** The type of `out` if there is one, else `Default`. */
+export type MaskResult<O, Default = Bitmask> = O extends object ? O : Default;
+
+/** A comparison, as JavaScript writes it. */
+export type Operator = '<' | '<=' | '>' | '>=' | '==' | '!=';

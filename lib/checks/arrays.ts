@@ -2,7 +2,7 @@
 
 import { types } from 'node:util';
 import type { Bits } from '../../binding';
-import { allocateLike } from '../allocate';
+import { allocateLike, frontOf } from '../allocate';
 import {
   type ClassName,
   classNameOf,
@@ -111,4 +111,12 @@ export function resultFor(fn: string, out: unknown, model: Data, length = model.
   const data = readSameType(fn, name, out, model);
   if (data.length !== length) throw wrongLength(fn, name, data.length, `the result has ${length}`);
   return data.array;
+}
+
+/** The same, where `out` may be longer than the result: then a view of its front. */
+export function frontFor(fn: string, out: unknown, model: Data, length: number): TypedArray {
+  if (out === undefined) return allocateLike(model.array, model.className, length);
+  const data = readSameType(fn, 'out', out, model);
+  if (data.length < length) throw wrongLength(fn, 'out', data.length, `the result has ${length}`);
+  return frontOf(data.array, data.className, length);
 }

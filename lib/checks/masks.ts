@@ -1,10 +1,11 @@
 // Masks of every kind, reduced to the two that kernels read.
 
-import { classNameOf } from '../element-types';
+import { allocate } from '../allocate';
+import { classNameOf, typeOfClass } from '../element-types';
 import { rangeError, wrongKind, wrongLength } from '../errors';
-import type { Bitmask, TypedArray } from '../types';
+import type { Bitmask, OutOptions, TypedArray } from '../types';
 import { type Data, readArray } from './arrays';
-import { readInteger } from './options';
+import { readInteger, readOptions } from './options';
 
 /** The offset of a mask with a byte per item. */
 export const BYTE_MASK = -1;
@@ -59,4 +60,33 @@ export function requireItemPerEntry(fn: string, data: Data, mask: MaskData, comp
   if (data.length === mask.length * components) return;
   const items = components === 1 ? '' : ` items of ${components} components`;
   throw wrongLength(fn, data.name, data.length, `${mask.name} has ${mask.length}${items}`);
+}
+
+/** Where a mask is written, and what the caller gets back. */
+export interface MaskTarget extends MaskData {
+  readonly result: object;
+}
+
+/** The `out` of a function that makes a mask. */
+export function readMaskOut(fn: string, options: OutOptions<unknown> | undefined): MaskTarget | undefined {
+  const { out } = readOptions(fn, options);
+  if (out === undefined) return undefined;
+  const className = classNameOf(out);
+  if (className === undefined ? !isBitmask(out) : typeOfClass(className).width !== 1)
+    throw wrongKind(fn, 'out', 'a Bitmask or an array of bytes', out);
+  const { view, offset, length } = readMask(fn, 'out', out);
+  return { name: 'out', view, offset, length, result: out as object };
+}
+
+export function newBitmask(length: number): MaskTarget & { readonly result: Bitmask } {
+  const bits = allocate<Uint8Array>('Uint8Array', Math.ceil(length / 8));
+  if (length % 8 !== 0) bits[bits.length - 1] = 0;
+  return { name: 'out', view: bits, offset: 0, length, result: { bits, offset: 0, length } };
+}
+
+/** `out` once its length is checked, or else a new Bitmask, whose every entry the caller must write. */
+export function maskFor(fn: string, out: MaskTarget | undefined, length: number): MaskTarget {
+  if (out === undefined) return newBitmask(length);
+  if (out.length !== length) throw wrongLength(fn, 'out', out.length, `the result has ${length}`);
+  return out;
 }

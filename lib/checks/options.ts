@@ -4,6 +4,7 @@
 // So every function reads those first and its typed arrays last.
 
 import { typeError, wrongKind, wrongValue } from '../errors';
+import type { Operator } from '../types';
 
 const NO_OPTIONS = Object.freeze({});
 
@@ -39,4 +40,10 @@ export function readChoice(fn: string, name: string, value: unknown, choices: re
   if (index >= 0) return index;
   const wanted = `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`;
   throw (typeof value === 'string' ? wrongValue : wrongKind)(fn, name, wanted, value);
+}
+
+const OPERATORS: readonly Operator[] = ['<', '<=', '>', '>=', '==', '!='];
+
+export function readOperator(fn: string, op: unknown): Operator {
+  return OPERATORS[readChoice(fn, 'op', op, OPERATORS)];
 }

@@ -4,6 +4,7 @@ import { lowByte, readPlainIntegers } from '../checks/indices';
 import { readInteger, readOptions } from '../checks/options';
 import { wrongKind, wrongLength, wrongValue } from '../errors';
 import type { Indices, Like, Out, OutOptions, Result, TypedArray } from '../types';
+import { sharedPattern } from './swizzle';
 
 /** The options of {@link shuffle} and {@link shuffle2}. */
 export interface ShuffleOptions<O> extends OutOptions<O> {
@@ -15,9 +16,6 @@ export interface ShuffleOptions<O> extends OutOptions<O> {
 
 const VECTOR_SIZES = [2, 4, 8, 16, 32, 64];
 const VECTOR_SIZES_TEXT = '2, 4, 8, 16, 32 or 64';
-
-/** Reused, since the first native use of a small array costs more than a small shuffle. */
-const sharedPattern = new Uint8Array(64);
 
 function readLanes(fn: string, lanes: unknown, x: Data): number {
   if (lanes === undefined) {

@@ -4,6 +4,7 @@
 
 #include <immintrin.h>
 
+#include "isa/gather.h"
 #include "isa/packing_tables.h"
 #include "isa/words.h"
 
@@ -50,6 +51,13 @@ LANEWISE_INLINE void finish_streaming() { _mm_sfence(); }
 }
 
 LANEWISE_INLINE Vec splat_word(uint64_t word) { return _mm256_set1_epi64x(static_cast<int64_t>(word)); }
+
+LANEWISE_INLINE void pin(Vec& v) { asm("" : "+x"(v)); }
+
+template <size_t W>
+LANEWISE_INLINE Vec gather(auto address_of) {
+  return gather_by_loads<W>(address_of, 0);
+}
 
 // Arithmetic and bits.
 

@@ -11,6 +11,7 @@
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 
+#include "isa/gather.h"
 #include "isa/packing_tables.h"
 #include "isa/words.h"
 
@@ -53,6 +54,14 @@ LANEWISE_INLINE void store_front(uint8_t* to, size_t bytes, Vec v) {
 }
 
 LANEWISE_INLINE Vec splat_word(uint64_t word) { return _mm512_set1_epi64(static_cast<int64_t>(word)); }
+
+LANEWISE_INLINE void pin(Vec& v) { asm("" : "+v"(v)); }
+
+template <size_t W>
+LANEWISE_INLINE Vec gather(auto address_of) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(gather_by_loads<W>(address_of, 0)),
+                            gather_by_loads<W>(address_of, 32 / W), 1);
+}
 
 // Arithmetic and bits.
 

@@ -39,6 +39,16 @@ inline void store_front(uint8_t* to, size_t bytes, Vec v) { memcpy(to, &v, bytes
 
 LANEWISE_INLINE Vec splat_word(uint64_t word) { return word; }
 
+// Does for a loaded vector what read_once does for an integer.
+LANEWISE_INLINE void pin(Vec& v) { asm("" : "+r"(v)); }
+
+// Lane i, of 4 or 8 bytes, comes from `address_of(i)`.
+template <size_t W>
+LANEWISE_INLINE Vec gather(auto address_of) {
+  if constexpr (W == 8) return load(address_of(0));
+  return read<uint32_t>(address_of(0)) | Vec{read<uint32_t>(address_of(1))} << 32;
+}
+
 // Arithmetic and bits.
 
 template <size_t W>

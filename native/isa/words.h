@@ -59,6 +59,10 @@ constexpr size_t lowest_one(uint64_t word) { return __builtin_ctzll(word); }
 // The largest power of two, up to `limit`, that divides `value`.
 constexpr size_t alignment_of(size_t value, size_t limit) { return size_t{1} << lowest_one(value | limit); }
 
+constexpr size_t round_up_to_power_of_two(size_t value) {
+  return value <= 1 ? 1 : size_t{2} << (63 - __builtin_clzll(value - 1));
+}
+
 // A word with `lane` in each of its W-byte lanes.
 template <size_t W>
 constexpr uint64_t repeat(uint64_t lane) {

@@ -7,6 +7,7 @@ namespace lanewise {
 namespace {
 
 constexpr size_t kBlockItems = 64;
+constexpr size_t kVectorBits = 8 * kVectorBytes;
 
 // Loads one byte apart overlap in bits that agree, and the second stays put when there is no shift.
 // So no byte is read that holds none of the wanted bits.
@@ -37,6 +38,7 @@ LANEWISE_INLINE Vec load_words(const uint8_t* bits, unsigned shift) {
 
 template <bool kIsWhole>
 struct Block {
+  static constexpr bool is_whole = kIsWhole;
   size_t first;
   size_t count;
 

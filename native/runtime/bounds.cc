@@ -62,7 +62,7 @@ void check_bounds(Call& call) {
     }
   }
   call.for_each_array(
-      [&](const Parameter& parameter, Argument& array) { fit_array(call, parameter, array); });
+      Call::kAll, [&](const Parameter& parameter, Argument& array) { fit_array(call, parameter, array); });
 }
 
 }  // namespace lanewise

@@ -20,11 +20,14 @@ struct Call {
     while (kernel.parameters[parameter_count].kind != Kind::kEnd) ++parameter_count;
   }
 
-  // Calls `visit(parameter, argument)` for every array, and for each plane of a list.
+  enum Role : uint8_t { kInputs = 1, kOutputs = 2, kAll = kInputs | kOutputs };
+
+  // Calls `visit(parameter, argument)` for the arrays in a role, and for each plane of such a list.
   template <class Visit>
-  void for_each_array(Visit visit) {
+  void for_each_array(Role role, Visit visit) {
     for (size_t i = 0; i < parameter_count; ++i) {
       const Parameter& parameter = kernel.parameters[i];
+      if ((role & (parameter.is_output ? kOutputs : kInputs)) == 0) continue;
       if (parameter.kind == Kind::kPlanes) {
         for (Argument& plane : planes) visit(parameter, plane);
       } else if (parameter.kind != Kind::kNumber && !arguments[i].is_scalar) {

@@ -1,6 +1,9 @@
 #include "runtime/overlap.h"
 
+#include <algorithm>
 #include <cstring>
+#include <functional>
+#include <stdexcept>
 
 namespace lanewise {
 namespace {
@@ -17,15 +20,25 @@ bool coincide(const Argument& a, const Argument& b) {
          (!a.is_bits || a.number == b.number);
 }
 
+// No order of writes would make sense of such outputs.
+void refuse_overlap_among(const std::vector<Argument>& planes) {
+  // They are all of one length, so only neighbours in memory need comparing.
+  std::vector<const Argument*> sorted(planes.size());
+  std::ranges::transform(planes, sorted.begin(), [](const Argument& plane) { return &plane; });
+  std::ranges::sort(sorted, std::less{}, &Argument::data);
+  if (std::ranges::adjacent_find(sorted, [](auto* a, auto* b) { return overlap(*a, *b); }) != sorted.end())
+    throw std::out_of_range("the planes of out must lie apart, but two of them overlap");
+}
+
 }  // namespace
 
 Copies copy_overlapped_inputs(Call& call) {
   Copies copies;
-  call.for_each_array([&](const Parameter& written, const Argument& output) {
-    if (!written.is_output) return;
-    call.for_each_array([&](const Parameter& read, Argument& input) {
-      if (read.is_output || !overlap(input, output)) return;
-      if (read.works_in_place && coincide(input, output)) {
+  call.for_each_array(Call::kOutputs, [&](const Parameter& written, const Argument& output) {
+    if (&output == call.planes.data()) refuse_overlap_among(call.planes);
+    call.for_each_array(Call::kInputs, [&](const Parameter& read, Argument& input) {
+      if (!overlap(input, output)) return;
+      if (read.works_in_place && written.kind != Kind::kWhole && coincide(input, output)) {
         call.is_in_place = true;
         return;
       }

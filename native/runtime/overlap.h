@@ -12,6 +12,7 @@ namespace lanewise {
 using Copies = std::vector<std::unique_ptr<uint8_t[]>>;
 
 // Points each input that an output would overwrite too early at a copy. The result must outlive the call.
+// Throws std::out_of_range for outputs that overlap each other.
 [[nodiscard]] Copies copy_overlapped_inputs(Call& call);
 
 }  // namespace lanewise

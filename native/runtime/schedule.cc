@@ -30,7 +30,7 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
 
   size_t traffic = 0;
   const Argument* output = nullptr;
-  call.for_each_array([&](const Parameter& parameter, const Argument& array) {
+  call.for_each_array(Call::kAll, [&](const Parameter& parameter, const Argument& array) {
     if (parameter.kind != Kind::kWhole) traffic += array.byte_length;
     if (parameter.is_output && !output) output = &array;
   });
@@ -42,8 +42,8 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   const size_t head = output ? std::min(count_head(*output), call.items) : 0;
   // In place, the output's lines are in the cache already.
   bool streams = traffic >= policy.streaming_traffic && !call.is_in_place;
-  call.for_each_array([&](const Parameter& parameter, const Argument& array) {
-    if (parameter.is_output && !is_aligned(array, head)) streams = false;
+  call.for_each_array(Call::kOutputs, [&](const Parameter&, const Argument& array) {
+    if (!is_aligned(array, head)) streams = false;
   });
   return run(0, head, false) + run(head, call.items - head, streams);
 }

@@ -1,7 +1,7 @@
 // Checks one trial in each way that a result can be delivered.
 //
 // A trial is { args, options } and its expected result: `expected` (an array, planes, a number or a boolean),
-// or `truth` for a mask. With `front`, `out` may be longer than the result; with `onlyBits`, it is a Bitmask.
+// or `truth` for a mask. With `front`, `out` may be longer than the result.
 
 import { inspect } from 'node:util';
 import { bytesOf, isArray, isBitmask, toBitmask } from '../support/arrays.mjs';
@@ -31,11 +31,11 @@ function demandSame(actual, expected, what) {
 }
 
 /** Noise in the shape of `out`. A mask gets bytes, or bits at any offset. */
-function makeOut(random, { expected, truth, front, onlyBits }) {
+function makeOut(random, { expected, truth, front }) {
   const noiseLike = (array, extra = 0) => random.array(array.constructor, array.length + extra);
   if (Array.isArray(expected)) return expected.map((plane) => noiseLike(plane));
   if (!truth) return noiseLike(expected, front ? random.pick([0, 1, 100]) : 0);
-  if (random.oneIn(3) && !onlyBits) return noiseLike(truth);
+  if (random.oneIn(3)) return noiseLike(truth);
   const offset = random.oneIn(3) ? 0 : random.below(80);
   return { bits: random.array(Uint8Array, Math.ceil((offset + truth.length) / 8)), offset, length: truth.length };
 }

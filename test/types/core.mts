@@ -1,6 +1,20 @@
 // Compiled, never run.
 
-import { blend, rotateLeft, select, shuffle2, type TypedArray, where } from 'lanewise';
+import {
+  type Bitmask,
+  blend,
+  compare,
+  deinterleave,
+  filter,
+  nonzero,
+  popcount,
+  rotateLeft,
+  select,
+  shuffle2,
+  type TypedArray,
+  unpackMask,
+  where,
+} from 'lanewise';
 import { expectTypeOf } from 'vitest';
 
 declare const mask: Uint8Array;
@@ -20,6 +34,12 @@ expectTypeOf(where(mask, 1, 0)).toEqualTypeOf<Float64Array<ArrayBuffer>>();
 expectTypeOf(where(mask, 1n, 0n)).toEqualTypeOf<BigInt64Array<ArrayBuffer>>();
 expectTypeOf(where(mask, 1, 0, { out: i32 })).toEqualTypeOf<Int32Array>();
 expectTypeOf(blend(0, i32, 1, { lanes: 2 })).toEqualTypeOf<Int32Array<ArrayBuffer>>();
+expectTypeOf(compare(f32, '<', 1n)).toEqualTypeOf<Bitmask>();
+expectTypeOf(compare(f32, '<', shared, { out: mask })).toEqualTypeOf<Uint8Array>();
+expectTypeOf(unpackMask(mask)).toEqualTypeOf<Uint8Array<ArrayBuffer>>();
+expectTypeOf(filter(buffer, mask)).toEqualTypeOf<Buffer<ArrayBuffer>>();
+expectTypeOf(nonzero(mask)).toEqualTypeOf<Uint32Array<ArrayBuffer>>();
+expectTypeOf(deinterleave(f32, 2)).toEqualTypeOf<Float32Array<ArrayBuffer>[]>();
 
 export const generic = <T extends TypedArray>(x: T, y: T, out: T) => where(mask, x, y, { out });
 
@@ -37,3 +57,7 @@ shuffle2(i32, f32, [0]);
 select(i32, i32, i32, { rule: 'sign' });
 // @ts-expect-error: floats do not rotate
 rotateLeft(f32, 1);
+// @ts-expect-error: floats have no bit functions
+popcount(f32);
+// @ts-expect-error: no such operator
+compare(f32, '===', 1);

@@ -1,0 +1,23 @@
+import { addon } from '../addon';
+import { countGroups, readArray, resultFor } from '../checks/arrays';
+import { readComponents, readOptions } from '../checks/options';
+import type { ItemOptions, Out, Result, TypedArray } from '../types';
+
+/**
+ * `out[i] = x[n - 1 - i]`, for `n` items. The components of an item keep their order.
+ *
+ * @example
+ * reverse(rgbRow, { components: 3 }); // mirrors a row of pixels
+ */
+export function reverse<T extends TypedArray, O extends Out<T> = undefined>(
+  x: T,
+  options?: ItemOptions<O>,
+): Result<T, O> {
+  const { components, out } = readOptions('reverse', options);
+  const size = readComponents('reverse', components);
+  const data = readArray('reverse', 'x', x);
+  const items = countGroups('reverse', data, size, 'components');
+  const result = resultFor('reverse', out, data);
+  addon.reverse(items, size * data.type.width, result, x);
+  return result as Result<T, O>;
+}

@@ -1,0 +1,92 @@
+// Comparisons of two arrays, and of one array with a range. A comparison with a scalar is a range too.
+#pragma once
+
+#include "kernels/block_loop.h"
+#include "kernels/describe.h"
+#include "kernels/ordering.h"
+#include "kernels/specialize.h"
+
+namespace lanewise {
+namespace {
+
+template <size_t W>
+LANEWISE_INLINE void write_tests(size_t count, Mask out, bool inverted, auto flags_of) {
+  const uint64_t flip = -uint64_t{inverted};
+  for_each_block(count, [&](auto block) { block.write(out, block.template test<W>(flags_of) ^ flip); });
+}
+
+template <size_t W, Relation kRelation>
+LANEWISE_INLINE auto compare_any_floats(Vec a, Vec b) {
+  if constexpr (W >= 4) {
+    return compare_floats<W, kRelation>(a, b);
+  } else {
+    return compare_halves<kRelation>(a, b);
+  }
+}
+
+// out[i] = (a[i] relation b[i]) != inverted
+inline void compare(Items items, size_t width, Element element, Relation relation, bool inverted, Mask out,
+                    Array a, Array b) {
+  if (element == Element::kFloat && width > 1) {
+    return specialize<2, 4, 8>(width, [=]<size_t W> {
+      specialize<0, 1, 2>(static_cast<size_t>(relation), [=]<size_t kRelation> {
+        write_tests<W>(items.count, out, inverted, [&](auto part) {
+          return compare_any_floats<W, Relation{kRelation}>(part.load(a), part.load(b));
+        });
+      });
+    });
+  }
+  for_width(width, [=]<size_t W> {
+    if (relation == Relation::kEqual) {
+      return write_tests<W>(items.count, out, inverted,
+                            [&](auto part) { return equal<W>(part.load(a), part.load(b)); });
+    }
+    // Among integers, a <= b is the opposite of b < a.
+    const bool swaps = relation == Relation::kLessOrEqual;
+    const Array left = swaps ? b : a;
+    const Array right = swaps ? a : b;
+    const Vec bias = splat_word(element == Element::kSigned ? 0 : kTopBits<W>);
+    write_tests<W>(items.count, out, inverted != swaps, [&](auto part) {
+      return less_signed<W>(part.load(left) ^ bias, part.load(right) ^ bias);
+    });
+  });
+}
+
+// What a range is a range of. A magnitude is an element's bits less the top one, as an integer.
+enum class Measure : uint8_t { kInteger, kMagnitude, kFloat };
+
+// out[i] = (low <= x[i] && x[i] <= high) != inverted, for a range that is not empty.
+inline void between(Items items, size_t width, Measure measure, bool inverted, Mask out, Array x, Scalar low,
+                    Scalar high) {
+  if (measure == Measure::kFloat && width > 1) {
+    return specialize<2, 4, 8>(width, [=]<size_t W> {
+      const Vec least = splat_word(low.word);
+      const Vec most = splat_word(high.word);
+      if constexpr (W == 2) {
+        const IntegerRange<2> range(rank_of_halves(least), rank_of_halves(most));
+        write_tests<2>(items.count, out, !inverted,
+                       [&](auto part) { return range.excludes(rank_of_halves(part.load(x))); });
+      } else {
+        write_tests<W>(items.count, out, inverted, [&](auto part) {
+          return compare_floats<W, Relation::kLessOrEqual>(least, part.load(x)) &
+                 compare_floats<W, Relation::kLessOrEqual>(part.load(x), most);
+        });
+      }
+    });
+  }
+  for_width(width, [=]<size_t W> {
+    const IntegerRange<W> range(splat_word(low.word), splat_word(high.word));
+    const Vec measured = ~splat_word(measure == Measure::kMagnitude ? kTopBits<W> : 0);
+    write_tests<W>(items.count, out, !inverted,
+                   [&](auto part) { return range.excludes(part.load(x) & measured); });
+  });
+}
+
+constexpr Kernel kCompare =
+    describe<compare>("compare", kWidth, choice_up_to(Element::kFloat), choice_up_to(Relation::kEqual), kFlag,
+                      kMaskOutput, kInput, kInput);
+constexpr Kernel kBetween = describe<between>("between", kWidth, choice_up_to(Measure::kFloat), kFlag,
+                                              kMaskOutput, kInput, kScalar, kScalar);
+
+}  // namespace
+}  // namespace lanewise

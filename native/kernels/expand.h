@@ -1,0 +1,54 @@
+// out[i] = mask[i] ? the next item of x : fill
+#pragma once
+
+#include "kernels/describe.h"
+#include "kernels/movers.h"
+#include "kernels/packed.h"
+
+namespace lanewise {
+namespace {
+
+// Fills a block, then moves its true entries' items in.
+LANEWISE_INLINE void expand_items(auto block, uint64_t word, auto move, uint8_t* out, Packed& x,
+                                  Source fill) {
+  uint8_t* to = out + block.first * move.bytes();
+  word = x.admit(word, move.bytes());
+  if (word != block.all()) copy_bytes(cached(to), fill, block.count * move.bytes());
+  for (; word != 0; word &= word - 1)
+    move(to + lowest_one(word) * move.bytes(), Array{x.advance(move.bytes())});
+}
+
+inline void expand(Items items, size_t item_bytes, Sink out, Whole packed, Mask mask, Source fill) {
+  if (item_bytes != alignment_of(item_bytes, 8)) {
+    return with_mover(item_bytes, [=](auto move) {
+      Packed x(packed);
+      for_each_block(items.count,
+                     [&](auto block) { expand_items(block, block.read(mask), move, out.data, x, fill); });
+    });
+  }
+  for_width(item_bytes, [=]<size_t W> {
+    Packed x(packed);
+    const Vec gap = load(fill.data);
+    for_each_block(items.count, [&](auto block) {
+      const uint64_t word = block.read(mask);
+      if (word == 0) {
+        block.for_each_vector(W, [&](auto part, size_t) { part.store(out, gap); });
+      } else if (!block.is_whole || !x.has_slack_after(count_ones(word), W)) {
+        expand_items(block, word, Mover<W>{W}, out.data, x, fill);
+      } else if (word == ~uint64_t{0}) {
+        block.for_each_vector(W, [&](auto part, size_t) { part.store(out, load(x.advance(kVectorBytes))); });
+      } else {
+        block.for_each_vector(W, [&](auto part, size_t index) {
+          const uint64_t keep = lanes_of<W>(word, index);
+          part.store(out, load_expanded<W>(x.advance(W * count_ones(keep)), keep, gap));
+        });
+      }
+    });
+  });
+}
+
+constexpr Kernel kExpand =
+    in_one_piece(describe<expand>("expand", kSize, kOutput, kWholeInput, kMaskInput, kScalar));
+
+}  // namespace
+}  // namespace lanewise

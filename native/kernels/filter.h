@@ -1,0 +1,68 @@
+// The items of x, or the positions, at which a mask is true.
+#pragma once
+
+#include "kernels/describe.h"
+#include "kernels/movers.h"
+#include "kernels/packed.h"
+
+namespace lanewise {
+namespace {
+
+// Each block goes the way that suits its density. `vector_of(part)` and `element_at(item)` give the values.
+template <size_t W>
+LANEWISE_INLINE void filter_lanes(size_t count, Packed out, Mask mask, auto vector_of, auto element_at) {
+  constexpr size_t kFewest = greater(4, kBlockItems / kLanes<W> / 2);
+  for_each_block(count, [&](auto block) {
+    uint64_t word = block.read(mask);
+    const size_t kept = count_ones(word);
+    if (kept < kFewest || !block.is_whole || !out.has_slack_after(kept, W)) {
+      for (word = out.admit(word, W); word != 0; word &= word - 1)
+        write<Uint<W>>(out.advance(W), element_at(block.first + lowest_one(word)));
+    } else if (kept == kBlockItems) {
+      block.for_each_vector(W, [&](auto part, size_t) { store(out.advance(kVectorBytes), vector_of(part)); });
+    } else {
+      block.for_each_vector(W, [&](auto part, size_t index) {
+        const uint64_t keep = lanes_of<W>(word, index);
+        store_compressed<W>(out.advance(W * count_ones(keep)), keep, vector_of(part));
+      });
+    }
+  });
+  out.zero_the_rest();
+}
+
+inline void filter(Items items, size_t item_bytes, Whole result, Array x, Mask mask) {
+  if (item_bytes == alignment_of(item_bytes, 8)) {
+    return for_width(item_bytes, [=]<size_t W> {
+      filter_lanes<W>(
+          items.count, Packed(result), mask, [&](auto part) { return part.load(x); },
+          [&](size_t item) { return read<Uint<W>>(x.at(item * W)); });
+    });
+  }
+  with_mover(item_bytes, [=](auto move) {
+    Packed out(result);
+    for_each_block(items.count, [&](auto block) {
+      uint64_t word = out.admit(block.read(mask), move.bytes());
+      const uint8_t* from = x.at(block.first * move.bytes());
+      if (word == ~uint64_t{0}) {
+        memcpy(out.advance(kBlockItems * move.bytes()), from, kBlockItems * move.bytes());
+      } else {
+        for (; word != 0; word &= word - 1)
+          move(out.advance(move.bytes()), Array{from + lowest_one(word) * move.bytes()});
+      }
+    });
+    out.zero_the_rest();
+  });
+}
+
+[[gnu::flatten]] inline void nonzero(Items items, Whole result, Mask mask) {
+  filter_lanes<4>(
+      items.count, Packed(result), mask,
+      [](auto part) { return add<4>(splat<4>(part.offset / 4), lane_numbers<4>()); },
+      [](size_t item) { return item; });
+}
+
+constexpr Kernel kFilter = in_one_piece(describe<filter>("filter", kSize, kWholeOutput, kInput, kMaskInput));
+constexpr Kernel kNonzero = in_one_piece(describe<nonzero>("nonzero", kWholeOutput, kMaskInput));
+
+}  // namespace
+}  // namespace lanewise

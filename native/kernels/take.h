@@ -1,0 +1,106 @@
+// out[i] = x[indices[i]]
+#pragma once
+
+#include "kernels/indices.h"
+#include "kernels/lookup.h"
+#include "kernels/movers.h"
+
+namespace lanewise {
+namespace {
+
+// What becomes of an index outside x. kChecked promises that there is none, but is not trusted.
+enum class Stray : uint8_t { kChecked, kWrap, kClip };
+
+#ifndef LANEWISE_TIER_SCALAR
+
+constexpr size_t table_vectors(size_t item_bytes) {
+  switch (item_bytes) {
+    case 1: return kTableVectors<1>;
+    case 2: return kTableVectors<2>;
+    case 4: return kTableVectors<4>;
+    case 8: return kTableVectors<8>;
+    default: return 0;
+  }
+}
+
+// `count` fills whole vectors, and `x` fits table_vectors().
+inline void take_from_registers(size_t count, size_t item_bytes, Sink out, Whole x, Indices indices) {
+  const size_t vectors = divide_up(x.byte_length, kVectorBytes);
+  for_width(item_bytes, [=]<size_t W> {
+    specialize<1, 2, 4, 8, 16>(round_up_to_power_of_two(vectors), [=]<size_t kVectors> {
+      if constexpr (kVectors <= kTableVectors<W>) {
+        alignas(Vec) uint8_t padded[kVectors * kVectorBytes] = {};
+        memcpy(padded, x.data, x.byte_length);
+        Vec table[kVectors];
+        LANEWISE_UNROLL
+        for (size_t i = 0; i < kVectors; ++i) table[i] = load(padded + i * kVectorBytes);
+        for (size_t i = 0; i < count; i += kLanes<W>)
+          out.put(i * W, look_up<W, kVectors>(table, load_indices<W>(indices.skip(i).data, indices.width)));
+      }
+    });
+  });
+}
+
+#else
+
+constexpr size_t table_vectors(size_t) { return 0; }
+inline void take_from_registers(size_t, size_t, Sink, Whole, Indices) {}
+
+#endif
+
+// Every index is within x.
+inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x, Indices indices) {
+  for_width(indices.width, [=]<size_t kIndexWidth> {
+    const auto index_at = [=](size_t i) -> size_t {
+      return read<Uint<kIndexWidth>>(indices.data + i * kIndexWidth);
+    };
+    size_t done = 0;
+    if (item_bytes == 4 || item_bytes == 8) {
+      done = specialize<4, 8>(item_bytes, [=]<size_t W> {
+        size_t i = 0;
+        for (; i + kLanes<W> <= count; i += kLanes<W>)
+          out.put(i * W, gather<W>([&](size_t lane) { return x.at(index_at(i + lane) * W); }));
+        return i;
+      });
+    }
+    with_mover(item_bytes, [=](auto move) {
+#pragma GCC unroll 4
+      for (size_t i = done; i < count; ++i)
+        move(out.data + i * move.bytes(), Array{x.at(index_at(i) * move.bytes())});
+    });
+  });
+}
+
+inline void take(Items items, size_t item_bytes, size_t index_width, bool is_signed, Stray stray, Sink out,
+                 Whole x, Array index_data) {
+  constexpr size_t kTileItems = 1024;
+  const Indices indices{index_data.data, index_width, is_signed};
+  const size_t item_count = x.byte_length / item_bytes;
+  const bool can_stray = is_signed || item_count <= indices.greatest();
+  if (stray != Stray::kWrap || !is_signed)
+    x.byte_length = (lesser(item_count - 1, indices.greatest()) + 1) * item_bytes;
+  const bool fits_registers = x.byte_length <= table_vectors(item_bytes) * kVectorBytes;
+
+  alignas(kCacheLineBytes) uint8_t resolved[8 * kTileItems];
+  for (size_t first = 0, count = 0; first < items.count; first += count) {
+    const size_t left = items.count - first;
+    const bool uses_registers = fits_registers && left >= kVectorBytes;
+    const bool resolves = can_stray && !(uses_registers && stray == Stray::kChecked);
+    count = resolves ? lesser(left, kTileItems) : left;
+    if (uses_registers) count -= count % kVectorBytes;
+
+    Indices tile = indices.skip(first);
+    if (resolves) tile = (stray == Stray::kWrap ? wrap : clip)(tile, count, item_count, resolved);
+    if (uses_registers) {
+      take_from_registers(count, item_bytes, out.skip(first * item_bytes), x, tile);
+    } else {
+      take_from_memory(count, item_bytes, out.skip(first * item_bytes), Array{x.data}, tile);
+    }
+  }
+}
+
+constexpr Kernel kTake = describe<take>("take", kSize, kWidth, kFlag, choice_up_to(Stray::kClip), kOutput,
+                                        kWholeInput.sized_by(0), kInput.sized_by(1));
+
+}  // namespace
+}  // namespace lanewise
