@@ -28,12 +28,19 @@ add_library(lanewise SHARED
   native/binding/arguments.cc
   native/runtime/bounds.cc
   native/runtime/overlap.cc
+  native/runtime/pages.cc
+  native/runtime/pool.cc
   native/runtime/schedule.cc
   native/runtime/tiers.cc
   ${CMAKE_JS_SRC})
 set_target_properties(lanewise PROPERTIES PREFIX "" SUFFIX ".node")
 target_include_directories(lanewise SYSTEM PRIVATE ${CMAKE_JS_INC})
-target_link_libraries(lanewise PRIVATE ${CMAKE_JS_LIB})
+find_package(Threads REQUIRED)
+target_link_libraries(lanewise PRIVATE ${CMAKE_JS_LIB} Threads::Threads)
+# Node unloads an addon with the last worker that uses it, but the helper threads live on in its code.
+if(NOT APPLE)
+  target_link_options(lanewise PRIVATE LINKER:-z,nodelete)
+endif()
 # Without the last two, worker.terminate() or a failed allocation aborts the process.
 target_compile_definitions(lanewise PRIVATE
   NAPI_VERSION=8

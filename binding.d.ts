@@ -15,9 +15,10 @@ type Offset = number;
 export interface Addon {
   /** The tiers that this machine can run, lowest first. */
   readonly tiers: readonly string[];
-  configure(tierIndex: number): void;
-  /** Overrides the bytes of traffic from which a call streams its stores. No arguments restore it. */
-  setThresholds(streaming?: number): void;
+  configure(tierIndex: number, threads: number): void;
+  /** Overrides the bytes of traffic from which a call streams its stores, and uses threads. No arguments restore them. */
+  setThresholds(streaming?: number, parallel?: number): void;
+  adviseHugePages(view: View): void;
 
   where(items: number, itemBytes: number, out: View, mask: View, offset: Offset, x: View | Bits, y: View | Bits): void;
   blend(

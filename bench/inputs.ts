@@ -1,6 +1,6 @@
 // Seeded inputs, so that every run and every side sees the same data.
 
-import type { Bitmask } from 'lanewise';
+import type { Bitmask, TypedArray } from 'lanewise';
 
 let state = 1;
 
@@ -42,4 +42,8 @@ export function randomBitmask(length: number, density = 0.5): Bitmask & { readon
     count += bit;
   }
   return { bits, offset: 0, length, count };
+}
+
+export function bytesOf(array: TypedArray): Buffer {
+  return Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 }

@@ -1,13 +1,14 @@
-// Measures one row: every tier, the plain loop and a copy, once each has given the same bytes.
+// Measures one row at one size, and prints each side's nanoseconds per call as JSON.
+// Usage: measure.js ROW ITEMS [PYTHON]
+// It is a process of its own, since V8 compiles a loop less well once it has seen a second set of arrays.
 
-import { configure, runtime, type TypedArray } from 'lanewise';
+import { configure, runtime } from 'lanewise';
 import { copySide } from './copy';
+import { bytesOf } from './inputs';
+import { withPeers } from './peers/client';
+import { ROWS } from './rows';
 import type { Work } from './rows/row';
 import { race, type Side, sideOf } from './timing';
-
-export function bytesOf(array: TypedArray): Buffer {
-  return Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-}
 
 function answerOf(work: Work, act: () => unknown): Buffer {
   // Not zeros, which work in place could leave as they are.
@@ -16,8 +17,7 @@ function answerOf(work: Work, act: () => unknown): Buffer {
   return Buffer.concat(work.outputs.map(bytesOf));
 }
 
-/** Nanoseconds per call, by side. */
-export async function measure(name: string, work: Work): Promise<Record<string, number>> {
+async function measure(name: string, work: Work, python?: string): Promise<Record<string, number>> {
   const expected = answerOf(work, work.loop);
   const sides: Record<string, Side> = { loop: sideOf(work.loop) };
   if (work.builtIn) sides.Node = sideOf(work.builtIn);
@@ -26,5 +26,9 @@ export async function measure(name: string, work: Work): Promise<Record<string, 
     if (!answerOf(work, () => side(1)).equals(expected)) throw new Error(`${name}: ${sideName} and the loop disagree`);
   }
   sides.copy = copySide([...work.inputs, ...work.outputs].reduce((sum, array) => sum + array.byteLength, 0));
-  return race(sides);
+  if (python === undefined) return race(sides);
+  return withPeers(python, name, work.inputs, expected, (peers) => race({ ...sides, ...peers }, 2));
 }
+
+const [name, items, python] = process.argv.slice(2);
+measure(name, ROWS[name](Number(items)), python).then((times) => console.log(JSON.stringify(times)));

@@ -1,18 +1,23 @@
 // Results are allocated here, in JavaScript, where the collector sees their size and a failure is an exception.
 
+import { addon } from './addon';
 import { type ClassName, classNamed, typeOfClass } from './element-types';
 import type { TypedArray } from './types';
 
 /** Between these sizes, skipping the zeroing pays. Larger blocks come from the system, already zero. */
 const MIN_UNZEROED_BYTES = 4096;
 const MAX_UNZEROED_BYTES = 2 ** 30;
+/** The least that is sure to hold a whole huge page. */
+const MIN_ADVISED_BYTES = 2 ** 22;
 
 /** An array that owns exactly its bytes. They are not initialised, so the caller must write every one. */
 export function allocate<T extends TypedArray>(className: ClassName, length: number): T {
   const Class = classNamed(className);
   const bytes = length * typeOfClass(className).width;
   const skipsZeroing = bytes >= MIN_UNZEROED_BYTES && bytes <= MAX_UNZEROED_BYTES;
-  return (skipsZeroing ? new Class(Buffer.allocUnsafeSlow(bytes).buffer) : new Class(length)) as T;
+  const array = skipsZeroing ? new Class(Buffer.allocUnsafeSlow(bytes).buffer) : new Class(length);
+  if (bytes >= MIN_ADVISED_BYTES) addon.adviseHugePages(array);
+  return array as T;
 }
 
 /** Gives a new array the class of `model`, be that `Buffer`, a subclass or another realm's. No constructor of theirs runs. */

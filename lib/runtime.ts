@@ -1,9 +1,13 @@
+import { availableParallelism } from 'node:os';
 import { addon } from './addon';
 import { readChoice, readInteger } from './checks/options';
+import { cpuQuota } from './cpu-quota';
 import { wrongKind, wrongValue } from './errors';
 
 const ALL_TIERS = ['scalar', 'avx2', 'avx512', 'avx512vbmi'] as const;
-const MAX_THREADS = 1;
+const MAX_THREADS = 256;
+/** Beyond this, memory is the limit. */
+const MAX_DEFAULT_THREADS = 4;
 
 /** An instruction set that every kernel is compiled for. */
 export type Tier = (typeof ALL_TIERS)[number];
@@ -22,7 +26,7 @@ export interface Runtime {
 export interface Settings {
   /** One of `runtime().tiers`. */
   readonly tier?: Tier | undefined;
-  /** The most threads that one call may use, the caller's included. */
+  /** The most threads that one call may use, the caller's included: from 1 to 256. */
   readonly threads?: number | undefined;
 }
 
@@ -31,7 +35,14 @@ function startTier(): Tier {
   return ALL_TIERS[Math.min(ceiling, addon.tiers.length - 1)];
 }
 
-let current = { tier: startTier(), threads: 1 };
+function startThreads(): number {
+  const text = process.env.LANEWISE_THREADS;
+  if (!text) return Math.max(1, Math.min(MAX_DEFAULT_THREADS, availableParallelism(), Math.floor(cpuQuota())));
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_THREADS) return Number(text);
+  throw wrongValue('lanewise', 'LANEWISE_THREADS', `an integer from 1 to ${MAX_THREADS}`, text);
+}
+
+let current = { tier: startTier(), threads: startThreads() };
 
 /** The calling thread's tier and thread count, and the tiers that the machine has. */
 export function runtime(): Runtime {
@@ -51,7 +62,7 @@ export function configure(settings: Settings = {}): void {
   if (index >= addon.tiers.length)
     throw wrongValue('configure', 'tier', `one that this machine has (${addon.tiers.join(', ')})`, tier);
   readInteger('configure', 'threads', threads, 1, MAX_THREADS);
-  addon.configure(index);
+  addon.configure(index, threads);
   current = { tier, threads };
 }
 

@@ -51,7 +51,9 @@ struct Piece {
   size_t first;
   size_t count;
   size_t total;
-  bool streams;  // The outputs start on cache lines and are too large to be worth caching.
+  bool streams;             // The outputs start on cache lines and are too large to be worth caching.
+  size_t packed_first = 0;  // Its items in the packed array, for a kernel that has one.
+  size_t packed_end = SIZE_MAX;
 };
 
 struct Kernel {
@@ -59,6 +61,8 @@ struct Kernel {
   uint64_t (*run)(const Piece&);
   bool splits;  // Pieces are independent, and the call's result is the sum of theirs.
   Parameter parameters[kMaxParameters + 1];
+  // For a kernel with a packed array, which has an item per true entry of a mask: how many a piece has.
+  uint64_t (*count_packed)(const Piece&) = nullptr;
 };
 
 // Every tier lists the same kernels in the same order.

@@ -9,6 +9,7 @@
 #include "binding/arguments.h"
 #include "runtime/bounds.h"
 #include "runtime/overlap.h"
+#include "runtime/pages.h"
 #include "runtime/schedule.h"
 #include "runtime/tiers.h"
 
@@ -67,15 +68,26 @@ void configure(const Napi::CallbackInfo& info) {
   const uint32_t tier = info[0].As<Napi::Number>().Uint32Value();
   if (tier >= available_tiers().size())
     throw Napi::RangeError::New(info.Env(), "configure: no such tier on this machine");
-  static_cast<Settings*>(info.Data())->table = available_tiers()[tier].table;
+  const uint32_t threads = info[1].As<Napi::Number>().Uint32Value();
+  auto& settings = *static_cast<Settings*>(info.Data());
+  settings.table = available_tiers()[tier].table;
+  settings.policy.threads = threads;
 }
 
 void set_thresholds(const Napi::CallbackInfo& info) {
   const auto traffic = [&](size_t position, size_t usual) -> size_t {
-    return info[position].IsUndefined() ? usual : info[position].As<Napi::Number>().Int64Value();
+    return info[position].IsUndefined() ? usual : info[position].As<Napi::Number>().Uint32Value();
   };
   Policy& policy = static_cast<Settings*>(info.Data())->policy;
   policy.streaming_traffic = traffic(0, Policy{}.streaming_traffic);
+  policy.parallel_traffic = traffic(1, Policy{}.parallel_traffic);
+}
+
+void advise(const Napi::CallbackInfo& info) {
+  Argument view;
+  if (!try_view(info.Env(), info[0], view))
+    throw Napi::TypeError::New(info.Env(), "adviseHugePages: argument 0 must be a typed array");
+  advise_huge_pages(view.data, view.byte_length);
 }
 
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
@@ -97,6 +109,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   for (const Tier& tier : available_tiers()) tiers.Set(tiers.Length(), tier.name);
   exports.Set("tiers", tiers);
   exports.Set("configure", Napi::Function::New<configure>(env, "configure", &instance->settings));
+  exports.Set("adviseHugePages", Napi::Function::New<advise>(env, "adviseHugePages"));
   exports.Set("setThresholds",
               Napi::Function::New<set_thresholds>(env, "setThresholds", &instance->settings));
   return exports;

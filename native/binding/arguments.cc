@@ -26,17 +26,6 @@ class Reader {
     return static_cast<int64_t>(value);
   }
 
-  // napi_get_buffer_info takes every kind of view, Float16Array and shared memory included, and gives its
-  // length in bytes. So nothing here depends on an element type.
-  bool try_view(napi_value value, Argument& argument) {
-    bool is_view = false;
-    void* data = nullptr;
-    if (napi_is_buffer(env_, value, &is_view) != napi_ok || !is_view) return false;
-    if (napi_get_buffer_info(env_, value, &data, &argument.byte_length) != napi_ok) return false;
-    argument.data = static_cast<uint8_t*>(data);
-    return true;
-  }
-
   // A number is 32 bits that repeat, a bigint all 64.
   bool try_scalar(napi_value value, Argument& argument) {
     uint32_t half = 0;
@@ -54,7 +43,7 @@ class Reader {
 
   void operand(const Parameter& parameter, Argument& argument) {
     const napi_value value = next();
-    if (parameter.kind != Kind::kScalar && try_view(value, argument)) return;
+    if (parameter.kind != Kind::kScalar && try_view(env_, value, argument)) return;
     if (parameter.takes_scalar && try_scalar(value, argument)) return;
     refuse(parameter.kind == Kind::kScalar ? "a number or a bigint" : "a typed array");
   }
@@ -63,7 +52,7 @@ class Reader {
     next();
     planes.resize(list.size());
     for (size_t i = 0; i < list.size(); ++i) {
-      if (!try_view(list[i], planes[i])) refuse("an array of typed arrays");
+      if (!try_view(env_, list[i], planes[i])) refuse("an array of typed arrays");
     }
   }
 
@@ -91,6 +80,17 @@ std::vector<napi_value> elements_of(Napi::Value list) {
 }
 
 }  // namespace
+
+// napi_get_buffer_info takes every kind of view, Float16Array and shared memory included, and gives its
+// length in bytes. So nothing here depends on an element type.
+bool try_view(napi_env env, napi_value value, Argument& argument) {
+  bool is_view = false;
+  void* data = nullptr;
+  if (napi_is_buffer(env, value, &is_view) != napi_ok || !is_view) return false;
+  if (napi_get_buffer_info(env, value, &data, &argument.byte_length) != napi_ok) return false;
+  argument.data = static_cast<uint8_t*>(data);
+  return true;
+}
 
 void read_arguments(napi_env env, std::span<const napi_value> values, Call& call) {
   // A list's elements can be getters, so they are read before any pointer is taken.

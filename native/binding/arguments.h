@@ -12,6 +12,9 @@ namespace lanewise {
 // The item count, then each parameter's value. A mask takes two: its bytes, then its bit offset or -1.
 constexpr size_t kMaxValues = 1 + 2 * kMaxParameters;
 
+// Points `argument` at the bytes of `value`, if that is a view.
+bool try_view(napi_env env, napi_value value, Argument& argument);
+
 // Throws std::invalid_argument for a value of the wrong kind. No JavaScript may run between this and
 // the end of the call, since it could detach or shrink a buffer.
 void read_arguments(napi_env env, std::span<const napi_value> values, Call& call);

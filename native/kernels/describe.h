@@ -80,7 +80,7 @@ constexpr Kernel describe(const char* name, Specs... parameters) {
   return {name, run, true, {parameters...}};
 }
 
-// For a kernel in which an item depends on those before it.
+// For a kernel whose result is no sum.
 constexpr Kernel in_one_piece(Kernel kernel) {
   kernel.splits = false;
   return kernel;

@@ -18,16 +18,16 @@ LANEWISE_INLINE void expand_items(auto block, uint64_t word, auto move, uint8_t*
     move(to + lowest_one(word) * move.bytes(), Array{x.advance(move.bytes())});
 }
 
-inline void expand(Items items, size_t item_bytes, Sink out, Whole packed, Mask mask, Source fill) {
+inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed, Mask mask, Source fill) {
   if (item_bytes != alignment_of(item_bytes, 8)) {
     return with_mover(item_bytes, [=](auto move) {
-      Packed x(packed);
+      Packed x(packed, item_bytes);
       for_each_block(items.count,
                      [&](auto block) { expand_items(block, block.read(mask), move, out.data, x, fill); });
     });
   }
   for_width(item_bytes, [=]<size_t W> {
-    Packed x(packed);
+    Packed x(packed, item_bytes);
     const Vec gap = load(fill.data);
     for_each_block(items.count, [&](auto block) {
       const uint64_t word = block.read(mask);
@@ -48,7 +48,7 @@ inline void expand(Items items, size_t item_bytes, Sink out, Whole packed, Mask 
 }
 
 constexpr Kernel kExpand =
-    in_one_piece(describe<expand>("expand", kSize, kOutput, kWholeInput, kMaskInput, kScalar));
+    packed_by<3>(describe<expand>("expand", kSize, kOutput, kWholeInput, kMaskInput, kScalar));
 
 }  // namespace
 }  // namespace lanewise

@@ -30,16 +30,16 @@ LANEWISE_INLINE void filter_lanes(size_t count, Packed out, Mask mask, auto vect
   out.zero_the_rest();
 }
 
-inline void filter(Items items, size_t item_bytes, Whole result, Array x, Mask mask) {
+inline void filter(Items items, size_t item_bytes, PackedItems result, Array x, Mask mask) {
   if (item_bytes == alignment_of(item_bytes, 8)) {
     return for_width(item_bytes, [=]<size_t W> {
       filter_lanes<W>(
-          items.count, Packed(result), mask, [&](auto part) { return part.load(x); },
+          items.count, Packed(result, W), mask, [&](auto part) { return part.load(x); },
           [&](size_t item) { return read<Uint<W>>(x.at(item * W)); });
     });
   }
   with_mover(item_bytes, [=](auto move) {
-    Packed out(result);
+    Packed out(result, item_bytes);
     for_each_block(items.count, [&](auto block) {
       uint64_t word = out.admit(block.read(mask), move.bytes());
       const uint8_t* from = x.at(block.first * move.bytes());
@@ -54,15 +54,15 @@ inline void filter(Items items, size_t item_bytes, Whole result, Array x, Mask m
   });
 }
 
-[[gnu::flatten]] inline void nonzero(Items items, Whole result, Mask mask) {
+[[gnu::flatten]] inline void nonzero(Items items, PackedItems result, Mask mask) {
   filter_lanes<4>(
-      items.count, Packed(result), mask,
-      [](auto part) { return add<4>(splat<4>(part.offset / 4), lane_numbers<4>()); },
-      [](size_t item) { return item; });
+      items.count, Packed(result, 4), mask,
+      [&](auto part) { return add<4>(splat<4>(items.first + part.offset / 4), lane_numbers<4>()); },
+      [&](size_t item) { return items.first + item; });
 }
 
-constexpr Kernel kFilter = in_one_piece(describe<filter>("filter", kSize, kWholeOutput, kInput, kMaskInput));
-constexpr Kernel kNonzero = in_one_piece(describe<nonzero>("nonzero", kWholeOutput, kMaskInput));
+constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kWholeOutput, kInput, kMaskInput));
+constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kWholeOutput, kMaskInput));
 
 }  // namespace
 }  // namespace lanewise

@@ -1,17 +1,42 @@
 // The side of `filter` and `expand` that has an item for each true entry only.
 #pragma once
 
-#include "kernels/block_loop.h"
+#include "kernels/count.h"
 
 namespace lanewise {
 namespace {
 
-// The caller sized it by counting the mask, but another thread may have rewritten the mask since.
+// The piece's share of such an array, before its item size is known.
+struct PackedItems {
+  Whole whole;
+  size_t first;
+  size_t end;
+
+  static PackedItems from(const Argument& argument, const Piece& piece) {
+    return {Whole::from(argument, piece), piece.packed_first, piece.packed_end};
+  }
+
+  uint8_t* address_of(size_t item, size_t item_bytes) const {
+    return whole.data + (item > whole.byte_length / item_bytes ? whole.byte_length : item * item_bytes);
+  }
+};
+
+template <size_t kMaskPosition>
+constexpr Kernel packed_by(Kernel kernel) {
+  kernel.count_packed = [](const Piece& piece) -> uint64_t {
+    return count_true({piece.first, piece.count, piece.total},
+                      Mask::from(piece.arguments[kMaskPosition], piece));
+  };
+  return kernel;
+}
+
+// It was sized by counting the mask, but another thread may have rewritten the mask since.
 struct Packed {
   uint8_t* next;
   uint8_t* end;
 
-  explicit Packed(Whole whole) : next(whole.data), end(whole.data + whole.byte_length) {}
+  Packed(PackedItems items, size_t item_bytes)
+      : next(items.address_of(items.first, item_bytes)), end(items.address_of(items.end, item_bytes)) {}
 
   size_t room() const { return end - next; }
 

@@ -5,6 +5,8 @@
 #include <functional>
 #include <stdexcept>
 
+#include "runtime/pages.h"
+
 namespace lanewise {
 namespace {
 
@@ -43,6 +45,7 @@ Copies copy_overlapped_inputs(Call& call) {
         return;
       }
       copies.push_back(std::make_unique_for_overwrite<uint8_t[]>(input.byte_length));
+      advise_huge_pages(copies.back().get(), input.byte_length);
       input.data = static_cast<uint8_t*>(std::memcpy(copies.back().get(), input.data, input.byte_length));
     });
   });

@@ -1,11 +1,17 @@
 #include "runtime/schedule.h"
 
 #include <algorithm>
+#include <atomic>
+#include <numeric>
+
+#include "runtime/pool.h"
 
 namespace lanewise {
 namespace {
 
 constexpr size_t kTrafficWorthAligning = size_t{16} << 10;
+constexpr size_t kBitsWorthAligning = 512;
+constexpr size_t kMaxPieces = 256;
 
 // Whether `item` starts a cache line, or in a bit mask a byte.
 bool is_aligned(const Argument& output, size_t item) {
@@ -21,31 +27,80 @@ size_t count_head(const Argument& output) {
   return 0;
 }
 
+// Piece 0 is the head. The others start a multiple of 64 items after it, so they are aligned as well, and no
+// two share a byte of a bit mask.
+struct Cuts {
+  size_t items;
+  size_t head;
+  size_t step;
+  size_t pieces;
+
+  Cuts(size_t item_count, size_t head_items, size_t shares)
+      : items(item_count),
+        head(head_items),
+        step(((items - head) / shares / kCacheLineBytes + 1) * kCacheLineBytes),
+        pieces(1 + (items - head + step - 1) / step) {}
+
+  size_t start(size_t piece) const { return piece == 0 ? 0 : std::min(items, head + (piece - 1) * step); }
+};
+
+uint64_t run_cuts(const Call& call, const Cuts& cuts, size_t threads, bool streams) {
+  const auto piece_at = [&](size_t i) {
+    return Piece{call.arguments, cuts.start(i), cuts.start(i + 1) - cuts.start(i), call.items,
+                 streams && i > 0};
+  };
+
+  size_t packed_starts[kMaxPieces + 2];
+  if (call.kernel.count_packed) {
+    packed_starts[0] = 0;
+    run_in_parallel(cuts.pieces - 1, threads,
+                    [&](size_t i) { packed_starts[i + 1] = call.kernel.count_packed(piece_at(i)); });
+    std::partial_sum(packed_starts, packed_starts + cuts.pieces, packed_starts);
+    packed_starts[cuts.pieces] = SIZE_MAX;
+  }
+
+  std::atomic<uint64_t> sum = 0;
+  const auto run = [&](size_t i) {
+    Piece piece = piece_at(i);
+    if (call.kernel.count_packed) {
+      piece.packed_first = packed_starts[i];
+      piece.packed_end = packed_starts[i + 1];
+    }
+    if (piece.count != 0) sum += call.kernel.run(piece);
+  };
+  run_in_parallel(cuts.pieces, threads, std::cref(run));
+  return sum;
+}
+
 }  // namespace
 
 uint64_t run_in_pieces(Call& call, const Policy& policy) {
-  const auto run = [&](size_t first, size_t count, bool streams) {
-    return count == 0 ? 0 : call.kernel.run({call.arguments, first, count, call.items, streams});
-  };
-
+  if (call.items == 0) return 0;
   size_t traffic = 0;
   const Argument* output = nullptr;
   call.for_each_array(Call::kAll, [&](const Parameter& parameter, const Argument& array) {
-    if (parameter.kind != Kind::kWhole) traffic += array.byte_length;
+    if (parameter.kind == Kind::kWhole) return;
+    traffic += array.byte_length;
     if (parameter.is_output && !output) output = &array;
   });
-  const bool is_between_bytes = output && output->is_bits && output->number != 0 && call.items >= 512;
-  if (!call.kernel.splits ||
-      (traffic < std::min(kTrafficWorthAligning, policy.streaming_traffic) && !is_between_bytes))
-    return run(0, call.items, false);
+
+  const bool is_parallel = policy.threads > 1 && traffic >= policy.parallel_traffic;
+  const bool aligns =
+      output && (output->is_bits ? output->number != 0 && call.items >= kBitsWorthAligning
+                                 : traffic >= std::min(kTrafficWorthAligning, policy.streaming_traffic));
+  if (!call.kernel.splits || (!is_parallel && !aligns))
+    return call.kernel.run({call.arguments, 0, call.items, call.items, false});
 
   const size_t head = output ? std::min(count_head(*output), call.items) : 0;
   // In place, the output's lines are in the cache already.
   bool streams = traffic >= policy.streaming_traffic && !call.is_in_place;
   call.for_each_array(Call::kOutputs, [&](const Parameter&, const Argument& array) {
-    if (!is_aligned(array, head)) streams = false;
+    streams = streams && is_aligned(array, head);
   });
-  return run(0, head, false) + run(head, call.items - head, streams);
+  // More pieces than threads, so that a helper that starts late or runs slowly does less.
+  const size_t shares =
+      is_parallel ? std::min(kMaxPieces, 4 * traffic / (policy.parallel_traffic + 1) + 4) : 1;
+  return run_cuts(call, Cuts(call.items, head, shares), is_parallel ? policy.threads : 1, streams);
 }
 
 }  // namespace lanewise

@@ -27,11 +27,11 @@ export function sweep(name, tiers, thinning = 1) {
       const random = new Random(Math.imul(SEED, 0x1000193) + 7919 * typeIndex + 104729 * length);
       const trial = makeTrial(random, Type, length);
       // Half of the trials take the paths that only huge arrays would.
-      if (random.oneIn(2)) addon.setThresholds(0);
+      if (random.oneIn(2)) addon.setThresholds(random.pick([0, 0, undefined]), random.pick([0, 1000, undefined]));
       for (const tier of tiers) {
         const where = `${name} on ${tier}, ${Type.name}, length ${length}, SEED=${SEED}`;
         if (process.env.VERBOSE) writeSync(1, `${where}\n`);
-        lanewise.configure({ tier });
+        lanewise.configure({ tier, threads: 3 });
         try {
           checkTrial(lanewise[name], trial, random);
         } catch (cause) {

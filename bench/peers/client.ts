@@ -1,0 +1,36 @@
+// The Python libraries as sides of a race. server.py times them, and is idle while any other side runs.
+
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { TypedArray } from 'lanewise';
+import { bytesOf } from '../inputs';
+import type { Side } from '../timing';
+
+export const SERVER = join(require.resolve('lanewise/package.json'), '../bench/peers/server.py');
+
+/** Calls `use` with each way that a peer has of doing the row, once that has given the `expected` bytes. */
+export async function withPeers<T>(
+  python: string,
+  row: string,
+  inputs: TypedArray[],
+  expected: Buffer,
+  use: (sides: Record<string, Side>) => Promise<T>,
+): Promise<T> {
+  const server = spawn(python, ['-B', SERVER], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
+  async function ask<Answer>(request: object, payloads: Buffer[] = []): Promise<Answer> {
+    for (const chunk of [`${JSON.stringify(request)}\n`, ...payloads]) server.stdin.write(chunk);
+    const { value, done } = await lines.next();
+    if (done) throw new Error(`${row}: the peers' process ended`);
+    return JSON.parse(value);
+  }
+
+  try {
+    const arrays = [...inputs, expected].map((array) => [array[Symbol.toStringTag], array.length]);
+    const forms = await ask<string[]>({ row, arrays }, [...inputs.map(bytesOf), expected]);
+    return await use(Object.fromEntries(forms.map((form) => [form, (repeats) => ask<number>({ form, repeats })])));
+  } finally {
+    server.stdin.end();
+  }
+}

@@ -1,0 +1,80 @@
+#include "runtime/pool.h"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <thread>
+
+namespace lanewise {
+namespace {
+
+struct Job {
+  const std::function<void(size_t)>& task;
+  size_t count;
+  std::atomic<size_t> next = 0;
+
+  void drain() {
+    for (size_t i = next++; i < count; i = next++) task(i);
+  }
+};
+
+// It has no destructor to run at exit, when its threads are still asleep on it. They wait on atomics,
+// since a condition variable would need a newer libstdc++ than some systems have.
+class Pool {
+ public:
+  void run(Job& job, size_t wanted) {
+    if (is_busy_.exchange(true)) return job.drain();
+    const int invited = hire(wanted);
+    job_ = &job;
+    finished_ = 0;
+    invitations_ = invited;
+    for (int i = 0; i < invited; ++i) invitations_.notify_one();
+
+    job.drain();
+    // A helper that is still waking up is not waited for.
+    const int accepted = invited - invitations_.exchange(0);
+    for (int seen = finished_; seen != accepted; seen = finished_) finished_.wait(seen);
+    is_busy_ = false;
+  }
+
+ private:
+  // Returns how many helpers there are to invite. A system that refuses more threads only makes calls slower.
+  int hire(size_t wanted) {
+    try {
+      for (; helpers_ < wanted; ++helpers_) std::thread([this] { help(); }).detach();
+    } catch (const std::exception&) {
+      wanted = helpers_;
+    }
+    return static_cast<int>(wanted);
+  }
+
+  [[noreturn]] void help() {
+    for (;;) {
+      invitations_.wait(0);
+      int open = invitations_;
+      if (open == 0 || !invitations_.compare_exchange_strong(open, open - 1)) continue;
+      job_->drain();
+      ++finished_;
+      finished_.notify_one();
+    }
+  }
+
+  std::atomic<bool> is_busy_ = false;
+  std::atomic<int> invitations_ = 0;
+  std::atomic<int> finished_ = 0;
+  size_t helpers_ = 0;
+  Job* job_ = nullptr;
+};
+static_assert(std::is_trivially_destructible_v<Pool>);
+
+constinit Pool pool;
+
+}  // namespace
+
+void run_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& task) {
+  Job job{task, count};
+  if (count <= 1 || threads <= 1) return job.drain();
+  pool.run(job, std::min(count, threads) - 1);
+}
+
+}  // namespace lanewise
