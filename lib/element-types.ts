@@ -67,8 +67,20 @@ export function lengthOf(array: TypedArray): number {
   return getLength.call(array);
 }
 
+/** A switch, since a lookup by a key that varies costs as much as the rest of an array's checks. */
 export function typeOfClass(className: ClassName): ElementType {
-  return typesByClass[className];
+  switch (className) {
+    case 'Uint8Array':
+      return uint8;
+    case 'Float32Array':
+      return typesByClass.Float32Array;
+    case 'Float64Array':
+      return typesByClass.Float64Array;
+    case 'Int32Array':
+      return typesByClass.Int32Array;
+    default:
+      return typesByClass[className];
+  }
 }
 
 export function classNamed(className: ClassName): ArrayClass {

@@ -9,6 +9,7 @@ namespace lanewise {
 
 constexpr size_t kMaxParameters = 10;
 constexpr size_t kCacheLineBytes = 64;
+constexpr size_t kSplatBytes = 256;
 
 enum class Kind : uint8_t {
   kEnd,
@@ -42,7 +43,7 @@ struct Argument {
   Argument* planes;
   bool is_bits;
   bool is_scalar;
-  uint64_t splat[kCacheLineBytes / 8];  // The scalar, repeated to fill the widest vector.
+  uint64_t splat[kSplatBytes / 8];  // The scalar, repeated.
 };
 
 // A run of a call's items, for one thread to process.

@@ -118,5 +118,5 @@ export function frontFor(fn: string, out: unknown, model: Data, length: number):
   if (out === undefined) return allocateLike(model.array, model.className, length);
   const data = readSameType(fn, 'out', out, model);
   if (data.length < length) throw wrongLength(fn, 'out', data.length, `the result has ${length}`);
-  return frontOf(data.array, data.className, length);
+  return data.length === length ? data.array : frontOf(data.array, data.className, length);
 }

@@ -46,8 +46,8 @@ export function blend(a: unknown, b: unknown, pattern: Scalar, options?: BlendOp
   const items = countGroups('blend', model, size, 'components');
   const itemBytes = size * model.type.width;
   const period = lanes === undefined ? lanesIn512Bits(itemBytes) : readInteger('blend', 'lanes', lanes, 1, 64);
-  const bits = readWhole('blend', 'pattern', pattern);
-  if (bits < 0 || bits >= 2 ** period) {
+  const bits = BigInt(readWhole('blend', 'pattern', pattern));
+  if (bits >> BigInt(period) !== 0n) {
     throw wrongValue(
       'blend',
       'pattern',
@@ -56,6 +56,6 @@ export function blend(a: unknown, b: unknown, pattern: Scalar, options?: BlendOp
     );
   }
   const result = resultFor('blend', out, model);
-  addon.blend(items, itemBytes, period, result, ifClear, ifSet, BigInt(bits));
+  addon.blend(items, itemBytes, period, result, ifClear, ifSet, bits);
   return result;
 }

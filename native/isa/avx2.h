@@ -4,7 +4,7 @@
 
 #include <immintrin.h>
 
-#include "isa/gather.h"
+#include "isa/blocks.h"
 #include "isa/packing_tables.h"
 #include "isa/words.h"
 
@@ -56,7 +56,7 @@ LANEWISE_INLINE void pin(Vec& v) { asm("" : "+x"(v)); }
 
 template <size_t W>
 LANEWISE_INLINE Vec gather(auto address_of) {
-  return gather_by_loads<W>(address_of, 0);
+  return _mm256_setr_m128i(gather_block<W>(address_of, 0), gather_block<W>(address_of, 1));
 }
 
 // Arithmetic and bits.
@@ -244,6 +244,12 @@ LANEWISE_INLINE Vec shuffle_blocks(Vec v, Vec controls) { return _mm256_shuffle_
 // Block i comes from `blocks[i] + offset`.
 LANEWISE_INLINE Vec load_blocks(const uint8_t* const* blocks, ptrdiff_t offset) {
   return _mm256_setr_m128i(load_half(blocks[0] + offset), load_half(blocks[1] + offset));
+}
+
+// Block i goes to `to + i * stride`.
+LANEWISE_INLINE void store_blocks(uint8_t* to, size_t stride, Vec v, bool streams) {
+  store_block(to, _mm256_castsi256_si128(v), streams);
+  store_block(to + stride, _mm256_extracti128_si256(v, 1), streams);
 }
 
 // A vector's worth of unsigned lanes, from narrower ones in memory.

@@ -11,7 +11,7 @@
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 
-#include "isa/gather.h"
+#include "isa/blocks.h"
 #include "isa/packing_tables.h"
 #include "isa/words.h"
 
@@ -57,10 +57,15 @@ LANEWISE_INLINE Vec splat_word(uint64_t word) { return _mm512_set1_epi64(static_
 
 LANEWISE_INLINE void pin(Vec& v) { asm("" : "+v"(v)); }
 
+LANEWISE_INLINE Vec join_blocks(__m128i first, __m128i second, __m128i third, __m128i fourth) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_setr_m128i(first, second)),
+                            _mm256_setr_m128i(third, fourth), 1);
+}
+
 template <size_t W>
 LANEWISE_INLINE Vec gather(auto address_of) {
-  return _mm512_inserti64x4(_mm512_castsi256_si512(gather_by_loads<W>(address_of, 0)),
-                            gather_by_loads<W>(address_of, 32 / W), 1);
+  const auto block = [&](size_t index) { return gather_block<W>(address_of, index); };
+  return join_blocks(block(0), block(1), block(2), block(3));
 }
 
 // Arithmetic and bits.
@@ -225,11 +230,6 @@ LANEWISE_INLINE void store_compressed(uint8_t* to, uint64_t keep, Vec v) {
   }
 }
 
-LANEWISE_INLINE Vec join_blocks(__m128i first, __m128i second, __m128i third, __m128i fourth) {
-  return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_setr_m128i(first, second)),
-                            _mm256_setr_m128i(third, fourth), 1);
-}
-
 template <size_t W>
 LANEWISE_INLINE Vec load_expanded(const uint8_t* from, uint64_t keep, Vec fill) {
   if constexpr (W <= 2 && !kHasVbmi) {
@@ -256,6 +256,13 @@ LANEWISE_INLINE Vec load_blocks(const uint8_t* const* blocks, ptrdiff_t offset) 
   v = _mm512_mask_broadcast_i32x4(v, 0x00f0, read<__m128i>(blocks[1] + offset));
   v = _mm512_mask_broadcast_i32x4(v, 0x0f00, read<__m128i>(blocks[2] + offset));
   return _mm512_mask_broadcast_i32x4(v, 0xf000, read<__m128i>(blocks[3] + offset));
+}
+
+LANEWISE_INLINE void store_blocks(uint8_t* to, size_t stride, Vec v, bool streams) {
+  store_block(to, _mm512_castsi512_si128(v), streams);
+  store_block(to + stride, _mm512_extracti32x4_epi32(v, 1), streams);
+  store_block(to + 2 * stride, _mm512_extracti32x4_epi32(v, 2), streams);
+  store_block(to + 3 * stride, _mm512_extracti32x4_epi32(v, 3), streams);
 }
 
 template <size_t W, size_t kFrom>

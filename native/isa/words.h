@@ -10,7 +10,7 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanewise needs a littl
 
 // Whatever runs once per vector must not be left to the inliner's budget.
 #define LANEWISE_INLINE [[gnu::always_inline]] inline
-#define LANEWISE_UNROLL _Pragma("GCC unroll 16")
+#define LANEWISE_UNROLL _Pragma("GCC unroll 32")
 
 // Tier code is in unnamed namespaces, so that the linker cannot hand one tier's copy to another.
 namespace lanewise {

@@ -48,7 +48,7 @@ struct Block {
   auto vector(size_t item_bytes, size_t index) const {
     const size_t start = index * kVectorBytes;
     if constexpr (kIsWhole) {
-      return WholeVector{first * item_bytes + start};
+      return WholeVector{first * item_bytes + start, start % kSplatBytes};
     } else {
       const size_t clamped = lesser(start, count * item_bytes);
       return PartialVector{first * item_bytes + clamped, lesser(kVectorBytes, count * item_bytes - clamped)};
@@ -98,6 +98,21 @@ LANEWISE_INLINE void for_each_block(size_t count, Body body) {
   size_t first = 0;
   for (; first + kBlockItems <= count; first += kBlockItems) body(Block<true>{first, kBlockItems});
   if (first < count) body(Block<false>{first, count - first});
+}
+
+// For kernels that read much and write little. A core fetches four streams from memory 1.3 times as fast as
+// one (Zen 3), so a large input is walked in four places at once.
+template <class Body>
+LANEWISE_INLINE void for_each_block_in_any_order(size_t count, size_t item_bytes, Body body) {
+  constexpr size_t kBytesWorthStreams = size_t{4} << 20;
+  const size_t streams = count * item_bytes < kBytesWorthStreams ? 1 : 4;
+  const size_t stream_items = count / (streams * kBlockItems) * kBlockItems;
+  const size_t whole = streams * stream_items;
+  for (size_t start = 0; start < stream_items; start += kBlockItems) {
+    for (size_t first = start; first < whole; first += stream_items) body(Block<true>{first, kBlockItems});
+  }
+  for (size_t first = whole; first < count; first += kBlockItems)
+    body(Block<false>{first, lesser(kBlockItems, count - first)});
 }
 
 // The position of the first bit that `word_of(block)` sets, or else `count`.

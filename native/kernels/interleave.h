@@ -28,9 +28,10 @@ inline void interleave(Items frames, size_t width, size_t channels, Sink out, Pl
                             });
   }
   Permutation permutation(width, frames.count, static_cast<ptrdiff_t>(width), channels);
+  permutation.input_count = channels;
   permutation.outputs[0] = out;
-  for (size_t channel = 0; channel < channels; ++channel) permutation.origins[channel] = planes[channel].data;
-  run_permutation(permutation, planes[0].data);
+  for (size_t channel = 0; channel < channels; ++channel) permutation.inputs[channel] = permutation.origins[channel] = planes[channel].data;
+  run_permutation(permutation);
 }
 
 inline void deinterleave(Items frames, size_t width, size_t channels, Planes<Sink> planes, Array x) {
@@ -42,12 +43,13 @@ inline void deinterleave(Items frames, size_t width, size_t channels, Planes<Sin
                             });
   }
   Permutation permutation(width, frames.count, static_cast<ptrdiff_t>(channels * width), 1);
+  permutation.inputs[0] = x.data;
   permutation.output_count = channels;
   for (size_t channel = 0; channel < channels; ++channel) {
     permutation.outputs[channel] = planes[channel];
     permutation.origins[channel] = x.at(channel * width);
   }
-  run_permutation(permutation, x.data);
+  run_permutation(permutation);
 }
 
 constexpr Kernel kInterleave = describe<interleave>("interleave", kWidth, kSize, kOutput.times(1),

@@ -18,10 +18,13 @@ struct Scalar {
   uint64_t word;
 
   static Scalar from(const Argument& argument, const Piece&) { return {argument.splat[0]}; }
+
+  template <class T>
+  T as() const { return read<T>(reinterpret_cast<const uint8_t*>(&word)); }
 };
 
-// An array, or a scalar, which is an array whose every offset leads to the same vector.
-// One AND per load thus spares each kernel a copy of its loop for each mix of the two.
+// An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.
+// One AND per few loads thus spares each kernel a copy of its loop for each mix of the two.
 struct Source {
   const uint8_t* data;
   size_t offset_mask;

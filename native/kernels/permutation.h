@@ -15,9 +15,11 @@ struct Permutation {
   size_t groups;
   ptrdiff_t in_stride;  // Bytes from a group to the next in every input. Negative walks backwards.
   size_t out_lanes;     // Elements that a group adds to each output.
+  size_t input_count = 1;
   size_t output_count = 1;
   uint64_t fill = 0;
   bool is_in_place = false;  // The one output is also an input.
+  const uint8_t* inputs[kMaxGroupElements];  // The first group of each.
   Sink outputs[kMaxGroupElements];
   // For each output and each of its lanes: where the first group has that element, or null for `fill`.
   const uint8_t* origins[kMaxGroupElements];
@@ -27,6 +29,14 @@ struct Permutation {
 
   size_t in_bytes() const { return in_stride < 0 ? -in_stride : in_stride; }
   size_t out_bytes() const { return out_lanes * width; }
+
+  // An input whose first group has the element at `origin`.
+  size_t input_of(const uint8_t* origin) const {
+    size_t input = 0;
+    const auto distance = [&] { return uintptr_t(origin) - uintptr_t(inputs[input]); };
+    while (distance() >= in_bytes() || distance() % width != 0) ++input;
+    return input;
+  }
 };
 
 // Moves the groups from `first` to `end` an element at a time.

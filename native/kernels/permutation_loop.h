@@ -4,7 +4,7 @@
 #include "kernels/permutation.h"
 
 #ifndef LANEWISE_TIER_SCALAR
-#include "kernels/permutation_plan.h"
+#include "kernels/permutation_matrix.h"
 #endif
 
 namespace lanewise {
@@ -12,12 +12,13 @@ namespace {
 
 #ifdef LANEWISE_TIER_SCALAR
 
-inline void run_permutation(const Permutation& p, const uint8_t*) { permute_elements(p, 0, p.groups); }
+inline void run_permutation(const Permutation& p) { permute_elements(p, 0, p.groups); }
 
 #else
 
 // For groups that keep their size and divide 16 bytes, such as BGRA to RGBA: one load and one pshufb.
-[[gnu::flatten]] inline bool permute_within_blocks(const Permutation& p, const uint8_t* input) {
+[[gnu::flatten]] inline bool permute_within_blocks(const Permutation& p) {
+  const uint8_t* input = p.inputs[0];
   const size_t group_bytes = p.out_bytes();
   if (p.output_count != 1 || p.in_stride != static_cast<ptrdiff_t>(group_bytes) || 16 % group_bytes != 0)
     return false;
@@ -76,7 +77,6 @@ template <class Router>
   const size_t first = p.in_stride < 0 ? divide_up(margin, plan.step_groups) * plan.step_groups : 0;
   const size_t reserved = greater(first, margin);
   const size_t steps = p.groups < reserved ? 0 : (p.groups - reserved) / plan.step_groups;
-  constexpr size_t kStepsWorthPlanning = 4;
   if (steps < kStepsWorthPlanning || !plan.plan(p, first)) return permute_elements(p, 0, p.groups);
 
   const ptrdiff_t in_step = p.in_stride * static_cast<ptrdiff_t>(plan.step_groups);
@@ -101,9 +101,20 @@ template <class Router>
   permute_elements(p, first + steps * plan.step_groups, p.groups);
 }
 
-// `input` is the start of the first input.
-inline void run_permutation(const Permutation& p, const uint8_t* input) {
-  if (permute_within_blocks(p, input)) return;
+inline bool permute_by_matrix(const Permutation& p) {
+  // A plan with one vector per step is one pass too, and merges only the terms that it needs.
+  if (p.output_count == 1 && kVectorBytes % p.out_bytes() == 0 && p.input_count == 1) return false;
+  if constexpr (kNarrowestPermute2 > 1) {
+    if (p.width < kNarrowestPermute2 && Matrix<BlockUnits>(p).run(p)) return true;
+  }
+  if constexpr (kNarrowestPermute2 < 4) {
+    if (p.width < 4) return p.width >= kNarrowestPermute2 && Matrix<VectorUnits<kNarrowestPermute2>>(p).run(p);
+  }
+  return p.width >= 4 && Matrix<VectorUnits<4>>(p).run(p);
+}
+
+inline void run_permutation(const Permutation& p) {
+  if (permute_within_blocks(p) || permute_by_matrix(p)) return;
   if (p.width < kNarrowestPermute2) return permute_by_plan<BlockRouter>(p);
   specialize<1, 2, 4>(p.width, [&]<size_t W> {
     if constexpr (W >= kNarrowestPermute2) permute_by_plan<PairRouter<W> >(p);

@@ -10,6 +10,7 @@ namespace lanewise {
 namespace {
 
 constexpr size_t kMaxTerms = 8;
+constexpr size_t kStepsWorthPlanning = 4;
 constexpr uint8_t kNotMine = 0x80;
 
 // A router says how a term shuffles. Each segment of the output draws on windows of its own.

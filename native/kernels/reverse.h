@@ -19,9 +19,10 @@ inline void reverse(Items items, size_t item_bytes, Sink out, Array x) {
   }
   const size_t width = alignment_of(item_bytes, 8);
   Permutation permutation(width, items.count, -static_cast<ptrdiff_t>(item_bytes), item_bytes / width);
+  permutation.inputs[0] = last;
   permutation.outputs[0] = out;
   for (size_t lane = 0; lane < permutation.out_lanes; ++lane) permutation.origins[lane] = last + lane * width;
-  run_permutation(permutation, last);
+  run_permutation(permutation);
 }
 
 constexpr Kernel kReverse = describe<reverse>("reverse", kSize, kOutput, kInput.never_in_place());

@@ -11,6 +11,9 @@ namespace {
 inline void swizzle(Items groups, size_t width, size_t lanes, size_t out_lanes, Sink out, Array x, Source y,
                     Whole pattern) {
   Permutation permutation(width, groups.count, static_cast<ptrdiff_t>(lanes * width), out_lanes);
+  permutation.input_count = y.is_scalar() ? 1 : 2;
+  permutation.inputs[0] = x.data;
+  permutation.inputs[1] = y.data;
   permutation.outputs[0] = out;
   permutation.is_in_place = out.data == x.data || out.data == y.data;
   if (y.is_scalar()) permutation.fill = read<uint64_t>(y.data);
@@ -20,7 +23,7 @@ inline void swizzle(Items groups, size_t width, size_t lanes, size_t out_lanes, 
                                 : y.is_scalar() ? nullptr
                                                 : y.at((from - lanes) * width);
   }
-  run_permutation(permutation, x.data);
+  run_permutation(permutation);
 }
 
 constexpr Kernel kSwizzle = describe<swizzle>("swizzle", kWidth, number(1, kMaxGroupElements),

@@ -58,8 +58,15 @@ inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x,
     if (item_bytes == 4 || item_bytes == 8) {
       done = specialize<4, 8>(item_bytes, [=]<size_t W> {
         size_t i = 0;
-        for (; i + kLanes<W> <= count; i += kLanes<W>)
-          out.put(i * W, gather<W>([&](size_t lane) { return x.at(index_at(i + lane) * W); }));
+        // Narrow indices are cut from a wider load, which leaves the load ports to the items.
+        constexpr size_t kLoadBytes = greater(kIndexWidth, lesser(4, kIndexWidth * kLanes<W>));
+        for (; i + kLanes<W> <= count; i += kLanes<W>) {
+          out.put(i * W, gather<W>([&](size_t lane) {
+            const size_t byte = lane * kIndexWidth;
+            const auto several = read_once<Uint<kLoadBytes>>(indices.data + i * kIndexWidth + byte - byte % kLoadBytes);
+            return x.at(size_t{Uint<kIndexWidth>(several >> byte % kLoadBytes * 8)} * W);
+          }));
+        }
         return i;
       });
     }

@@ -8,8 +8,9 @@ namespace {
 
 struct WholeVector {
   size_t offset;
+  size_t in_run;  // The constant part of `offset` in an unrolled run of at most kSplatBytes.
 
-  Vec load(auto source) const { return lanewise::load(source.at(offset)); }
+  Vec load(auto source) const { return lanewise::load(source.at(offset - in_run) + in_run); }
   void store(Sink out, Vec v) const { out.put(offset, v); }
 };
 
@@ -23,13 +24,14 @@ struct PartialVector {
 
 template <class Body>
 LANEWISE_INLINE void for_each_vector(size_t bytes, Body body) {
+  constexpr size_t kRunBytes = 4 * kVectorBytes;
   size_t offset = 0;
-  for (; offset + 2 * kVectorBytes <= bytes; offset += 2 * kVectorBytes) {
-    body(WholeVector{offset});
-    body(WholeVector{offset + kVectorBytes});
+  for (; offset + kRunBytes <= bytes; offset += kRunBytes) {
+    LANEWISE_UNROLL
+    for (size_t in_run = 0; in_run < kRunBytes; in_run += kVectorBytes) body(WholeVector{offset + in_run, in_run});
   }
-  for (; offset < bytes; offset += kVectorBytes)
-    body(PartialVector{offset, lesser(kVectorBytes, bytes - offset)});
+  for (; offset + kVectorBytes <= bytes; offset += kVectorBytes) body(WholeVector{offset, 0});
+  if (offset < bytes) body(PartialVector{offset, bytes - offset});
 }
 
 LANEWISE_INLINE void copy_bytes(Sink out, auto source, size_t bytes) {

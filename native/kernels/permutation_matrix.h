@@ -1,0 +1,141 @@
+// A permutation that closes over a few units of input and output, such as RGB to planes.
+//
+// A round is the fewest groups that are whole units on both sides. Each input unit is loaded once, and each
+// output unit merges a shuffle of every one of them. That is one pass, where a plan takes one per vector.
+#pragma once
+
+#include "kernels/permutation_plan.h"
+
+namespace lanewise {
+namespace {
+
+// Units of 16 bytes, and pshufb. The blocks of a vector serve as many rounds at once.
+struct BlockUnits {
+  static constexpr size_t kBytes = 16;
+  static constexpr size_t kLaneBytes = 1;
+
+  static Vec load(const uint8_t* from, ptrdiff_t round_bytes) {
+    const uint8_t* const blocks[] = {from, from + round_bytes, from + 2 * round_bytes, from + 3 * round_bytes};
+    return load_blocks(blocks, 0);
+  }
+  static Vec merge(Vec merged, Vec unit, Vec controls) { return merged | shuffle_blocks(unit, controls); }
+  static void store(Sink out, size_t offset, size_t round_bytes, Vec v) {
+    if (round_bytes == kBytes) return out.put(offset, v);
+    store_blocks(out.data + offset, round_bytes, v, out.streams);
+  }
+};
+
+// Units of a whole vector, and a permute of W-byte lanes.
+template <size_t W>
+struct VectorUnits {
+  static constexpr size_t kBytes = kVectorBytes;
+  static constexpr size_t kLaneBytes = W;
+
+  static Vec load(const uint8_t* from, ptrdiff_t) { return lanewise::load(from); }
+  static Vec merge(Vec merged, Vec unit, Vec controls) {
+    return pick<W>(has_top_bit<W>(controls), merged, permute<W>(unit, controls));
+  }
+  static void store(Sink out, size_t offset, size_t, Vec v) { out.put(offset, v); }
+};
+
+template <class Units>
+class Matrix {
+ public:
+  explicit Matrix(const Permutation& p)
+      : round_groups_(Units::kBytes / alignment_of(p.in_bytes() | p.out_bytes(), Units::kBytes)),
+        units_per_input_(round_groups_ * p.in_bytes() / Units::kBytes),
+        units_per_output_(round_groups_ * p.out_bytes() / Units::kBytes) {}
+
+  // Returns false, with nothing done, for a permutation that needs more units.
+  [[gnu::noinline]] bool run(const Permutation& p) {
+    const size_t ins = units_per_input_ * p.input_count;
+    const size_t outs = units_per_output_ * p.output_count;
+    if (ins > kMaxUnits || outs > kMaxUnits || outs < 2) return false;
+    const size_t steps = p.groups / (round_groups_ * kRoundsPerStep);
+    if (steps < kStepsWorthPlanning) return false;
+    plan(p);
+    specialize<1, 2, 3, kMaxUnits>(ins, [&]<size_t kIns> {
+      specialize<2, 3, kMaxUnits>(outs, [&]<size_t kOuts> { run_steps<kIns, kOuts>(p, steps); });
+    });
+    permute_elements(p, steps * round_groups_ * kRoundsPerStep, p.groups);
+    return true;
+  }
+
+ private:
+  static constexpr size_t kMaxUnits = 4;
+  static constexpr size_t kRoundsPerStep = kVectorBytes / Units::kBytes;
+  using Lane = Uint<Units::kLaneBytes>;
+
+  // From the first group of a round to the round's lowest address.
+  ptrdiff_t round_start(const Permutation& p) const {
+    return p.in_stride < 0 ? p.in_stride * static_cast<ptrdiff_t>(round_groups_ - 1) : 0;
+  }
+
+  void plan(const Permutation& p) {
+    memset(controls_, kNotMine, sizeof controls_);
+    memset(fills_, 0, sizeof fills_);
+    for (size_t output = 0; output < p.output_count; ++output) {
+      for (size_t lane = 0; lane < p.out_lanes; ++lane) {
+        const uint8_t* origin = p.origins[output * p.out_lanes + lane];
+        const size_t input = origin ? p.input_of(origin) : 0;
+        // Both count bytes along all of a round's units.
+        size_t to = output * units_per_output_ * Units::kBytes + lane * p.width;
+        size_t from = input * units_per_input_ * Units::kBytes + (uintptr_t(origin) - uintptr_t(p.inputs[input])) - round_start(p);
+        for (size_t group = 0; group < round_groups_; ++group, to += p.out_bytes(), from += p.in_stride) {
+          for (size_t byte = 0; byte < p.width; byte += Units::kLaneBytes) {
+            const size_t unit = (to + byte) / Units::kBytes;
+            const size_t at = (to + byte) % Units::kBytes;
+            if (origin) {
+              write<Lane>(controls_[unit][(from + byte) / Units::kBytes] + at, (from + byte) % Units::kBytes / Units::kLaneBytes);
+            } else {
+              write<Lane>(fills_[unit] + at, p.fill >> 8 * byte);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  template <size_t kIns, size_t kOuts>
+  void run_steps(const Permutation& p, size_t steps) const {
+    const uint8_t* inputs[kIns];
+    Sink outputs[kOuts];
+    Vec fills[kOuts];
+    Vec controls[kOuts][kIns];
+    LANEWISE_UNROLL
+    for (size_t in = 0; in < kIns; ++in)
+      inputs[in] = p.inputs[in / units_per_input_] + round_start(p) + in % units_per_input_ * Units::kBytes;
+    LANEWISE_UNROLL
+    for (size_t out = 0; out < kOuts; ++out) {
+      outputs[out] = {p.outputs[out / units_per_output_].data + out % units_per_output_ * Units::kBytes, p.outputs[0].streams};
+      fills[out] = Units::load(fills_[out], 0);
+      LANEWISE_UNROLL
+      for (size_t in = 0; in < kIns; ++in) controls[out][in] = Units::load(controls_[out][in], 0);
+    }
+
+    const ptrdiff_t in_round = p.in_stride * static_cast<ptrdiff_t>(round_groups_);
+    const size_t out_round = units_per_output_ * Units::kBytes;
+    for (size_t round = 0; round < steps * kRoundsPerStep; round += kRoundsPerStep) {
+      Vec units[kIns];
+      LANEWISE_UNROLL
+      for (size_t in = 0; in < kIns; ++in)
+        units[in] = Units::load(inputs[in] + static_cast<ptrdiff_t>(round) * in_round, in_round);
+      LANEWISE_UNROLL
+      for (size_t out = 0; out < kOuts; ++out) {
+        Vec merged = fills[out];
+        LANEWISE_UNROLL
+        for (size_t in = 0; in < kIns; ++in) merged = Units::merge(merged, units[in], controls[out][in]);
+        Units::store(outputs[out], round * out_round, out_round, merged);
+      }
+    }
+  }
+
+  size_t round_groups_;
+  size_t units_per_input_;
+  size_t units_per_output_;
+  uint8_t fills_[kMaxUnits][Units::kBytes];
+  uint8_t controls_[kMaxUnits][kMaxUnits][Units::kBytes];  // By output unit, then by input unit.
+};
+
+}  // namespace
+}  // namespace lanewise
