@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util';
 import { runtime } from 'lanewise';
 import { drawChart, type Panel } from './chart';
 import { SERVER } from './peers/client';
-import { figure, geometricMean, machine, progress, sizeName, table } from './report';
+import { figure, geometricMean, isWanted, machine, progress, sizeName, table } from './report';
 import { HEADLINE, ROWS } from './rows';
 
 const SIZES = [2 ** 15, 2 ** 24];
@@ -24,8 +24,7 @@ const { values, positionals } = parseArgs({
 });
 const { python, chart } = values;
 const { tier, tiers } = runtime();
-const isWanted = (name: string): boolean => positionals.length === 0 || positionals.some((part) => name.includes(part));
-const names = (python ? HEADLINE : Object.keys(ROWS)).filter(isWanted);
+const names = (python ? HEADLINE : Object.keys(ROWS)).filter((name) => isWanted(name, positionals));
 if (names.length === 0) throw new Error(`No row matches. The rows are: ${Object.keys(ROWS).join(', ')}`);
 
 /** A library with several forms is given its best. */

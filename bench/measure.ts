@@ -25,7 +25,7 @@ async function measure(name: string, work: Work, python?: string): Promise<Recor
   for (const [sideName, side] of Object.entries(sides)) {
     if (!answerOf(work, () => side(1)).equals(expected)) throw new Error(`${name}: ${sideName} and the loop disagree`);
   }
-  sides.copy = copySide([...work.inputs, ...work.outputs].reduce((sum, array) => sum + array.byteLength, 0));
+  sides.copy = copySide(work);
   if (python === undefined) return race(sides);
   return withPeers(python, name, work.inputs, expected, (peers) => race({ ...sides, ...peers }, 2));
 }

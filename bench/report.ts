@@ -32,3 +32,8 @@ export function machine(): string {
 export function progress(step: number, steps: number, what: string): void {
   console.error(`[${step + 1}/${steps}] ${what}`);
 }
+
+/** Whether a row's name passes the filters on the command line. */
+export function isWanted(name: string, filters: string[]): boolean {
+  return filters.length === 0 || filters.some((part) => name.includes(part));
+}

@@ -35,6 +35,11 @@ LANEWISE_INLINE Vec lane_numbers() {
   return load(reinterpret_cast<const uint8_t*>(kNumbers.lanes));
 }
 
+template <size_t W>
+LANEWISE_INLINE bool any_lane(auto flags) {
+  return word_from_flags<W>([&](size_t) { return flags; }) != 0;
+}
+
 // Shifts every lane by one `count`, which is less than its width. Whole words move, and the bits that
 // crossed into a neighbour are cleared, so bytes need no instruction of their own.
 template <size_t W, bool kLeft>

@@ -111,6 +111,7 @@ LANEWISE_INLINE Flags equal(Vec a, Vec b) {
 
 template <size_t W>
 LANEWISE_INLINE Flags less_signed(Vec a, Vec b) {
+  if constexpr (W == 8) return -Flags{Int<8>(a) < Int<8>(b)};
   return spread_top_bit<W>(pick_bits(a ^ b, a, subtract<W>(a, b)));
 }
 

@@ -12,7 +12,8 @@ namespace {
 template <size_t W>
 LANEWISE_INLINE void write_tests(size_t count, Mask out, bool inverted, auto flags_of) {
   const uint64_t flip = -uint64_t{inverted};
-  for_each_block_in_any_order(count, W, [&](auto block) { block.write(out, block.template test<W>(flags_of) ^ flip); });
+  for_each_block_in_any_order(count, W,
+                              [&](auto block) { block.write(out, block.template test<W>(flags_of) ^ flip); });
 }
 
 template <size_t W, Relation kRelation>
@@ -67,13 +68,18 @@ inline void between(Items items, size_t width, Measure measure, bool inverted, M
         write_tests<2>(items.count, out, !inverted,
                        [&](auto part) { return range.excludes(rank_of_halves(part.load(x))); });
       } else {
-        const auto is_above = [&](auto part) { return compare_floats<W, Relation::kLessOrEqual>(least, part.load(x)); };
-        const auto is_below = [&](auto part) { return compare_floats<W, Relation::kLessOrEqual>(part.load(x), most); };
+        const auto is_above = [&](auto part) {
+          return compare_floats<W, Relation::kLessOrEqual>(least, part.load(x));
+        };
+        const auto is_below = [&](auto part) {
+          return compare_floats<W, Relation::kLessOrEqual>(part.load(x), most);
+        };
         // An infinite bound excludes only NaNs, which the other one does too.
         constexpr auto kInfinity = static_cast<Float<W>>(__builtin_inf());
         if (high.as<Float<W>>() == kInfinity) return write_tests<W>(items.count, out, inverted, is_above);
         if (low.as<Float<W>>() == -kInfinity) return write_tests<W>(items.count, out, inverted, is_below);
-        write_tests<W>(items.count, out, inverted, [&](auto part) { return is_above(part) & is_below(part); });
+        write_tests<W>(items.count, out, inverted,
+                       [&](auto part) { return is_above(part) & is_below(part); });
       }
     });
   }

@@ -38,16 +38,34 @@ inline Indices clip(Indices indices, size_t count, size_t item_count, uint8_t* t
   return {to, indices.width, false};
 }
 
-// The copy has 8-byte indices, since a narrow negative one can wrap to any item.
+// Wraps by a power of two, or indices that count from the end just once. Returns false if there are others.
+inline bool wrap_without_dividing(Indices indices, size_t count, size_t item_count, uint8_t* to) {
+  if (item_count > indices.greatest()) return false;
+  return for_width(indices.width, [=]<size_t W> {
+    const IntegerRange<W> range = indices.within<W>(item_count);
+    const Vec turn = splat<W>(indices.is_signed ? item_count : 0);
+    const Vec kept = splat<W>((item_count & (item_count - 1)) == 0 ? item_count - 1 : ~uint64_t{0});
+    auto outside = range.excludes(Vec{});
+    for_each_vector(count * W, [&](auto part) {
+      Vec v = part.load(Array{indices.data});
+      pin(v);
+      v = add<W>(v, turn & spread_top_bit<W>(v)) & kept;
+      outside |= range.excludes(v);
+      part.store(cached(to), v);
+    });
+    return !any_lane<W>(outside);
+  });
+}
+
+// The copy may have 8-byte indices, since a narrow negative one can wrap to any item.
 inline Indices wrap(Indices indices, size_t count, size_t item_count, uint8_t* to) {
+  if (wrap_without_dividing(indices, count, item_count, to)) return {to, indices.width, false};
   for_width(indices.width, [=]<size_t W> {
-    const bool is_power_of_two = (item_count & (item_count - 1)) == 0;
     for (size_t i = 0; i < count; ++i) {
       const auto bits = read_once<Uint<W>>(indices.data + i * W);
       const uint64_t negative = -uint64_t{bits > indices.greatest()};
       // Counted from the end, a negative index is its complement.
       uint64_t distance = Uint<W>(bits ^ negative);
-      if (is_power_of_two) distance &= item_count - 1;
       if (distance >= item_count) distance %= item_count;
       write(to + 8 * i, (distance ^ negative) + (item_count & negative));
     }
@@ -61,7 +79,7 @@ inline size_t any_outside(Items items, size_t width, bool is_signed, size_t item
     const auto range = Indices{indices.data, W, is_signed}.within<W>(item_count);
     auto outside = range.excludes(Vec{});
     for_each_vector(items.count * W, [&](auto part) { outside |= range.excludes(part.load(indices)); });
-    return word_from_flags<W>([&](size_t) { return outside; }) != 0;
+    return any_lane<W>(outside);
   });
 }
 

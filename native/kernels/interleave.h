@@ -30,7 +30,8 @@ inline void interleave(Items frames, size_t width, size_t channels, Sink out, Pl
   Permutation permutation(width, frames.count, static_cast<ptrdiff_t>(width), channels);
   permutation.input_count = channels;
   permutation.outputs[0] = out;
-  for (size_t channel = 0; channel < channels; ++channel) permutation.inputs[channel] = permutation.origins[channel] = planes[channel].data;
+  for (size_t channel = 0; channel < channels; ++channel)
+    permutation.inputs[channel] = permutation.origins[channel] = planes[channel].data;
   run_permutation(permutation);
 }
 

@@ -20,7 +20,9 @@ struct Scalar {
   static Scalar from(const Argument& argument, const Piece&) { return {argument.splat[0]}; }
 
   template <class T>
-  T as() const { return read<T>(reinterpret_cast<const uint8_t*>(&word)); }
+  T as() const {
+    return read<T>(reinterpret_cast<const uint8_t*>(&word));
+  }
 };
 
 // An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.

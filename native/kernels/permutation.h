@@ -18,7 +18,7 @@ struct Permutation {
   size_t input_count = 1;
   size_t output_count = 1;
   uint64_t fill = 0;
-  bool is_in_place = false;  // The one output is also an input.
+  bool is_in_place = false;                  // The one output is also an input.
   const uint8_t* inputs[kMaxGroupElements];  // The first group of each.
   Sink outputs[kMaxGroupElements];
   // For each output and each of its lanes: where the first group has that element, or null for `fill`.

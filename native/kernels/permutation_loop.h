@@ -101,23 +101,22 @@ template <class Router>
   permute_elements(p, first + steps * plan.step_groups, p.groups);
 }
 
-inline bool permute_by_matrix(const Permutation& p) {
-  // A plan with one vector per step is one pass too, and merges only the terms that it needs.
-  if (p.output_count == 1 && kVectorBytes % p.out_bytes() == 0 && p.input_count == 1) return false;
-  if constexpr (kNarrowestPermute2 > 1) {
-    if (p.width < kNarrowestPermute2 && Matrix<BlockUnits>(p).run(p)) return true;
-  }
-  if constexpr (kNarrowestPermute2 < 4) {
-    if (p.width < 4) return p.width >= kNarrowestPermute2 && Matrix<VectorUnits<kNarrowestPermute2>>(p).run(p);
-  }
-  return p.width >= 4 && Matrix<VectorUnits<4>>(p).run(p);
+template <class Units, class Router>
+void permute_with(const Permutation& p) {
+  // A plan of one vector takes one pass too, and merges only the terms that it needs.
+  const bool is_one_vector = p.output_count == 1 && p.input_count == 1 && kVectorBytes % p.out_bytes() == 0;
+  if (!is_one_vector && Matrix<Units>(p).run(p)) return;
+  if (!is_one_vector && p.width == 4 && Units::kLaneBytes != 4 && Matrix<VectorUnits<4> >(p).run(p)) return;
+  permute_by_plan<Router>(p);
 }
 
 inline void run_permutation(const Permutation& p) {
-  if (permute_within_blocks(p) || permute_by_matrix(p)) return;
-  if (p.width < kNarrowestPermute2) return permute_by_plan<BlockRouter>(p);
+  if (permute_within_blocks(p)) return;
+  if constexpr (kNarrowestPermute2 > 1) {
+    if (p.width < kNarrowestPermute2) return permute_with<BlockUnits, BlockRouter>(p);
+  }
   specialize<1, 2, 4>(p.width, [&]<size_t W> {
-    if constexpr (W >= kNarrowestPermute2) permute_by_plan<PairRouter<W> >(p);
+    if constexpr (W >= kNarrowestPermute2) permute_with<VectorUnits<W>, PairRouter<W> >(p);
   });
 }
 

@@ -9,13 +9,18 @@
 namespace lanewise {
 namespace {
 
+constexpr size_t kMaxUnits = 8;
+
 // Units of 16 bytes, and pshufb. The blocks of a vector serve as many rounds at once.
 struct BlockUnits {
   static constexpr size_t kBytes = 16;
   static constexpr size_t kLaneBytes = 1;
 
+  // With more inputs than lanes, most merges would add nothing.
+  static constexpr size_t most_inputs(size_t width) { return lesser(kMaxUnits, kBytes / width); }
   static Vec load(const uint8_t* from, ptrdiff_t round_bytes) {
-    const uint8_t* const blocks[] = {from, from + round_bytes, from + 2 * round_bytes, from + 3 * round_bytes};
+    const uint8_t* const blocks[] = {from, from + round_bytes, from + 2 * round_bytes,
+                                     from + 3 * round_bytes};
     return load_blocks(blocks, 0);
   }
   static Vec merge(Vec merged, Vec unit, Vec controls) { return merged | shuffle_blocks(unit, controls); }
@@ -31,6 +36,7 @@ struct VectorUnits {
   static constexpr size_t kBytes = kVectorBytes;
   static constexpr size_t kLaneBytes = W;
 
+  static constexpr size_t most_inputs(size_t) { return 4; }
   static Vec load(const uint8_t* from, ptrdiff_t) { return lanewise::load(from); }
   static Vec merge(Vec merged, Vec unit, Vec controls) {
     return pick<W>(has_top_bit<W>(controls), merged, permute<W>(unit, controls));
@@ -50,19 +56,23 @@ class Matrix {
   [[gnu::noinline]] bool run(const Permutation& p) {
     const size_t ins = units_per_input_ * p.input_count;
     const size_t outs = units_per_output_ * p.output_count;
-    if (ins > kMaxUnits || outs > kMaxUnits || outs < 2) return false;
+    if (ins > Units::most_inputs(p.width) || outs > kMaxUnits || outs < 2) return false;
     const size_t steps = p.groups / (round_groups_ * kRoundsPerStep);
     if (steps < kStepsWorthPlanning) return false;
     plan(p);
-    specialize<1, 2, 3, kMaxUnits>(ins, [&]<size_t kIns> {
-      specialize<2, 3, kMaxUnits>(outs, [&]<size_t kOuts> { run_steps<kIns, kOuts>(p, steps); });
+    specialize<1, 2, 3, 4, 6, kMaxUnits>(ins == 5 ? 6 : ins, [&]<size_t kIns> {
+      // The controls of a small matrix stay in registers. Those of a large one could not.
+      if constexpr (kIns > 4) {
+        if constexpr (Units::most_inputs(1) > 4) run_steps<kIns, 0>(p, steps);
+      } else {
+        specialize<2, 3, 4, 0>(outs, [&]<size_t kOuts> { run_steps<kIns, kOuts>(p, steps); });
+      }
     });
     permute_elements(p, steps * round_groups_ * kRoundsPerStep, p.groups);
     return true;
   }
 
  private:
-  static constexpr size_t kMaxUnits = 4;
   static constexpr size_t kRoundsPerStep = kVectorBytes / Units::kBytes;
   using Lane = Uint<Units::kLaneBytes>;
 
@@ -80,13 +90,15 @@ class Matrix {
         const size_t input = origin ? p.input_of(origin) : 0;
         // Both count bytes along all of a round's units.
         size_t to = output * units_per_output_ * Units::kBytes + lane * p.width;
-        size_t from = input * units_per_input_ * Units::kBytes + (uintptr_t(origin) - uintptr_t(p.inputs[input])) - round_start(p);
+        size_t from = input * units_per_input_ * Units::kBytes +
+                      (uintptr_t(origin) - uintptr_t(p.inputs[input])) - round_start(p);
         for (size_t group = 0; group < round_groups_; ++group, to += p.out_bytes(), from += p.in_stride) {
           for (size_t byte = 0; byte < p.width; byte += Units::kLaneBytes) {
             const size_t unit = (to + byte) / Units::kBytes;
             const size_t at = (to + byte) % Units::kBytes;
             if (origin) {
-              write<Lane>(controls_[unit][(from + byte) / Units::kBytes] + at, (from + byte) % Units::kBytes / Units::kLaneBytes);
+              write<Lane>(controls_[unit][(from + byte) / Units::kBytes] + at,
+                          (from + byte) % Units::kBytes / Units::kLaneBytes);
             } else {
               write<Lane>(fills_[unit] + at, p.fill >> 8 * byte);
             }
@@ -96,23 +108,28 @@ class Matrix {
     }
   }
 
+  // Inputs beyond the real ones repeat the last, and add nothing. kOuts is zero for any number.
   template <size_t kIns, size_t kOuts>
   void run_steps(const Permutation& p, size_t steps) const {
+    const size_t outs = kOuts != 0 ? kOuts : units_per_output_ * p.output_count;
     const uint8_t* inputs[kIns];
-    Sink outputs[kOuts];
-    Vec fills[kOuts];
-    Vec controls[kOuts][kIns];
+    uint8_t* outputs[kOuts != 0 ? kOuts : kMaxUnits];
+    Vec fills[kOuts != 0 ? kOuts : kMaxUnits];
+    Vec controls[kOuts != 0 ? kOuts : kMaxUnits][kIns];
     LANEWISE_UNROLL
-    for (size_t in = 0; in < kIns; ++in)
-      inputs[in] = p.inputs[in / units_per_input_] + round_start(p) + in % units_per_input_ * Units::kBytes;
-    LANEWISE_UNROLL
-    for (size_t out = 0; out < kOuts; ++out) {
-      outputs[out] = {p.outputs[out / units_per_output_].data + out % units_per_output_ * Units::kBytes, p.outputs[0].streams};
+    for (size_t in = 0; in < kIns; ++in) {
+      const size_t unit = lesser(in, units_per_input_ * p.input_count - 1);
+      inputs[in] =
+          p.inputs[unit / units_per_input_] + round_start(p) + unit % units_per_input_ * Units::kBytes;
+    }
+    for_each_index<kOuts>(outs, [&](size_t out) {
+      outputs[out] = p.outputs[out / units_per_output_].data + out % units_per_output_ * Units::kBytes;
       fills[out] = Units::load(fills_[out], 0);
       LANEWISE_UNROLL
       for (size_t in = 0; in < kIns; ++in) controls[out][in] = Units::load(controls_[out][in], 0);
-    }
+    });
 
+    const bool streams = p.outputs[0].streams;
     const ptrdiff_t in_round = p.in_stride * static_cast<ptrdiff_t>(round_groups_);
     const size_t out_round = units_per_output_ * Units::kBytes;
     for (size_t round = 0; round < steps * kRoundsPerStep; round += kRoundsPerStep) {
@@ -120,13 +137,12 @@ class Matrix {
       LANEWISE_UNROLL
       for (size_t in = 0; in < kIns; ++in)
         units[in] = Units::load(inputs[in] + static_cast<ptrdiff_t>(round) * in_round, in_round);
-      LANEWISE_UNROLL
-      for (size_t out = 0; out < kOuts; ++out) {
+      for_each_index<kOuts>(outs, [&](size_t out) {
         Vec merged = fills[out];
         LANEWISE_UNROLL
         for (size_t in = 0; in < kIns; ++in) merged = Units::merge(merged, units[in], controls[out][in]);
-        Units::store(outputs[out], round * out_round, out_round, merged);
-      }
+        Units::store({outputs[out], streams}, round * out_round, out_round, merged);
+      });
     }
   }
 

@@ -10,7 +10,7 @@ namespace {
 inline void reverse(Items items, size_t item_bytes, Sink out, Array x) {
   const uint8_t* start = x.data - items.first * item_bytes;
   const uint8_t* last = start + (items.total - 1 - items.first) * item_bytes;
-  if (2 * item_bytes > lesser(kVectorBytes, 32)) {
+  if (2 * item_bytes >= kVectorBytes) {
     return with_mover(item_bytes, [=](auto move) {
 #pragma GCC unroll 4
       for (size_t i = 0; i < items.count; ++i)

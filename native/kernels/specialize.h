@@ -22,6 +22,17 @@ LANEWISE_INLINE auto specialize(size_t value, const Loop& loop) {
   return run_specialized<kValue>(loop);
 }
 
+// Unrolled, unless kCount is zero, which stands for `count`.
+template <size_t kCount>
+LANEWISE_INLINE void for_each_index(size_t count, auto body) {
+  if constexpr (kCount != 0) {
+    LANEWISE_UNROLL
+    for (size_t i = 0; i < kCount; ++i) body(i);
+  } else {
+    for (size_t i = 0; i < count; ++i) body(i);
+  }
+}
+
 template <class Loop>
 LANEWISE_INLINE auto for_width(size_t width, const Loop& loop) {
   return specialize<1, 2, 4, 8>(width, loop);

@@ -48,32 +48,39 @@ inline void take_from_registers(size_t, size_t, Sink, Whole, Indices) {}
 
 #endif
 
-// Every index is within x.
-inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x, Indices indices) {
+// Wide indices are clamped as they are used, in the shadow of the loads. Narrow ones must be within x.
+constexpr size_t kNarrowestClamped = 4;
+
+inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x, size_t last,
+                             Indices indices) {
   for_width(indices.width, [=]<size_t kIndexWidth> {
-    const auto index_at = [=](size_t i) -> size_t {
-      return read<Uint<kIndexWidth>>(indices.data + i * kIndexWidth);
+    const auto safe = [last](Uint<kIndexWidth> index) -> size_t {
+      return kIndexWidth >= kNarrowestClamped ? lesser(index, last) : index;
     };
     size_t done = 0;
     if (item_bytes == 4 || item_bytes == 8) {
       done = specialize<4, 8>(item_bytes, [=]<size_t W> {
-        size_t i = 0;
         // Narrow indices are cut from a wider load, which leaves the load ports to the items.
         constexpr size_t kLoadBytes = greater(kIndexWidth, lesser(4, kIndexWidth * kLanes<W>));
+        size_t i = 0;
         for (; i + kLanes<W> <= count; i += kLanes<W>) {
-          out.put(i * W, gather<W>([&](size_t lane) {
+          const auto address_of = [&](size_t lane) {
             const size_t byte = lane * kIndexWidth;
-            const auto several = read_once<Uint<kLoadBytes>>(indices.data + i * kIndexWidth + byte - byte % kLoadBytes);
-            return x.at(size_t{Uint<kIndexWidth>(several >> byte % kLoadBytes * 8)} * W);
-          }));
+            const uint8_t* several = indices.data + i * kIndexWidth + byte - byte % kLoadBytes;
+            return x.at(safe(read_once<Uint<kLoadBytes>>(several) >> byte % kLoadBytes * 8) * W);
+          };
+          out.put(i * W, gather<W>(address_of));
         }
         return i;
       });
     }
+    if (done == count) return;
     with_mover(item_bytes, [=](auto move) {
 #pragma GCC unroll 4
-      for (size_t i = done; i < count; ++i)
-        move(out.data + i * move.bytes(), Array{x.at(index_at(i) * move.bytes())});
+      for (size_t i = done; i < count; ++i) {
+        const size_t item = safe(read_once<Uint<kIndexWidth>>(indices.data + i * kIndexWidth));
+        move(out.data + i * move.bytes(), Array{x.at(item * move.bytes())});
+      }
     });
   });
 }
@@ -84,6 +91,7 @@ inline void take(Items items, size_t item_bytes, size_t index_width, bool is_sig
   const Indices indices{index_data.data, index_width, is_signed};
   const size_t item_count = x.byte_length / item_bytes;
   const bool can_stray = is_signed || item_count <= indices.greatest();
+  // Items that no index can name need no room in a table.
   if (stray != Stray::kWrap || !is_signed)
     x.byte_length = (lesser(item_count - 1, indices.greatest()) + 1) * item_bytes;
   const bool fits_registers = x.byte_length <= table_vectors(item_bytes) * kVectorBytes;
@@ -92,7 +100,8 @@ inline void take(Items items, size_t item_bytes, size_t index_width, bool is_sig
   for (size_t first = 0, count = 0; first < items.count; first += count) {
     const size_t left = items.count - first;
     const bool uses_registers = fits_registers && left >= kVectorBytes;
-    const bool resolves = can_stray && !(uses_registers && stray == Stray::kChecked);
+    const bool is_safe_as_given = uses_registers || index_width >= kNarrowestClamped;
+    const bool resolves = can_stray && (stray != Stray::kChecked || !is_safe_as_given);
     count = resolves ? lesser(left, kTileItems) : left;
     if (uses_registers) count -= count % kVectorBytes;
 
@@ -101,7 +110,7 @@ inline void take(Items items, size_t item_bytes, size_t index_width, bool is_sig
     if (uses_registers) {
       take_from_registers(count, item_bytes, out.skip(first * item_bytes), x, tile);
     } else {
-      take_from_memory(count, item_bytes, out.skip(first * item_bytes), Array{x.data}, tile);
+      take_from_memory(count, item_bytes, out.skip(first * item_bytes), Array{x.data}, item_count - 1, tile);
     }
   }
 }

@@ -28,7 +28,8 @@ LANEWISE_INLINE void for_each_vector(size_t bytes, Body body) {
   size_t offset = 0;
   for (; offset + kRunBytes <= bytes; offset += kRunBytes) {
     LANEWISE_UNROLL
-    for (size_t in_run = 0; in_run < kRunBytes; in_run += kVectorBytes) body(WholeVector{offset + in_run, in_run});
+    for (size_t in_run = 0; in_run < kRunBytes; in_run += kVectorBytes)
+      body(WholeVector{offset + in_run, in_run});
   }
   for (; offset + kVectorBytes <= bytes; offset += kVectorBytes) body(WholeVector{offset, 0});
   if (offset < bytes) body(PartialVector{offset, bytes - offset});

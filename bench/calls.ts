@@ -1,0 +1,65 @@
+// Usage: npm run bench:calls
+// What surrounds a kernel, shown on `where`: a new result, the cost of a call, and threads.
+
+import { configure, runtime, where } from 'lanewise';
+import { randomByteMask, randomFloats } from './inputs';
+import { figure, machine, sizeName, table } from './report';
+import { ROWS } from './rows';
+import { race, sideOf } from './timing';
+
+async function smallCalls(n: number): Promise<void> {
+  const masks = Array.from({ length: 256 }, () => randomByteMask(n));
+  const [x, y, out] = [0, 1, 2].map(() => randomFloats(new Float32Array(n)));
+  function loop(mask: Uint8Array): void {
+    for (let i = 0; i < n; i++) out[i] = mask[i] ? x[i] : y[i];
+  }
+  const lines = [];
+  // A CPU learns one short mask by heart, and then predicts every branch of the loop.
+  for (const [name, variety] of Object.entries({ 'a new mask each call': 255, 'the same mask each call': 0 })) {
+    let call = 0;
+    const ns = await race(
+      {
+        loop: sideOf(() => loop(masks[call++ & variety])),
+        ours: sideOf(() => where(masks[call++ & variety], x, y, { out })),
+      },
+      1,
+    );
+    lines.push([name, ...[ns.loop, ns.ours, ns.loop / ns.ours].map(figure)]);
+  }
+  console.log(table([`${n} items, ns a call`, 'loop', 'ours', 'loop ÷ ours'], lines));
+}
+
+async function allocation(n: number): Promise<void> {
+  const { inputs, run } = ROWS.where(n);
+  const [mask, x, y] = inputs as [Uint8Array, Float32Array, Float32Array];
+  configure({ threads: 1 });
+  const ns = await race({ reused: sideOf(run), fresh: sideOf(() => where(mask, x, y)) }, 2);
+  const line = ['where', ...[ns.reused / n, ns.fresh / n, ns.fresh / ns.reused].map(figure)];
+  console.log(table([`${sizeName(n)} items, ns each`, 'out reused', 'new result', 'new ÷ reused'], [line]));
+}
+
+async function threading(threads: number): Promise<void> {
+  const lines = [];
+  for (let n = 2 ** 15; n <= 2 ** 24; n *= 2) {
+    const { run } = ROWS.where(n);
+    const ns = await race(
+      {
+        one: sideOf(run, () => configure({ threads: 1 })),
+        many: sideOf(run, () => configure({ threads })),
+      },
+      1,
+    );
+    lines.push([sizeName(n), ...[ns.one / n, ns.many / n, ns.one / ns.many].map(figure)]);
+  }
+  console.log(table(['Items, ns each', '1 thread', `${threads} threads`, 'speed-up'], lines));
+}
+
+async function main(): Promise<void> {
+  const threads = Math.max(2, runtime().threads);
+  console.log(`${machine()}\n`);
+  await smallCalls(128);
+  await allocation(2 ** 24);
+  await threading(threads);
+}
+
+main();
