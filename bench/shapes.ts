@@ -51,9 +51,9 @@ function addTypeShapes(
   add('bitwiseAnd scalar', () => lanewise.bitwiseAnd(x, 7, { out }));
   add('popcount', () => lanewise.popcount(x, { out }));
   add('byteswap', () => lanewise.byteswap(x, { out }));
-  for (const fn of ['rotateLeft', 'shiftLeft', 'shiftRight'] as const) {
-    add(`${fn} scalar`, () => lanewise[fn](x, 3, { out }));
-    add(`${fn} each`, () => lanewise[fn](x, c, { out }));
+  for (const fn of [lanewise.rotateLeft, lanewise.shiftLeft, lanewise.shiftRight]) {
+    add(`${fn.name} scalar`, () => fn(x, 3, { out }));
+    add(`${fn.name} each`, () => fn(x, c, { out }));
   }
   for (const target of [new Uint8Array(n), { bits: new Uint8Array(n / 8 + 1), offset: 3, length: n }]) {
     const kind = 'bits' in target ? 'bits + 3' : 'bytes';

@@ -73,7 +73,10 @@ class Matrix {
   }
 
  private:
-  static constexpr size_t kRoundsPerStep = kVectorBytes / Units::kBytes;
+  // A step fills a cache line of each plane at once, since streaming stores dislike several open lines.
+  static constexpr size_t kVectorsPerStep = kCacheLineBytes / kVectorBytes;
+  static constexpr size_t kRoundsPerVector = kVectorBytes / Units::kBytes;
+  static constexpr size_t kRoundsPerStep = kVectorsPerStep * kRoundsPerVector;
   using Lane = Uint<Units::kLaneBytes>;
 
   // From the first group of a round to the round's lowest address.
@@ -133,15 +136,19 @@ class Matrix {
     const ptrdiff_t in_round = p.in_stride * static_cast<ptrdiff_t>(round_groups_);
     const size_t out_round = units_per_output_ * Units::kBytes;
     for (size_t round = 0; round < steps * kRoundsPerStep; round += kRoundsPerStep) {
-      Vec units[kIns];
-      LANEWISE_UNROLL
-      for (size_t in = 0; in < kIns; ++in)
-        units[in] = Units::load(inputs[in] + static_cast<ptrdiff_t>(round) * in_round, in_round);
+      Vec units[kVectorsPerStep][kIns];
+      for_each_index<kVectorsPerStep * kIns>(0, [&](size_t i) {
+        const auto at = static_cast<ptrdiff_t>(round + i / kIns * kRoundsPerVector);
+        units[i / kIns][i % kIns] = Units::load(inputs[i % kIns] + at * in_round, in_round);
+      });
       for_each_index<kOuts>(outs, [&](size_t out) {
-        Vec merged = fills[out];
         LANEWISE_UNROLL
-        for (size_t in = 0; in < kIns; ++in) merged = Units::merge(merged, units[in], controls[out][in]);
-        Units::store({outputs[out], streams}, round * out_round, out_round, merged);
+        for (size_t vector = 0; vector < kVectorsPerStep; ++vector) {
+          Vec merged = fills[out];
+          LANEWISE_UNROLL
+          for (size_t in = 0; in < kIns; ++in) merged = Units::merge(merged, units[vector][in], controls[out][in]);
+          Units::store({outputs[out], streams}, (round + vector * kRoundsPerVector) * out_round, out_round, merged);
+        }
       });
     }
   }
