@@ -120,4 +120,54 @@ export interface Addon {
     x: View,
     indices: View,
   ): void;
+
+  /** Wraps around. */
+  add(items: number, width: Width, out: View, a: View, b: View | Bits): void;
+  /** A byte per row: whether any of its bytes is true, or with `wanted` 0, whether all are. */
+  reduceRows(rows: number, rowBytes: number, wanted: Flag, out: View, x: View): void;
+  /**
+   * `axes` has a size, a stride in `out` and a stride in `x` for each of at least two axes, all but the sizes in
+   * bytes. `items` is the first size. Not zero, with nothing written, if the axes leave an array.
+   */
+  copyStrided(
+    items: number,
+    itemBytes: number,
+    rank: number,
+    out: View,
+    outStart: number,
+    x: View,
+    start: number,
+    axes: Float64Array,
+  ): number;
+  takeBits(items: number, out: View, outOffset: Offset, bits: View, offset: number, indices: Uint32Array): void;
+  /** Writes where each taken range ends once they are laid side by side, and returns their total length. */
+  takeOffsets(items: number, width: Width, ends: View, offsets: View, indices: Uint32Array): number;
+  /** Lays the ranges of `values` side by side in `out`. */
+  takeRanges(
+    items: number,
+    width: Width,
+    valueBytes: number,
+    out: View,
+    values: View,
+    offsets: View,
+    indices: Uint32Array,
+  ): void;
+  /**
+   * `answers` has a bit each for less, equal and greater. A side's slots are offsets of 4 or 8 bytes into one buffer,
+   * or views of 16 bytes into several. Those of `a` start at the first buffer.
+   */
+  compareStrings(
+    items: number,
+    answers: number,
+    out: View,
+    outOffset: Offset,
+    bufferCount: number,
+    buffers: readonly View[],
+    aSlotBytes: number,
+    aSlots: View,
+    bSlotBytes: number,
+    bSlots: View,
+    bFirstBuffer: number,
+    bIsScalar: Flag,
+  ): void;
 }

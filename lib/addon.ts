@@ -1,11 +1,6 @@
-import { join } from 'node:path';
-import bindings from 'bindings';
-import type { Addon } from '../binding';
+// The addon as kernels get it: with the tier and the threads already set, whichever entry a program imports.
 
-export const addon: Addon = {
-  ...bindings({
-    bindings: 'lanewise.node',
-    module_root: join(__dirname, '..'),
-    try: [['module_root', 'build', 'Release', 'bindings']],
-  }),
-};
+import { loaded } from './loader';
+import './runtime';
+
+export const addon = loaded;

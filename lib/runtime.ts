@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { addon } from './addon';
 import { readChoice, readInteger } from './checks/options';
 import { cpuQuota } from './cpu-quota';
 import { wrongKind, wrongValue } from './errors';
+import { loaded as addon } from './loader';
 
 const ALL_TIERS = ['scalar', 'avx2', 'avx512', 'avx512vbmi'] as const;
 const MAX_THREADS = 256;

@@ -16,7 +16,6 @@ enum class Kind : uint8_t {
   kNumber,
   kScalar,  // A bit pattern that repeats every 8 bytes.
   kItems,   // An array with one run of bytes per item.
-  kPlanes,  // A list of such arrays.
   kMask,    // An array with one bit or one byte per item.
   kWhole,   // An array whose use depends on the data, so the kernel itself stays within its length.
 };
@@ -25,9 +24,11 @@ enum class Kind : uint8_t {
 struct Parameter {
   Kind kind = Kind::kEnd;
   bool is_output = false;
+  bool is_list = false;  // A list of such arrays, the planes.
   bool takes_scalar = false;
   bool works_in_place = false;  // This input may be the very memory of the output.
   bool is_power_of_two = false;
+  uint8_t unit = 1;      // A constant factor of the bytes per item.
   uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).
   uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
   uint64_t min = 0;

@@ -55,3 +55,9 @@ test('import and require give the same functions', () => {
     console.log(where === createRequire(import.meta.url)('lanewise').where)`;
   expect(node(['--input-type=module', '-e', script]).stdout).toBe('true');
 });
+
+test.each(['lanewise/arrow', 'lanewise/ndarray', 'lanewise/tfjs'])('%s alone sets up the runtime', (entry) => {
+  expect(node(['-e', `require('${entry}')`], { LANEWISE_TIER: 'AVX2' }).stderr).toContain(
+    'LANEWISE_TIER must be one of',
+  );
+});

@@ -26,6 +26,7 @@ export function readInteger(
 ): number {
   if (typeof value !== 'number') throw wrongKind(fn, name, 'a number', value);
   if (Number.isInteger(value) && value >= min && value <= max) return value;
+  if (min === Number.MIN_SAFE_INTEGER) throw wrongValue(fn, name, 'an integer', value);
   const range = max === Number.MAX_SAFE_INTEGER ? `of at least ${min}` : `from ${min} to ${max}`;
   throw wrongValue(fn, name, `an integer ${range}`, value);
 }

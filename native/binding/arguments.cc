@@ -97,8 +97,7 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
   std::vector<napi_value> list;
   size_t expected = 1;
   for (const Parameter& parameter : std::span(call.kernel.parameters, call.parameter_count)) {
-    if (parameter.kind == Kind::kPlanes && expected < values.size())
-      list = elements_of({env, values[expected]});
+    if (parameter.is_list && expected < values.size()) list = elements_of({env, values[expected]});
     expected += parameter.kind == Kind::kMask ? 2 : 1;
   }
   if (values.size() != expected)
@@ -113,7 +112,7 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
     argument.is_scalar = false;
     if (parameter.kind == Kind::kNumber) {
       argument.number = reader.number();
-    } else if (parameter.kind == Kind::kPlanes) {
+    } else if (parameter.is_list) {
       reader.planes(list, call.planes);
       argument.planes = call.planes.data();
     } else {

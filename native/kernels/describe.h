@@ -20,10 +20,13 @@ struct Spec : Parameter {
 
   constexpr Spec times(size_t position) const { return with(&Parameter::factors, factors | 1 << position); }
   constexpr Spec sized_by(size_t position) const { return with(&Parameter::factors, 1 << position); }
+  constexpr Spec bytes_each(size_t bytes) const {
+    return with(&Parameter::factors, 0).with(&Parameter::unit, bytes);
+  }
   constexpr Spec or_scalar() const { return with(&Parameter::takes_scalar, true); }
   constexpr Spec never_in_place() const { return with(&Parameter::works_in_place, false); }
   constexpr Spec planes_counted_by(size_t position) const {
-    return with(&Parameter::kind, Kind::kPlanes).with(&Parameter::plane_count, position);
+    return with(&Parameter::is_list, true).with(&Parameter::plane_count, position);
   }
 };
 
@@ -41,6 +44,7 @@ constexpr Spec choice_up_to(Enum last) {
 constexpr Spec kFlag = number(0, 1);
 constexpr Spec kWidth = power_of_two(1, 8);
 constexpr Spec kSize = number(1, low_bits(53));
+constexpr Spec kPosition = number(0, low_bits(53));
 constexpr Spec kScalar{{.kind = Kind::kScalar, .takes_scalar = true}};
 constexpr Spec kInput{{.kind = Kind::kItems, .works_in_place = true, .factors = 1}};
 constexpr Spec kOutput{{.kind = Kind::kItems, .is_output = true, .factors = 1}};

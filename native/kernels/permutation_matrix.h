@@ -146,8 +146,10 @@ class Matrix {
         for (size_t vector = 0; vector < kVectorsPerStep; ++vector) {
           Vec merged = fills[out];
           LANEWISE_UNROLL
-          for (size_t in = 0; in < kIns; ++in) merged = Units::merge(merged, units[vector][in], controls[out][in]);
-          Units::store({outputs[out], streams}, (round + vector * kRoundsPerVector) * out_round, out_round, merged);
+          for (size_t in = 0; in < kIns; ++in)
+            merged = Units::merge(merged, units[vector][in], controls[out][in]);
+          Units::store({outputs[out], streams}, (round + vector * kRoundsPerVector) * out_round, out_round,
+                       merged);
         }
       });
     }

@@ -28,7 +28,7 @@ void check_number(const Call& call, const Parameter& parameter, uint64_t number)
 }
 
 void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
-  array.item_bytes = 1;
+  array.item_bytes = parameter.unit;
   for (unsigned factors = parameter.factors; factors != 0; factors &= factors - 1) {
     array.item_bytes = multiply(array.item_bytes, call.arguments[std::countr_zero(factors)].number);
   }
@@ -55,8 +55,7 @@ void check_bounds(Call& call) {
   for (size_t i = 0; i < call.parameter_count; ++i) {
     const Parameter& parameter = call.kernel.parameters[i];
     if (parameter.kind == Kind::kNumber) check_number(call, parameter, call.arguments[i].number);
-    if (parameter.kind == Kind::kPlanes &&
-        call.planes.size() != call.arguments[parameter.plane_count].number) {
+    if (parameter.is_list && call.planes.size() != call.arguments[parameter.plane_count].number) {
       refuse(call, parameter, "needs a length of", call.planes.size(),
              call.arguments[parameter.plane_count].number);
     }

@@ -28,7 +28,7 @@ struct Call {
     for (size_t i = 0; i < parameter_count; ++i) {
       const Parameter& parameter = kernel.parameters[i];
       if ((role & (parameter.is_output ? kOutputs : kInputs)) == 0) continue;
-      if (parameter.kind == Kind::kPlanes) {
+      if (parameter.is_list) {
         for (Argument& plane : planes) visit(parameter, plane);
       } else if (parameter.kind != Kind::kNumber && !arguments[i].is_scalar) {
         visit(parameter, arguments[i]);

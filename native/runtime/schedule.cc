@@ -79,9 +79,9 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   size_t traffic = 0;
   const Argument* output = nullptr;
   call.for_each_array(Call::kAll, [&](const Parameter& parameter, const Argument& array) {
-    if (parameter.kind == Kind::kWhole) return;
-    traffic += array.byte_length;
-    if (parameter.is_output && !output) output = &array;
+    const bool is_whole = parameter.kind == Kind::kWhole;
+    if (!is_whole || parameter.is_output) traffic += array.byte_length;
+    if (!is_whole && parameter.is_output && !output) output = &array;
   });
 
   const bool is_parallel = policy.threads > 1 && traffic >= policy.parallel_traffic;

@@ -1,0 +1,37 @@
+// Bit masks as Arrow uses them. An absent validity mask means that every row is valid.
+
+import { addon } from '../addon';
+import { newBitmask, readMask } from '../checks/masks';
+import { nonzero } from '../kernels/filter';
+import { A, applyTable, B, logicalAnd, logicalOr } from '../kernels/logic';
+import type { Bitmask } from '../types';
+
+export type Validity = Bitmask | undefined;
+
+export function constantBits(length: number, value: boolean): Bitmask {
+  return { bits: new Uint8Array(Math.ceil(length / 8)).fill(value ? 0xff : 0), offset: 0, length };
+}
+
+/** 0, 1, 2 and so on. */
+export function positions(length: number): Uint32Array {
+  return nonzero(constantBits(length, true));
+}
+
+/** `table` is a formula over A and B. */
+export function combine(table: number, a: Bitmask, b: Bitmask): Bitmask {
+  return applyTable(table, readMask('arrow', 'a', a), readMask('arrow', 'b', b), newBitmask(a.length));
+}
+
+export function bothValid(a: Validity, b: Validity): Validity {
+  return a && b ? logicalAnd(a, b) : (a ?? b);
+}
+
+export function chooseBits(condition: Bitmask, ifSet: Bitmask, ifClear: Bitmask): Bitmask {
+  return logicalOr(logicalAnd(condition, ifSet), combine(~A & B, condition, ifClear));
+}
+
+export function takeBits({ bits, offset }: Bitmask, indices: Uint32Array): Bitmask {
+  const { result } = newBitmask(indices.length);
+  addon.takeBits(indices.length, result.bits, 0, bits, offset, indices);
+  return result;
+}

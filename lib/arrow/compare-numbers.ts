@@ -1,0 +1,70 @@
+// Comparisons among Arrow's numbers and times, which are exact whatever the two types.
+
+import type { Data } from 'apache-arrow';
+import { classNameOf, viewAs } from '../element-types';
+import { compare } from '../kernels/compare';
+import { interleave } from '../kernels/interleave';
+import { packMask } from '../kernels/logic';
+import { shiftRight } from '../kernels/shift';
+import { take } from '../kernels/take';
+import type { Bitmask, Operator, Scalar, TypedArray } from '../types';
+import { valuesOf } from './data';
+import { arrow } from './library';
+import { isInstant, nanosecondsPerTick, ticksOf } from './time';
+
+/** A bit each for less, equal and greater. */
+export const ANSWERS = { '<': 0b001, '==': 0b010, '<=': 0b011, '>': 0b100, '!=': 0b101, '>=': 0b110 };
+
+let halfFloats: Float32Array | undefined;
+
+function numbersOf(data: Data): TypedArray {
+  if (!arrow.DataType.isFloat(data.type) || data.type.precision !== arrow.Precision.HALF) return valuesOf(data);
+  halfFloats ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => arrow.util.uint16ToFloat64(bits));
+  return take(halfFloats, valuesOf(data) as Uint16Array);
+}
+
+const isBig = (array: TypedArray): boolean => typeof array[0] === 'bigint';
+
+/** Integers of up to 32 bits as int64, or undefined for any others. */
+function widened(array: TypedArray): TypedArray | undefined {
+  const className = classNameOf(array);
+  if (className === 'BigInt64Array') return array;
+  if (isBig(array) || className?.startsWith('Float')) return undefined;
+  const low = new Int32Array(array as Int32Array);
+  const high = className === 'Uint32Array' ? new Int32Array(low.length) : shiftRight(low, 31);
+  return viewAs('BigInt64Array', interleave([low, high]));
+}
+
+/** For the pairs that no one type holds, such as int64 and float64, or seconds and nanoseconds. */
+function compareOneByOne(a: TypedArray, aScale: bigint, op: Operator, b: TypedArray, bScale: bigint): Bitmask {
+  const scaled = (value: Scalar, scale: bigint): Scalar => (aScale === bScale ? value : BigInt(value) * scale);
+  const truth = Uint8Array.from({ length: a.length }, (_, i) => {
+    const [left, right] = [scaled(a[i], aScale), scaled(b[i], bScale)];
+    if (Number.isNaN(left) || Number.isNaN(right)) return Number(op === '!=');
+    return (ANSWERS[op] >> (Number(left >= right) + Number(left > right))) & 1;
+  });
+  return packMask(truth);
+}
+
+export function compareNumbers(left: Data, op: Operator, right: Data): Bitmask {
+  const [a, b] = [numbersOf(left), numbersOf(right)];
+  const [aScale, bScale] = [nanosecondsPerTick(left.type), nanosecondsPerTick(right.type)];
+  if (aScale === bScale) {
+    if (classNameOf(a) === classNameOf(b)) return compare(a, op, b);
+    if (!isBig(a) && !isBig(b))
+      return compare(new Float64Array(a as Float64Array), op, new Float64Array(b as Float64Array));
+    const [wideA, wideB] = [widened(a), widened(b)];
+    if (wideA && wideB) return compare(wideA, op, wideB);
+  }
+  return compareOneByOne(a, aScale, op, b, bScale);
+}
+
+export function numberTest(type: Data['type'], op: Operator, scalar: Scalar | Date): (data: Data) => Bitmask {
+  const test = (relation: Operator, bound: Scalar) => (data: Data) => compare(numbersOf(data), relation, bound);
+  if (!isInstant(type) || typeof scalar === 'bigint') return test(op, scalar as Scalar);
+  const { floor, isExact } = ticksOf('compare', 'b', type, scalar);
+  if (isExact) return test(op, floor);
+  // The moment lies between two ticks.
+  if (op === '==' || op === '!=') return test(op, NaN);
+  return test(op[0] === '<' ? '<=' : '>', floor);
+}

@@ -1,0 +1,34 @@
+// Dates, times, timestamps and durations, as whole ticks. No count of them passes through a double.
+
+import type { DataType } from 'apache-arrow';
+import { wrongValue } from '../errors';
+import { arrow } from './library';
+
+const NANOSECONDS_BY_UNIT = [1_000_000_000n, 1_000_000n, 1_000n, 1n];
+const NANOSECONDS_PER_DAY = 86_400_000_000_000n;
+
+export function isInstant(type: DataType): boolean {
+  return arrow.DataType.isDate(type) || arrow.DataType.isTimestamp(type);
+}
+
+/** 1 for a type that is no time. */
+export function nanosecondsPerTick(type: DataType): bigint {
+  if (arrow.DataType.isDate(type)) return type.unit === arrow.DateUnit.DAY ? NANOSECONDS_PER_DAY : 1_000_000n;
+  return NANOSECONDS_BY_UNIT[(type as DataType & { unit?: number }).unit ?? 3];
+}
+
+/** A `Date` or epoch milliseconds, as the last tick of `type` at or before it. */
+export function ticksOf(
+  fn: string,
+  name: string,
+  type: DataType,
+  instant: Date | number,
+): { floor: bigint; isExact: boolean } {
+  const milliseconds = Number(instant);
+  if (!Number.isFinite(milliseconds)) throw wrongValue(fn, name, 'a valid time', milliseconds);
+  const whole = Math.floor(milliseconds);
+  const nanoseconds = BigInt(whole) * 1_000_000n + BigInt(Math.round((milliseconds - whole) * 1e6));
+  const tick = nanosecondsPerTick(type);
+  const remainder = ((nanoseconds % tick) + tick) % tick;
+  return { floor: (nanoseconds - remainder) / tick, isExact: remainder === 0n };
+}

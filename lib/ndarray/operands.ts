@@ -1,0 +1,130 @@
+// Other libraries' ndarrays as checked views, and results in a form that all of them accept.
+
+import { allocateLike } from '../allocate';
+import { type Data, readArray, readSameType } from '../checks/arrays';
+import { readMask } from '../checks/masks';
+import { readInteger } from '../checks/options';
+import { type ClassName, viewAs } from '../element-types';
+import { rangeError, wrongKind } from '../errors';
+import { broadcastShapes, extentOf, isSameList, rowMajor, sizeOf, type View } from '../strided/view';
+import type { TypedArray } from '../types';
+
+/** A view in the form of scijs's `ndarray` or of stdlib's. Strides count elements, and may be zero or negative. */
+export interface NdArray<D = unknown> {
+  readonly data: D;
+  readonly shape: readonly number[];
+  /** scijs's name. With neither this nor `strides`, the view is row-major. */
+  readonly stride?: readonly number[];
+  /** stdlib's name. */
+  readonly strides?: readonly number[];
+  readonly offset?: number;
+}
+
+/** A new row-major array. */
+export interface Dense<D> {
+  readonly data: D;
+  readonly shape: number[];
+  readonly stride: number[];
+  readonly strides: number[];
+  readonly offset: number;
+}
+
+type Wrapper = ArrayBufferView & { constructor: new (buffer: ArrayBufferLike) => unknown };
+
+export interface Operand extends View {
+  readonly checked: Data;
+  /** What the caller gave as `data`, if that is one of stdlib's classes around a typed array. */
+  readonly wrapper: Wrapper | undefined;
+}
+
+const WRAPPERS = new Map<unknown, [ClassName, number]>([
+  ['BooleanArray', ['Uint8Array', 1]],
+  ['Complex64Array', ['Float32Array', 2]],
+  ['Complex128Array', ['Float64Array', 2]],
+]);
+
+const showShape = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
+
+function readIntegerList(fn: string, name: string, list: unknown, min: number): number[] {
+  if (!Array.isArray(list) && !ArrayBuffer.isView(list)) throw wrongKind(fn, name, 'an array of integers', list);
+  const integers: number[] = [];
+  for (const value of list as number[])
+    integers.push(
+      Number.isSafeInteger(value) && value >= min ? value : readInteger(fn, `${name}[${integers.length}]`, value, min),
+    );
+  return integers;
+}
+
+export function readOperand(fn: string, name: string, value: unknown, asMask = false): Operand {
+  if (typeof value !== 'object' || value === null || !('shape' in value))
+    throw wrongKind(fn, name, 'an ndarray, as in { data, shape, stride, offset }', value);
+  const given = value as NdArray<object | undefined>;
+  const [content, givenStrides] = [given.data, given.stride ?? given.strides];
+  const shape = readIntegerList(fn, `${name}.shape`, given.shape, 0);
+  const offset = readInteger(fn, `${name}.offset`, given.offset ?? 0, 0);
+
+  const [className, components = 1] = WRAPPERS.get(content?.constructor?.name) ?? [];
+  const wrapper = className && (content as Wrapper);
+  const array = className && wrapper ? viewAs(className, wrapper) : content;
+  if (asMask && !Array.isArray(array) && readArray(fn, `${name}.data`, array).type.width !== 1)
+    throw wrongKind(fn, `${name}.data`, 'an array of bytes or a plain array', content);
+  const checked = readArray(fn, `${name}.data`, asMask ? readMask(fn, `${name}.data`, array).view : array);
+
+  // stdlib gives an array without axes one stride all the same.
+  const strides =
+    givenStrides === undefined || shape.length === 0
+      ? rowMajor(checked.array, shape).strides
+      : readIntegerList(fn, `${name}.stride`, givenStrides, Number.MIN_SAFE_INTEGER);
+  const operand = { data: checked.array, components, shape, strides, offset, checked, wrapper };
+  const extent = extentOf(operand);
+  const length = checked.length / components;
+  if (strides.length !== shape.length || (sizeOf(shape) > 0 && (extent[0] < 0 || extent[1] >= length))) {
+    const view = `shape ${showShape(shape)}, strides ${showShape(strides)} and offset ${offset}`;
+    throw rangeError(fn, `${name} has ${view}, which do not fit the ${length} elements of its data`);
+  }
+  return operand;
+}
+
+export function requireSameType(fn: string, operand: Operand, model: Operand): void {
+  const { name } = operand.checked;
+  readSameType(fn, name, operand.data, model.checked);
+  if (operand.components !== model.components)
+    throw wrongKind(
+      fn,
+      name,
+      `${model.components === 2 ? 'complex' : 'real'}, as ${model.checked.name} is`,
+      operand.wrapper ?? operand.data,
+    );
+}
+
+/** The shape that the operands broadcast to, which must be that of `out` if there is one. */
+function resultShape(fn: string, inputs: Operand[], out?: Operand): number[] {
+  const operands = out ? [...inputs, out] : inputs;
+  const shape = broadcastShapes(operands.map((operand) => operand.shape));
+  if (shape && (!out || isSameList(shape, out.shape))) return shape;
+  const shapes = operands.map(({ checked, shape }) => `${checked.name.replace('.data', '')} ${showShape(shape)}`);
+  throw rangeError(fn, `the shapes must broadcast${out ? ' to that of out' : ''}, but they are ${shapes.join(', ')}`);
+}
+
+/** `out` once checked, or else a new array like `model`: the view to fill, and what the caller gets. */
+export function targetFor(
+  fn: string,
+  inputs: Operand[],
+  out: Operand | undefined,
+  model: Operand,
+): { view: View; fresh?: Dense<unknown> } {
+  const shape = resultShape(fn, inputs, out);
+  if (out) {
+    requireSameType(fn, out, model);
+    if (sizeOf(shape) > 0 && shape.some((size, axis) => size > 1 && out.strides[axis] === 0))
+      throw rangeError(
+        fn,
+        `out must not be broadcast, but it has shape ${showShape(shape)} and strides ${showShape(out.strides)}`,
+      );
+    return { view: out };
+  }
+  const array: TypedArray = allocateLike(model.data, model.checked.className, sizeOf(shape) * model.components);
+  const view = rowMajor(array, shape, model.components);
+  const data = model.wrapper ? new model.wrapper.constructor(array.buffer) : array;
+  return { view, fresh: { data, shape, stride: [...view.strides], strides: [...view.strides], offset: 0 } };
+}

@@ -1,0 +1,107 @@
+// The kernels that work along axes, most of them as one strided copy.
+
+import { backend_util, util } from '@tensorflow/tfjs-core';
+import type { Flag } from '../../binding';
+import { addon } from '../addon';
+import { allocate } from '../allocate';
+import { take } from '../kernels/take';
+import { copyView } from '../strided/copy';
+import { rowMajor, sizeOf, type View } from '../strided/view';
+import { type Kernel, produce, truthOf, viewOf } from './tensors';
+
+function permuted(view: View, axes: number[]): View {
+  return { ...view, shape: axes.map((axis) => view.shape[axis]), strides: axes.map((axis) => view.strides[axis]) };
+}
+
+const transpose: Kernel = (backend, { x }, attrs) => {
+  const [view, perm] = [viewOf(backend, x), attrs.perm as number[]];
+  if (!view || perm.length !== x.shape.length || !x.shape.every((_, axis) => perm.includes(axis))) return undefined;
+  const source = permuted(view, perm);
+  return produce(backend, [...source.shape], x.dtype, (out) => copyView(out, source));
+};
+
+const reverse: Kernel = (backend, { x }, attrs) => {
+  const view = viewOf(backend, x);
+  const axes = util.parseAxisParam(attrs.dims as number[], x.shape);
+  if (!view || new Set(axes).size !== axes.length) return undefined;
+  const strides = view.strides.map((stride, axis) => (axes.includes(axis) ? -stride : stride));
+  const offset = axes.reduce((sum, axis) => sum + view.strides[axis] * (x.shape[axis] - 1), 0);
+  return produce(backend, x.shape, x.dtype, (out) => copyView(out, { ...view, strides, offset }));
+};
+
+/** Each axis becomes two, of which the outer is a broadcast. */
+const tile: Kernel = (backend, { x }, attrs) => {
+  const [view, reps] = [viewOf(backend, x), attrs.reps as number[]];
+  if (!view || reps.length !== x.shape.length || !reps.every((count) => Number.isInteger(count) && count > 0))
+    return undefined;
+  const shape = x.shape.flatMap((size, axis) => [reps[axis], size]);
+  const source = { ...view, shape, strides: view.strides.flatMap((stride) => [0, stride]) };
+  const tiled = x.shape.map((size, axis) => size * reps[axis]);
+  return produce(backend, tiled, x.dtype, (out) => copyView(rowMajor(out.data, shape), source));
+};
+
+const gather: Kernel = (backend, { x, indices }, attrs) => {
+  const [view, picks] = [viewOf(backend, x), indices.dtype === 'int32' && viewOf(backend, indices)];
+  const [axis] = util.parseAxisParam(attrs.axis as number, x.shape);
+  if (!view || !picks || addon.anyOutside(picks.data.length, 4, 1, x.shape[axis], picks.data) !== 0) return undefined;
+  const { batchSize, outerSize, dimSize, sliceSize, outputShape } = backend_util.segment_util.collectGatherOpShapeInfo(
+    x,
+    indices,
+    axis,
+    (attrs.batchDims as number) ?? 0,
+  );
+  const count = picks.data.length / batchSize;
+  const [inRow, outRow] = [dimSize * sliceSize, count * sliceSize];
+
+  return produce(backend, outputShape, x.dtype, (out) => {
+    for (let batch = 0; batch < batchSize; batch++) {
+      const own = picks.data.subarray(batch * count, (batch + 1) * count) as Int32Array;
+      const first = batch * outerSize;
+      // A call per row of x, or a call per index, whichever makes fewer.
+      if (outerSize <= count) {
+        for (let row = first; row < first + outerSize; row++) {
+          const to = out.data.subarray(row * outRow, (row + 1) * outRow);
+          take(view.data.subarray(row * inRow, (row + 1) * inRow), own, { components: sliceSize, out: to });
+        }
+      } else {
+        const shape = [outerSize, sliceSize];
+        for (const [i, index] of own.entries()) {
+          copyView(
+            { ...out, shape, strides: [outRow, 1], offset: first * outRow + i * sliceSize },
+            { ...view, shape, strides: [inRow, 1], offset: first * inRow + index * sliceSize },
+          );
+        }
+      }
+    }
+  });
+};
+
+function reduction(wanted: Flag): Kernel {
+  return (backend, { x }, attrs) => {
+    const view = truthOf(backend, x);
+    const axes = util.parseAxisParam(attrs.axis as number[], x.shape);
+    if (!view || new Set(axes).size !== axes.length) return undefined;
+    const kept = [...x.shape.keys()].filter((axis) => !axes.includes(axis));
+    let rows = view;
+    if (kept.some((axis, i) => axis !== i)) {
+      const source = permuted(view, [...kept, ...axes]);
+      rows = rowMajor(allocate('Uint8Array', view.data.length), source.shape);
+      copyView(rows, source);
+    }
+    const keptShape = kept.map((axis) => x.shape[axis]);
+    const shape = attrs.keepDims ? backend_util.expandShapeToKeepDim(keptShape, axes) : keptShape;
+    const count = sizeOf(shape);
+    return produce(backend, shape, 'bool', (out) =>
+      addon.reduceRows(count, view.data.length / count, wanted, out.data, rows.data),
+    );
+  };
+}
+
+export const axisKernels: Record<string, Kernel> = {
+  Transpose: transpose,
+  Reverse: reverse,
+  Tile: tile,
+  GatherV2: gather,
+  Any: reduction(1),
+  All: reduction(0),
+};

@@ -1,0 +1,146 @@
+"""Records pyarrow's answers in test/fixtures/pyarrow.json.gz: Arrow IPC streams by name, in base64.
+
+Usage: "$(scripts/conda-env python=3.12 pyarrow)/bin/python" scripts/record-arrow-fixtures.py
+"""
+
+import base64
+import datetime
+import decimal
+import gzip
+import json
+import random
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+ROWS = 100
+START, LENGTH = 3, 90  # The tests slice every input likewise.
+OPERATORS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal, "==": pc.equal, "!=": pc.not_equal}
+WORDS = ["", "a", "ab", "b", "é", "\uffff", "😀", "thirteen long", "thirteen lung", "more than thirty-two bytes of text, by a little"]
+MOMENT = datetime.datetime(1970, 1, 3)
+
+rng = random.Random(1)
+
+
+def among(*values: Any) -> Callable[[], Any]:
+    return lambda: rng.choice(values)
+
+
+def maybe(make: Callable[[], Any]) -> Any:
+    return None if rng.random() < 0.2 else make()
+
+
+def list_of(make: Callable[[], Any], length: int | None = None) -> Callable[[], list[Any]]:
+    return lambda: [make() for _ in range(rng.randrange(4) if length is None else length)]
+
+
+small, word, blob = among(-1, 0, 1, 2, 100), among(*WORDS), among(*(text.encode() for text in WORDS))
+real = among(-0.0, 0.0, 0.5, 2.0, float("nan"), float("inf"))
+ticks = among(-1, 0, 2, 172_800, 172_800_000, 172_800_000_000_000, 2**60, 2**60 + 1)
+
+# A type, a maker of its values, and the scalar that the tests use with it.
+FLAT: dict[str, tuple[pa.DataType, Callable[[], Any], Any]] = {
+    "bool": (pa.bool_(), among(True, False), True),
+    "int8": (pa.int8(), small, 2),
+    "uint32": (pa.uint32(), among(0, 2, 2**32 - 1), 2),
+    "int64": (pa.int64(), among(-1, 2, 2**53, 2**53 + 1), 2**53 + 1),
+    "uint64": (pa.uint64(), among(0, 2**63, 2**64 - 1), 2**63),
+    "float16": (pa.float16(), real, 0.5),
+    "float32": (pa.float32(), real, 0.5),
+    "float64": (pa.float64(), real, 0.5),
+    "date32": (pa.date32(), small, MOMENT.date()),
+    "date64": (pa.date64(), among(0, 172_800_000, -86_400_000), MOMENT.date()),
+    "seconds": (pa.timestamp("s"), among(-1, 0, 172_800, 172_801), MOMENT),
+    "nanoseconds": (pa.timestamp("ns"), ticks, MOMENT),
+    "time": (pa.time64("us"), among(0, 2, 2**33), 2),
+    "duration": (pa.duration("ns"), ticks, 2),
+    "utf8": (pa.utf8(), word, "thirteen long"),
+    "largeUtf8": (pa.large_utf8(), word, "é"),
+    "utf8View": (pa.string_view(), word, "thirteen long"),
+    "binary": (pa.binary(), blob, b"ab"),
+    "dictionary": (pa.dictionary(pa.int8(), pa.utf8()), word, "b"),
+}
+OTHERS: dict[str, tuple[pa.DataType, Callable[[], Any]]] = {
+    "null": (pa.null(), among(None)),
+    "decimal": (pa.decimal128(30, 2), among(decimal.Decimal("-1.25"), decimal.Decimal(2**70))),
+    "interval": (pa.month_day_nano_interval(), among((1, 2, 3), (4, 5, 2**40))),
+    "fixedBinary": (pa.binary(3), among(b"abc", b"xyz")),
+    "binaryView": (pa.binary_view(), blob),
+    "list": (pa.list_(pa.int32()), list_of(small)),
+    "largeList": (pa.large_list(pa.utf8()), list_of(lambda: maybe(word))),
+    "fixedList": (pa.list_(pa.float32(), 3), list_of(real, 3)),
+    "fixedListOfText": (pa.list_(pa.utf8(), 2), list_of(word, 2)),
+    "map": (pa.map_(pa.utf8(), pa.int32()), lambda: [(key, maybe(small)) for key in rng.sample(WORDS, 2)]),
+    "nested": (
+        pa.struct({"flag": pa.bool_(), "lists": pa.list_(pa.list_(pa.utf8()))}),
+        lambda: {"flag": maybe(among(True, False)), "lists": list_of(list_of(word))()},
+    ),
+}
+COLUMNS = {name: column[:2] for name, column in FLAT.items()} | OTHERS
+MIXED = [("int8", "float64"), ("uint32", "int64"), ("int8", "uint32"), ("date32", "seconds"), ("utf8", "largeUtf8"), ("dictionary", "utf8")]
+
+
+def array_of(name: str, rows: int) -> pa.Array:
+    data_type, make = COLUMNS[name]
+    return pa.array([maybe(make) for _ in range(rows)], data_type)
+
+
+def unions_of(rows: int) -> dict[str, pa.Array]:
+    codes = [rng.choice([3, 7]) for _ in range(rows)]
+    offsets = pa.array([codes[:row].count(code) for row, code in enumerate(codes)], pa.int32())
+    names, ids = ["int8", "utf8"], pa.array(codes, pa.int8())
+    children = [array_of(name, codes.count(code)) for name, code in zip(names, [3, 7])]
+    return {
+        "sparse": pa.UnionArray.from_sparse(ids, [array_of(name, rows) for name in names], names, [3, 7]),
+        "dense": pa.UnionArray.from_dense(ids, offsets, children, names, [3, 7]),
+    }
+
+
+def table_of(*chunk_rows: int) -> pa.Table:
+    batches = [pa.record_batch({name: array_of(name, rows) for name in COLUMNS} | unions_of(rows)) for rows in chunk_rows]
+    return pa.Table.from_batches(batches).replace_schema_metadata({"origin": "pyarrow"})
+
+
+def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The same values in a type that every pyarrow kernel takes."""
+    simpler = {pa.string_view(): pa.utf8(), pa.binary_view(): pa.binary(), pa.float16(): pa.float32()}
+    if pa.types.is_dictionary(column.type):
+        return column.cast(column.type.value_type)
+    return column.cast(simpler[column.type]) if column.type in simpler else column
+
+
+def stream_of(table: pa.Table) -> str:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    return base64.b64encode(sink.getvalue()).decode()
+
+
+def main() -> None:
+    tables = {"left": table_of(13, 70, 17), "right": table_of(50, 50)}
+    picks = [maybe(lambda: rng.randrange(LENGTH)) for _ in range(ROWS)]
+    tables["indices"] = pa.table({"indices": pa.chunked_array([picks[:9], picks[9:]], pa.int64())})
+    left, right = ({name: plain(tables[side][name].slice(START, LENGTH)) for name in tables[side].column_names} for side in ("left", "right"))
+    condition, indices = right["bool"], tables["indices"]["indices"].slice(START, LENGTH)
+    scalars = {name: pa.scalar(column[2], left[name].type) for name, column in FLAT.items()}
+
+    answers = {
+        "filter": {name: pc.filter(column, condition) for name, column in left.items()},
+        "take": {name: pc.take(column, indices) for name, column in left.items()},
+        "isNull": {name: pc.is_null(column) for name, column in left.items()},
+        "ifElse": {name: pc.if_else(condition, left[name], right[name]) for name in left},
+        "ifElse scalar": {name: pc.if_else(condition, scalars[name], left[name]) for name in FLAT},
+        "fillNull": {name: pc.fill_null(left[name], scalars[name]) for name in FLAT},
+        "logic": {"and": pc.and_kleene(left["bool"], condition), "or": pc.or_kleene(left["bool"], condition), "not": pc.invert(condition)},
+        "compare": {f"{a} {op} {b}": compare(left[a], right[b]) for a, b in [*zip(FLAT, FLAT), *MIXED] for op, compare in OPERATORS.items()},
+        "compare scalar": {f"{name} {op}": compare(left[name], scalars[name]) for name in FLAT for op, compare in OPERATORS.items()},
+    }
+    tables |= {name: pa.table(columns).combine_chunks() for name, columns in answers.items()}
+    text = json.dumps({name: stream_of(table) for name, table in tables.items()})
+    (Path(__file__).parent.parent / "test/fixtures/pyarrow.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+main()
