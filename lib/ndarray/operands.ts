@@ -86,8 +86,8 @@ export function readOperand(fn: string, name: string, value: unknown, asMask = f
 }
 
 export function requireSameType(fn: string, operand: Operand, model: Operand): void {
-  const { name } = operand.checked;
-  readSameType(fn, name, operand.data, model.checked);
+  const { name, type } = operand.checked;
+  if (type !== model.checked.type) readSameType(fn, name, operand.data, model.checked);
   if (operand.components !== model.components)
     throw wrongKind(
       fn,
@@ -100,6 +100,7 @@ export function requireSameType(fn: string, operand: Operand, model: Operand): v
 /** The shape that the operands broadcast to, which must be that of `out` if there is one. */
 function resultShape(fn: string, inputs: Operand[], out?: Operand): number[] {
   const operands = out ? [...inputs, out] : inputs;
+  if (operands.every(({ shape }) => isSameList(shape, operands[0].shape))) return [...operands[0].shape];
   const shape = broadcastShapes(operands.map((operand) => operand.shape));
   if (shape && (!out || isSameList(shape, out.shape))) return shape;
   const shapes = operands.map(({ checked, shape }) => `${checked.name.replace('.data', '')} ${showShape(shape)}`);

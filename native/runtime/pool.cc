@@ -1,5 +1,7 @@
 #include "runtime/pool.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <exception>
@@ -49,6 +51,9 @@ class Pool {
   }
 
   [[noreturn]] void help() {
+#ifdef __linux__
+    pthread_setname_np(pthread_self(), "lanewise");
+#endif
     for (;;) {
       invitations_.wait(0);
       int open = invitations_;

@@ -1,6 +1,8 @@
 #include "runtime/tiers.h"
 
-#ifdef LANEWISE_X86_TIERS
+#include <algorithm>
+
+#if LANEWISE_VECTOR_TIERS > 0
 #include <cpuid.h>
 #endif
 
@@ -9,14 +11,18 @@ namespace {
 
 constexpr Tier kTiers[] = {
     {"scalar", &kScalarTable},
-#ifdef LANEWISE_X86_TIERS
+#if LANEWISE_VECTOR_TIERS >= 1
     {"avx2", &kAvx2Table},
+#endif
+#if LANEWISE_VECTOR_TIERS >= 2
     {"avx512", &kAvx512Table},
+#endif
+#if LANEWISE_VECTOR_TIERS >= 3
     {"avx512vbmi", &kAvx512VbmiTable},
 #endif
 };
 
-#ifdef LANEWISE_X86_TIERS
+#if LANEWISE_VECTOR_TIERS > 0
 
 constexpr bool has_all(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
 
@@ -63,7 +69,7 @@ size_t count_tiers() { return 1; }
 }  // namespace
 
 std::span<const Tier> available_tiers() {
-  static const size_t count = count_tiers();
+  static const size_t count = std::min(count_tiers(), std::size(kTiers));
   return {kTiers, count};
 }
 

@@ -5,6 +5,7 @@
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
+import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
 
 const { values, positionals } = parseArgs({
@@ -17,13 +18,21 @@ const chosen = values.best ? [tier] : tiers;
 
 let passed = 0;
 let failed = 0;
-for (const name of positionals.length > 0 ? positionals : Object.keys(cases)) {
+function count(check) {
   try {
-    passed += sweep(name, chosen, Number(values.thinning));
+    passed += check();
   } catch (error) {
     failed++;
     console.error(error.message);
   }
+}
+
+const thinning = Number(values.thinning);
+for (const name of positionals.length > 0 ? positionals : Object.keys(cases))
+  count(() => sweep(name, chosen, thinning));
+for (const each of positionals.length > 0 ? [] : chosen) {
+  lanewise.configure({ tier: each });
+  count(() => checkStridedCopies(Math.ceil(300 / thinning)));
 }
 console.log(`${chosen.join('+')}: ${passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

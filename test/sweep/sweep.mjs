@@ -22,8 +22,8 @@ export function sweep(name, tiers, thinning = 1) {
   const { types, trial: makeTrial } = cases[name];
   let count = 0;
   for (const [typeIndex, Type] of types.entries()) {
-    const short = SHORT_LENGTHS.filter((length) => (length + typeIndex) % thinning === 0);
-    for (const length of [...short, ...EDGE_LENGTHS, ...LONG_LENGTHS]) {
+    const short = [...SHORT_LENGTHS, ...EDGE_LENGTHS].filter((_, i) => (i + typeIndex) % thinning === 0);
+    for (const length of [...short, ...LONG_LENGTHS]) {
       const random = new Random(Math.imul(SEED, 0x1000193) + 7919 * typeIndex + 104729 * length);
       const trial = makeTrial(random, Type, length);
       // Half of the trials take the paths that only huge arrays would.

@@ -1,0 +1,26 @@
+// With the address space capped, each allocation fails in turn: a result, the copy of an input, a thread's stack.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { bitwiseNot, configure, reverse } from 'lanewise';
+
+// Starts again with thread stacks so large that none will fit, which leaves the rest of the room to Node.
+if (process.argv.length === 2) {
+  execFileSync('prlimit', [`--stack=${2 ** 29}:`, ...process.argv, 'again'], { stdio: 'inherit' });
+  process.exit();
+}
+
+const x = new Uint8Array(2 ** 29);
+const usedBytes = 1024 * Number(readFileSync('/proc/self/status', 'utf8').match(/VmSize:\s*(\d+)/)[1]);
+execFileSync('prlimit', [`--pid=${process.pid}`, `--as=${usedBytes + 2 ** 28}`]);
+
+assert.throws(() => bitwiseNot(x), RangeError);
+x[0] = 1;
+assert.throws(() => reverse(x, { out: x }), { code: 'ERR_MEMORY_ALLOCATION_FAILED' });
+assert.equal(x[0], 1);
+
+configure({ threads: 4 });
+bitwiseNot(x, { out: x });
+assert.deepEqual([x[0], x.at(-1)], [254, 255]);
+console.log('survived');
