@@ -18,8 +18,26 @@ import pyarrow.compute as pc
 
 ROWS = 100
 START, LENGTH = 3, 90  # The tests slice every input likewise.
-OPERATORS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal, "==": pc.equal, "!=": pc.not_equal}
-WORDS = ["", "a", "ab", "b", "é", "\uffff", "😀", "thirteen long", "thirteen lung", "more than thirty-two bytes of text, by a little"]
+OPERATORS = {
+    "<": pc.less,
+    "<=": pc.less_equal,
+    ">": pc.greater,
+    ">=": pc.greater_equal,
+    "==": pc.equal,
+    "!=": pc.not_equal,
+}
+WORDS = [
+    "",
+    "a",
+    "ab",
+    "b",
+    "é",
+    "\uffff",
+    "😀",
+    "thirteen long",
+    "thirteen lung",
+    "more than thirty-two bytes of text, by a little",
+]
 MOMENT = datetime.datetime(1970, 1, 3)
 
 rng = random.Random(1)
@@ -80,7 +98,14 @@ OTHERS: dict[str, tuple[pa.DataType, Callable[[], Any]]] = {
     ),
 }
 COLUMNS = {name: column[:2] for name, column in FLAT.items()} | OTHERS
-MIXED = [("int8", "float64"), ("uint32", "int64"), ("int8", "uint32"), ("date32", "seconds"), ("utf8", "largeUtf8"), ("dictionary", "utf8")]
+MIXED = [
+    ("int8", "float64"),
+    ("uint32", "int64"),
+    ("int8", "uint32"),
+    ("date32", "seconds"),
+    ("utf8", "largeUtf8"),
+    ("dictionary", "utf8"),
+]
 
 
 def array_of(name: str, rows: int) -> pa.Array:
@@ -92,7 +117,7 @@ def unions_of(rows: int) -> dict[str, pa.Array]:
     codes = [rng.choice([3, 7]) for _ in range(rows)]
     offsets = pa.array([codes[:row].count(code) for row, code in enumerate(codes)], pa.int32())
     names, ids = ["int8", "utf8"], pa.array(codes, pa.int8())
-    children = [array_of(name, codes.count(code)) for name, code in zip(names, [3, 7])]
+    children = [array_of(name, codes.count(code)) for name, code in zip(names, [3, 7], strict=True)]
     return {
         "sparse": pa.UnionArray.from_sparse(ids, [array_of(name, rows) for name in names], names, [3, 7]),
         "dense": pa.UnionArray.from_dense(ids, offsets, children, names, [3, 7]),
@@ -100,7 +125,9 @@ def unions_of(rows: int) -> dict[str, pa.Array]:
 
 
 def table_of(*chunk_rows: int) -> pa.Table:
-    batches = [pa.record_batch({name: array_of(name, rows) for name in COLUMNS} | unions_of(rows)) for rows in chunk_rows]
+    batches = [
+        pa.record_batch({name: array_of(name, rows) for name in COLUMNS} | unions_of(rows)) for rows in chunk_rows
+    ]
     return pa.Table.from_batches(batches).replace_schema_metadata({"origin": "pyarrow"})
 
 
@@ -123,7 +150,10 @@ def main() -> None:
     tables = {"left": table_of(13, 70, 17), "right": table_of(50, 50)}
     picks = [maybe(lambda: rng.randrange(LENGTH)) for _ in range(ROWS)]
     tables["indices"] = pa.table({"indices": pa.chunked_array([picks[:9], picks[9:]], pa.int64())})
-    left, right = ({name: plain(tables[side][name].slice(START, LENGTH)) for name in tables[side].column_names} for side in ("left", "right"))
+    left, right = (
+        {name: plain(tables[side][name].slice(START, LENGTH)) for name in tables[side].column_names}
+        for side in ("left", "right")
+    )
     condition, indices = right["bool"], tables["indices"]["indices"].slice(START, LENGTH)
     scalars = {name: pa.scalar(column[2], left[name].type) for name, column in FLAT.items()}
 
@@ -134,9 +164,19 @@ def main() -> None:
         "ifElse": {name: pc.if_else(condition, left[name], right[name]) for name in left},
         "ifElse scalar": {name: pc.if_else(condition, scalars[name], left[name]) for name in FLAT},
         "fillNull": {name: pc.fill_null(left[name], scalars[name]) for name in FLAT},
-        "logic": {"and": pc.and_kleene(left["bool"], condition), "or": pc.or_kleene(left["bool"], condition), "not": pc.invert(condition)},
-        "compare": {f"{a} {op} {b}": compare(left[a], right[b]) for a, b in [*zip(FLAT, FLAT), *MIXED] for op, compare in OPERATORS.items()},
-        "compare scalar": {f"{name} {op}": compare(left[name], scalars[name]) for name in FLAT for op, compare in OPERATORS.items()},
+        "logic": {
+            "and": pc.and_kleene(left["bool"], condition),
+            "or": pc.or_kleene(left["bool"], condition),
+            "not": pc.invert(condition),
+        },
+        "compare": {
+            f"{a} {op} {b}": compare(left[a], right[b])
+            for a, b in [*((name, name) for name in FLAT), *MIXED]
+            for op, compare in OPERATORS.items()
+        },
+        "compare scalar": {
+            f"{name} {op}": compare(left[name], scalars[name]) for name in FLAT for op, compare in OPERATORS.items()
+        },
     }
     tables |= {name: pa.table(columns).combine_chunks() for name, columns in answers.items()}
     text = json.dumps({name: stream_of(table) for name, table in tables.items()})

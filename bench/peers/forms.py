@@ -12,10 +12,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyopencl as cl
 import torch
+from numpy import ndarray as Array
 
 Form = Callable[[], Any]
 Forms = dict[str, Form]
-Array = np.ndarray
 
 torch.set_num_threads(1)
 pa.set_cpu_count(1)
@@ -210,5 +210,6 @@ def byteswap(x: Array) -> Forms:
 
 
 ROWS: dict[str, Callable[..., Forms]] = {
-    row.__name__: row for row in (where, select, bitselect, blend, shuffle2, rotate, compare, lookup, bgra, planes, byteswap)
+    row.__name__: row
+    for row in (where, select, bitselect, blend, shuffle2, rotate, compare, lookup, bgra, planes, byteswap)
 } | {"filter": filter_half}

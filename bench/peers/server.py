@@ -17,9 +17,8 @@ import numpy as np  # noqa: E402
 
 
 def receive_array(class_name: str, length: int) -> np.ndarray:
-    array = np.empty(length, class_name.removesuffix("Array").lower())
-    sys.stdin.buffer.readinto(array)
-    return array
+    dtype = np.dtype(class_name.removesuffix("Array").lower())
+    return np.frombuffer(sys.stdin.buffer.read(length * dtype.itemsize), dtype).copy()
 
 
 def bytes_of(result: Any) -> bytes:

@@ -43,6 +43,17 @@ function chooseRows(type: DataType, condition: Bitmask, known: Validity, x: Data
   return build(type, length, validity, { values: where(condition, ifSet, ifClear, { components: x.stride, out }) });
 }
 
+/** Above the ids that Arrow JS and IPC streams count up from 0. */
+let nextDictionaryId = 2 ** 32;
+
+/** A result can stand beside its source in a table only if its new dictionary is one, and has an id of its own. */
+function withOwnDictionary<T extends DataType>(vector: Vector<T>): Vector<T> {
+  const { type } = vector;
+  if (!arrow.DataType.isDictionary(type)) return vector;
+  const renamed = new arrow.Dictionary(type.dictionary, type.indices, nextDictionaryId++, type.isOrdered);
+  return new arrow.Vector([concat(type, vector.data).clone(renamed)]) as Vector;
+}
+
 function commonType(x: unknown, y: unknown): DataType {
   if (isVector(x) && isVector(y) && (`${x.type}` !== `${y.type}` || x.stride !== y.stride))
     throw typeError('ifElse', `y must be of the type of x (${x.type}), but it is of type ${y.type}`);
@@ -71,10 +82,11 @@ export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector 
     operands[name] = value;
     return undefined;
   });
-  return mapChunks('ifElse', type, operands, (truth, ...chunks) => {
+  const chosen = mapChunks('ifElse', type, operands, (truth, ...chunks) => {
     const [ifSet, ifClear] = scalars.map((scalar) => scalar ?? (chunks.shift() as Data));
     return chooseRows(type, bitsOf(truth), validityOf(truth), ifSet, ifClear);
   });
+  return withOwnDictionary(chosen);
 }
 
 /** `vector` with `scalar` in place of its nulls, as pyarrow's `fill_null`. */
@@ -83,5 +95,8 @@ export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowSca
   if (isVector(scalar) && !arrow.DataType.isList(type))
     throw typeError('fillNull', 'scalar must be one value, but it is a Vector; use ifElse');
   const fill = scalarChunk('fillNull', 'scalar', scalar, type);
-  return mapChunks('fillNull', type, { vector }, (data) => chooseRows(type, presenceOf(data), undefined, data, fill));
+  const filled = mapChunks('fillNull', type, { vector }, (data) =>
+    chooseRows(type, presenceOf(data), undefined, data, fill),
+  );
+  return withOwnDictionary(filled);
 }

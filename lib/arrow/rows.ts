@@ -82,7 +82,8 @@ export function filter<S extends Source>(source: S, condition: Vector<Bool> | Ma
     if (selection.length > 0) kept.push(gather(chunk, selection));
     offset += chunk.length;
   }
-  return rows.rebuild(kept.length > 0 ? kept : [nulls(rows.type, 0)]) as S;
+  if (kept.length === 0) kept.push(gather(rows.chunks[0] ?? nulls(rows.type, 0), byIndices(new Uint32Array(0))));
+  return rows.rebuild(kept) as S;
 }
 
 function readIndices(indices: unknown, rows: number): Selection {

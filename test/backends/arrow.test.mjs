@@ -133,6 +133,12 @@ test.each([
   expect([...compare(a, op, b)]).toEqual([answer]);
 });
 
+test('a filled dictionary column stands beside its source in an IPC file', () => {
+  const source = take(left.getChild('dictionary'), [0, null]);
+  const table = new arrow.Table({ source, filled: fillNull(source, 'new') });
+  expect(arrow.tableFromIPC(arrow.tableToIPC(table, 'file')).get(1).toJSON()).toEqual({ source: null, filled: 'new' });
+});
+
 test('two scalars choose their own type', () => {
   const truth = vectorOf([true, null, false]);
   expect([...ifElse(truth, 'yes', 'no')]).toEqual(['yes', null, 'no']);

@@ -51,7 +51,9 @@ const STRANGERS = [
 ];
 
 const random = new Random(11);
-const kernels = Object.entries(addon).filter(([name, value]) => typeof value === 'function' && !SETTINGS.includes(name));
+const kernels = Object.entries(addon).filter(
+  ([name, value]) => typeof value === 'function' && !SETTINGS.includes(name),
+);
 const recorded = new Map(kernels.map(([name]) => [name, []]));
 const copyOf = (value) => (isArray(value) ? bytesOf(value).slice() : Array.isArray(value) ? value.map(copyOf) : value);
 
