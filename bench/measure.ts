@@ -27,7 +27,7 @@ async function measure(name: string, work: Work, python?: string): Promise<Recor
   }
   sides.copy = copySide(work);
   if (python === undefined) return race(sides);
-  return withPeers(python, name, work.inputs, expected, (peers) => race({ ...sides, ...peers }, 2));
+  return withPeers(python, name, work.inputs, expected, (peers) => race({ ...sides, ...peers }, 5));
 }
 
 const [name, items, python] = process.argv.slice(2);

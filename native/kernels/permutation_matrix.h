@@ -73,7 +73,7 @@ class Matrix {
   }
 
  private:
-  // A step fills a cache line of each plane at once, since streaming stores dislike several open lines.
+  // A cache line of each unit per step. On AVX2, a vector per step spends too much on its addresses.
   static constexpr size_t kVectorsPerStep = kCacheLineBytes / kVectorBytes;
   static constexpr size_t kRoundsPerVector = kVectorBytes / Units::kBytes;
   static constexpr size_t kRoundsPerStep = kVectorsPerStep * kRoundsPerVector;

@@ -92,11 +92,9 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
     return call.kernel.run({call.arguments, 0, call.items, call.items, false});
 
   const size_t head = output ? std::min(count_head(*output), call.items) : 0;
-  // In place, the output's lines are in the cache already.
-  bool streams = traffic >= policy.streaming_traffic && !call.is_in_place;
-  call.for_each_array(Call::kOutputs, [&](const Parameter&, const Argument& array) {
-    streams = streams && is_aligned(array, head);
-  });
+  // In place, the output's lines are in the cache already. To several planes, streaming is slower (Zen 3).
+  const bool streams = traffic >= policy.streaming_traffic && output && is_aligned(*output, head) &&
+                       !call.is_in_place && output != call.planes.data();
   // More pieces than threads, so that a helper that starts late or runs slowly does less.
   const size_t shares =
       is_parallel ? std::min(kMaxPieces, 4 * traffic / (policy.parallel_traffic + 1) + 4) : 1;
