@@ -30,7 +30,10 @@ export function ndarrayContests(): Contests {
     'compare, contiguous': {
       ours: entrant(truth.data, () => compare(x, '<', y, { out: truth })),
       'the flat call': entrant(truth.data, () => flat.compare(x.data, '<', y.data, { out: truth.data })),
-      'ndarray-ops': entrant(truth.data, () => ops.lt(truth, x, y)),
+    },
+    'compare, with a transposed operand': {
+      ours: entrant(truth.data, () => compare(transposed, '<', y, { out: truth })),
+      'ndarray-ops': entrant(truth.data, () => ops.lt(truth, transposed, y)),
     },
     'copy, transposing': {
       ours: entrant(out.data, () => copy(transposed, { out })),

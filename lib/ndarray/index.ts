@@ -19,11 +19,11 @@ export type NdResult<D, O> = O extends object ? O : Dense<D extends TypedArray ?
 const modelOf = (data: TypedArray): Operand => readOperand('ndarray', 'the result', { data, shape: [0] });
 const [BYTES, DOUBLES, BIGINTS] = [Uint8Array, Float64Array, BigInt64Array].map((Class) => modelOf(new Class(0)));
 
-function readOut(fn: string, options: OutOptions<unknown> | undefined): [unknown, Operand | undefined] {
+function readOut(fn: string, options: OutOptions<unknown> | undefined): { out: unknown; given?: Operand } {
   const { out } = readOptions(fn, options);
   if (options && 'shape' in options)
     throw typeError(fn, 'options must be an object, but it is an ndarray; to write into it, pass { out }');
-  return [out, out === undefined ? undefined : readOperand(fn, 'out', out)];
+  return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };
 }
 
 function readChoice(name: string, value: unknown): Operand | Scalar {
@@ -65,7 +65,7 @@ export function where<O extends NdArray | undefined = undefined>(
   options?: OutOptions<O>,
 ): NdResult<BigInt64Array, O>;
 export function where(mask: NdArray, x: unknown, y: unknown, options?: OutOptions<unknown>): unknown {
-  const [out, given] = readOut('where', options);
+  const { out, given } = readOut('where', options);
   const condition = readOperand('where', 'mask', mask, true);
   const choices = [readChoice('x', x), readChoice('y', y)];
   const arrays = choices.filter((choice) => typeof choice === 'object');
@@ -97,12 +97,12 @@ export function compare<O extends NdArray | undefined = undefined>(
   b: NdArray | Scalar,
   options?: OutOptions<O>,
 ): NdResult<Uint8Array, O> {
-  const [out, given] = readOut('compare', options);
+  const { out, given } = readOut('compare', options);
   readOperator('compare', op);
   const left = readOperand('compare', 'a', a);
   if (left.components !== 1) throw typeError('compare', 'a must be real, but it is complex');
   const inputs = isScalar(b) ? [left] : [left, readOperand('compare', 'b', b)];
-  for (const input of inputs) requireSameType('compare', input, left);
+  if (inputs.length === 2) requireSameType('compare', inputs[1], left);
   const { view, fresh } = targetFor('compare', inputs, given, BYTES);
   mapTiles(view, inputs, (flat, first, second) => compareFlat(first, op, second ?? b, { out: flat as Uint8Array }));
   return (fresh ?? out) as NdResult<Uint8Array, O>;
@@ -118,7 +118,7 @@ export function copy<D, O extends NdArray | undefined = undefined>(
   x: NdArray<D>,
   options?: OutOptions<O>,
 ): NdResult<D, O> {
-  const [out, given] = readOut('copy', options);
+  const { out, given } = readOut('copy', options);
   const source = readOperand('copy', 'x', x);
   const { view, fresh } = targetFor('copy', [source], given, source);
   copyView(view, source);

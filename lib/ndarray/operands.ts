@@ -37,44 +37,49 @@ export interface Operand extends View {
   readonly wrapper: Wrapper | undefined;
 }
 
-const WRAPPERS = new Map<unknown, [ClassName, number]>([
-  ['BooleanArray', ['Uint8Array', 1]],
-  ['Complex64Array', ['Float32Array', 2]],
-  ['Complex128Array', ['Float64Array', 2]],
+const WRAPPERS = new Map<unknown, { className: ClassName; components: number }>([
+  ['BooleanArray', { className: 'Uint8Array', components: 1 }],
+  ['Complex64Array', { className: 'Float32Array', components: 2 }],
+  ['Complex128Array', { className: 'Float64Array', components: 2 }],
 ]);
 
 const showShape = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
 
-function readIntegerList(fn: string, name: string, list: unknown, min: number): number[] {
-  if (!Array.isArray(list) && !ArrayBuffer.isView(list)) throw wrongKind(fn, name, 'an array of integers', list);
-  const integers: number[] = [];
-  for (const value of list as number[])
-    integers.push(
-      Number.isSafeInteger(value) && value >= min ? value : readInteger(fn, `${name}[${integers.length}]`, value, min),
-    );
+function readIntegerList(fn: string, owner: string, key: string, list: unknown, min: number): number[] {
+  if (!Array.isArray(list) && !ArrayBuffer.isView(list))
+    throw wrongKind(fn, `${owner}.${key}`, 'an array of integers', list);
+  const integers = [...(list as number[])];
+  for (let axis = 0; axis < integers.length; axis++) {
+    const value = integers[axis];
+    if (!Number.isSafeInteger(value) || value < min) readInteger(fn, `${owner}.${key}[${axis}]`, value, min);
+  }
   return integers;
+}
+
+function readData(fn: string, name: string, data: unknown, asMask: boolean): Data {
+  const checked = readArray(fn, name, asMask && Array.isArray(data) ? readMask(fn, name, data).view : data);
+  if (asMask && checked.type.width !== 1) throw wrongKind(fn, name, 'an array of bytes or a plain array', data);
+  return checked;
 }
 
 export function readOperand(fn: string, name: string, value: unknown, asMask = false): Operand {
   if (typeof value !== 'object' || value === null || !('shape' in value))
     throw wrongKind(fn, name, 'an ndarray, as in { data, shape, stride, offset }', value);
   const given = value as NdArray<object | undefined>;
-  const [content, givenStrides] = [given.data, given.stride ?? given.strides];
-  const shape = readIntegerList(fn, `${name}.shape`, given.shape, 0);
-  const offset = readInteger(fn, `${name}.offset`, given.offset ?? 0, 0);
+  const { data, stride: givenStrides = given.strides, offset = 0 } = given;
+  const shape = readIntegerList(fn, name, 'shape', given.shape, 0);
+  if (offset !== 0) readInteger(fn, `${name}.offset`, offset, 0);
 
-  const [className, components = 1] = WRAPPERS.get(content?.constructor?.name) ?? [];
-  const wrapper = className && (content as Wrapper);
-  const array = className && wrapper ? viewAs(className, wrapper) : content;
-  if (asMask && !Array.isArray(array) && readArray(fn, `${name}.data`, array).type.width !== 1)
-    throw wrongKind(fn, `${name}.data`, 'an array of bytes or a plain array', content);
-  const checked = readArray(fn, `${name}.data`, asMask ? readMask(fn, `${name}.data`, array).view : array);
+  const inside = ArrayBuffer.isView(data) ? undefined : WRAPPERS.get(data?.constructor?.name);
+  const wrapper = inside && (data as Wrapper);
+  const components = inside?.components ?? 1;
+  const checked = readData(fn, `${name}.data`, inside ? viewAs(inside.className, data as Wrapper) : data, asMask);
 
   // stdlib gives an array without axes one stride all the same.
   const strides =
     givenStrides === undefined || shape.length === 0
       ? rowMajor(checked.array, shape).strides
-      : readIntegerList(fn, `${name}.stride`, givenStrides, Number.MIN_SAFE_INTEGER);
+      : readIntegerList(fn, name, 'stride', givenStrides, Number.MIN_SAFE_INTEGER);
   const operand = { data: checked.array, components, shape, strides, offset, checked, wrapper };
   const extent = extentOf(operand);
   const length = checked.length / components;

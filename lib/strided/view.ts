@@ -18,7 +18,9 @@ export interface Axis {
 }
 
 export function sizeOf(shape: readonly number[]): number {
-  return shape.reduce((size, extent) => size * extent, 1);
+  let size = 1;
+  for (let axis = 0; axis < shape.length; axis++) size *= shape[axis];
+  return size;
 }
 
 export function isSameList(a: readonly number[], b: readonly number[]): boolean {
