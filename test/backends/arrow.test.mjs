@@ -161,6 +161,10 @@ test.each([
   [() => not(indices), typeError('not: a must be of type Bool, but it is of type Int64')],
   [() => ifElse(condition, indices, condition), typeError('ifElse: y must be of the type of x (Int64)')],
   [() => fillNull(left.getChild('int8'), 128), rangeError('fillNull: scalar must be an integer from -128 to 127')],
+  [
+    () => fillNull(left.getChild('fixedBinary'), Uint8Array.of(1)),
+    rangeError('fillNull: scalar has 1 element, but a value of FixedSizeBinary[3] has 3'),
+  ],
   [() => filter(left, [true]), rangeError('filter: condition has 1 element, but the table has 90')],
   [() => take(left, BigInt64Array.of(2n ** 32n)), rangeError('take: indices[0] must be from 0 to 89')],
   [() => take(left, condition), typeError('take: indices must be of an integer type')],
