@@ -19,7 +19,7 @@ function load(): Addon {
     });
   } catch (cause) {
     const message = [
-      `lanewise: no binary loads on this system (${platform}): ${(cause as Error).message.split('\n')[0]}`,
+      `lanewise: no binary loads on this system (${platform}): ${(cause as Error).message.split(/ Tried:|\n/)[0]}`,
       'To build one, install CMake and a C++20 compiler, and run:',
       `  npx --yes cmake-js@8 compile --directory ${JSON.stringify(root)}`,
       'If a bundler has moved this file, mark lanewise as external instead.',

@@ -92,7 +92,7 @@ export interface Parts {
   readonly buffers?: readonly Uint8Array[];
 }
 
-export function bytesFromStart(mask: Bitmask): Uint8Array {
+function bytesFromStart(mask: Bitmask): Uint8Array {
   return (mask.offset === 0 ? mask : packMask(mask)).bits;
 }
 

@@ -9,7 +9,7 @@ import { rangeError } from '../errors';
 import type { TypedArray } from '../types';
 import { newOffsets, type Offsets, offsetsOf } from './data';
 
-export function requireRoom(type: DataType, offsets: Offsets, total: number): void {
+function requireRoom(type: DataType, offsets: Offsets, total: number): void {
   if (offsets.BYTES_PER_ELEMENT === 4 && total >= 2 ** 31)
     throw rangeError('lanewise/arrow', `the result needs offsets up to ${total}, but ${type} has 32-bit ones`);
 }

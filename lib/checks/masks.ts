@@ -34,7 +34,7 @@ export function isBitmask(value: unknown): value is Bitmask {
   return typeof value === 'object' && value !== null && 'bits' in value;
 }
 
-export function readBitmask(fn: string, name: string, { bits, offset, length }: Bitmask): MaskData {
+function readBitmask(fn: string, name: string, { bits, offset, length }: Bitmask): MaskData {
   if (classNameOf(bits) !== 'Uint8Array') throw wrongKind(fn, `${name}.bits`, 'a Uint8Array', bits);
   const needed = readInteger(fn, `${name}.offset`, offset, 0) + readInteger(fn, `${name}.length`, length, 0);
   const available = 8 * readArray(fn, `${name}.bits`, bits).length;

@@ -39,7 +39,7 @@ export function encodeInteger({ width }: ElementType, value: Scalar): Bits {
 }
 
 /** The bits of the nearest float of this type. */
-export function roundToFloat({ width }: ElementType, value: Scalar): Bits {
+function roundToFloat({ width }: ElementType, value: Scalar): Bits {
   if (width === 8) {
     asFloat64[0] = Number(value);
     return asUint64[0];
