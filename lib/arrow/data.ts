@@ -49,6 +49,11 @@ export function layoutOf(type: DataType): Layout {
   return layout;
 }
 
+/** Elements per row in the values of a chunk. */
+export function strideOf(type: DataType): number {
+  return arrow.makeData({ type } as never).stride;
+}
+
 export function valuesOf(data: Data): TypedArray {
   return data.values.subarray(0, data.length * data.stride);
 }
@@ -112,7 +117,7 @@ export function buildBools(values: Bitmask, validity: Validity): Data<Bool> {
 }
 
 function blankParts(type: DataType, length: number): Parts {
-  const stride = arrow.makeData({ type } as never).stride;
+  const stride = strideOf(type);
   const children = (rows: number): Data[] => type.children.map((field) => nulls(field.type, rows));
   const typeIds = (): Int8Array => new Int8Array(length).fill((type as unknown as { typeIds: Int32Array }).typeIds[0]);
   switch (layoutOf(type)) {

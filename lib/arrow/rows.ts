@@ -3,9 +3,9 @@
 import type { Bool, Data, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
 import { readIntegers, requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
-import { readMask } from '../checks/masks';
+import { newBitmask, readMask } from '../checks/masks';
 import { typeError, wrongKind } from '../errors';
-import { packMask } from '../kernels/logic';
+import { A, applyTable, packMask } from '../kernels/logic';
 import { resolvePlain } from '../kernels/take';
 import type { Bitmask, IntegerArray, Mask, Scalar } from '../types';
 import { bothValid, positions } from './bits';
@@ -58,8 +58,8 @@ function readRows(fn: string, source: unknown): Rows {
 
 function readCondition(condition: unknown): Bitmask {
   if (!isVector(condition)) {
-    readMask('filter', 'condition', condition);
-    return packMask(condition as Mask);
+    const mask = readMask('filter', 'condition', condition);
+    return applyTable(A, mask, mask, newBitmask(mask.length));
   }
   const truth = concat(condition.type, readBools('filter', 'condition', condition).data);
   return bothValid(bitsOf(truth), validityOf(truth)) as Bitmask;
@@ -130,5 +130,6 @@ export function take<S extends Source>(source: S, indices: Vector<Int> | Integer
     rows.type,
     Array.from(selection.indices(), (index) => sliceRow(rows, index)),
   );
+  // One row alone would still be a slice of the source, and keep all its memory.
   return rows.rebuild([gather(few, byIndices(positions(few.length)))]) as S;
 }

@@ -5,8 +5,8 @@ import type { Data, DataType } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
 import { isScalar, readElement } from '../checks/scalars';
 import { show, typeError, wrongLength, wrongValue } from '../errors';
-import type { Scalar, TypedArray } from '../types';
-import { build, layoutOf, nulls } from './data';
+import type { Scalar } from '../types';
+import { build, layoutOf, nulls, strideOf } from './data';
 import { arrow } from './library';
 import { isInstant, ticksOf } from './time';
 
@@ -77,10 +77,11 @@ export function scalarChunk(fn: string, name: string, value: unknown, type: Data
     return build(type, 1, undefined, { values: new type.ArrayType(1), dictionary });
   }
   requireSuitable(fn, name, value, type);
-  // Arrow's builder would pad or cut it.
-  const { stride } = nulls(type, 0);
-  if (familyOf(type) === 'other' && layoutOf(type) === 'fixed' && readArray(fn, name, value).length !== stride)
-    throw wrongLength(fn, name, (value as TypedArray).length, `a value of ${type} has ${stride}`);
+  if (familyOf(type) === 'other' && layoutOf(type) === 'fixed') {
+    // Arrow's builder would pad or cut it.
+    const [{ length }, stride] = [readArray(fn, name, value), strideOf(type)];
+    if (length !== stride) throw wrongLength(fn, name, length, `a value of ${type} has ${stride}`);
+  }
   if (!isScalar(value) && !isInstant(type)) return arrow.vectorFromArray([value], type).data[0];
 
   const bits = readElement(

@@ -12,8 +12,8 @@ import {
   typeOfClass,
 } from '../element-types';
 import { show, typeError, wrongKind, wrongLength } from '../errors';
-import type { TypedArray } from '../types';
-import { isScalar, readElement } from './scalars';
+import type { Scalar, TypedArray } from '../types';
+import { isScalar, readElement, readWhole } from './scalars';
 
 /** A checked array, with the name that messages call it by. */
 export interface Data {
@@ -89,6 +89,11 @@ export function alongside(fn: string, data: Data, model: Data): TypedArray {
   }
   requireSameLength(fn, data, model);
   return data.array;
+}
+
+/** How far to shift or rotate `x`: one integer, or an integer array alongside it. */
+export function readCount(fn: string, count: unknown, x: Data): Scalar | TypedArray {
+  return isScalar(count) ? readWhole(fn, 'count', count) : alongside(fn, readIntegers(fn, 'count', count), x);
 }
 
 /** The first of `a` and `b` that is no scalar. */

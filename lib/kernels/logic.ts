@@ -1,7 +1,7 @@
 import { addon } from '../addon';
 import { allocate } from '../allocate';
 import { requireSameLength } from '../checks/arrays';
-import { BYTE_MASK, type MaskData, type MaskTarget, maskFor, readMask, readMaskOut } from '../checks/masks';
+import { BYTE_MASK, type MaskData, type MaskTarget, maskFor, newBitmask, readMask, readMaskOut } from '../checks/masks';
 import type { Mask, MaskOut, MaskResult, OutOptions } from '../types';
 
 /** The operands' columns in a truth table. A formula over them gives its own table. */
@@ -21,16 +21,17 @@ function binary<R>(fn: string, table: number, a: unknown, b: unknown, options?: 
   return applyTable(table, left, right, maskFor(fn, out, left.length));
 }
 
-function unary<R>(fn: string, table: number, name: string, mask: unknown, options?: OutOptions<unknown>): R {
+function unary<R>(
+  fn: string,
+  table: number,
+  name: string,
+  mask: unknown,
+  options?: OutOptions<unknown>,
+  create: (length: number) => MaskTarget = newBitmask,
+): R {
   const out = readMaskOut(fn, options);
   const operand = readMask(fn, name, mask);
-  const isUnpacking = fn === 'unpackMask' && out === undefined;
-  return applyTable(
-    table,
-    operand,
-    operand,
-    isUnpacking ? newByteMask(operand.length) : maskFor(fn, out, operand.length),
-  );
+  return applyTable(table, operand, operand, maskFor(fn, out ?? create(operand.length), operand.length));
 }
 
 function newByteMask(length: number): MaskTarget {
@@ -68,5 +69,5 @@ export function unpackMask<O extends MaskOut = undefined>(
   mask: Mask,
   options?: OutOptions<O>,
 ): MaskResult<O, Uint8Array<ArrayBuffer>> {
-  return unary('unpackMask', A, 'mask', mask, options);
+  return unary('unpackMask', A, 'mask', mask, options, newByteMask);
 }

@@ -1,6 +1,6 @@
 import type { Flag } from '../../binding';
 import { addon } from '../addon';
-import { alongside, readIntegers, resultFor } from '../checks/arrays';
+import { readCount, readIntegers, resultFor } from '../checks/arrays';
 import { lowByte } from '../checks/indices';
 import { readOptions } from '../checks/options';
 import { isScalar, readWhole } from '../checks/scalars';
@@ -10,9 +10,8 @@ import type { Indices, IntegerArray, Out, OutOptions, Result, Scalar } from '../
 function rotate<R>(fn: string, leftwards: Flag, x: unknown, count: unknown, options?: OutOptions<unknown>): R {
   const { out } = readOptions(fn, options);
   const data = readIntegers(fn, 'x', x);
-  const counts = isScalar(count)
-    ? lowByte(readWhole(fn, 'count', count))
-    : alongside(fn, readIntegers(fn, 'count', count), data);
+  const given = readCount(fn, count, data);
+  const counts = isScalar(given) ? lowByte(given) : given;
   const result = resultFor(fn, out, data);
   addon.rotate(data.length, data.type.width, leftwards, result, data.array, counts);
   return result as R;

@@ -1,7 +1,7 @@
 import { addon } from '../addon';
-import { alongside, readIntegers, resultFor } from '../checks/arrays';
+import { readCount, readIntegers, resultFor } from '../checks/arrays';
 import { readOptions } from '../checks/options';
-import { encodeInteger, isScalar, readWhole } from '../checks/scalars';
+import { encodeInteger, isScalar } from '../checks/scalars';
 import type { IntegerArray, Out, OutOptions, Result, Scalar } from '../types';
 
 const [LEFT, RIGHT, RIGHT_SIGNED] = [0, 1, 2] as const;
@@ -14,9 +14,8 @@ function capped(count: Scalar): Scalar {
 function shift<R>(fn: 'shiftLeft' | 'shiftRight', x: unknown, count: unknown, options?: OutOptions<unknown>): R {
   const { out } = readOptions(fn, options);
   const data = readIntegers(fn, 'x', x);
-  const counts = isScalar(count)
-    ? encodeInteger(data.type, capped(readWhole(fn, 'count', count)))
-    : alongside(fn, readIntegers(fn, 'count', count), data);
+  const given = readCount(fn, count, data);
+  const counts = isScalar(given) ? encodeInteger(data.type, capped(given)) : given;
   const result = resultFor(fn, out, data);
   const direction = fn === 'shiftLeft' ? LEFT : data.type.kind === 'signed' ? RIGHT_SIGNED : RIGHT;
   addon.shift(data.length, data.type.width, direction, result, data.array, counts);

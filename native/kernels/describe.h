@@ -48,6 +48,7 @@ constexpr Spec kPosition = number(0, low_bits(53));
 constexpr Spec kScalar{{.kind = Kind::kScalar, .takes_scalar = true}};
 constexpr Spec kInput{{.kind = Kind::kItems, .works_in_place = true, .factors = 1}};
 constexpr Spec kOutput{{.kind = Kind::kItems, .is_output = true, .factors = 1}};
+constexpr Spec kRowIndices = kInput.bytes_each(4).never_in_place();
 constexpr Spec kMaskInput{{.kind = Kind::kMask, .works_in_place = true}};
 constexpr Spec kMaskOutput{{.kind = Kind::kMask, .is_output = true}};
 constexpr Spec kWholeInput{{.kind = Kind::kWhole}};
@@ -84,7 +85,7 @@ constexpr Kernel describe(const char* name, Specs... parameters) {
   return {name, run, true, {parameters...}};
 }
 
-// For a kernel whose result is no sum.
+// For a kernel whose items depend on those before them, or whose result is no sum.
 constexpr Kernel in_one_piece(Kernel kernel) {
   kernel.splits = false;
   return kernel;

@@ -63,7 +63,6 @@ inline void take_ranges(Items items, size_t width, size_t value_bytes, Whole out
 }
 
 constexpr Spec kOffsetWidth = power_of_two(4, 8);
-constexpr Spec kRowIndices = kInput.bytes_each(4).never_in_place();
 constexpr Kernel kTakeOffsets =
     in_one_piece(describe<take_offsets>("takeOffsets", kOffsetWidth, kOutput, kWholeInput, kRowIndices));
 constexpr Kernel kTakeRanges = in_one_piece(describe<take_ranges>(

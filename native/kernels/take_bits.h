@@ -19,8 +19,8 @@ namespace {
   });
 }
 
-constexpr Kernel kTakeBits = describe<take_bits>("takeBits", kMaskOutput, kWholeInput, kPosition,
-                                                 kInput.bytes_each(4).never_in_place());
+constexpr Kernel kTakeBits =
+    describe<take_bits>("takeBits", kMaskOutput, kWholeInput, kPosition, kRowIndices);
 
 }  // namespace
 }  // namespace lanewise
