@@ -2,6 +2,7 @@
 // messages are terse: lib/ supplies both. Every kernel takes its item count first.
 
 type View = ArrayBufferView;
+type Views = readonly View[];
 /** A scalar's bytes, repeated: a number holds 32 bits of them, a bigint 64. */
 export type Bits = number | bigint;
 /** Bytes per element. */
@@ -54,8 +55,8 @@ export interface Addon {
     y: View | Bits,
     indices: View,
   ): void;
-  interleave(frames: number, width: Width, channels: number, out: View, planes: readonly View[]): void;
-  deinterleave(frames: number, width: Width, channels: number, planes: readonly View[], x: View): void;
+  interleave(frames: number, width: Width, channels: number, out: View, planes: Views): void;
+  deinterleave(frames: number, width: Width, channels: number, planes: Views, x: View): void;
   reverse(items: number, itemBytes: number, out: View, x: View): void;
 
   /** `operation`: and, or, xor. */
@@ -121,8 +122,6 @@ export interface Addon {
     indices: View,
   ): void;
 
-  /** Wraps around. */
-  add(items: number, width: Width, out: View, a: View, b: View | Bits): void;
   /** A byte per row: whether any of its bytes is true, or with `wanted` 0, whether all are. */
   reduceRows(rows: number, rowBytes: number, wanted: Flag, out: View, x: View): void;
   /**
@@ -139,18 +138,49 @@ export interface Addon {
     start: number,
     axes: Float64Array,
   ): number;
-  takeBits(items: number, out: View, outOffset: Offset, bits: View, offset: number, indices: Uint32Array): void;
-  /** Writes where each taken range ends once they are laid side by side, and returns their total length. */
-  takeOffsets(items: number, width: Width, ends: View, offsets: View, indices: Uint32Array): number;
-  /** Lays the ranges of `values` side by side in `out`. */
-  takeRanges(
+  /** Splits each index into a chunk, by the first row of each, and a row of it. */
+  locate(items: number, chunkCount: number, chunks: View, rows: View, starts: View, indices: View): void;
+  takeItems(
+    items: number,
+    itemBytes: number,
+    chunkCount: number,
+    out: View,
+    values: Views,
+    chunks: View | Bits,
+    rows: View,
+  ): void;
+  /** A first bit of 0xffffffff stands for a bitmap that is true throughout. */
+  takeBits(
+    items: number,
+    chunkCount: number,
+    out: View,
+    outOffset: Offset,
+    bitmaps: Views,
+    firstBits: View,
+    chunks: View | Bits,
+    rows: View,
+  ): void;
+  /** Writes where each span starts in its chunk, and ends once they lie side by side. Returns their total length. */
+  measureSpans(
+    items: number,
+    width: Width,
+    chunkCount: number,
+    starts: View,
+    ends: View,
+    offsets: Views,
+    chunks: View | Bits,
+    rows: View,
+  ): number;
+  takeSpans(
     items: number,
     width: Width,
     valueBytes: number,
+    chunkCount: number,
     out: View,
-    values: View,
-    offsets: View,
-    indices: Uint32Array,
+    values: Views,
+    chunks: View | Bits,
+    starts: View,
+    ends: View,
   ): void;
   /**
    * `answers` has a bit each for less, equal and greater. A side's slots are offsets of 4 or 8 bytes into one buffer,
@@ -162,7 +192,7 @@ export interface Addon {
     out: View,
     outOffset: Offset,
     bufferCount: number,
-    buffers: readonly View[],
+    buffers: Views,
     aSlotBytes: number,
     aSlots: View,
     bSlotBytes: number,

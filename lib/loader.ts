@@ -6,16 +6,16 @@ import type { Addon } from '../binding';
 
 const root = join(__dirname, '..');
 const platform = `${process.platform}-${process.arch}`;
+// Whole paths from __dirname, which is what file tracers such as @vercel/nft can follow.
+const built = join(__dirname, '../build/Release/lanewise.node');
+const shipped = join(__dirname, `../prebuilds/${process.platform}-${process.arch}/lanewise.node`);
 
 function load(): Addon {
   try {
     return bindings({
       bindings: 'lanewise.node',
       module_root: root,
-      try: [
-        ['module_root', 'build', 'Release', 'bindings'],
-        ['module_root', 'prebuilds', platform, 'bindings'],
-      ],
+      try: [built, shipped].map((path) => [path]),
     });
   } catch (cause) {
     const message = [

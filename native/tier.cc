@@ -1,6 +1,5 @@
 // Compiled once per tier. It exports that tier's table and nothing else.
 
-#include "kernels/add.h"
 #include "kernels/bitwise.h"
 #include "kernels/blend.h"
 #include "kernels/compare.h"
@@ -9,28 +8,27 @@
 #include "kernels/filter.h"
 #include "kernels/interleave.h"
 #include "kernels/logic.h"
-#include "kernels/ranges.h"
 #include "kernels/reverse.h"
 #include "kernels/rotate.h"
 #include "kernels/select.h"
 #include "kernels/shift.h"
 #include "kernels/shuffle.h"
+#include "kernels/spans.h"
 #include "kernels/strided.h"
 #include "kernels/strings.h"
 #include "kernels/swizzle.h"
 #include "kernels/take.h"
-#include "kernels/take_bits.h"
 #include "kernels/where.h"
 
 namespace lanewise {
 namespace {
 
 constexpr Kernel kKernels[] = {
-    kAdd,        kAnyOutside,     kBetween,     kBitselect,   kBitwise,      kBlend,
-    kCompare,    kCompareStrings, kCopyStrided, kCountTrue,   kDeinterleave, kExpand,
-    kFilter,     kFind,           kInterleave,  kLogic,       kNonzero,      kPopcount,
-    kReduceRows, kReverse,        kRotate,      kSelect,      kShift,        kShuffle,
-    kSwizzle,    kTake,           kTakeBits,    kTakeOffsets, kTakeRanges,   kWhere,
+    kAnyOutside,   kBetween,   kBitselect,    kBitwise,    kBlend,    kCompare,   kCompareStrings,
+    kCopyStrided,  kCountTrue, kDeinterleave, kExpand,     kFilter,   kFind,      kInterleave,
+    kLogic,        kNonzero,   kPopcount,     kReduceRows, kReverse,  kRotate,    kSelect,
+    kShift,        kShuffle,   kSwizzle,      kTake,       kTakeBits, kTakeItems, kTakeSpans,
+    kMeasureSpans, kLocate,    kWhere,
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Runs every JavaScript sample in the docs. A line `expression; // => text` must print as that text.
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import lanewise from 'lanewise';
 import { expect, test } from 'vitest';
 import { node, ROOT } from './support/expect.mjs';
@@ -26,6 +27,27 @@ test.each(samples)('%s, sample %i', (_page, _number, code) => {
   );
   expect(checked).not.toBe(code);
   expect(node(['--input-type=module', '-e', `${PRELUDE}\n${checked}`])).toMatchObject({ status: 0, stderr: '' });
+});
+
+test('the samples pass strict TypeScript', () => {
+  const folder = `${ROOT}build/samples`;
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder);
+  for (const [page, number, code] of samples) writeFileSync(`${folder}/${posix.basename(page)}-${number}.mts`, code);
+  const compilerOptions = { noEmit: true, rootDir: '../..' };
+  writeFileSync(
+    `${folder}/tsconfig.json`,
+    JSON.stringify({ extends: '../../tsconfig.json', compilerOptions, include: ['.'] }),
+  );
+  expect(node(['node_modules/typescript/bin/tsc', '-p', folder])).toMatchObject({ status: 0, stdout: '' });
+});
+
+test.each([...pages, 'CONTRIBUTING.md'])('the links of %s lead to files that are installed', (page) => {
+  const installed = ['README.md', 'LICENSE', ...JSON.parse(textOf('package.json')).files];
+  const targets = Array.from(textOf(page).matchAll(/\]\((?!https:|#)([^)# ]+)[#)]/g), ([, link]) =>
+    posix.join(page, '..', link),
+  );
+  expect(targets.filter((path) => !existsSync(ROOT + path) || !installed.includes(path.split('/')[0]))).toEqual([]);
 });
 
 test('the reference has every function', () => {

@@ -59,6 +59,7 @@ test.each([
     () => deinterleave(Int16Array.of(1, 2, 3), 2),
     rangeError('deinterleave: x has 3 elements, but it needs a multiple of channels (2)'),
   ],
+  [() => deinterleave(u8(), 2 ** 24), rangeError('deinterleave: channels must be an integer from 1 to 1048576')],
   [() => deinterleave(six, 0), rangeError('deinterleave: channels must be an integer from 1')],
   [
     () => deinterleave(six, 2, { out: [u8(0, 0, 0)] }),

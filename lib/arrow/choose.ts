@@ -2,64 +2,90 @@ import type { Bool, Data, DataType, Float64, Vector } from 'apache-arrow';
 import { typeError } from '../errors';
 import { where } from '../kernels/where';
 import type { Bitmask, TypedArray } from '../types';
-import { bothValid, chooseBits, constantBits, positions, type Validity } from './bits';
-import { concat } from './concat';
-import { bitsOf, build, layoutOf, presenceOf, validityOf, valuesOf } from './data';
-import { gather } from './gather';
-import { arrow } from './library';
-import { shifted } from './offsets';
-import { type ArrowScalar, scalarChunk, typeOfScalar } from './scalars';
-import { byIndices } from './selection';
-import { isVector, mapChunks, readBools, readVector } from './vectors';
+import {
+  bitAt,
+  bothValid,
+  chooseBits,
+  constantBits,
+  joinBits,
+  positions,
+  totalLength,
+  type Validity,
+} from './layout/bits';
+import { build } from './layout/build';
+import { bitsOf, presenceOf, validityOf, valuesOf } from './layout/chunks';
+import { gather } from './layout/gather';
+import { libraryOf } from './layout/library';
+import { byPicks } from './layout/selection';
+import { hasDictionary, isSameType, layoutOf, newValues, withNewDictionaryIds } from './layout/types';
+import { type ArrowScalar, isListFor, scalarChunk, typeOfScalar } from './scalars';
+import { alignChunks, isVector, readBools, readVector, requireOneType, vectorOrEmpty } from './vectors';
 
-/** `x` and `y` each have a row per entry of `condition`, or one row for all. */
-function chooseRows(type: DataType, condition: Bitmask, known: Validity, x: Data, y: Data): Data {
+/** A stretch of rows. `x` and `y` each have a row per entry of `condition`, or one row for all. */
+interface Choice {
+  readonly condition: Bitmask;
+  readonly known: Validity;
+  readonly x: Data;
+  readonly y: Data;
+}
+
+/** For any type, and any number of stretches. */
+function chooseByPicks(type: DataType, choices: Choice[]): Data {
+  const length = totalLength(choices.map(({ condition }) => condition));
+  const [chunks, rows] = [new Uint32Array(length), new Uint32Array(length)];
+  let start = 0;
+  for (const [i, { condition, x, y }] of choices.entries()) {
+    const [end, own] = [start + condition.length, positions(condition.length)];
+    const [xRows, yRows] = [x, y].map((data) => (data.length === own.length ? own : 0) as Uint32Array);
+    where(condition, 2 * i, 2 * i + 1, { out: chunks.subarray(start, end) });
+    where(condition, xRows, yRows, { out: rows.subarray(start, end) });
+    start = end;
+  }
+  const validity = choices.some(({ known }) => known)
+    ? joinBits(choices.map(({ known, condition }) => known ?? constantBits(condition.length, true)))
+    : undefined;
+  return gather(
+    type,
+    choices.flatMap(({ x, y }) => [x, y]),
+    byPicks({ chunks, rows }, validity),
+  );
+}
+
+function chooseRows(type: DataType, choice: Choice): Data {
+  const { condition, known, x, y } = choice;
   const { length } = condition;
   const layout = layoutOf(type);
   const repeats = (data: Data): boolean => data.length !== length;
   const isFlat =
     layout === 'bits' || (layout === 'fixed' && (x.stride === 1 || (x.stride > 1 && !repeats(x) && !repeats(y))));
-  if (!isFlat) {
-    const rows = positions(length);
-    const indices = where(
-      condition,
-      repeats(x) ? new Uint32Array(length) : rows,
-      repeats(y) ? x.length : shifted(rows, x.length),
-    );
-    return gather(concat(type, [x, y]), byIndices(indices, known));
-  }
+  if (!isFlat) return chooseByPicks(type, [choice]);
 
   const spread = (mask: Validity): Bitmask =>
-    mask?.length === length
-      ? mask
-      : constantBits(length, !mask || ((mask.bits[mask.offset >> 3] >> (mask.offset & 7)) & 1) === 1);
+    mask?.length === length ? mask : constantBits(length, !mask || bitAt(mask, 0));
   const [xValid, yValid] = [validityOf(x), validityOf(y)];
   const validity = bothValid(known, (xValid ?? yValid) && chooseBits(condition, spread(xValid), spread(yValid)));
   if (layout === 'bits')
     return build(type, length, validity, { values: chooseBits(condition, spread(bitsOf(x)), spread(bitsOf(y))).bits });
 
   const [ifSet, ifClear] = [x, y].map((data) => (repeats(data) ? data.values[0] : valuesOf(data)) as TypedArray);
-  const out = repeats(x) && repeats(y) ? (new type.ArrayType(length) as TypedArray) : undefined;
+  const out = repeats(x) && repeats(y) ? newValues(type, length) : undefined;
   return build(type, length, validity, { values: where(condition, ifSet, ifClear, { components: x.stride, out }) });
 }
 
-/** Above the ids that Arrow JS and IPC streams count up from 0. */
-let nextDictionaryId = 2 ** 32;
-
-/** A result can stand beside its source in a table only if its new dictionary is one, and has an id of its own. */
-function withOwnDictionary<T extends DataType>(vector: Vector<T>): Vector<T> {
-  const { type } = vector;
-  if (!arrow.DataType.isDictionary(type)) return vector;
-  const renamed = new arrow.Dictionary(type.dictionary, type.indices, nextDictionaryId++, type.isOrdered);
-  return new arrow.Vector([concat(type, vector.data).clone(renamed)]) as Vector;
+/** A result with dictionaries is one chunk, so that they are merged once. */
+function choose(type: DataType, choices: Choice[]): Vector {
+  if (!hasDictionary(type))
+    return vectorOrEmpty(
+      type,
+      choices.map((choice) => chooseRows(type, choice)),
+    );
+  const renamed = withNewDictionaryIds(type);
+  return vectorOrEmpty(renamed, [chooseByPicks(renamed, choices)]);
 }
 
-function commonType(x: unknown, y: unknown): DataType {
-  if (isVector(x) && isVector(y) && (`${x.type}` !== `${y.type}` || x.stride !== y.stride))
-    throw typeError('ifElse', `y must be of the type of x (${x.type}), but it is of type ${y.type}`);
-  if (isVector(x)) return x.type;
-  return isVector(y) ? y.type : typeOfScalar(x === null || typeof y === 'bigint' ? y : x);
-}
+/** A list's scalar is a Vector too. */
+const isColumn = (value: unknown, other: unknown): value is Vector =>
+  isVector(value) && !(isVector(other) && !isSameType(value.type, other.type) && isListFor(other.type, value));
 
 /**
  * `condition ? x : y` for each row, as pyarrow's `if_else`. A null condition gives null.
@@ -75,28 +101,37 @@ export function ifElse<T extends DataType>(condition: Vector<Bool>, x: ArrowScal
 export function ifElse(condition: Vector<Bool>, x: number | null, y: number | null): Vector<Float64>;
 export function ifElse(condition: Vector<Bool>, x: ArrowScalar, y: ArrowScalar): Vector;
 export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector {
-  const operands: Record<string, Vector> = { condition: readBools('ifElse', 'condition', condition) };
-  const type = commonType(x, y);
-  const scalars = Object.entries({ x, y }).map(([name, value]) => {
-    if (!isVector(value)) return scalarChunk('ifElse', name, value, type);
-    operands[name] = value;
-    return undefined;
-  });
-  const chosen = mapChunks('ifElse', type, operands, (truth, ...chunks) => {
+  const library = libraryOf(readBools('ifElse', 'condition', condition).type);
+  const columns: Record<string, Vector> = {};
+  if (isColumn(x, y)) columns.x = readVector('ifElse', 'x', x);
+  if (isColumn(y, x)) columns.y = readVector('ifElse', 'y', y);
+  const type = (columns.x ?? columns.y)?.type ?? typeOfScalar(library, x === null || typeof y === 'bigint' ? y : x);
+  if (columns.y && !isSameType(type, columns.y.type))
+    throw typeError('ifElse', `y must be of the type of x (${type}), but it is of type ${columns.y.type}`);
+  for (const [name, { data }] of Object.entries(columns)) requireOneType('ifElse', name, type, data);
+
+  const scalars = Object.entries({ x, y }).map(([name, value]) =>
+    name in columns ? undefined : scalarChunk('ifElse', name, value, type),
+  );
+  const choices = alignChunks('ifElse', { condition, ...columns }).map(([truth, ...chunks]) => {
     const [ifSet, ifClear] = scalars.map((scalar) => scalar ?? (chunks.shift() as Data));
-    return chooseRows(type, bitsOf(truth), validityOf(truth), ifSet, ifClear);
+    return { condition: bitsOf(truth), known: validityOf(truth), x: ifSet, y: ifClear };
   });
-  return withOwnDictionary(chosen);
+  return choose(type, choices);
 }
 
 /** `vector` with `scalar` in place of its nulls, as pyarrow's `fill_null`. */
 export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowScalar): Vector<T> {
-  const { type } = readVector('fillNull', 'vector', vector);
-  if (isVector(scalar) && !arrow.DataType.isList(type))
+  const { type, data } = readVector('fillNull', 'vector', vector);
+  if (isVector(scalar) && isSameType(scalar.type, type))
     throw typeError('fillNull', 'scalar must be one value, but it is a Vector; use ifElse');
-  const fill = scalarChunk('fillNull', 'scalar', scalar, type);
-  const filled = mapChunks('fillNull', type, { vector }, (data) =>
-    chooseRows(type, presenceOf(data), undefined, data, fill),
-  );
-  return withOwnDictionary(filled);
+  requireOneType('fillNull', 'vector', type, data);
+  const y = scalarChunk('fillNull', 'scalar', scalar, type);
+  const choices = alignChunks('fillNull', { vector }).map(([x]) => ({
+    condition: presenceOf(x),
+    known: undefined,
+    x,
+    y,
+  }));
+  return choose(type, choices);
 }

@@ -2,18 +2,16 @@
 
 import type { Data } from 'apache-arrow';
 import { classNameOf, viewAs } from '../element-types';
+import { ANSWERS } from '../kernels/columnar';
 import { compare } from '../kernels/compare';
 import { interleave } from '../kernels/interleave';
 import { packMask } from '../kernels/logic';
 import { shiftRight } from '../kernels/shift';
 import { take } from '../kernels/take';
 import type { Bitmask, Operator, Scalar, TypedArray } from '../types';
-import { valuesOf } from './data';
-import { arrow } from './library';
+import { valuesOf } from './layout/chunks';
+import { arrow } from './layout/library';
 import { isInstant, nanosecondsPerTick, ticksOf } from './time';
-
-/** A bit each for less, equal and greater. */
-export const ANSWERS = { '<': 0b001, '==': 0b010, '<=': 0b011, '>': 0b100, '!=': 0b101, '>=': 0b110 };
 
 let halfFloats: Float32Array | undefined;
 

@@ -1,44 +1,28 @@
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
-import { addon } from '../addon';
-import { newBitmask } from '../checks/masks';
 import { readOperator } from '../checks/options';
 import { typeError } from '../errors';
+import { compareStrings, type Strings, takeBits } from '../kernels/columnar';
 import { A, B } from '../kernels/logic';
 import type { Bitmask, Operator, Scalar } from '../types';
-import { bothValid, combine, constantBits } from './bits';
-import { ANSWERS, compareNumbers, numberTest } from './compare-numbers';
-import { bitsOf, buildBools, layoutOf, nulls, offsetsOf, validityOf, valuesOf } from './data';
-import { arrow } from './library';
-import { type ArrowScalar, familyOf, requireSuitable, scalarChunk } from './scalars';
-import { decoded, dictionaryOf, isVector, lookUp, mapChunks, readVector, valueTypeOf } from './vectors';
+import { compareNumbers, numberTest } from './compare-numbers';
+import { familyOf, requireSuitable } from './families';
+import { bothValid, combine, constantBits, joinBits, type Validity } from './layout/bits';
+import { buildBools, nulls } from './layout/build';
+import { bitsOf, presenceOf, validityOf, valuesOf } from './layout/chunks';
+import { standInsFor } from './layout/deltas';
+import { unpadded } from './layout/gather';
+import { arrow } from './layout/library';
+import { layoutOf, valueTypeOf } from './layout/types';
+import { VIEW_BYTES } from './layout/views';
+import { type ArrowScalar, scalarChunk } from './scalars';
+import { boolBeside, decoded, indicesOf, isVector, mapChunks, readVector, vectorOrEmpty } from './vectors';
 
 const BOOL_TABLES = { '<': ~A & B, '<=': ~A | B, '>': A & ~B, '>=': A | ~B, '==': ~(A ^ B), '!=': A ^ B };
 
-function stringsOf(data: Data): { slotBytes: number; slots: ArrayBufferView; buffers: readonly Uint8Array[] } {
-  if (layoutOf(data.type) === 'views') return { slotBytes: 16, slots: valuesOf(data), buffers: data.variadicBuffers };
-  const slots = offsetsOf(data);
-  return { slotBytes: slots.BYTES_PER_ELEMENT, slots, buffers: [data.values] };
-}
-
-function compareStrings(left: Data, op: Operator, right: Data, rightIsScalar: 0 | 1): Bitmask {
-  const [a, b] = [stringsOf(left), stringsOf(right)];
-  const buffers = [...a.buffers, ...b.buffers];
-  const { result } = newBitmask(left.length);
-  addon.compareStrings(
-    left.length,
-    ANSWERS[op],
-    result.bits,
-    0,
-    buffers.length,
-    buffers,
-    a.slotBytes,
-    a.slots,
-    b.slotBytes,
-    b.slots,
-    a.buffers.length,
-    rightIsScalar,
-  );
-  return result;
+function stringsOf(data: Data): Strings {
+  if (layoutOf(data.type) === 'views')
+    return { slotBytes: VIEW_BYTES, slots: valuesOf(data), buffers: data.variadicBuffers };
+  return { slotBytes: data.valueOffsets.BYTES_PER_ELEMENT, slots: data.valueOffsets, buffers: [data.values] };
 }
 
 function testOfVectors(a: DataType, op: Operator, b: DataType): (left: Data, right: Data) => Bitmask {
@@ -48,7 +32,8 @@ function testOfVectors(a: DataType, op: Operator, b: DataType): (left: Data, rig
   if (family !== other || family === 'other' || (zoned.length === 2 && zoned[0] !== zoned[1]))
     throw typeError('compare', `${a} cannot be compared with ${b}`);
   if (family === 'bool') return (left, right) => combine(BOOL_TABLES[op], bitsOf(left), bitsOf(right));
-  if (family === 'text' || family === 'binary') return (left, right) => compareStrings(left, op, right, 0);
+  if (family === 'text' || family === 'binary')
+    return (left, right) => compareStrings(left.length, stringsOf(left), op, stringsOf(right), false);
   return (left, right) => compareNumbers(left, op, right);
 }
 
@@ -60,8 +45,37 @@ function testOfScalar(type: DataType, op: Operator, scalar: unknown): (data: Dat
   if (family === 'bool')
     return (data) => combine(BOOL_TABLES[op], bitsOf(data), constantBits(data.length, scalar as boolean));
   if (family !== 'text' && family !== 'binary') return numberTest(type, op, scalar as Scalar | Date);
-  const chunk = scalarChunk('compare', 'b', scalar, type);
-  return (data) => compareStrings(data, op, chunk, 1);
+  const text = stringsOf(scalarChunk('compare', 'b', scalar, type));
+  return (data) => compareStrings(data.length, stringsOf(data), op, text, true);
+}
+
+/** The answers for each chunk that has rows. A dictionary is tested once, and its answers are looked up. */
+function testChunks(bool: Bool, { type, data }: Vector, test: (data: Data) => Bitmask): Data<Bool>[] {
+  const chunks = data.filter((chunk) => chunk.length > 0).map(unpadded);
+  if (!arrow.DataType.isDictionary(type))
+    return chunks.map((chunk) => buildBools(bool, test(chunk), validityOf(chunk)));
+  const uses = chunks.map((chunk, i) => ({ chunks: i, rows: indicesOf('compare', chunk) }));
+  const standIns = standInsFor(
+    chunks.map((chunk) => chunk.dictionary as Vector),
+    uses,
+  );
+  const tables = new Map<Vector, [Bitmask, Validity]>();
+  for (const dictionary of new Set(standIns)) {
+    const answers = testChunks(bool, dictionary, test);
+    const validity = answers.some(validityOf) ? joinBits(answers.map(presenceOf)) : undefined;
+    tables.set(dictionary, [joinBits(answers.map(bitsOf)), validity]);
+  }
+  return chunks.map((chunk, i) => {
+    const [[answers, known], picks] = [
+      tables.get(standIns[i]) as [Bitmask, Validity],
+      { chunks: 0, rows: uses[i].rows },
+    ];
+    return buildBools(
+      bool,
+      takeBits([answers], picks),
+      bothValid(validityOf(chunk), known && takeBits([known], picks)),
+    );
+  });
 }
 
 /**
@@ -72,27 +86,19 @@ function testOfScalar(type: DataType, op: Operator, scalar: unknown): (data: Dat
  *
  * @throws TypeError for other types, and for two that do not compare.
  * @example
- * compare(flights.getChild('delay'), '>', 60);
+ * compare(flights.getChild('delay')!, '>', 60);
  */
 export function compare(a: Vector, op: Operator, b: Vector | ArrowScalar): Vector<Bool> {
   const type = valueTypeOf(readVector('compare', 'a', a).type);
   readOperator('compare', op);
-  if (isVector(b)) {
-    const test = testOfVectors(type, op, valueTypeOf(b.type));
-    return mapChunks('compare', new arrow.Bool(), { a, b }, (...chunks) => {
-      const [left, right] = chunks.map((chunk) => decoded('compare', chunk));
-      return buildBools(test(left, right), bothValid(validityOf(left), validityOf(right)));
-    });
+  const bool = boolBeside(a);
+  if (!isVector(b)) {
+    const test = testOfScalar(type, op, b);
+    return vectorOrEmpty(bool, b === null ? [nulls(bool, a.length)] : testChunks(bool, a, test));
   }
-
-  const test = testOfScalar(type, op, b);
-  // A dictionary is compared once, and its answers are looked up.
-  const answers = new Map<unknown, Data<Bool>>();
-  return mapChunks('compare', new arrow.Bool(), { a }, function compareChunk(data: Data): Data<Bool> {
-    if (b === null || data.length === 0) return nulls(new arrow.Bool(), data.length);
-    if (!arrow.DataType.isDictionary(data.type)) return buildBools(test(data), validityOf(data));
-    const table = answers.get(data.dictionary) ?? compareChunk(dictionaryOf(data));
-    answers.set(data.dictionary, table);
-    return lookUp('compare', data, table);
+  const test = testOfVectors(type, op, valueTypeOf(readVector('compare', 'b', b).type));
+  return mapChunks('compare', bool, { a, b }, (...chunks) => {
+    const [left, right] = chunks.map((chunk) => decoded('compare', chunk));
+    return buildBools(bool, test(left, right), bothValid(validityOf(left), validityOf(right)));
   });
 }

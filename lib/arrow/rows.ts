@@ -1,30 +1,27 @@
 // `filter` and `take`, on a table or a vector. A batch of a table is a chunk of structs.
 
-import type { Bool, Data, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
+import type { Bool, Data, DataType, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
 import { readIntegers, requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
 import { newBitmask, readMask } from '../checks/masks';
-import { typeError, wrongKind } from '../errors';
+import { typeError, wrongKind, wrongLength } from '../errors';
 import { A, applyTable, packMask } from '../kernels/logic';
 import { resolvePlain } from '../kernels/take';
 import type { Bitmask, IntegerArray, Mask, Scalar } from '../types';
-import { bothValid, positions } from './bits';
-import { concat } from './concat';
-import { bitsOf, nulls, validityOf, valuesOf } from './data';
-import { gather } from './gather';
-import { arrow } from './library';
-import { byCheckedIndices, byIndices, byMask, type Selection } from './selection';
-import { isVector, readBools } from './vectors';
+import { bothValid, joinBits, positions, type Validity } from './layout/bits';
+import { vectorOf } from './layout/build';
+import { bitsOf, validityOf, valuesOf } from './layout/chunks';
+import { gather, unpadded } from './layout/gather';
+import { admit, arrow, libraryOf } from './layout/library';
+import { byIndices, byMask, checkIndices, NO_ROW } from './layout/selection';
+import { isVector, readBools, readVector, requireOneType } from './vectors';
 
 type Source = Table | RecordBatch | Vector;
-
-/** Slicing out one row costs about as much as copying this many. */
-const ROWS_PER_SLICE = 2000;
 
 interface Rows {
   readonly name: string;
   readonly length: number;
-  readonly type: Data['type'];
+  readonly type: DataType;
   readonly chunks: readonly Data[];
   /** The same kind of thing as the source. */
   rebuild(chunks: Data[]): Source;
@@ -32,27 +29,24 @@ interface Rows {
 
 function readRows(fn: string, source: unknown): Rows {
   if (isVector(source)) {
-    const { length, type, data } = source;
-    return { name: 'the vector', length, type, chunks: data, rebuild: (chunks) => new arrow.Vector(chunks) };
+    const { length, type, data } = readVector(fn, 'the vector', source);
+    return { name: 'the vector', length, type, chunks: data, rebuild: vectorOf };
   }
-  if (!(source instanceof arrow.Table || source instanceof arrow.RecordBatch))
+  if (!(source as Table | undefined)?.schema?.fields || typeof (source as Table).getChildAt !== 'function')
     throw wrongKind(fn, 'the first argument', 'an Arrow Table, RecordBatch or Vector', source);
-  const { schema, numRows } = source;
-  const common = { name: 'the table', length: numRows, type: new arrow.Struct(schema.fields) };
-  if (source instanceof arrow.RecordBatch)
-    return {
-      ...common,
-      chunks: [source.data],
-      rebuild: ([chunk]) => new arrow.RecordBatch(schema, chunk as Data<Struct>, source.metadata),
-    };
+  const { schema, numRows, data } = source as Table | RecordBatch;
+  const chunks = [data].flat();
+  const model = schema.fields[0]?.type ?? chunks[0]?.type ?? new arrow.Null();
+  admit(fn, 'the table', model, chunks[0]);
+  const library = libraryOf(model);
+  const batchOf = (chunk: Data): RecordBatch =>
+    new library.RecordBatch(schema, chunk as Data<Struct>, (source as RecordBatch).metadata);
   return {
-    ...common,
-    chunks: source.data,
-    rebuild: (chunks) =>
-      new arrow.Table(
-        schema,
-        chunks.map((chunk) => new arrow.RecordBatch(schema, chunk as Data<Struct>)),
-      ),
+    name: 'the table',
+    length: numRows,
+    type: new library.Struct(schema.fields),
+    chunks,
+    rebuild: (kept) => (Array.isArray(data) ? new library.Table(schema, kept.map(batchOf)) : batchOf(kept[0])),
   };
 }
 
@@ -61,15 +55,15 @@ function readCondition(condition: unknown): Bitmask {
     const mask = readMask('filter', 'condition', condition);
     return applyTable(A, mask, mask, newBitmask(mask.length));
   }
-  const truth = concat(condition.type, readBools('filter', 'condition', condition).data);
-  return bothValid(bitsOf(truth), validityOf(truth)) as Bitmask;
+  const chunks = readBools('filter', 'condition', condition).data.map(unpadded);
+  return joinBits(chunks.map((chunk) => bothValid(bitsOf(chunk), validityOf(chunk)) as Bitmask));
 }
 
 /**
  * The rows whose condition is true, as pyarrow's `filter`. False and null both drop a row.
  *
  * @example
- * filter(flights, compare(flights.getChild('delay'), '>', 60));
+ * filter(flights, compare(flights.getChild('delay')!, '>', 60));
  */
 export function filter<S extends Source>(source: S, condition: Vector<Bool> | Mask): S {
   const rows = readRows('filter', source);
@@ -79,14 +73,14 @@ export function filter<S extends Source>(source: S, condition: Vector<Bool> | Ma
   let { offset } = mask;
   for (const chunk of rows.chunks) {
     const selection = byMask({ bits: mask.bits, offset, length: chunk.length });
-    if (selection.length > 0) kept.push(gather(chunk, selection));
+    if (selection.length > 0) kept.push(gather(chunk.type, [chunk], selection));
     offset += chunk.length;
   }
-  if (kept.length === 0) kept.push(gather(rows.chunks[0] ?? nulls(rows.type, 0), byIndices(new Uint32Array(0))));
+  if (kept.length === 0) kept.push(gather(rows.type, ...byIndices(rows.chunks, new Uint32Array(0))));
   return rows.rebuild(kept) as S;
 }
 
-function readIndices(indices: unknown, rows: number): Selection {
+function readIndices(indices: unknown, rows: number): [IntegerArray, Validity] {
   if (Array.isArray(indices)) {
     const isValid = indices.map((index) => index !== null);
     const integers = readPlainIntegers(
@@ -97,23 +91,15 @@ function readIndices(indices: unknown, rows: number): Selection {
     const resolved = isValid.includes(true)
       ? resolvePlain('take', integers, rows, 'raise')
       : new Uint32Array(indices.length);
-    return byCheckedIndices('take', resolved, isValid.includes(false) ? packMask(isValid) : undefined, rows);
+    return [resolved, isValid.includes(false) ? packMask(isValid) : undefined];
   }
-  if (!isVector(indices))
-    return byCheckedIndices('take', readIntegers('take', 'indices', indices).array as IntegerArray, undefined, rows);
-  if (!arrow.DataType.isInt(indices.type))
-    throw typeError('take', `indices must be of an integer type, but it is of type ${indices.type}`);
-  const data = concat(indices.type, indices.data);
-  return byCheckedIndices('take', valuesOf(data) as IntegerArray, validityOf(data), rows);
-}
-
-function sliceRow({ type, chunks }: Rows, index: number): Data {
-  let row = index;
-  for (const chunk of chunks) {
-    if (row < chunk.length) return chunk.slice(row, 1);
-    row -= chunk.length;
-  }
-  return nulls(type, 1);
+  if (!isVector(indices)) return [readIntegers('take', 'indices', indices).array as IntegerArray, undefined];
+  const { type, data, length } = readVector('take', 'indices', indices);
+  if (!arrow.DataType.isInt(type))
+    throw typeError('take', `indices must be of an integer type, but it is of type ${type}`);
+  requireOneType('take', 'indices', type, data);
+  const joined = data.length === 1 ? unpadded(data[0]) : gather(type, ...byIndices(data, positions(length)));
+  return [valuesOf(joined) as IntegerArray, validityOf(joined)];
 }
 
 /**
@@ -123,13 +109,9 @@ function sliceRow({ type, chunks }: Rows, index: number): Data {
  */
 export function take<S extends Source>(source: S, indices: Vector<Int> | IntegerArray | readonly (Scalar | null)[]): S {
   const rows = readRows('take', source);
-  const selection = readIndices(indices, rows.length);
-  if (rows.chunks.length === 1 || selection.length * ROWS_PER_SLICE > rows.length)
-    return rows.rebuild([gather(concat(rows.type, rows.chunks), selection)]) as S;
-  const few = concat(
-    rows.type,
-    Array.from(selection.indices(), (index) => sliceRow(rows, index)),
-  );
-  // One row alone would still be a slice of the source, and keep all its memory.
-  return rows.rebuild([gather(few, byIndices(positions(few.length)))]) as S;
+  if (rows.length >= NO_ROW) throw wrongLength('take', rows.name, rows.length, `the limit is ${NO_ROW - 1}`);
+  const [given, validity] = readIndices(indices, rows.length);
+  const [chunks, selection] = byIndices(rows.chunks, checkIndices('take', given, validity, rows.length), validity);
+  if (isVector(source)) requireOneType('take', rows.name, rows.type, chunks);
+  return rows.rebuild([gather(rows.type, chunks, selection)]) as S;
 }

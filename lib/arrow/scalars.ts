@@ -1,14 +1,21 @@
-// JavaScript values as one-row chunks.
+// JavaScript values as one-row chunks. Arrow's builders would cut, pad or round a value that does not fit.
 
-import { types } from 'node:util';
-import type { Data, DataType } from 'apache-arrow';
+import { isDeepStrictEqual, types } from 'node:util';
+import type { Data, DataType, Dictionary, Union, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
-import { isScalar, readElement } from '../checks/scalars';
-import { show, typeError, wrongLength, wrongValue } from '../errors';
-import type { Scalar } from '../types';
-import { build, layoutOf, nulls, strideOf } from './data';
-import { arrow } from './library';
+import { halfBits, readElement } from '../checks/scalars';
+import { wrongLength, wrongValue } from '../errors';
+import type { Scalar, TypedArray } from '../types';
+import { familyOf, requireSuitable, unsuitable } from './families';
+import { constantBits, positions } from './layout/bits';
+import { build, nulls, type Parts, vectorOf } from './layout/build';
+import { gather } from './layout/gather';
+import { arrow, type Library } from './layout/library';
+import { byIndices } from './layout/selection';
+import { childTypesOf, isSameType, layoutOf, newOffsets, newValues, strideOf } from './layout/types';
+import { LONGEST_INLINE_VIEW } from './layout/views';
 import { isInstant, ticksOf } from './time';
+import { isVector, tagOf } from './vectors';
 
 /**
  * Stands in for a vector, in the form that `vector.get` returns. For dates and timestamps, a `Date` or a number is
@@ -16,80 +23,163 @@ import { isInstant, ticksOf } from './time';
  */
 export type ArrowScalar = number | bigint | boolean | string | Date | Uint8Array | object | null;
 
-/** Types of one family compare with each other, and take the same scalars. */
-export type Family = 'null' | 'bool' | 'number' | 'instant' | 'time' | 'duration' | 'text' | 'binary' | 'other';
-
-export function familyOf(type: DataType): Family {
-  const { Type } = arrow;
-  if (isInstant(type)) return 'instant';
-  if ([Type.Int, Type.Float].includes(type.typeId)) return 'number';
-  if ([Type.Utf8, Type.LargeUtf8, Type.Utf8View].includes(type.typeId)) return 'text';
-  if ([Type.Binary, Type.LargeBinary, Type.BinaryView].includes(type.typeId)) return 'binary';
-  const singles: Record<number, Family> = {
-    [Type.Null]: 'null',
-    [Type.Bool]: 'bool',
-    [Type.Time]: 'time',
-    [Type.Duration]: 'duration',
-  };
-  return singles[type.typeId] ?? 'other';
-}
-
-const SUITS: Record<Family, (value: unknown) => boolean> = {
-  null: () => false,
-  bool: (value) => typeof value === 'boolean',
-  number: isScalar,
-  instant: (value) => isScalar(value) || types.isDate(value),
-  time: isScalar,
-  duration: isScalar,
-  text: (value) => typeof value === 'string',
-  binary: types.isUint8Array,
-  other: (value) => typeof value === 'object',
-};
-
-export function requireSuitable(fn: string, name: string, value: unknown, type: DataType): void {
-  if (!SUITS[familyOf(type)](value))
-    throw typeError(fn, `${name} must be a vector or a scalar for ${type}, but it is ${show(value)}`);
-}
+const { isDictionary, isFloat, isInterval, isMap, isUnion } = arrow.DataType;
 
 /** For a scalar with no vector beside it. */
-export function typeOfScalar(value: unknown): DataType {
-  if (value === null) return new arrow.Null();
-  if (types.isDate(value)) return new arrow.TimestampMillisecond();
-  if (typeof value === 'bigint') return new arrow.Int64();
-  if (typeof value === 'boolean') return new arrow.Bool();
-  if (types.isUint8Array(value)) return new arrow.Binary();
-  return typeof value === 'string' ? new arrow.Utf8() : new arrow.Float64();
+export function typeOfScalar(library: Library, value: unknown): DataType {
+  if (value === null) return new library.Null();
+  if (types.isDate(value)) return new library.TimestampMillisecond();
+  if (typeof value === 'bigint') return new library.Int64();
+  if (typeof value === 'boolean') return new library.Bool();
+  if (types.isUint8Array(value)) return new library.Binary();
+  return typeof value === 'string' ? new library.Utf8() : new library.Float64();
+}
+
+/** Whether `items` could be one row of a column of `type`. */
+export function isListFor(type: DataType, items: Vector): boolean {
+  const children = childTypesOf(type);
+  if (isDictionary(type) || isUnion(type)) return children.some((child) => isListFor(child, items));
+  return ['list', 'fixedList'].includes(layoutOf(type)) && isSameType(children[0], items.type);
 }
 
 function storedNumber(fn: string, name: string, value: Scalar | Date, type: DataType): Scalar {
-  if (arrow.DataType.isFloat(type) && type.precision === arrow.Precision.HALF)
-    return arrow.util.float64ToUint16(Number(value));
+  if (isFloat(type) && type.precision === arrow.Precision.HALF) return halfBits(Number(value));
   if (!isInstant(type) || typeof value === 'bigint') return value as Scalar;
   const { floor, isExact } = ticksOf(fn, name, type, value);
   if (!isExact) throw wrongValue(fn, name, `a time that ${type} holds exactly`, Number(value));
   return floor;
 }
 
-export function scalarChunk(fn: string, name: string, value: unknown, type: DataType): Data {
-  if (value === null) return nulls(type, 1);
-  if (arrow.DataType.isDictionary(type)) {
-    const dictionary = new arrow.Vector([scalarChunk(fn, name, value, type.dictionary)]);
-    return build(type, 1, undefined, { values: new type.ArrayType(1), dictionary });
+function fixedValue(fn: string, name: string, value: unknown, type: DataType): TypedArray {
+  const values = newValues(type, 1);
+  if (familyOf(type) !== 'other') {
+    const bits = readElement(
+      fn,
+      name,
+      storedNumber(fn, name, value as Scalar | Date, type),
+      readArray(fn, name, values).type,
+    );
+    return new type.ArrayType((typeof bits === 'bigint' ? BigUint64Array.of(bits) : Uint32Array.of(bits)).buffer, 0, 1);
   }
-  requireSuitable(fn, name, value, type);
-  if (familyOf(type) === 'other' && layoutOf(type) === 'fixed') {
-    // Arrow's builder would pad or cut it.
-    const [{ length }, stride] = [readArray(fn, name, value), strideOf(type)];
-    if (length !== stride) throw wrongLength(fn, name, length, `a value of ${type} has ${stride}`);
-  }
-  if (!isScalar(value) && !isInstant(type)) return arrow.vectorFromArray([value], type).data[0];
+  const { array, length } = readArray(fn, name, value);
+  // Stored as months, and read as years and months.
+  if (isInterval(type) && values.length === 1 && length === 2)
+    return Int32Array.of(12 * Number(array[0]) + Number(array[1]));
+  if (length !== values.length) throw wrongLength(fn, name, length, `a value of ${type} has ${values.length}`);
+  values.set(array as never);
+  return values;
+}
 
-  const bits = readElement(
-    fn,
-    name,
-    storedNumber(fn, name, value as Scalar | Date, type),
-    readArray(fn, name, new type.ArrayType(0)).type,
+function offsetsOfOne(type: DataType, length: number): Parts['offsets'] {
+  const offsets = newOffsets(type, 1);
+  offsets[1] = offsets instanceof BigInt64Array ? BigInt(length) : length;
+  return offsets;
+}
+
+function textParts(value: string | Uint8Array, type: DataType): Parts {
+  const bytes = typeof value === 'string' ? new TextEncoder().encode(value) : new Uint8Array(value);
+  if (layoutOf(type) === 'bytes') return { offsets: offsetsOfOne(type, bytes.length), values: bytes };
+  const values = new Uint8Array(Uint32Array.of(bytes.length, 0, 0, 0).buffer);
+  values.set(bytes.length <= LONGEST_INLINE_VIEW ? bytes : bytes.subarray(0, 4), 4);
+  return { values, buffers: [bytes] };
+}
+
+function itemsChunk(fn: string, name: string, value: object, type: DataType): Data {
+  const [itemType] = childTypesOf(type);
+  let chunks: readonly Data[];
+  if (isVector(value) && isSameType(value.type, itemType)) {
+    chunks = value.data;
+  } else {
+    if (!(Symbol.iterator in value) && !isMap(type)) throw unsuitable(fn, name, value, type);
+    const items = Symbol.iterator in value ? [...(value as Iterable<unknown>)] : Object.entries(value);
+    chunks = items.map((item, i) => scalarChunk(fn, `${name}[${i}]`, item ?? null, itemType));
+  }
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  if (layoutOf(type) === 'fixedList' && length !== strideOf(type))
+    throw wrongLength(fn, name, length, `a value of ${type} has ${strideOf(type)}`);
+  return gather(itemType, ...byIndices(chunks, positions(length)));
+}
+
+/** An array has them by position, and anything else by name. A row of Arrow's may have a field called `toJSON`. */
+function fieldsOf(value: object, names: string[]): unknown[] {
+  if (Array.isArray(value) || isVector(value)) return [...value];
+  const isPairs = types.isMap(value) || tagOf(value) === 'Row';
+  const pairs = isPairs ? [...(value as Iterable<[string, unknown]>)] : [];
+  const byName = new Map(pairs);
+  return names.map((name, i) =>
+    pairs[i]?.[0] === name ? pairs[i][1] : isPairs ? byName.get(name) : Reflect.get(value, name),
   );
-  const { buffer } = typeof bits === 'bigint' ? BigUint64Array.of(bits) : Uint32Array.of(bits);
-  return build(type, 1, undefined, { values: new type.ArrayType(buffer, 0, 1) });
+}
+
+/** Arrow's rows and vectors as arrays, which compare by their contents. */
+function plain(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  return Symbol.iterator in value ? Array.from(value as Iterable<unknown>, plain) : Object.entries(value).map(plain);
+}
+
+/** The value goes to the first child that would give it back unchanged, or else to the first that takes it. */
+function unionParts(fn: string, name: string, value: unknown, type: Union): Parts {
+  const childTypes = childTypesOf(type);
+  const candidates = childTypes.map((child) => {
+    try {
+      return scalarChunk(fn, name, value, child);
+    } catch (error) {
+      if (error instanceof TypeError || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  });
+  const exact = candidates.findIndex(
+    (chunk) => chunk && isDeepStrictEqual(plain(vectorOf([chunk]).get(0)), plain(value)),
+  );
+  const chosen = exact >= 0 ? exact : candidates.findIndex(Boolean);
+  if (chosen < 0) throw unsuitable(fn, name, value, type);
+  return {
+    typeIds: Int8Array.of(type.typeIds[chosen]),
+    offsets: layoutOf(type) === 'dense' ? Int32Array.of(0) : undefined,
+    children: childTypes.map((child, i) => (i === chosen ? (candidates[i] as Data) : nulls(child, 1))),
+  };
+}
+
+function scalarParts(fn: string, name: string, value: unknown, type: DataType): Parts {
+  if (!isDictionary(type) && !isUnion(type)) requireSuitable(fn, name, value, type);
+  switch (layoutOf(type)) {
+    case 'null':
+      return {};
+    case 'bits':
+      return { values: constantBits(1, value as boolean).bits };
+    case 'fixed':
+      return { values: fixedValue(fn, name, value, type) };
+    case 'dictionary':
+      return {
+        values: newValues(type, 1),
+        dictionary: vectorOf([scalarChunk(fn, name, value, (type as Dictionary).dictionary)]),
+      };
+    case 'bytes':
+    case 'views':
+      return textParts(value as string | Uint8Array, type);
+    case 'list': {
+      const items = itemsChunk(fn, name, value as object, type);
+      return { offsets: offsetsOfOne(type, items.length), children: [items] };
+    }
+    case 'fixedList':
+      return { children: [itemsChunk(fn, name, value as object, type)] };
+    case 'struct': {
+      const values = fieldsOf(
+        value as object,
+        type.children.map((field) => field.name),
+      );
+      return {
+        children: type.children.map((field, i) =>
+          scalarChunk(fn, `${name}.${field.name}`, values[i] ?? null, field.type),
+        ),
+      };
+    }
+    case 'sparse':
+    case 'dense':
+      return unionParts(fn, name, value, type as Union);
+  }
+}
+
+export function scalarChunk(fn: string, name: string, value: unknown, type: DataType): Data {
+  return value === null ? nulls(type, 1) : build(type, 1, undefined, scalarParts(fn, name, value, type));
 }

@@ -2,7 +2,7 @@
 
 import type { DataType } from 'apache-arrow';
 import { wrongValue } from '../errors';
-import { arrow } from './library';
+import { arrow } from './layout/library';
 
 const NANOSECONDS_BY_UNIT = [1_000_000_000n, 1_000_000n, 1_000n, 1n];
 const NANOSECONDS_PER_DAY = 86_400_000_000_000n;
@@ -30,5 +30,10 @@ export function ticksOf(
   const nanoseconds = BigInt(whole) * 1_000_000n + BigInt(Math.round((milliseconds - whole) * 1e6));
   const tick = nanosecondsPerTick(type);
   const remainder = ((nanoseconds % tick) + tick) % tick;
-  return { floor: (nanoseconds - remainder) / tick, isExact: remainder === 0n };
+  const floor = (nanoseconds - remainder) / tick;
+  if (tick !== 1000n) return { floor, isExact: remainder === 0n };
+  // No double holds a thousandth. A microsecond is named by the number that Arrow reads it as.
+  const nearest = remainder < 500n ? floor : floor + 1n;
+  const isExact = Number(nearest / 1000n) + Number(nearest % 1000n) / 1000 === milliseconds || remainder === 0n;
+  return { floor: isExact ? nearest : floor, isExact };
 }

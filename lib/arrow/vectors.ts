@@ -4,19 +4,27 @@ import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { requireSameLength } from '../checks/arrays';
 import { typeError, wrongKind } from '../errors';
 import type { IntegerArray } from '../types';
-import { concat } from './concat';
-import { nulls, validityOf, valuesOf } from './data';
-import { gather } from './gather';
-import { arrow } from './library';
-import { byCheckedIndices } from './selection';
+import { nulls, vectorOf } from './layout/build';
+import { validityOf, valuesOf } from './layout/chunks';
+import { startsOf } from './layout/deltas';
+import { gather, unpadded } from './layout/gather';
+import { admit, arrow, libraryOf } from './layout/library';
+import { byIndices, checkIndices } from './layout/selection';
+import { isSameType } from './layout/types';
+
+/** Arrow's name for the class of an object, which unlike `instanceof` holds for every copy of the library. */
+export function tagOf(value: unknown): string {
+  return String((value as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag]);
+}
 
 export function isVector(value: unknown): value is Vector {
-  return value instanceof arrow.Vector;
+  return /Vector<.*>$/s.test(tagOf(value));
 }
 
 export function readVector(fn: string, name: string, value: unknown): Vector {
-  if (isVector(value)) return value;
-  throw wrongKind(fn, name, 'an Arrow Vector', value);
+  if (!isVector(value)) throw wrongKind(fn, name, 'an Arrow Vector', value);
+  admit(fn, name, value.type, value.data[0]);
+  return value;
 }
 
 export function readBools(fn: string, name: string, value: unknown): Vector<Bool> {
@@ -25,22 +33,28 @@ export function readBools(fn: string, name: string, value: unknown): Vector<Bool
   throw typeError(fn, `${name} must be of type Bool, but it is of type ${vector.type}`);
 }
 
-/** Calls `compute` on each stretch of rows in which no operand changes chunk. The result is chunked that way. */
-export function mapChunks<T extends DataType>(
-  fn: string,
-  type: T,
-  operands: Record<string, Vector>,
-  compute: (...chunks: Data[]) => Data<T>,
-): Vector<T> {
+/** `Vector.concat` joins chunks of any types. Their buffers cannot be mixed. */
+export function requireOneType(fn: string, name: string, type: DataType, chunks: readonly Data[]): void {
+  const other = chunks.find((chunk) => !isSameType(chunk.type, type));
+  if (other) throw typeError(fn, `${name} must have chunks of one type, but it has ${type} and ${other.type}`);
+}
+
+/** The type of a condition about `vector`. */
+export function boolBeside(vector: Vector): Bool {
+  return new (libraryOf(vector.type).Bool)();
+}
+
+/** A chunk of each operand, for each stretch of rows in which none changes chunk. */
+export function alignChunks(fn: string, operands: Record<string, Vector>): Data[][] {
   const [first, ...others] = Object.entries(operands).map(([name, { length }]) => ({ name, length }));
   for (const other of others) requireSameLength(fn, other, first);
   const cursors = Object.values(operands).map(({ data }) => ({
-    chunks: data.filter((chunk) => chunk.length > 0),
+    chunks: data.filter((chunk) => chunk.length > 0).map(unpadded),
     index: 0,
     used: 0,
   }));
 
-  const results: Data<T>[] = [];
+  const stretches: Data[][] = [];
   while (cursors[0].index < cursors[0].chunks.length) {
     const rows = Math.min(...cursors.map(({ chunks, index, used }) => chunks[index].length - used));
     const pieces = cursors.map((cursor) => {
@@ -50,26 +64,39 @@ export function mapChunks<T extends DataType>(
       if (cursor.used === 0) cursor.index++;
       return piece;
     });
-    results.push(compute(...pieces));
+    stretches.push(pieces);
   }
-  return new arrow.Vector(results.length > 0 ? results : [nulls(type, 0)]);
+  return stretches;
 }
 
-/** The type of a column's values, behind any dictionary. */
-export function valueTypeOf(type: DataType): DataType {
-  return arrow.DataType.isDictionary(type) ? valueTypeOf(type.dictionary) : type;
+export function vectorOrEmpty<T extends DataType>(type: T, chunks: Data<T>[]): Vector<T> {
+  return vectorOf(chunks.length > 0 ? chunks : [nulls(type, 0)]);
 }
 
-export function dictionaryOf(data: Data): Data {
-  const dictionary = data.dictionary as Vector;
-  return concat(dictionary.type, dictionary.data);
+/** Calls `compute` on each aligned stretch. The result is chunked that way. */
+export function mapChunks<T extends DataType>(
+  fn: string,
+  type: T,
+  operands: Record<string, Vector>,
+  compute: (...chunks: Data[]) => Data<T>,
+): Vector<T> {
+  return vectorOrEmpty(
+    type,
+    alignChunks(fn, operands).map((chunks) => compute(...chunks)),
+  );
 }
 
-/** For each row of a dictionary-encoded chunk, its row of `table`, which runs alongside the dictionary. */
-export function lookUp<T extends DataType>(fn: string, data: Data, table: Data<T>): Data<T> {
-  return gather(table, byCheckedIndices(fn, valuesOf(data) as IntegerArray, validityOf(data), table.length));
+/** Those of a dictionary-encoded chunk, once checked. */
+export function indicesOf(fn: string, data: Data): Uint32Array {
+  return checkIndices(fn, valuesOf(data) as IntegerArray, validityOf(data), (data.dictionary as Vector).length);
 }
 
 export function decoded(fn: string, data: Data): Data {
-  return arrow.DataType.isDictionary(data.type) ? decoded(fn, lookUp(fn, data, dictionaryOf(data))) : data;
+  if (!arrow.DataType.isDictionary(data.type)) return data;
+  const dictionary = data.dictionary as Vector;
+  const starts = new Uint32Array(startsOf(dictionary)).subarray(0, -1);
+  return decoded(
+    fn,
+    gather(dictionary.type, ...byIndices(dictionary.data, indicesOf(fn, data), validityOf(data), starts)),
+  );
 }

@@ -1,12 +1,11 @@
 // Scalars, and their bytes as the addon takes them.
 
 import type { Bits } from '../../binding';
-import { classNamed, type ElementType } from '../element-types';
+import type { ElementType } from '../element-types';
 import { wrongKind, wrongValue } from '../errors';
 import type { Scalar } from '../types';
 
 const scratch = new ArrayBuffer(8);
-const asUint16 = new Uint16Array(scratch);
 const asUint32 = new Uint32Array(scratch);
 const asUint64 = new BigUint64Array(scratch);
 const asFloat32 = new Float32Array(scratch);
@@ -49,8 +48,16 @@ function roundToFloat({ width }: ElementType, value: Scalar): Bits {
     asFloat32[0] = double;
     return asUint32[0];
   }
-  new (classNamed('Float16Array'))(scratch)[0] = double;
-  return asUint16[0];
+  return halfBits(double);
+}
+
+/** The bits of the nearest float16, ties to even. */
+export function halfBits(value: number): number {
+  if (Number.isNaN(value)) return 0x7e00;
+  const [sign, size] = [value < 0 || Object.is(value, -0) ? 0x8000 : 0, Math.min(Math.abs(value), 2 ** 16)];
+  const exponent = Math.max(-14, Math.floor(Math.log2(size)));
+  // Beside 2 ** 52 a double has no fraction, so the sum rounds. A carry moves on into the exponent.
+  return sign | ((exponent + 14) * 1024 + (size * 2 ** (10 - exponent) + 2 ** 52 - 2 ** 52));
 }
 
 /** A double that rounds to the same narrower float as `value` does. `Number(value)` could round twice. */

@@ -4,8 +4,8 @@ import { readInteger, readOptions } from '../checks/options';
 import { wrongKind, wrongLength } from '../errors';
 import type { Like, Out, OutOptions, Result, TypedArray } from '../types';
 
-/** Only an empty `x` could have more, and then each would still cost an object. */
-const MAX_CHANNELS = 2 ** 24;
+/** Each costs an object, however short `x` is. */
+const MAX_CHANNELS = 2 ** 20;
 
 /** A copy, so that no getter runs later. */
 function readList(fn: string, name: string, list: unknown): unknown[] {

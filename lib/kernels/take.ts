@@ -39,10 +39,15 @@ export function resolvePlain(
   return itemCount <= 2 ** 32 ? new Uint32Array(resolved) : BigUint64Array.from(resolved, BigInt);
 }
 
-export function requireWithin(fn: string, { array, type, length }: Data, itemCount: number): void {
+export function areWithin({ array, type, length }: Data, itemCount: number): boolean {
   const isSigned = type.kind === 'signed';
-  if (!isSigned && itemCount > type.max) return;
-  if (itemCount > 0 && addon.anyOutside(length, type.width, isSigned ? 1 : 0, itemCount, array) === 0) return;
+  if (length === 0 || (!isSigned && itemCount > type.max)) return true;
+  return itemCount > 0 && addon.anyOutside(length, type.width, isSigned ? 1 : 0, itemCount, array) === 0;
+}
+
+export function requireWithin(fn: string, indices: Data, itemCount: number): void {
+  if (areWithin(indices, itemCount)) return;
+  const { array, length } = indices;
   for (let position = 0; position < length; position++) {
     const index = array[position];
     if (index < 0 || index >= itemCount) throw strayIndex(fn, position, index, itemCount);

@@ -23,6 +23,8 @@ function readOut(fn: string, options: OutOptions<unknown> | undefined): { out: u
   const { out } = readOptions(fn, options);
   if (options && 'shape' in options)
     throw typeError(fn, 'options must be an object, but it is an ndarray; to write into it, pass { out }');
+  if ((out as { flags?: { READONLY?: boolean } } | undefined)?.flags?.READONLY)
+    throw typeError(fn, 'out must be writable, but it is read-only');
   return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };
 }
 

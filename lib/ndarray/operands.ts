@@ -6,6 +6,7 @@ import { readMask } from '../checks/masks';
 import { readInteger } from '../checks/options';
 import { type ClassName, viewAs } from '../element-types';
 import { rangeError, wrongKind } from '../errors';
+import { overlapsItself } from '../strided/overlap';
 import { broadcastShapes, extentOf, isSameList, rowMajor, sizeOf, type View } from '../strided/view';
 import type { TypedArray } from '../types';
 
@@ -25,6 +26,7 @@ export interface Dense<D> {
   readonly data: D;
   readonly shape: number[];
   readonly stride: number[];
+  /** As stdlib wants them: `[0]` without any axis. */
   readonly strides: number[];
   readonly offset: number;
 }
@@ -68,7 +70,8 @@ export function readOperand(fn: string, name: string, value: unknown, asMask = f
   const given = value as NdArray<object | undefined>;
   const { data, stride: givenStrides = given.strides, offset = 0 } = given;
   const shape = readIntegerList(fn, name, 'shape', given.shape, 0);
-  if (offset !== 0) readInteger(fn, `${name}.offset`, offset, 0);
+  // Reversing an empty axis leaves an offset of -1.
+  if (offset !== 0) readInteger(fn, `${name}.offset`, offset, sizeOf(shape) === 0 ? Number.MIN_SAFE_INTEGER : 0);
 
   const inside = ArrayBuffer.isView(data) ? undefined : WRAPPERS.get(data?.constructor?.name);
   const wrapper = inside && (data as Wrapper);
@@ -122,15 +125,20 @@ export function targetFor(
   const shape = resultShape(fn, inputs, out);
   if (out) {
     requireSameType(fn, out, model);
-    if (sizeOf(shape) > 0 && shape.some((size, axis) => size > 1 && out.strides[axis] === 0))
+    if (sizeOf(shape) > 0 && overlapsItself(out)) {
+      const problem = shape.some((size, axis) => size > 1 && out.strides[axis] === 0)
+        ? 'be broadcast'
+        : 'overlap itself';
       throw rangeError(
         fn,
-        `out must not be broadcast, but it has shape ${showShape(shape)} and strides ${showShape(out.strides)}`,
+        `out must not ${problem}, but it has shape ${showShape(shape)} and strides ${showShape(out.strides)}`,
       );
+    }
     return { view: out };
   }
   const array: TypedArray = allocateLike(model.data, model.checked.className, sizeOf(shape) * model.components);
   const view = rowMajor(array, shape, model.components);
   const data = model.wrapper ? new model.wrapper.constructor(array.buffer) : array;
-  return { view, fresh: { data, shape, stride: [...view.strides], strides: [...view.strides], offset: 0 } };
+  const strides = shape.length === 0 ? [0] : [...view.strides];
+  return { view, fresh: { data, shape, stride: [...view.strides], strides, offset: 0 } };
 }

@@ -4,7 +4,6 @@ import { backend_util, util } from '@tensorflow/tfjs-core';
 import type { Flag } from '../../binding';
 import { addon } from '../addon';
 import { allocate } from '../allocate';
-import { take } from '../kernels/take';
 import { copyView } from '../strided/copy';
 import { rowMajor, sizeOf, type View } from '../strided/view';
 import { type Kernel, produce, truthOf, viewOf } from './tensors';
@@ -40,42 +39,6 @@ const tile: Kernel = (backend, { x }, attrs) => {
   return produce(backend, tiled, x.dtype, (out) => copyView(rowMajor(out.data, shape), source));
 };
 
-const gather: Kernel = (backend, { x, indices }, attrs) => {
-  const [view, picks] = [viewOf(backend, x), indices.dtype === 'int32' && viewOf(backend, indices)];
-  const [axis] = util.parseAxisParam(attrs.axis as number, x.shape);
-  if (!view || !picks || addon.anyOutside(picks.data.length, 4, 1, x.shape[axis], picks.data) !== 0) return undefined;
-  const { batchSize, outerSize, dimSize, sliceSize, outputShape } = backend_util.segment_util.collectGatherOpShapeInfo(
-    x,
-    indices,
-    axis,
-    (attrs.batchDims as number) ?? 0,
-  );
-  const count = picks.data.length / batchSize;
-  const [inRow, outRow] = [dimSize * sliceSize, count * sliceSize];
-
-  return produce(backend, outputShape, x.dtype, (out) => {
-    for (let batch = 0; batch < batchSize; batch++) {
-      const own = picks.data.subarray(batch * count, (batch + 1) * count) as Int32Array;
-      const first = batch * outerSize;
-      // A call per row of x, or a call per index, whichever makes fewer.
-      if (outerSize <= count) {
-        for (let row = first; row < first + outerSize; row++) {
-          const to = out.data.subarray(row * outRow, (row + 1) * outRow);
-          take(view.data.subarray(row * inRow, (row + 1) * inRow), own, { components: sliceSize, out: to });
-        }
-      } else {
-        const shape = [outerSize, sliceSize];
-        for (const [i, index] of own.entries()) {
-          copyView(
-            { ...out, shape, strides: [outRow, 1], offset: first * outRow + i * sliceSize },
-            { ...view, shape, strides: [inRow, 1], offset: first * inRow + index * sliceSize },
-          );
-        }
-      }
-    }
-  });
-};
-
 function reduction(wanted: Flag): Kernel {
   return (backend, { x }, attrs) => {
     const view = truthOf(backend, x);
@@ -101,7 +64,6 @@ export const axisKernels: Record<string, Kernel> = {
   Transpose: transpose,
   Reverse: reverse,
   Tile: tile,
-  GatherV2: gather,
   Any: reduction(1),
   All: reduction(0),
 };

@@ -2,9 +2,10 @@
 
 import type { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 import type { DataType, NamedAttrMap, TensorInfo } from '@tensorflow/tfjs-core';
-import { addon } from '../addon';
 import { allocate } from '../allocate';
+import { readArray } from '../checks/arrays';
 import { type ClassName, classNameOf } from '../element-types';
+import { areWithin } from '../kernels/take';
 import { rowMajor, sizeOf, type View } from '../strided/view';
 
 /** Returns undefined, with nothing done, for whatever it leaves to the CPU backend's kernel. */
@@ -30,7 +31,7 @@ export function viewOf(backend: MathBackendCPU, { dataId, dtype, shape }: Tensor
 /** The same for booleans. A tensor can hold other bytes than 0 and 1, which the CPU kernels each treat their own way. */
 export function truthOf(backend: MathBackendCPU, tensor: TensorInfo): View | undefined {
   const view = tensor.dtype === 'bool' ? viewOf(backend, tensor) : undefined;
-  return view && addon.anyOutside(view.data.length, 1, 0, 2, view.data) === 0 ? view : undefined;
+  return view && areWithin(readArray('tfjs', 'values', view.data), 2) ? view : undefined;
 }
 
 /** A new tensor, once `fill` has written all of it. */

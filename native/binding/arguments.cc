@@ -31,9 +31,13 @@ class Reader {
     uint32_t half = 0;
     uint64_t word = 0;
     bool is_lossless = false;
-    if (napi_get_value_uint32(env_, value, &half) == napi_ok) {
+    // Deno's getters coerce a value of another type, so they cannot tell which this is.
+    napi_valuetype type = napi_undefined;
+    napi_typeof(env_, value, &type);
+    if (type == napi_number && napi_get_value_uint32(env_, value, &half) == napi_ok) {
       word = uint64_t{half} << 32 | half;
-    } else if (napi_get_value_bigint_uint64(env_, value, &word, &is_lossless) != napi_ok) {
+    } else if (type != napi_bigint ||
+               napi_get_value_bigint_uint64(env_, value, &word, &is_lossless) != napi_ok) {
       return false;
     }
     std::ranges::fill(argument.splat, word);

@@ -48,7 +48,6 @@ constexpr Spec kPosition = number(0, low_bits(53));
 constexpr Spec kScalar{{.kind = Kind::kScalar, .takes_scalar = true}};
 constexpr Spec kInput{{.kind = Kind::kItems, .works_in_place = true, .factors = 1}};
 constexpr Spec kOutput{{.kind = Kind::kItems, .is_output = true, .factors = 1}};
-constexpr Spec kRowIndices = kInput.bytes_each(4).never_in_place();
 constexpr Spec kMaskInput{{.kind = Kind::kMask, .works_in_place = true}};
 constexpr Spec kMaskOutput{{.kind = Kind::kMask, .is_output = true}};
 constexpr Spec kWholeInput{{.kind = Kind::kWhole}};

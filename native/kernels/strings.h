@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/block_loop.h"
-#include "kernels/ranges.h"
+#include "kernels/spans.h"
 
 namespace lanewise {
 namespace {
@@ -23,17 +23,17 @@ struct Strings {
   size_t first_buffer;
   size_t buffer_count;
 
-  Text within(size_t buffer, Range range) const {
+  Text within(size_t buffer, Span span) const {
     if (first_buffer + buffer >= buffer_count) return {};
     const Whole bytes = buffers[first_buffer + buffer];
-    range = range.clipped_to(bytes.byte_length);
-    return {bytes.data + range.start, range.length};
+    span = span.clipped_to(bytes.byte_length);
+    return {bytes.data + span.start, span.length};
   }
 
   // A view is a length and the text itself, or else a length, a prefix, a buffer and a start.
   Text operator[](size_t item) const {
-    if (slot_bytes == 4) return within(0, range_at<4>(slots, item));
-    if (slot_bytes == 8) return within(0, range_at<8>(slots, item));
+    if (slot_bytes == 4) return within(0, span_at<4>(slots, item));
+    if (slot_bytes == 8) return within(0, span_at<8>(slots, item));
     if (item >= slots.byte_length / kViewBytes) return {};
     const uint8_t* view = slots.data + item * kViewBytes;
     const size_t length = read_once<uint32_t>(view);

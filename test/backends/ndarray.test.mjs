@@ -94,6 +94,34 @@ test.each([4, 400])('a matrix of side %i transposes onto itself', (side) => {
   }
 });
 
+test("a result without axes suits stdlib's constructor", () => {
+  const { data, shape, strides, offset } = copy({ data: Int8Array.of(7), shape: [] });
+  expect(stdlibNdarray('int8', data, shape, strides, offset, 'row-major').get()).toBe(7);
+});
+
+test('an empty view may be reversed', () => {
+  expect(copy(ndarray(new Int8Array(0), [0, 3]).step(-1, -1)).shape).toEqual([0, 3]);
+});
+
+test('out is refused just if two of its positions are one element', () => {
+  const random = new Random(8);
+  for (let round = 0; round < 2000; round++) {
+    const shape = random.list(random.between(1, 3), () => random.between(1, 4));
+    const out = ndarray(
+      new Int8Array(200),
+      shape,
+      shape.map(() => random.between(-9, 9)),
+      100,
+    );
+    const positions = shape.reduce(
+      (all, size, axis) => all.flatMap((at) => random.list(size, (i) => at + i * out.stride[axis])),
+      [0],
+    );
+    const error = thrownBy(() => copy({ data: Int8Array.of(1), shape: [] }, { out }));
+    expect(error).toContain(new Set(positions).size < positions.length ? rangeError('copy: out must not') : 'nothing');
+  }
+});
+
 test('an empty shape broadcasts', () => {
   expect(where(ndarray(new Uint8Array(0), [0, 1]), ndarray(Int8Array.of(1, 2)), 0).shape).toEqual([0, 2]);
 });
@@ -114,6 +142,13 @@ test.each([
     rangeError('copy: x has shape [2, 3], strides [4, 1] and offset 0, which do not fit the 6'),
   ],
   [() => copy(ndarray(matrix.data, [2], [-1], 0)), rangeError('copy: x has shape [2], strides [-1]')],
+  [
+    () =>
+      copy(matrix, {
+        out: stdlibNdarray('int32', new Int32Array(6), [2, 3], [3, 1], 0, 'row-major', { readonly: true }),
+      }),
+    typeError('copy: out must be writable, but it is read-only'),
+  ],
   [() => copy(matrix, { out: ndarray(matrix.data, [2, 3], [0, 1]) }), rangeError('copy: out must not be broadcast')],
   [
     () => copy(matrix, matrix),

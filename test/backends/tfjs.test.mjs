@@ -1,13 +1,49 @@
 // Against the CPU backend, on tensors large enough for the vector code. npm run test:tfjs runs TensorFlow.js's own suite.
 
 import * as tf from '@tensorflow/tfjs-core';
-import 'lanewise/tfjs';
+import '@tensorflow/tfjs-backend-cpu';
 import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
+import { workOf } from '../support/addon.mjs';
 import { node } from '../support/expect.mjs';
 import { Random } from '../support/random.mjs';
 
 tf.env().set('IS_TEST', true);
+
+const REPLACED = [
+  'Select',
+  'Less',
+  'LessEqual',
+  'Greater',
+  'GreaterEqual',
+  'Equal',
+  'NotEqual',
+  'IsNan',
+  'IsInf',
+  'IsFinite',
+  'LogicalAnd',
+  'LogicalOr',
+  'LogicalNot',
+  'Any',
+  'All',
+  'BitwiseAnd',
+  'Tile',
+  'Transpose',
+  'Reverse',
+  'GatherV2',
+];
+
+// Before the import, which takes the CPU's kernels for its fallbacks.
+const fallbacks = new Set();
+for (const name of REPLACED) {
+  const config = tf.getKernel(name, 'cpu');
+  const { kernelFunc } = config;
+  config.kernelFunc = (args) => {
+    if (tf.getBackend() === 'lanewise') fallbacks.add(name);
+    return kernelFunc(args);
+  };
+}
+await import('lanewise/tfjs');
 
 const SPECIAL = [NaN, Infinity, -Infinity, 0, -0, 0.5, 1, -1];
 const COMPARISONS = [tf.less, tf.lessEqual, tf.greater, tf.greaterEqual, tf.equal, tf.notEqual];
@@ -66,7 +102,18 @@ const OURS = {
     tf.gather(floats(3, 384), picks(4, 5)),
     tf.gather(floats(700, 3), picks(2), 1),
     tf.gather(floats(4, 2, 3, 5), picks(4, 9), 2, 1),
+    tf.gather(floats(2, 2, 3, 2), picks(2, 1100), 2, 1),
+    tf.gather(floats(2, 1100, 3, 2), picks(2, 2), 2, 1),
   ],
+  'shapes and axes in typed arrays': ({ floats }) => {
+    const x = tf.reshape(floats(400), Uint8Array.of(2, 200));
+    return [
+      tf.tile(x, Uint8Array.of(1, 2)),
+      tf.transpose(x, Int32Array.of(1, 0)),
+      tf.less(x, floats(200)),
+      tf.reverse(x, 1),
+    ];
+  },
 };
 
 /** These fall back, wholly or in part. */
@@ -88,16 +135,30 @@ const THEIRS = {
 async function resultsOn(backend, program) {
   await tf.setBackend(backend);
   const results = [tf.tidy(() => program(makers()))].flat();
-  const contents = results.map((tensor) => ({ shape: tensor.shape, dtype: tensor.dtype, values: tensor.dataSync() }));
+  const contents = results.map((tensor) => ({
+    shape: [...tensor.shape],
+    dtype: tensor.dtype,
+    values: tensor.dataSync(),
+  }));
   tf.dispose(results);
   expect(tf.backend().numDataIds()).toBe(0);
   return contents;
 }
 
 onEveryTier(() => {
-  test.each(Object.entries({ ...OURS, ...THEIRS }))('%s: equal to the CPU backend', async (_, program) => {
+  test.each(Object.entries({ ...OURS, ...THEIRS }))('%s: equal to the CPU backend', async (name, program) => {
+    fallbacks.clear();
     expect(await resultsOn('lanewise', program)).toEqual(await resultsOn('cpu', program));
+    if (name in OURS) expect([...fallbacks]).toEqual([]);
+    if (name === 'strings') expect([...fallbacks]).toEqual(['Equal', 'Tile']);
   });
+});
+
+test('a batched gather makes few calls', async () => {
+  await tf.setBackend('lanewise');
+  expect(
+    workOf(() => tf.tidy(() => void tf.gather(tf.ones([5000, 10]), tf.zeros([5000, 1], 'int32'), 1, 1))).calls,
+  ).toBeLessThan(9);
 });
 
 test('an index out of range gets the error of the CPU backend', async () => {

@@ -1,15 +1,18 @@
 // Bit masks as Arrow uses them. An absent validity mask means that every row is valid.
 
-import { addon } from '../addon';
-import { newBitmask, readMask } from '../checks/masks';
-import { nonzero } from '../kernels/filter';
-import { A, applyTable, B, logicalAnd, logicalOr } from '../kernels/logic';
-import type { Bitmask } from '../types';
+import { newBitmask, readMask } from '../../checks/masks';
+import { nonzero } from '../../kernels/filter';
+import { A, applyTable, B, logicalAnd, logicalOr, packMask } from '../../kernels/logic';
+import type { Bitmask } from '../../types';
 
 export type Validity = Bitmask | undefined;
 
 export function constantBits(length: number, value: boolean): Bitmask {
   return { bits: new Uint8Array(Math.ceil(length / 8)).fill(value ? 0xff : 0), offset: 0, length };
+}
+
+export function bitAt({ bits, offset }: Bitmask, row: number): boolean {
+  return ((bits[(offset + row) >>> 3] >> ((offset + row) & 7)) & 1) === 1;
 }
 
 /** 0, 1, 2 and so on. */
@@ -30,8 +33,17 @@ export function chooseBits(condition: Bitmask, ifSet: Bitmask, ifClear: Bitmask)
   return logicalOr(logicalAnd(condition, ifSet), combine(~A & B, condition, ifClear));
 }
 
-export function takeBits({ bits, offset }: Bitmask, indices: Uint32Array): Bitmask {
-  const { result } = newBitmask(indices.length);
-  addon.takeBits(indices.length, result.bits, 0, bits, offset, indices);
+export function totalLength(parts: readonly { readonly length: number }[]): number {
+  return parts.reduce((sum, { length }) => sum + length, 0);
+}
+
+export function joinBits(masks: readonly Bitmask[]): Bitmask {
+  if (masks.length === 1) return masks[0];
+  const { result } = newBitmask(totalLength(masks));
+  let offset = 0;
+  for (const mask of masks) {
+    packMask(mask, { out: { bits: result.bits, offset, length: mask.length } });
+    offset += mask.length;
+  }
   return result;
 }

@@ -1,0 +1,55 @@
+// String views. One is a length and the text itself, or else a length, a prefix, a buffer and a start in that.
+
+import type { Data } from 'apache-arrow';
+import { viewAs } from '../../element-types';
+import { takeSpans } from '../../kernels/columnar';
+import { where } from '../../kernels/where';
+import type { Validity } from './bits';
+import type { Parts } from './build';
+import type { Selection } from './selection';
+
+export const VIEW_BYTES = 16;
+export const LONGEST_INLINE_VIEW = 12;
+const MAX_BUFFER_BYTES = 2 ** 31 - 1;
+
+/** The text is copied too. Sharing the sources' buffers would keep them alive, and the IPC writer writes them whole. */
+export function gatherViews(sources: readonly Data[], selection: Selection, validity: Validity): Parts {
+  const { length } = selection;
+  const values = selection.take(
+    sources.map((source) => source.values),
+    VIEW_BYTES,
+  ) as Uint8Array;
+  if (validity) where(validity, values, 0, { components: VIEW_BYTES, out: values });
+  const words = viewAs<Uint32Array>('Uint32Array', values);
+
+  const oldBuffers: Uint8Array[] = [];
+  const firstBuffers = sources.map(({ variadicBuffers }) => {
+    for (const buffer of variadicBuffers) oldBuffers.push(buffer);
+    return oldBuffers.length - variadicBuffers.length;
+  });
+  const picked = sources.length > 1 ? selection.picks().chunks : 0;
+  const [chunks, starts, offsets] = [new Uint32Array(length), new Int32Array(length), new Int32Array(length + 1)];
+  const buffers: Uint8Array[] = [];
+  for (let row = 0; row < length; ) {
+    const first = row;
+    let total = 0;
+    for (; row < length; offsets[++row] = total) {
+      const bytes = words[4 * row];
+      if (bytes <= LONGEST_INLINE_VIEW) continue;
+      if (total > 0 && total + bytes > MAX_BUFFER_BYTES) break;
+      chunks[row] = firstBuffers[typeof picked === 'number' ? picked : picked[row]] + words[4 * row + 2];
+      starts[row] = words[4 * row + 3];
+      words[4 * row + 2] = buffers.length;
+      words[4 * row + 3] = total;
+      total += bytes;
+    }
+    const spans = {
+      chunks: chunks.subarray(first),
+      starts: starts.subarray(first, row),
+      offsets: offsets.subarray(first),
+      total,
+    };
+    if (total > 0) buffers.push(takeSpans(oldBuffers, spans, 1) as Uint8Array);
+  }
+  return { values, buffers };
+}
