@@ -39,8 +39,9 @@ function readRows(fn: string, source: unknown): Rows {
   const model = schema.fields[0]?.type ?? chunks[0]?.type ?? new arrow.Null();
   admit(fn, 'the table', model, chunks[0]);
   const library = libraryOf(model);
-  const batchOf = (chunk: Data): RecordBatch =>
-    new library.RecordBatch(schema, chunk as Data<Struct>, (source as RecordBatch).metadata);
+  // Before 21.2 a batch has no metadata, and refuses a third argument.
+  const metadata = [(source as RecordBatch).metadata].filter(Boolean) as [Map<string, string>];
+  const batchOf = (chunk: Data): RecordBatch => new library.RecordBatch(schema, chunk as Data<Struct>, ...metadata);
   return {
     name: 'the table',
     length: numRows,

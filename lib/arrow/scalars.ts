@@ -25,6 +25,9 @@ export type ArrowScalar = number | bigint | boolean | string | Date | Uint8Array
 
 const { isDictionary, isFloat, isInterval, isMap, isUnion } = arrow.DataType;
 
+/** Arrow's rows are proxies, whose `in` knows only their keys. */
+const isIterable = (value: object): value is Iterable<unknown> => Reflect.get(value, Symbol.iterator) !== undefined;
+
 /** For a scalar with no vector beside it. */
 export function typeOfScalar(library: Library, value: unknown): DataType {
   if (value === null) return new library.Null();
@@ -90,8 +93,8 @@ function itemsChunk(fn: string, name: string, value: object, type: DataType): Da
   if (isVector(value) && isSameType(value.type, itemType)) {
     chunks = value.data;
   } else {
-    if (!(Symbol.iterator in value) && !isMap(type)) throw unsuitable(fn, name, value, type);
-    const items = Symbol.iterator in value ? [...(value as Iterable<unknown>)] : Object.entries(value);
+    if (!isIterable(value) && !isMap(type)) throw unsuitable(fn, name, value, type);
+    const items = isIterable(value) ? [...value] : Object.entries(value);
     chunks = items.map((item, i) => scalarChunk(fn, `${name}[${i}]`, item ?? null, itemType));
   }
   const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
@@ -114,7 +117,7 @@ function fieldsOf(value: object, names: string[]): unknown[] {
 /** Arrow's rows and vectors as arrays, which compare by their contents. */
 function plain(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  return Symbol.iterator in value ? Array.from(value as Iterable<unknown>, plain) : Object.entries(value).map(plain);
+  return isIterable(value) ? Array.from(value, plain) : Object.entries(value).map(plain);
 }
 
 /** The value goes to the first child that would give it back unchanged, or else to the first that takes it. */

@@ -26,16 +26,20 @@ LANEWISE_INLINE auto with_buffers(Source chunks, size_t chunk_count, Planes<Whol
 }
 
 // Finds each index's chunk: the last whose first row, among `starts`, is not beyond it.
-inline void locate(Items items, size_t chunk_count, Sink chunks, Sink rows, Whole starts, Array indices) {
-  for (size_t i = 0; i < items.count; ++i) {
-    const size_t index = index_at(indices, i);
-    size_t chunk = 0;
-    // Without a branch on the outcome, which random indices would mispredict.
-    for (size_t left = chunk_count; left > 1; left -= left / 2)
-      chunk += index_at(Array{starts.data}, chunk + left / 2) <= index ? left / 2 : 0;
-    write<uint32_t>(chunks.data + 4 * i, chunk);
-    write<uint32_t>(rows.data + 4 * i, index - index_at(Array{starts.data}, chunk));
-  }
+[[gnu::flatten]] inline void locate(Items items, size_t chunk_count, Sink chunks, Sink rows, Whole starts, Array indices) {
+  const Array firsts{starts.data};
+  for_each_block(items.count, [&](auto block) {
+    // A block's binary searches go in step and without branches, so that none waits for its own loads.
+    uint32_t found[kBlockItems] = {};
+    for (size_t left = chunk_count; left > 1; left -= left / 2) {
+      for (size_t i = 0; i < block.count; ++i)
+        found[i] += left / 2 & -size_t{index_at(firsts, found[i] + left / 2) <= index_at(indices, block.first + i)};
+    }
+    for (size_t i = 0, item = block.first; i < block.count; ++i, ++item) {
+      write(chunks.data + 4 * item, found[i]);
+      write<uint32_t>(rows.data + 4 * item, index_at(indices, item) - index_at(firsts, found[i]));
+    }
+  });
 }
 
 inline void take_items(Items items, size_t item_bytes, size_t chunk_count, Sink out, Planes<Whole> values,

@@ -35,7 +35,7 @@ function expectValues(name, result, expected) {
 
 function checkRows(random, column, values) {
   const truth = values.map(() => random.pick([true, true, false, null]));
-  const indices = random.list(random.pick([0, 3, 500]), () =>
+  const indices = random.list(random.pick([0, 3, 600]), () =>
     values.length === 0 || random.oneIn(9) ? null : random.below(values.length),
   );
   const present = indices.filter((index) => index !== null);

@@ -50,7 +50,10 @@ export function randomType(random, depth, mayEncode = true) {
     () => new arrow.Struct(fields()),
     () =>
       new arrow.Map_(
-        new arrow.Field('entries', new arrow.Struct([new arrow.Field('key', new arrow.Utf8()), field('value')])),
+        new arrow.Field(
+          'entries',
+          new arrow.Struct([new arrow.Field('key', create(random.pick(['Utf8', 'Int8']))), field('value')]),
+        ),
       ),
     () => union(arrow.SparseUnion),
     () => union(arrow.DenseUnion),
@@ -86,7 +89,11 @@ function presentValue(random, type) {
   if (DataType.isNull(type)) return null;
   if (DataType.isBool(type)) return random.oneIn(2);
   if (isText(type) || isBinary(type)) return random.pick(WORDS) + (random.oneIn(3) ? '' : random.below(999));
-  if (DataType.isMap(type)) return random.list(random.below(3), (i) => [`k${i}`, randomValue(random, type.valueType)]);
+  if (DataType.isMap(type))
+    return random.list(random.below(3), (i) => [
+      isText(type.keyType) ? `k${i}` : i,
+      randomValue(random, type.valueType),
+    ]);
   if (isList(type)) return random.list(random.below(4), () => child(0));
   if (DataType.isFixedSizeList(type)) return random.list(type.listSize, () => child(0));
   if (DataType.isStruct(type)) return type.children.map((_, i) => child(i));

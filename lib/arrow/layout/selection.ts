@@ -2,7 +2,7 @@
 
 import type { Data } from 'apache-arrow';
 import { readIntegers } from '../../checks/arrays';
-import { viewAs } from '../../element-types';
+import { type ClassName, classNamed, classNameOf, viewAs } from '../../element-types';
 import { locate, type Picks, takeItems } from '../../kernels/columnar';
 import { any, countTrue } from '../../kernels/count';
 import { filter, nonzero } from '../../kernels/filter';
@@ -58,6 +58,24 @@ function startsAmong(chunks: readonly Data[]): Uint32Array {
   return starts;
 }
 
+/** For about as many indices as rows, joining buffers costs less than finding each index's chunk. */
+function byManyIndices(starts: Uint32Array, rows: number, indices: Uint32Array): Selection {
+  let picks: Picks | undefined;
+  return {
+    length: indices.length,
+    validity: undefined,
+    picks: () => (picks ??= locate(starts, indices)),
+    take(buffers, components) {
+      const joined = new (classNamed(classNameOf(buffers[0]) as ClassName))(rows * components);
+      for (const [i, buffer] of buffers.entries()) {
+        const length = ((starts[i + 1] ?? rows) - starts[i]) * components;
+        joined.set(buffer.subarray(0, length) as never, starts[i] * components);
+      }
+      return take(joined, indices, { components });
+    },
+  };
+}
+
 /** `indices` count through all of `chunks`. Returns those that are needed, and the selection from them. */
 export function byIndices(
   chunks: readonly Data[],
@@ -67,9 +85,12 @@ export function byIndices(
 ): [readonly Data[], Selection] {
   if (chunks.length <= 1 || indices.length === 0)
     return [chunks.slice(0, 1), byPicks({ chunks: 0, rows: indices }, validity)];
-  const picks = locate(starts, indices);
+  const rows = (starts.at(-1) as number) + (chunks.at(-1) as Data).length;
   // With so many rows to each chunk, leaving out the unused would save less than it costs.
-  if (indices.length >= 64 * chunks.length) return [chunks, byPicks(picks, validity)];
+  const usesAll = indices.length >= 64 * chunks.length;
+  if (usesAll && !validity && 2 * indices.length >= rows) return [chunks, byManyIndices(starts, rows, indices)];
+  const picks = locate(starts, indices);
+  if (usesAll) return [chunks, byPicks(picks, validity)];
 
   const newNumbers = new Uint32Array(chunks.length);
   for (const chunk of picks.chunks) newNumbers[chunk] = 1;

@@ -4,7 +4,7 @@ import type { Data } from 'apache-arrow';
 import { viewAs } from '../../element-types';
 import { takeSpans } from '../../kernels/columnar';
 import { where } from '../../kernels/where';
-import type { Validity } from './bits';
+import { totalLength, type Validity } from './bits';
 import type { Parts } from './build';
 import type { Selection } from './selection';
 
@@ -12,13 +12,19 @@ export const VIEW_BYTES = 16;
 export const LONGEST_INLINE_VIEW = 12;
 const MAX_BUFFER_BYTES = 2 ** 31 - 1;
 
-/** The text is copied too. Sharing the sources' buffers would keep them alive, and the IPC writer writes them whole. */
+/** A shared buffer stays alive, and the IPC writer writes it whole. Beyond this much of it for each row, text is copied. */
+const MAX_SHARED_BYTES_PER_ROW = 64;
+
 export function gatherViews(sources: readonly Data[], selection: Selection, validity: Validity): Parts {
   const { length } = selection;
   const values = selection.take(
     sources.map((source) => source.values),
     VIEW_BYTES,
   ) as Uint8Array;
+  const [{ variadicBuffers: shared }] = sources;
+  if (sources.length === 1 && totalLength(shared) <= MAX_SHARED_BYTES_PER_ROW * length)
+    return { values, buffers: shared };
+
   if (validity) where(validity, values, 0, { components: VIEW_BYTES, out: values });
   const words = viewAs<Uint32Array>('Uint32Array', values);
 
