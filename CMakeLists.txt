@@ -29,16 +29,9 @@ if(LANEWISE_SANITIZE)
   add_link_options(-fsanitize=${LANEWISE_SANITIZE})
 endif()
 
-add_library(lanewise SHARED
-  native/binding/addon.cc
-  native/binding/arguments.cc
-  native/runtime/bounds.cc
-  native/runtime/overlap.cc
-  native/runtime/pages.cc
-  native/runtime/pool.cc
-  native/runtime/schedule.cc
-  native/runtime/tiers.cc
-  ${CMAKE_JS_SRC})
+file(GLOB binding CONFIGURE_DEPENDS native/binding/*.cc)
+file(GLOB runtime CONFIGURE_DEPENDS native/runtime/*.cc)
+add_library(lanewise SHARED ${binding} ${runtime} ${CMAKE_JS_SRC})
 set_target_properties(lanewise PROPERTIES PREFIX "" SUFFIX ".node")
 target_include_directories(lanewise SYSTEM PRIVATE ${CMAKE_JS_INC})
 find_package(Threads REQUIRED)
@@ -54,32 +47,43 @@ target_compile_definitions(lanewise PRIVATE
   NODE_ADDON_API_CPP_EXCEPTIONS_ALL
   NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
 
-# Compiles every kernel for one tier. The flags must equal what runtime/tiers.cc asks of the CPU.
-function(add_tier name table)
-  list(FIND tiers ${name} position)
-  if(position GREATER best)
+# Compiles every kernel over the header `isa`, with the features that follow it. The same list is what
+# runtime/tiers.cc asks of the CPU before it offers the tier.
+function(add_tier name isa)
+  if(LANEWISE_BEST_TIER IN_LIST tiers)
     return()
   endif()
-  add_library(tier_${name} OBJECT native/tier.cc)
-  string(TOUPPER ${name} upper_name)
-  target_compile_definitions(tier_${name} PRIVATE LANEWISE_TIER_${upper_name} LANEWISE_TABLE=${table})
-  target_compile_options(tier_${name} PRIVATE -fno-exceptions ${ARGN})
-  target_link_libraries(lanewise PRIVATE tier_${name})
+  list(TRANSFORM ARGN PREPEND -m OUTPUT_VARIABLE flags)
+  add_library(isa_${name} INTERFACE)
+  target_compile_definitions(isa_${name} INTERFACE LANEWISE_TIER=${name} LANEWISE_ISA="${isa}")
+  target_compile_options(isa_${name} INTERFACE -fno-exceptions ${flags})
+
+  add_library(tier_${name} OBJECT ${units})
+  target_link_libraries(tier_${name} PRIVATE isa_${name})
+  target_sources(lanewise PRIVATE $<TARGET_OBJECTS:tier_${name}>)
+
+  list(TRANSFORM ARGN REPLACE "(.+)" "\"\\1\"" OUTPUT_VARIABLE needs)
+  list(JOIN needs ", " needs)
+  set(tier_lines "${tier_lines}TIER(${name}, ${needs})\n" PARENT_SCOPE)
+  set(tiers ${tiers} ${name} PARENT_SCOPE)
 endfunction()
 
-set(tiers scalar avx2 avx512 avx512vbmi)
-list(FIND tiers ${LANEWISE_BEST_TIER} best)
-if(best LESS 0)
-  message(FATAL_ERROR "LANEWISE_BEST_TIER must be one of ${tiers}, but it is ${LANEWISE_BEST_TIER}")
-elseif(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-  set(best 0)
+file(GLOB units CONFIGURE_DEPENDS native/units/*.cc)
+add_tier(scalar isa/scalar.h)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+  set(avx2 avx2 bmi bmi2 popcnt)
+  set(avx512 ${avx2} avx512f avx512bw avx512dq avx512vl)
+  add_tier(avx2 isa/x86/avx2.h ${avx2})
+  add_tier(avx512 isa/x86/avx512.h ${avx512})
+  add_tier(avx512vbmi isa/x86/avx512.h ${avx512} avx512vbmi avx512vbmi2 avx512bitalg avx512vpopcntdq)
+  if(NOT LANEWISE_BEST_TIER IN_LIST tiers)
+    message(FATAL_ERROR "LANEWISE_BEST_TIER must be one of ${tiers}, but it is ${LANEWISE_BEST_TIER}")
+  endif()
 endif()
-target_compile_definitions(lanewise PRIVATE LANEWISE_VECTOR_TIERS=${best})
+file(CONFIGURE OUTPUT generated/tiers.inc CONTENT "${tier_lines}")
+include_directories(${CMAKE_BINARY_DIR}/generated)
 
-set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
-set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
-set(avx512vbmi ${avx512} -mavx512vbmi -mavx512vbmi2 -mavx512bitalg -mavx512vpopcntdq)
-add_tier(scalar kScalarTable)
-add_tier(avx2 kAvx2Table ${avx2})
-add_tier(avx512 kAvx512Table ${avx512})
-add_tier(avx512vbmi kAvx512VbmiTable ${avx512vbmi})
+# The package has no tests.
+if(EXISTS ${PROJECT_SOURCE_DIR}/test/native)
+  add_subdirectory(test/native EXCLUDE_FROM_ALL)
+endif()

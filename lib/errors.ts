@@ -1,7 +1,6 @@
 // One format for every error: the function, the argument, what it needs and what it got.
 
 import { inspect } from 'node:util';
-import { classNameOf } from './element-types';
 
 export function typeError(fn: string, problem: string): TypeError {
   return Object.assign(new TypeError(`${fn}: ${problem}`), { code: 'ERR_INVALID_ARG_TYPE' });
@@ -15,7 +14,7 @@ export function rangeError(fn: string, problem: string): RangeError {
 export function show(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return inspect(value, { maxStringLength: 40 });
-  const name = classNameOf(value) ?? Object.prototype.toString.call(value).slice('[object '.length, -1);
+  const name = Object.prototype.toString.call(value).slice('[object '.length, -1);
   return `${/^[AEIO]/.test(name) ? 'an' : 'a'} ${name}`;
 }
 

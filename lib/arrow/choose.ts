@@ -22,7 +22,7 @@ import { type ArrowScalar, isListFor, scalarChunk, typeOfScalar } from './scalar
 import { alignChunks, isVector, readBools, readVector, requireOneType, vectorOrEmpty } from './vectors';
 
 /** A stretch of rows. `x` and `y` each have a row per entry of `condition`, or one row for all. */
-interface Choice {
+interface Stretch {
   readonly condition: Bitmask;
   readonly known: Validity;
   readonly x: Data;
@@ -30,35 +30,35 @@ interface Choice {
 }
 
 /** For any type, and any number of stretches. */
-function chooseByPicks(type: DataType, choices: Choice[]): Data {
-  const length = totalLength(choices.map(({ condition }) => condition));
+function chooseByPicks(type: DataType, stretches: Stretch[]): Data {
+  const length = totalLength(stretches.map(({ condition }) => condition));
   const [chunks, rows] = [new Uint32Array(length), new Uint32Array(length)];
   let start = 0;
-  for (const [i, { condition, x, y }] of choices.entries()) {
+  for (const [i, { condition, x, y }] of stretches.entries()) {
     const [end, own] = [start + condition.length, positions(condition.length)];
     const [xRows, yRows] = [x, y].map((data) => (data.length === own.length ? own : 0) as Uint32Array);
     where(condition, 2 * i, 2 * i + 1, { out: chunks.subarray(start, end) });
     where(condition, xRows, yRows, { out: rows.subarray(start, end) });
     start = end;
   }
-  const validity = choices.some(({ known }) => known)
-    ? joinBits(choices.map(({ known, condition }) => known ?? constantBits(condition.length, true)))
+  const validity = stretches.some(({ known }) => known)
+    ? joinBits(stretches.map(({ known, condition }) => known ?? constantBits(condition.length, true)))
     : undefined;
   return gather(
     type,
-    choices.flatMap(({ x, y }) => [x, y]),
+    stretches.flatMap(({ x, y }) => [x, y]),
     byPicks({ chunks, rows }, validity),
   );
 }
 
-function chooseRows(type: DataType, choice: Choice): Data {
-  const { condition, known, x, y } = choice;
+function chooseRows(type: DataType, stretch: Stretch): Data {
+  const { condition, known, x, y } = stretch;
   const { length } = condition;
   const layout = layoutOf(type);
   const repeats = (data: Data): boolean => data.length !== length;
   const isFlat =
     layout === 'bits' || (layout === 'fixed' && (x.stride === 1 || (x.stride > 1 && !repeats(x) && !repeats(y))));
-  if (!isFlat) return chooseByPicks(type, [choice]);
+  if (!isFlat) return chooseByPicks(type, [stretch]);
 
   const spread = (mask: Validity): Bitmask =>
     mask?.length === length ? mask : constantBits(length, !mask || bitAt(mask, 0));
@@ -73,14 +73,14 @@ function chooseRows(type: DataType, choice: Choice): Data {
 }
 
 /** A result with dictionaries is one chunk, so that they are merged once. */
-function choose(type: DataType, choices: Choice[]): Vector {
+function choose(type: DataType, stretches: Stretch[]): Vector {
   if (!hasDictionary(type))
     return vectorOrEmpty(
       type,
-      choices.map((choice) => chooseRows(type, choice)),
+      stretches.map((stretch) => chooseRows(type, stretch)),
     );
   const renamed = withNewDictionaryIds(type);
-  return vectorOrEmpty(renamed, [chooseByPicks(renamed, choices)]);
+  return vectorOrEmpty(renamed, [chooseByPicks(renamed, stretches)]);
 }
 
 /** A list's scalar is a Vector too. */
@@ -113,11 +113,11 @@ export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector 
   const scalars = Object.entries({ x, y }).map(([name, value]) =>
     name in columns ? undefined : scalarChunk('ifElse', name, value, type),
   );
-  const choices = alignChunks('ifElse', { condition, ...columns }).map(([truth, ...chunks]) => {
+  const stretches = alignChunks('ifElse', { condition, ...columns }).map(([truth, ...chunks]) => {
     const [ifSet, ifClear] = scalars.map((scalar) => scalar ?? (chunks.shift() as Data));
     return { condition: bitsOf(truth), known: validityOf(truth), x: ifSet, y: ifClear };
   });
-  return choose(type, choices);
+  return choose(type, stretches);
 }
 
 /** `vector` with `scalar` in place of its nulls, as pyarrow's `fill_null`. */
@@ -127,11 +127,11 @@ export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowSca
     throw typeError('fillNull', 'scalar must be one value, but it is a Vector; use ifElse');
   requireOneType('fillNull', 'vector', type, data);
   const y = scalarChunk('fillNull', 'scalar', scalar, type);
-  const choices = alignChunks('fillNull', { vector }).map(([x]) => ({
+  const stretches = alignChunks('fillNull', { vector }).map(([x]) => ({
     condition: presenceOf(x),
     known: undefined,
     x,
     y,
   }));
-  return choose(type, choices);
+  return choose(type, stretches);
 }

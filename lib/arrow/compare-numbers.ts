@@ -1,10 +1,10 @@
 // Comparisons among Arrow's numbers and times, which are exact whatever the two types.
 
 import type { Data } from 'apache-arrow';
-import { classNameOf, viewAs } from '../element-types';
-import { ANSWERS } from '../kernels/columnar';
+import { classNameOf, viewAs } from '../elements/types';
 import { compare } from '../kernels/compare';
 import { interleave } from '../kernels/interleave';
+import { ANSWERS } from '../kernels/internal/columnar';
 import { packMask } from '../kernels/logic';
 import { shiftRight } from '../kernels/shift';
 import { take } from '../kernels/take';

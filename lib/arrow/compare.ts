@@ -1,7 +1,7 @@
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { readOperator } from '../checks/options';
 import { typeError } from '../errors';
-import { compareStrings, type Strings, takeBits } from '../kernels/columnar';
+import { compareStrings, type Strings, takeBits } from '../kernels/internal/columnar';
 import { A, B } from '../kernels/logic';
 import type { Bitmask, Operator, Scalar } from '../types';
 import { compareNumbers, numberTest } from './compare-numbers';

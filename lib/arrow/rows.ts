@@ -3,8 +3,9 @@
 import type { Bool, Data, DataType, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
 import { readIntegers, requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
-import { newBitmask, readMask } from '../checks/masks';
+import { readMask } from '../checks/masks';
 import { typeError, wrongKind, wrongLength } from '../errors';
+import { newBitmask } from '../kernels/internal/results';
 import { A, applyTable, packMask } from '../kernels/logic';
 import { resolvePlain } from '../kernels/take';
 import type { Bitmask, IntegerArray, Mask, Scalar } from '../types';

@@ -3,7 +3,8 @@
 import { isDeepStrictEqual, types } from 'node:util';
 import type { Data, DataType, Dictionary, Union, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
-import { halfBits, readElement } from '../checks/scalars';
+import { readElement } from '../checks/scalars';
+import { halfBits } from '../elements/encoding';
 import { wrongLength, wrongValue } from '../errors';
 import type { Scalar, TypedArray } from '../types';
 import { familyOf, requireSuitable, unsuitable } from './families';

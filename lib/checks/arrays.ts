@@ -1,26 +1,25 @@
-// Typed arrays as operands and as results.
+// Typed arrays as operands.
 
 import { types } from 'node:util';
 import type { Bits } from '../../binding';
-import { allocateLike, frontOf } from '../allocate';
 import {
   type ClassName,
   classNameOf,
-  type ElementType,
+  type Element,
   lengthOf,
   typedArrayPrototype,
   typeOfClass,
-} from '../element-types';
+} from '../elements/types';
 import { show, typeError, wrongKind, wrongLength } from '../errors';
 import type { Scalar, TypedArray } from '../types';
 import { isScalar, readElement, readWhole } from './scalars';
 
 /** A checked array, with the name that messages call it by. */
-export interface Data {
+export interface CheckedArray {
   readonly name: string;
   readonly array: TypedArray;
   readonly className: ClassName;
-  readonly type: ElementType;
+  readonly type: Element;
   readonly length: number;
 }
 
@@ -40,7 +39,7 @@ function refuseDetached(fn: string, name: string, array: TypedArray): void {
   }
 }
 
-export function readArray(fn: string, name: string, value: unknown): Data {
+export function readArray(fn: string, name: string, value: unknown): CheckedArray {
   const className = classNameOf(value);
   if (className === undefined)
     throw typeError(fn, `${name} must be a typed array, but it is ${show(value)}${howToWrap(value)}`);
@@ -50,13 +49,13 @@ export function readArray(fn: string, name: string, value: unknown): Data {
   return { name, array, className, type: typeOfClass(className), length };
 }
 
-export function readIntegers(fn: string, name: string, value: unknown): Data {
+export function readIntegers(fn: string, name: string, value: unknown): CheckedArray {
   const data = readArray(fn, name, value);
   if (data.type.kind === 'float') throw wrongKind(fn, name, 'an integer array', value);
   return data;
 }
 
-export function readSameType(fn: string, name: string, value: unknown, model: Data): Data {
+export function readSameType(fn: string, name: string, value: unknown, model: CheckedArray): CheckedArray {
   const data = readArray(fn, name, value);
   if (data.type !== model.type) throw wrongKind(fn, name, `of the type of ${model.name} (${model.className})`, value);
   return data;
@@ -64,26 +63,26 @@ export function readSameType(fn: string, name: string, value: unknown, model: Da
 
 export function requireSameLength(
   fn: string,
-  data: Pick<Data, 'name' | 'length'>,
-  model: Pick<Data, 'name' | 'length'>,
+  data: Pick<CheckedArray, 'name' | 'length'>,
+  model: Pick<CheckedArray, 'name' | 'length'>,
 ): void {
   if (data.length !== model.length) throw wrongLength(fn, data.name, data.length, `${model.name} has ${model.length}`);
 }
 
 /** An array with the type and length of `model`. */
-export function readLike(fn: string, name: string, value: unknown, model: Data): TypedArray {
+export function readLike(fn: string, name: string, value: unknown, model: CheckedArray): TypedArray {
   if (value === model.array) return model.array;
   const data = readSameType(fn, name, value, model);
   requireSameLength(fn, data, model);
   return data.array;
 }
 
-export function readLikeOrScalar(fn: string, name: string, value: unknown, model: Data): TypedArray | Bits {
+export function readLikeOrScalar(fn: string, name: string, value: unknown, model: CheckedArray): TypedArray | Bits {
   return isScalar(value) ? readElement(fn, name, value, model.type) : readLike(fn, name, value, model);
 }
 
 /** The array of `data`, which may differ from `model` in type, but not in width or length. */
-export function alongside(fn: string, data: Data, model: Data): TypedArray {
+export function alongside(fn: string, data: CheckedArray, model: CheckedArray): TypedArray {
   if (data.type.width !== model.type.width) {
     throw wrongKind(fn, data.name, `an array of ${8 * model.type.width}-bit elements, as ${model.name} is`, data.array);
   }
@@ -92,36 +91,20 @@ export function alongside(fn: string, data: Data, model: Data): TypedArray {
 }
 
 /** How far to shift or rotate `x`: one integer, or an integer array alongside it. */
-export function readCount(fn: string, count: unknown, x: Data): Scalar | TypedArray {
+export function readCount(fn: string, count: unknown, x: CheckedArray): Scalar | TypedArray {
   return isScalar(count) ? readWhole(fn, 'count', count) : alongside(fn, readIntegers(fn, 'count', count), x);
 }
 
 /** The first of `a` and `b` that is no scalar. */
-export function readFirstArray(fn: string, a: unknown, b: unknown): Data {
+export function readFirstArray(fn: string, a: unknown, b: unknown): CheckedArray {
   if (!isScalar(a)) return readArray(fn, 'a', a);
   if (isScalar(b)) throw typeError(fn, 'a or b must be a typed array, but both are scalars');
   return readArray(fn, 'b', b);
 }
 
 /** How many groups of `size` elements `data` holds. `sizeName` is the argument that set the size. */
-export function countGroups(fn: string, data: Data, size: number, sizeName: string): number {
+export function countGroups(fn: string, data: CheckedArray, size: number, sizeName: string): number {
   if (size === 1) return data.length;
   if (data.length % size === 0) return data.length / size;
   throw wrongLength(fn, data.name, data.length, `it needs a multiple of ${sizeName} (${size})`);
-}
-
-/** `out` once checked, or else a new array like `model`, whose every element the caller must write. */
-export function resultFor(fn: string, out: unknown, model: Data, length = model.length, name = 'out'): TypedArray {
-  if (out === undefined) return allocateLike(model.array, model.className, length);
-  const data = readSameType(fn, name, out, model);
-  if (data.length !== length) throw wrongLength(fn, name, data.length, `the result has ${length}`);
-  return data.array;
-}
-
-/** The same, where `out` may be longer than the result: then a view of its front. */
-export function frontFor(fn: string, out: unknown, model: Data, length: number): TypedArray {
-  if (out === undefined) return allocateLike(model.array, model.className, length);
-  const data = readSameType(fn, 'out', out, model);
-  if (data.length < length) throw wrongLength(fn, 'out', data.length, `the result has ${length}`);
-  return data.length === length ? data.array : frontOf(data.array, data.className, length);
 }

@@ -12,8 +12,3 @@ export function readPlainIntegers(fn: string, name: string, values: readonly unk
   }
   return integers;
 }
-
-/** The low eight bits of an integer of any size and sign. */
-export function lowByte(integer: Scalar): number {
-  return typeof integer === 'bigint' ? Number(integer & 0xffn) : integer & 0xff;
-}

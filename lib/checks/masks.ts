@@ -1,52 +1,51 @@
 // Masks of every kind, reduced to the two that kernels read.
 
-import { allocate } from '../allocate';
-import { classNameOf, typeOfClass } from '../element-types';
+import { classNameOf, typeOfClass } from '../elements/types';
 import { rangeError, wrongKind, wrongLength } from '../errors';
 import type { Bitmask, OutOptions, TypedArray } from '../types';
-import { type Data, readArray } from './arrays';
+import { type CheckedArray, readArray } from './arrays';
 import { readInteger, readOptions } from './options';
 
 /** The offset of a mask with a byte per item. */
 export const BYTE_MASK = -1;
 
-export interface MaskData {
+export interface CheckedMask {
   readonly name: string;
-  readonly view: TypedArray;
+  readonly bytes: TypedArray;
   readonly offset: number;
   readonly length: number;
 }
 
 const MASK_KINDS = 'a Bitmask, an array of bytes or a plain array';
 
-function fromPlainArray(fn: string, name: string, values: readonly unknown[]): MaskData {
-  const view = new Uint8Array(values.length);
-  for (let i = 0; i < view.length; i++) {
+function fromPlainArray(fn: string, name: string, values: readonly unknown[]): CheckedMask {
+  const bytes = new Uint8Array(values.length);
+  for (let i = 0; i < bytes.length; i++) {
     const value = values[i];
     if (typeof value !== 'boolean' && typeof value !== 'number')
       throw wrongKind(fn, `${name}[${i}]`, 'a boolean or a number', value);
-    view[i] = value ? 1 : 0;
+    bytes[i] = value ? 1 : 0;
   }
-  return { name, view, offset: BYTE_MASK, length: view.length };
+  return { name, bytes, offset: BYTE_MASK, length: bytes.length };
 }
 
 export function isBitmask(value: unknown): value is Bitmask {
   return typeof value === 'object' && value !== null && 'bits' in value;
 }
 
-function readBitmask(fn: string, name: string, { bits, offset, length }: Bitmask): MaskData {
+function readBitmask(fn: string, name: string, { bits, offset, length }: Bitmask): CheckedMask {
   if (classNameOf(bits) !== 'Uint8Array') throw wrongKind(fn, `${name}.bits`, 'a Uint8Array', bits);
   const needed = readInteger(fn, `${name}.offset`, offset, 0) + readInteger(fn, `${name}.length`, length, 0);
   const available = 8 * readArray(fn, `${name}.bits`, bits).length;
   if (needed > available)
     throw rangeError(fn, `${name} needs ${offset} + ${length} bits, but ${name}.bits holds ${available}`);
-  return { name, view: bits, offset, length };
+  return { name, bytes: bits, offset, length };
 }
 
-export function readMask(fn: string, name: string, mask: unknown): MaskData {
+export function readMask(fn: string, name: string, mask: unknown): CheckedMask {
   if (classNameOf(mask) !== undefined) {
     const { array, type, length } = readArray(fn, name, mask);
-    if (type.width === 1) return { name, view: array, offset: BYTE_MASK, length };
+    if (type.width === 1) return { name, bytes: array, offset: BYTE_MASK, length };
   } else if (Array.isArray(mask)) {
     return fromPlainArray(fn, name, mask);
   } else if (isBitmask(mask)) {
@@ -56,14 +55,14 @@ export function readMask(fn: string, name: string, mask: unknown): MaskData {
 }
 
 /** Checks that `data` has an item for each entry of `mask`. */
-export function requireItemPerEntry(fn: string, data: Data, mask: MaskData, components: number): void {
+export function requireItemPerEntry(fn: string, data: CheckedArray, mask: CheckedMask, components: number): void {
   if (data.length === mask.length * components) return;
   const items = components === 1 ? '' : ` items of ${components} components`;
   throw wrongLength(fn, data.name, data.length, `${mask.name} has ${mask.length}${items}`);
 }
 
 /** Where a mask is written, and what the caller gets back. */
-export interface MaskTarget extends MaskData {
+export interface MaskTarget extends CheckedMask {
   readonly result: object;
 }
 
@@ -74,19 +73,6 @@ export function readMaskOut(fn: string, options: OutOptions<unknown> | undefined
   const className = classNameOf(out);
   if (className === undefined ? !isBitmask(out) : typeOfClass(className).width !== 1)
     throw wrongKind(fn, 'out', 'a Bitmask or an array of bytes', out);
-  const { view, offset, length } = readMask(fn, 'out', out);
-  return { name: 'out', view, offset, length, result: out as object };
-}
-
-export function newBitmask(length: number): MaskTarget & { readonly result: Bitmask } {
-  const bits = allocate<Uint8Array>('Uint8Array', Math.ceil(length / 8));
-  if (length % 8 !== 0) bits[bits.length - 1] = 0;
-  return { name: 'out', view: bits, offset: 0, length, result: { bits, offset: 0, length } };
-}
-
-/** `out` once its length is checked, or else a new Bitmask, whose every entry the caller must write. */
-export function maskFor(fn: string, out: MaskTarget | undefined, length: number): MaskTarget {
-  if (out === undefined) return newBitmask(length);
-  if (out.length !== length) throw wrongLength(fn, 'out', out.length, `the result has ${length}`);
-  return out;
+  const { bytes, offset, length } = readMask(fn, 'out', out);
+  return { name: 'out', bytes, offset, length, result: out as object };
 }

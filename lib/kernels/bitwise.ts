@@ -1,15 +1,14 @@
-import type { Choice } from '../../binding';
-import { addon } from '../addon';
-import { readIntegers, readLike, resultFor } from '../checks/arrays';
+import { readIntegers, readLike } from '../checks/arrays';
 import { readOptions } from '../checks/options';
 import { isScalar, readBitPattern } from '../checks/scalars';
+import { addon } from '../host/addon';
+import { Bitwise } from '../host/enums';
 import type { IntegerArray, Like, Out, OutOptions, Result, Scalar } from '../types';
-
-const [AND, OR, XOR] = [0, 1, 2] as const;
+import { resultFor } from './internal/results';
 
 function bitwise<R>(
   fn: string,
-  operation: Choice,
+  operation: Bitwise,
   name: string,
   a: unknown,
   b: unknown,
@@ -29,7 +28,7 @@ export function bitwiseAnd<T extends IntegerArray, O extends Out<T> = undefined>
   b: Like<T> | Scalar,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  return bitwise('bitwiseAnd', AND, 'a', a, b, options);
+  return bitwise('bitwiseAnd', Bitwise.and, 'a', a, b, options);
 }
 
 /** `out[i] = a[i] | b[i]`. `b` may be one bit pattern, written signed or unsigned. */
@@ -38,7 +37,7 @@ export function bitwiseOr<T extends IntegerArray, O extends Out<T> = undefined>(
   b: Like<T> | Scalar,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  return bitwise('bitwiseOr', OR, 'a', a, b, options);
+  return bitwise('bitwiseOr', Bitwise.or, 'a', a, b, options);
 }
 
 /** `out[i] = a[i] ^ b[i]`. `b` may be one bit pattern, written signed or unsigned. */
@@ -47,7 +46,7 @@ export function bitwiseXor<T extends IntegerArray, O extends Out<T> = undefined>
   b: Like<T> | Scalar,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  return bitwise('bitwiseXor', XOR, 'a', a, b, options);
+  return bitwise('bitwiseXor', Bitwise.xor, 'a', a, b, options);
 }
 
 /** `out[i] = ~x[i]`. */
@@ -55,7 +54,7 @@ export function bitwiseNot<T extends IntegerArray, O extends Out<T> = undefined>
   x: T,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  return bitwise('bitwiseNot', XOR, 'x', x, -1, options);
+  return bitwise('bitwiseNot', Bitwise.xor, 'x', x, -1, options);
 }
 
 /** `out[i]` = the number of set bits in `x[i]`. A negative element counts in two's complement, so -1 has them all. */

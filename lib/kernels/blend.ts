@@ -1,9 +1,10 @@
-import { addon } from '../addon';
-import { countGroups, readFirstArray, readLikeOrScalar, resultFor } from '../checks/arrays';
+import { countGroups, readFirstArray, readLikeOrScalar } from '../checks/arrays';
 import { readComponents, readInteger, readOptions } from '../checks/options';
 import { readWhole } from '../checks/scalars';
 import { rangeError, wrongValue } from '../errors';
+import { addon } from '../host/addon';
 import type { ItemOptions, Like, Out, Result, Scalar, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 /** The options of {@link blend}. */
 export interface BlendOptions<O> extends ItemOptions<O> {

@@ -1,28 +1,30 @@
-import type { Bits, Choice, Flag } from '../../binding';
-import { addon } from '../addon';
-import { type Data, readArray, readLike } from '../checks/arrays';
-import { type MaskTarget, maskFor, readMaskOut } from '../checks/masks';
+import type { Bits, Flag } from '../../binding';
+import { type CheckedArray, readArray, readLike } from '../checks/arrays';
+import { type MaskTarget, readMaskOut } from '../checks/masks';
 import { readOperator } from '../checks/options';
-import { encodeInteger, isScalar, readElement, readScalar } from '../checks/scalars';
-import { type Range, valuesBetween, valuesWhere } from '../ranges';
+import { isScalar, readElement, readScalar } from '../checks/scalars';
+import { encodeInteger } from '../elements/encoding';
+import { type Range, valuesBetween, valuesWhere } from '../elements/ranges';
+import { addon } from '../host/addon';
+import { Measure, Relation } from '../host/enums';
 import type { Like, MaskOut, MaskResult, Operator, OutOptions, Scalar, TypedArray } from '../types';
+import { maskFor } from './internal/results';
 
-const ELEMENTS = { unsigned: 0, signed: 1, float: 2 } as const;
-const RELATIONS = { '<': 0, '>': 0, '<=': 1, '>=': 1, '==': 2, '!=': 2 } as const;
-const [INTEGER, MAGNITUDE, FLOAT] = [0, 1, 2] as const;
+const { less, lessOrEqual, equal } = Relation;
+const RELATIONS = { '<': less, '>': less, '<=': lessOrEqual, '>=': lessOrEqual, '==': equal, '!=': equal };
 
-function testBits<R>(x: Data, measure: Choice, inverted: Flag, low: Bits, high: Bits, target: MaskTarget): R {
-  addon.between(x.length, x.type.width, measure, inverted, target.view, target.offset, x.array, low, high);
+function testBits<R>(x: CheckedArray, measure: Measure, inverted: Flag, low: Bits, high: Bits, target: MaskTarget): R {
+  addon.between(x.length, x.type.width, measure, inverted, target.bytes, target.offset, x.array, low, high);
   return target.result as R;
 }
 
-function testRange<R>(fn: string, x: Data, range: Range | undefined, inverted: Flag, out?: MaskTarget): R {
+function testRange<R>(fn: string, x: CheckedArray, range: Range | undefined, inverted: Flag, out?: MaskTarget): R {
   const target = maskFor(fn, out, x.length);
   // The empty range is what lies outside all bit patterns.
-  if (range === undefined) return testBits(x, INTEGER, inverted ? 0 : 1, 0, -1, target);
+  if (range === undefined) return testBits(x, Measure.integer, inverted ? 0 : 1, 0, -1, target);
   const low = readElement(fn, 'low', range.low, x.type);
   const high = readElement(fn, 'high', range.high, x.type);
-  return testBits(x, x.type.kind === 'float' ? FLOAT : INTEGER, inverted, low, high, target);
+  return testBits(x, x.type.kind === 'float' ? Measure.float : Measure.integer, inverted, low, high, target);
 }
 
 /**
@@ -45,16 +47,14 @@ export function compare<T extends TypedArray, O extends MaskOut = undefined>(
   if (isScalar(b)) return testRange('compare', left, valuesWhere(left.type, op, b), inverted, out);
 
   const right = readLike('compare', 'b', b, left);
-  const { view, offset, result } = maskFor('compare', out, left.length);
+  const { bytes, offset, result } = maskFor('compare', out, left.length);
   const swaps = op === '>' || op === '>=';
-  const { width, kind } = left.type;
   addon.compare(
     left.length,
-    width,
-    ELEMENTS[kind],
+    left.type.id,
     RELATIONS[op],
     inverted,
-    view,
+    bytes,
     offset,
     swaps ? right : a,
     swaps ? a : right,
@@ -89,7 +89,7 @@ function classify<R>(fn: 'isNaN' | 'isInf' | 'isFinite', x: unknown, options?: O
   const { infinity, greatest } = MAGNITUDES[data.type.width as 2 | 4 | 8];
   const low = encodeInteger(data.type, fn === 'isNaN' ? infinity + 1n : infinity);
   const high = encodeInteger(data.type, fn === 'isInf' ? infinity : greatest);
-  return testBits(data, MAGNITUDE, fn === 'isFinite' ? 1 : 0, low, high, maskFor(fn, out, data.length));
+  return testBits(data, Measure.magnitude, fn === 'isFinite' ? 1 : 0, low, high, maskFor(fn, out, data.length));
 }
 
 /** `out[i] = x[i] !== x[i]`. No integer is NaN. */

@@ -1,14 +1,14 @@
 import type { Flag } from '../../binding';
-import { addon } from '../addon';
-import { type MaskData, readMask } from '../checks/masks';
+import { type CheckedMask, readMask } from '../checks/masks';
+import { addon } from '../host/addon';
 import type { Mask } from '../types';
 
-export function countOf({ view, offset, length }: MaskData): number {
-  return addon.countTrue(length, view, offset);
+export function countOf({ bytes, offset, length }: CheckedMask): number {
+  return addon.countTrue(length, bytes, offset);
 }
 
-function includes({ view, offset, length }: MaskData, wanted: Flag): boolean {
-  return addon.find(length, wanted, view, offset) < length;
+function includes({ bytes, offset, length }: CheckedMask, wanted: Flag): boolean {
+  return addon.find(length, wanted, bytes, offset) < length;
 }
 
 /** The number of true entries. */

@@ -1,11 +1,12 @@
-import { addon } from '../addon';
-import { frontFor, readArray, resultFor } from '../checks/arrays';
+import { readArray } from '../checks/arrays';
 import { readMask, requireItemPerEntry } from '../checks/masks';
 import { readComponents, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
 import { wrongLength } from '../errors';
+import { addon } from '../host/addon';
 import type { ItemOptions, Mask, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { countOf } from './count';
+import { frontFor, resultFor } from './internal/results';
 
 /** The options of {@link expand}. */
 export interface ExpandOptions<O> extends ItemOptions<O> {
@@ -34,7 +35,7 @@ export function filter<T extends TypedArray, O extends Out<T> = undefined>(
   const data = readArray('filter', 'x', x);
   requireItemPerEntry('filter', data, condition, size);
   const result = frontFor('filter', out, data, countOf(condition) * size);
-  addon.filter(condition.length, size * data.type.width, result, x, condition.view, condition.offset);
+  addon.filter(condition.length, size * data.type.width, result, x, condition.bytes, condition.offset);
   return result as Result<T, O>;
 }
 
@@ -52,7 +53,7 @@ export function nonzero<O extends Uint32Array | undefined = undefined>(
   if (condition.length > 2 ** 32)
     throw wrongLength('nonzero', 'mask', condition.length, 'a Uint32Array holds positions among 2 ** 32 only');
   const result = frontFor('nonzero', out, POSITIONS, countOf(condition));
-  addon.nonzero(condition.length, result, condition.view, condition.offset);
+  addon.nonzero(condition.length, result, condition.bytes, condition.offset);
   return result as Result<Uint32Array, O>;
 }
 
@@ -76,6 +77,6 @@ export function expand<T extends TypedArray, O extends Out<T> = undefined>(
   if (data.length !== count * size)
     throw wrongLength('expand', 'x', data.length, `it needs ${count * size}, for the ${count} true entries of mask`);
   const result = resultFor('expand', out, data, condition.length * size);
-  addon.expand(condition.length, size * data.type.width, result, x, condition.view, condition.offset, gap);
+  addon.expand(condition.length, size * data.type.width, result, x, condition.bytes, condition.offset, gap);
   return result as Result<T, O>;
 }

@@ -1,8 +1,9 @@
-import { addon } from '../addon';
-import { countGroups, readArray, readLike, resultFor } from '../checks/arrays';
+import { countGroups, readArray, readLike } from '../checks/arrays';
 import { readInteger, readOptions } from '../checks/options';
 import { wrongKind, wrongLength } from '../errors';
+import { addon } from '../host/addon';
 import type { Like, Out, OutOptions, Result, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 /** Each costs an object, however short `x` is. */
 const MAX_CHANNELS = 2 ** 20;

@@ -1,15 +1,16 @@
-import { addon } from '../addon';
-import { allocate } from '../allocate';
 import { requireSameLength } from '../checks/arrays';
-import { BYTE_MASK, type MaskData, type MaskTarget, maskFor, newBitmask, readMask, readMaskOut } from '../checks/masks';
+import { BYTE_MASK, type CheckedMask, type MaskTarget, readMask, readMaskOut } from '../checks/masks';
+import { allocate } from '../elements/allocate';
+import { addon } from '../host/addon';
 import type { Mask, MaskOut, MaskResult, OutOptions } from '../types';
+import { maskFor, newBitmask } from './internal/results';
 
 /** The operands' columns in a truth table. A formula over them gives its own table. */
 export const A = 0b1010;
 export const B = 0b1100;
 
-export function applyTable<R>(table: number, a: MaskData, b: MaskData, target: MaskTarget): R {
-  addon.logic(a.length, table & 0b1111, target.view, target.offset, a.view, a.offset, b.view, b.offset);
+export function applyTable<R>(table: number, a: CheckedMask, b: CheckedMask, target: MaskTarget): R {
+  addon.logic(a.length, table & 0b1111, target.bytes, target.offset, a.bytes, a.offset, b.bytes, b.offset);
   return target.result as R;
 }
 
@@ -35,8 +36,8 @@ function unary<R>(
 }
 
 function newByteMask(length: number): MaskTarget {
-  const view = allocate('Uint8Array', length);
-  return { name: 'out', view, offset: BYTE_MASK, length, result: view };
+  const bytes = allocate('Uint8Array', length);
+  return { name: 'out', bytes, offset: BYTE_MASK, length, result: bytes };
 }
 
 /** `out[i] = a[i] && b[i]`, on masks of any kinds and offsets. */

@@ -1,7 +1,8 @@
-import { addon } from '../addon';
-import { countGroups, readArray, resultFor } from '../checks/arrays';
+import { countGroups, readArray } from '../checks/arrays';
 import { readComponents, readOptions } from '../checks/options';
+import { addon } from '../host/addon';
 import type { ItemOptions, Out, Result, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 /**
  * `out[i] = x[n - 1 - i]`, for `n` items. The components of an item keep their order.

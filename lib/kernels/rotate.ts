@@ -1,11 +1,12 @@
 import type { Flag } from '../../binding';
-import { addon } from '../addon';
-import { readCount, readIntegers, resultFor } from '../checks/arrays';
-import { lowByte } from '../checks/indices';
+import { readCount, readIntegers } from '../checks/arrays';
 import { readOptions } from '../checks/options';
 import { isScalar, readWhole } from '../checks/scalars';
+import { lowByte } from '../elements/encoding';
 import { wrongLength, wrongValue } from '../errors';
+import { addon } from '../host/addon';
 import type { Indices, IntegerArray, Out, OutOptions, Result, Scalar } from '../types';
+import { resultFor } from './internal/results';
 
 function rotate<R>(fn: string, leftwards: Flag, x: unknown, count: unknown, options?: OutOptions<unknown>): R {
   const { out } = readOptions(fn, options);

@@ -1,8 +1,9 @@
-import { addon } from '../addon';
-import { alongside, readArray, readFirstArray, readIntegers, readLikeOrScalar, resultFor } from '../checks/arrays';
+import { alongside, readArray, readFirstArray, readIntegers, readLikeOrScalar } from '../checks/arrays';
 import { readChoice, readOptions } from '../checks/options';
 import { isScalar, readBitPattern } from '../checks/scalars';
+import { addon } from '../host/addon';
 import type { Like, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 const RULES = ['nonzero', 'msb'] as const;
 

@@ -1,10 +1,12 @@
-import { addon } from '../addon';
-import { readCount, readIntegers, resultFor } from '../checks/arrays';
+import { readCount, readIntegers } from '../checks/arrays';
 import { readOptions } from '../checks/options';
-import { encodeInteger, isScalar } from '../checks/scalars';
+import { isScalar } from '../checks/scalars';
+import { encodeInteger } from '../elements/encoding';
+import { addon } from '../host/addon';
+import { Shift } from '../host/enums';
 import type { IntegerArray, Out, OutOptions, Result, Scalar } from '../types';
+import { resultFor } from './internal/results';
 
-const [LEFT, RIGHT, RIGHT_SIGNED] = [0, 1, 2] as const;
 const SHIFTS_EVERYTHING_OUT = 64;
 
 function capped(count: Scalar): Scalar {
@@ -17,7 +19,7 @@ function shift<R>(fn: 'shiftLeft' | 'shiftRight', x: unknown, count: unknown, op
   const given = readCount(fn, count, data);
   const counts = isScalar(given) ? encodeInteger(data.type, capped(given)) : given;
   const result = resultFor(fn, out, data);
-  const direction = fn === 'shiftLeft' ? LEFT : data.type.kind === 'signed' ? RIGHT_SIGNED : RIGHT;
+  const direction = fn === 'shiftLeft' ? Shift.left : data.type.kind === 'signed' ? Shift.rightSigned : Shift.right;
   addon.shift(data.length, data.type.width, direction, result, data.array, counts);
   return result as R;
 }

@@ -1,9 +1,11 @@
-import { addon } from '../addon';
-import { countGroups, type Data, readArray, readIntegers, readLike, resultFor } from '../checks/arrays';
-import { lowByte, readPlainIntegers } from '../checks/indices';
+import { type CheckedArray, countGroups, readArray, readIntegers, readLike } from '../checks/arrays';
+import { readPlainIntegers } from '../checks/indices';
 import { readInteger, readOptions } from '../checks/options';
+import { lowByte } from '../elements/encoding';
 import { wrongKind, wrongLength, wrongValue } from '../errors';
+import { addon } from '../host/addon';
 import type { Indices, Like, Out, OutOptions, Result, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 import { sharedPattern } from './swizzle';
 
 /** The options of {@link shuffle} and {@link shuffle2}. */
@@ -17,7 +19,7 @@ export interface ShuffleOptions<O> extends OutOptions<O> {
 const VECTOR_SIZES = [2, 4, 8, 16, 32, 64];
 const VECTOR_SIZES_TEXT = '2, 4, 8, 16, 32 or 64';
 
-function readLanes(fn: string, lanes: unknown, x: Data): number {
+function readLanes(fn: string, lanes: unknown, x: CheckedArray): number {
   if (lanes === undefined) {
     if (VECTOR_SIZES.includes(x.length)) return x.length;
     throw wrongLength(fn, 'x', x.length, `without lanes it is one vector, of ${VECTOR_SIZES_TEXT}`);

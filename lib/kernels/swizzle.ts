@@ -1,10 +1,11 @@
-import { addon } from '../addon';
-import { countGroups, readArray, readIntegers, resultFor } from '../checks/arrays';
+import { countGroups, readArray, readIntegers } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
 import { readInteger, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
 import { rangeError, wrongValue } from '../errors';
+import { addon } from '../host/addon';
 import type { Indices, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 /** The options of {@link swizzle}. */
 export interface SwizzleOptions<O> extends OutOptions<O> {

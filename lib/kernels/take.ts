@@ -1,10 +1,11 @@
-import type { Choice } from '../../binding';
-import { addon } from '../addon';
-import { countGroups, type Data, readArray, readIntegers, resultFor } from '../checks/arrays';
+import { type CheckedArray, countGroups, readArray, readIntegers } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
 import { readChoice, readComponents, readOptions } from '../checks/options';
 import { rangeError, wrongValue } from '../errors';
+import { addon } from '../host/addon';
+import { Stray } from '../host/enums';
 import type { Indices, ItemOptions, Out, Result, Scalar, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 const MODES = ['raise', 'wrap', 'clip'] as const;
 type Mode = (typeof MODES)[number];
@@ -39,13 +40,12 @@ export function resolvePlain(
   return itemCount <= 2 ** 32 ? new Uint32Array(resolved) : BigUint64Array.from(resolved, BigInt);
 }
 
-export function areWithin({ array, type, length }: Data, itemCount: number): boolean {
-  const isSigned = type.kind === 'signed';
-  if (length === 0 || (!isSigned && itemCount > type.max)) return true;
-  return itemCount > 0 && addon.anyOutside(length, type.width, isSigned ? 1 : 0, itemCount, array) === 0;
+export function areWithin({ array, type, length }: CheckedArray, itemCount: number): boolean {
+  if (length === 0 || (type.kind === 'unsigned' && itemCount > type.max)) return true;
+  return itemCount > 0 && addon.anyOutside(length, type.id, itemCount, array) === 0;
 }
 
-export function requireWithin(fn: string, indices: Data, itemCount: number): void {
+export function requireWithin(fn: string, indices: CheckedArray, itemCount: number): void {
   if (areWithin(indices, itemCount)) return;
   const { array, length } = indices;
   for (let position = 0; position < length; position++) {
@@ -70,15 +70,13 @@ export function take<T extends TypedArray, O extends Out<T> = undefined>(
 ): Result<T, O> {
   const { components, mode = 'raise', out } = readOptions('take', options);
   const size = readComponents('take', components);
-  const stray = readChoice('take', 'mode', mode, MODES) as Choice;
+  const stray = Stray[MODES[readChoice('take', 'mode', mode, MODES)]];
   const plain = Array.isArray(indices) ? readPlainIntegers('take', 'indices', indices) : undefined;
   const data = readArray('take', 'x', x);
   const itemCount = countGroups('take', data, size, 'components');
   const picks = readIntegers('take', 'indices', plain ? resolvePlain('take', plain, itemCount, mode) : indices);
   if (mode === 'raise' || itemCount === 0) requireWithin('take', picks, itemCount);
   const result = resultFor('take', out, data, picks.length * size);
-  const { width, kind } = picks.type;
-  if (picks.length > 0)
-    addon.take(picks.length, size * data.type.width, width, kind === 'signed' ? 1 : 0, stray, result, x, picks.array);
+  if (picks.length > 0) addon.take(picks.length, size * data.type.width, picks.type.id, stray, result, x, picks.array);
   return result as Result<T, O>;
 }

@@ -1,15 +1,16 @@
-import { addon } from '../addon';
-import { type Data, readArray, readLikeOrScalar, resultFor } from '../checks/arrays';
+import { type CheckedArray, readArray, readLikeOrScalar } from '../checks/arrays';
 import { readMask, requireItemPerEntry } from '../checks/masks';
 import { readComponents, readOptions } from '../checks/options';
 import { isScalar } from '../checks/scalars';
+import { addon } from '../host/addon';
 import type { ItemOptions, Like, Mask, Out, Result, Scalar, TypedArray } from '../types';
+import { resultFor } from './internal/results';
 
 const NO_DOUBLES = new Float64Array(0);
 const NO_BIGINTS = new BigInt64Array(0);
 
 /** The array that decides the result's type. */
-function readModel(x: unknown, y: unknown, out: unknown): Data {
+function readModel(x: unknown, y: unknown, out: unknown): CheckedArray {
   if (!isScalar(x)) return readArray('where', 'x', x);
   if (!isScalar(y)) return readArray('where', 'y', y);
   if (out !== undefined) return readArray('where', 'out', out);
@@ -58,6 +59,6 @@ export function where(mask: Mask, x: unknown, y: unknown, options?: ItemOptions<
   const ifSet = readLikeOrScalar('where', 'x', x, model);
   const ifClear = readLikeOrScalar('where', 'y', y, model);
   const result = resultFor('where', out, model, condition.length * size);
-  addon.where(condition.length, size * model.type.width, result, condition.view, condition.offset, ifSet, ifClear);
+  addon.where(condition.length, size * model.type.width, result, condition.bytes, condition.offset, ifSet, ifClear);
   return result;
 }

@@ -28,7 +28,7 @@ function readOut(fn: string, options: OutOptions<unknown> | undefined): { out: u
   return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };
 }
 
-function readChoice(name: string, value: unknown): Operand | Scalar {
+function readOperandOrScalar(name: string, value: unknown): Operand | Scalar {
   return isScalar(value) ? value : readOperand('where', name, value);
 }
 
@@ -69,7 +69,7 @@ export function where<O extends NdArray | undefined = undefined>(
 export function where(mask: NdArray, x: unknown, y: unknown, options?: OutOptions<unknown>): unknown {
   const { out, given } = readOut('where', options);
   const condition = readOperand('where', 'mask', mask, true);
-  const choices = [readChoice('x', x), readChoice('y', y)];
+  const choices = [readOperandOrScalar('x', x), readOperandOrScalar('y', y)];
   const arrays = choices.filter((choice) => typeof choice === 'object');
   const model = arrays[0] ?? given ?? (typeof x === 'bigint' || typeof y === 'bigint' ? BIGINTS : DOUBLES);
   const { components } = model;

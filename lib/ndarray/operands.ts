@@ -1,10 +1,10 @@
 // Other libraries' ndarrays as checked views, and results in a form that all of them accept.
 
-import { allocateLike } from '../allocate';
-import { type Data, readArray, readSameType } from '../checks/arrays';
+import { type CheckedArray, readArray, readSameType } from '../checks/arrays';
 import { readMask } from '../checks/masks';
 import { readInteger } from '../checks/options';
-import { type ClassName, viewAs } from '../element-types';
+import { allocateLike } from '../elements/allocate';
+import { type ClassName, viewAs } from '../elements/types';
 import { rangeError, wrongKind } from '../errors';
 import { overlapsItself } from '../strided/overlap';
 import { broadcastShapes, extentOf, isSameList, rowMajor, sizeOf, type View } from '../strided/view';
@@ -34,7 +34,7 @@ export interface Dense<D> {
 type Wrapper = ArrayBufferView & { constructor: new (buffer: ArrayBufferLike) => unknown };
 
 export interface Operand extends View {
-  readonly checked: Data;
+  readonly checked: CheckedArray;
   /** What the caller gave as `data`, if that is one of stdlib's classes around a typed array. */
   readonly wrapper: Wrapper | undefined;
 }
@@ -58,8 +58,8 @@ function readIntegerList(fn: string, owner: string, key: string, list: unknown, 
   return integers;
 }
 
-function readData(fn: string, name: string, data: unknown, asMask: boolean): Data {
-  const checked = readArray(fn, name, asMask && Array.isArray(data) ? readMask(fn, name, data).view : data);
+function readData(fn: string, name: string, data: unknown, asMask: boolean): CheckedArray {
+  const checked = readArray(fn, name, asMask && Array.isArray(data) ? readMask(fn, name, data).bytes : data);
   if (asMask && checked.type.width !== 1) throw wrongKind(fn, name, 'an array of bytes or a plain array', data);
   return checked;
 }

@@ -1,11 +1,10 @@
-import { addon } from '../addon';
-import { rangeError } from '../errors';
+import { copyStrided, type Reach } from '../kernels/internal/strided';
 import { type Axis, extentOf, mergeAxes, sizeOf, type View } from './view';
 
 const numbers = new Float64Array(3 * 64);
 
 /** Only the bytes that a view reaches, so that the addon sees no overlap where there is none. */
-function reachOf(view: View, offset: number): [Uint8Array, number] {
+function reachOf(view: View, offset: number): Reach {
   const itemBytes = view.components * view.data.BYTES_PER_ELEMENT;
   const [first, last] = extentOf(view);
   const bytes = new Uint8Array(
@@ -31,16 +30,14 @@ export function copyView(out: View, x: View): void {
   const unit = out.components * out.data.BYTES_PER_ELEMENT;
   // A run that is contiguous on both sides moves as one item.
   const run = axes.at(-1)?.strides.every((stride) => stride === 1) ? (axes.pop() as Axis).size : 1;
-  const [to, outStart] = reachOf(out, offsets[0]);
-  const [from, start] = reachOf(x, offsets[1]);
+  const [to, from] = [reachOf(out, offsets[0]), reachOf(x, offsets[1])];
   if (axes.length === 0) {
-    to.set(from);
+    to[0].set(from[0]);
     return;
   }
 
   pairForTiles(axes);
   if (axes.length === 1) axes.unshift({ size: 1, strides: [0, 0] });
   for (const [i, { size, strides }] of axes.entries()) numbers.set([size, strides[0] * unit, strides[1] * unit], 3 * i);
-  if (addon.copyStrided(axes[0].size, run * unit, axes.length, to, outStart, from, start, numbers) !== 0)
-    throw rangeError('copy', 'a view leaves its data');
+  copyStrided(to, from, run * unit, axes.length, numbers);
 }

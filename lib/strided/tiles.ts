@@ -2,8 +2,8 @@
 // passes through a scratch array of that size, so a broadcast is never materialised.
 
 import { types } from 'node:util';
-import { allocate } from '../allocate';
-import { type ClassName, classNameOf } from '../element-types';
+import { allocate } from '../elements/allocate';
+import { type ClassName, classNameOf } from '../elements/types';
 import type { TypedArray } from '../types';
 import { copyView } from './copy';
 import { type Axis, extentOf, isSameList, mergeAxes, rowMajor, sizeOf, type View } from './view';

@@ -1,11 +1,10 @@
 // The kernels that work along axes, most of them as one strided copy.
 
 import { backend_util, util } from '@tensorflow/tfjs-core';
-import type { Flag } from '../../binding';
-import { addon } from '../addon';
-import { allocate } from '../allocate';
+import { allocate } from '../elements/allocate';
+import { reduceRows } from '../kernels/internal/strided';
 import { copyView } from '../strided/copy';
-import { rowMajor, sizeOf, type View } from '../strided/view';
+import { rowMajor, type View } from '../strided/view';
 import { type Kernel, produce, truthOf, viewOf } from './tensors';
 
 function permuted(view: View, axes: number[]): View {
@@ -39,7 +38,7 @@ const tile: Kernel = (backend, { x }, attrs) => {
   return produce(backend, tiled, x.dtype, (out) => copyView(rowMajor(out.data, shape), source));
 };
 
-function reduction(wanted: Flag): Kernel {
+function reduction(test: 'any' | 'all'): Kernel {
   return (backend, { x }, attrs) => {
     const view = truthOf(backend, x);
     const axes = util.parseAxisParam(attrs.axis as number[], x.shape);
@@ -53,10 +52,7 @@ function reduction(wanted: Flag): Kernel {
     }
     const keptShape = kept.map((axis) => x.shape[axis]);
     const shape = attrs.keepDims ? backend_util.expandShapeToKeepDim(keptShape, axes) : keptShape;
-    const count = sizeOf(shape);
-    return produce(backend, shape, 'bool', (out) =>
-      addon.reduceRows(count, view.data.length / count, wanted, out.data, rows.data),
-    );
+    return produce(backend, shape, 'bool', (out) => reduceRows(test, rows.data, out.data));
   };
 }
 
@@ -64,6 +60,6 @@ export const axisKernels: Record<string, Kernel> = {
   Transpose: transpose,
   Reverse: reverse,
   Tile: tile,
-  Any: reduction(1),
-  All: reduction(0),
+  Any: reduction('any'),
+  All: reduction('all'),
 };

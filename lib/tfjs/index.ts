@@ -11,7 +11,7 @@ import {
   registerKernel,
   type TensorInfo,
 } from '@tensorflow/tfjs-core';
-import { requirePeer } from '../peers';
+import { requirePeer } from '../host/peers';
 import { axisKernels } from './axes';
 import { elementwiseKernels } from './elementwise';
 import { gather } from './gather';

@@ -2,9 +2,9 @@
 
 import type { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 import type { DataType, NamedAttrMap, TensorInfo } from '@tensorflow/tfjs-core';
-import { allocate } from '../allocate';
 import { readArray } from '../checks/arrays';
-import { type ClassName, classNameOf } from '../element-types';
+import { allocate } from '../elements/allocate';
+import { type ClassName, classNameOf } from '../elements/types';
 import { areWithin } from '../kernels/take';
 import { rowMajor, sizeOf, type View } from '../strided/view';
 

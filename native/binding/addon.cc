@@ -18,7 +18,7 @@ namespace {
 
 // Each worker has its own.
 struct Settings {
-  const Table* table = &kScalarTable;
+  const Tier* tier = &available_tiers().front();
   Policy policy;
 };
 
@@ -40,7 +40,7 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
   void* data = nullptr;
   if (napi_get_cb_info(env, info, &count, values, nullptr, &data) != napi_ok) return nullptr;
   const auto [settings, index] = *static_cast<const Entry*>(data);
-  const Kernel& kernel = settings->table->kernels[index];
+  const Kernel& kernel = *settings->tier->kernels[index];
   const auto message = [&](const char* problem) { return std::string(kernel.name) + ": " + problem; };
 
   try {
@@ -65,12 +65,13 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
 }
 
 void configure(const Napi::CallbackInfo& info) {
-  const uint32_t tier = info[0].As<Napi::Number>().Uint32Value();
-  if (tier >= available_tiers().size())
-    throw Napi::RangeError::New(info.Env(), "configure: no such tier on this machine");
+  const auto& tiers = available_tiers();
+  const auto tier = std::ranges::find_if(
+      tiers, [name = info[0].As<Napi::String>().Utf8Value()](const Tier& each) { return name == each.name; });
+  if (tier == tiers.end()) throw Napi::RangeError::New(info.Env(), "configure: no such tier on this machine");
   const uint32_t threads = info[1].As<Napi::Number>().Uint32Value();
   auto& settings = *static_cast<Settings*>(info.Data());
-  settings.table = available_tiers()[tier].table;
+  settings.tier = &*tier;
   settings.policy.threads = threads;
 }
 
@@ -85,7 +86,7 @@ void set_thresholds(const Napi::CallbackInfo& info) {
 
 void advise(const Napi::CallbackInfo& info) {
   Argument view;
-  if (!try_view(info.Env(), info[0], view))
+  if (!try_bytes(info.Env(), info[0], view))
     throw Napi::TypeError::New(info.Env(), "adviseHugePages: argument 0 must be a typed array");
   advise_huge_pages(view.data, view.byte_length);
 }
@@ -94,9 +95,10 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   auto* instance = new Instance;
   env.SetInstanceData(instance);
 
-  instance->entries.resize(kScalarTable.size);
-  for (size_t i = 0; i < kScalarTable.size; ++i) {
-    const char* name = kScalarTable.kernels[i].name;
+  const auto& kernels = instance->settings.tier->kernels;
+  instance->entries.resize(kernels.size());
+  for (size_t i = 0; i < kernels.size(); ++i) {
+    const char* name = kernels[i]->name;
     instance->entries[i] = {&instance->settings, i};
     napi_value function = nullptr;
     NAPI_THROW_IF_FAILED(

@@ -27,7 +27,7 @@ class Reader {
   }
 
   // A number is 32 bits that repeat, a bigint all 64.
-  bool try_scalar(napi_value value, Argument& argument) {
+  bool try_scalar(napi_value value, Argument& argument, std::span<uint64_t> splat) {
     uint32_t half = 0;
     uint64_t word = 0;
     bool is_lossless = false;
@@ -40,15 +40,16 @@ class Reader {
                napi_get_value_bigint_uint64(env_, value, &word, &is_lossless) != napi_ok) {
       return false;
     }
-    std::ranges::fill(argument.splat, word);
+    std::ranges::fill(splat, word);
+    argument.data = reinterpret_cast<uint8_t*>(splat.data());
     argument.is_scalar = true;
     return true;
   }
 
-  void operand(const Parameter& parameter, Argument& argument) {
+  void operand(const Parameter& parameter, Argument& argument, std::span<uint64_t> splat) {
     const napi_value value = next();
-    if (parameter.kind != Kind::kScalar && try_view(env_, value, argument)) return;
-    if (parameter.takes_scalar && try_scalar(value, argument)) return;
+    if (parameter.kind != Kind::kScalar && try_bytes(env_, value, argument)) return;
+    if (parameter.takes_scalar && try_scalar(value, argument, splat)) return;
     refuse(parameter.kind == Kind::kScalar ? "a number or a bigint" : "a typed array");
   }
 
@@ -56,7 +57,7 @@ class Reader {
     next();
     planes.resize(list.size());
     for (size_t i = 0; i < list.size(); ++i) {
-      if (!try_view(env_, list[i], planes[i])) refuse("an array of typed arrays");
+      if (!try_bytes(env_, list[i], planes[i])) refuse("an array of typed arrays");
     }
   }
 
@@ -87,7 +88,7 @@ std::vector<napi_value> elements_of(Napi::Value list) {
 
 // napi_get_buffer_info takes every kind of view, Float16Array and shared memory included, and gives its
 // length in bytes. So nothing here depends on an element type.
-bool try_view(napi_env env, napi_value value, Argument& argument) {
+bool try_bytes(napi_env env, napi_value value, Argument& argument) {
   bool is_view = false;
   void* data = nullptr;
   if (napi_is_buffer(env, value, &is_view) != napi_ok || !is_view) return false;
@@ -120,7 +121,7 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
       reader.planes(list, call.planes);
       argument.planes = call.planes.data();
     } else {
-      reader.operand(parameter, argument);
+      reader.operand(parameter, argument, call.splats[i]);
     }
     if (parameter.kind == Kind::kMask) {
       argument.number = reader.number(-1);

@@ -13,7 +13,7 @@ namespace lanewise {
 constexpr size_t kMaxValues = 1 + 2 * kMaxParameters;
 
 // Points `argument` at the bytes of `value`, if that is a view.
-bool try_view(napi_env env, napi_value value, Argument& argument);
+bool try_bytes(napi_env env, napi_value value, Argument& argument);
 
 // Throws std::invalid_argument for a value of the wrong kind. No JavaScript may run between this and
 // the end of the call, since it could detach or shrink a buffer.

@@ -6,6 +6,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "enums.h"
+
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanewise needs a little-endian CPU");
 
 // Whatever runs once per vector must not be left to the inliner's budget.
@@ -25,7 +27,10 @@ using Int = std::make_signed_t<Uint<W>>;
 template <size_t W>
 using Float = std::conditional_t<W == 4, float, double>;
 
-enum class Relation : uint8_t { kLess, kLessOrEqual, kEqual };
+// Marks a tier's form of an operation as good for any width. Being constrained, it wins over the generic
+// form.
+template <size_t W>
+concept AnyWidth = W > 0;
 
 template <class T>
 LANEWISE_INLINE T read(const uint8_t* from) {

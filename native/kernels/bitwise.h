@@ -1,23 +1,21 @@
 // Operations on the bits of each element, where they stand.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/specialize.h"
-#include "kernels/vector_loop.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "loops/vector_loop.h"
 
 namespace lanewise {
 namespace {
 
-enum class Bitwise : uint8_t { kAnd, kOr, kXor };
-
 inline void bitwise(Items items, size_t width, Bitwise operation, Sink out, Array a, Source b) {
-  specialize<0, 1, 2>(static_cast<size_t>(operation), [=]<size_t kOperation> {
+  specialize<Bitwise::kAnd, Bitwise::kOr, Bitwise::kXor>(operation, [=]<Bitwise kOperation> {
     for_each_vector(items.count * width, [&](auto part) {
       const Vec left = part.load(a);
       const Vec right = part.load(b);
-      if constexpr (Bitwise{kOperation} == Bitwise::kAnd) part.store(out, left & right);
-      if constexpr (Bitwise{kOperation} == Bitwise::kOr) part.store(out, left | right);
-      if constexpr (Bitwise{kOperation} == Bitwise::kXor) part.store(out, left ^ right);
+      if constexpr (kOperation == Bitwise::kAnd) part.store(out, left & right);
+      if constexpr (kOperation == Bitwise::kOr) part.store(out, left | right);
+      if constexpr (kOperation == Bitwise::kXor) part.store(out, left ^ right);
     });
   });
 }

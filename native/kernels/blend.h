@@ -1,8 +1,8 @@
 // out[i] = bit (i % lanes) of pattern ? b[i] : a[i]
 #pragma once
 
-#include "kernels/choose.h"
-#include "kernels/describe.h"
+#include "contract/describe.h"
+#include "loops/choose.h"
 
 namespace lanewise {
 namespace {
@@ -34,7 +34,7 @@ class RepeatingMask {
 
 inline void blend(Items items, size_t item_bytes, size_t lanes, Sink out, Source a, Source b,
                   Scalar pattern) {
-  choose(items.count, item_bytes, out, b, a, RepeatingMask(pattern.word, lanes, items.first));
+  choose(items.count, item_bytes, out, b, a, RepeatingMask(pattern.as(), lanes, items.first));
 }
 
 constexpr Kernel kBlend =

@@ -1,10 +1,10 @@
 // Comparisons of two arrays, and of one array with a range. A comparison with a scalar is a range too.
 #pragma once
 
-#include "kernels/block_loop.h"
-#include "kernels/describe.h"
-#include "kernels/ordering.h"
-#include "kernels/specialize.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "loops/block_loop.h"
+#include "loops/ordering.h"
 
 namespace lanewise {
 namespace {
@@ -26,15 +26,17 @@ LANEWISE_INLINE auto compare_any_floats(Vec a, Vec b) {
 }
 
 // out[i] = (a[i] relation b[i]) != inverted
-inline void compare(Items items, size_t width, Element element, Relation relation, bool inverted, Mask out,
-                    Array a, Array b) {
-  if (element == Element::kFloat && width > 1) {
+inline void compare(Items items, ElementType type, Relation relation, bool inverted, Mask out, Array a,
+                    Array b) {
+  const size_t width = width_of(type);
+  if (is_float(type)) {
     return specialize<2, 4, 8>(width, [=]<size_t W> {
-      specialize<0, 1, 2>(static_cast<size_t>(relation), [=]<size_t kRelation> {
-        write_tests<W>(items.count, out, inverted, [&](auto part) {
-          return compare_any_floats<W, Relation{kRelation}>(part.load(a), part.load(b));
-        });
-      });
+      specialize<Relation::kLess, Relation::kLessOrEqual, Relation::kEqual>(
+          relation, [=]<Relation kRelation> {
+            write_tests<W>(items.count, out, inverted, [&](auto part) {
+              return compare_any_floats<W, kRelation>(part.load(a), part.load(b));
+            });
+          });
     });
   }
   for_width(width, [=]<size_t W> {
@@ -46,23 +48,22 @@ inline void compare(Items items, size_t width, Element element, Relation relatio
     const bool swaps = relation == Relation::kLessOrEqual;
     const Array left = swaps ? b : a;
     const Array right = swaps ? a : b;
-    const Vec bias = splat_word(element == Element::kSigned ? 0 : kTopBits<W>);
-    write_tests<W>(items.count, out, inverted != swaps, [&](auto part) {
-      return less_signed<W>(part.load(left) ^ bias, part.load(right) ^ bias);
+    specialize<false, true>(is_signed_integer(type), [=]<bool kIsSigned> {
+      write_tests<W>(items.count, out, inverted != swaps, [&](auto part) {
+        return kIsSigned ? less_signed<W>(part.load(left), part.load(right))
+                         : less_unsigned<W>(part.load(left), part.load(right));
+      });
     });
   });
 }
-
-// What a range is a range of. A magnitude is an element's bits less the top one, as an integer.
-enum class Measure : uint8_t { kInteger, kMagnitude, kFloat };
 
 // out[i] = (low <= x[i] && x[i] <= high) != inverted, for a range that is not empty.
 inline void between(Items items, size_t width, Measure measure, bool inverted, Mask out, Array x, Scalar low,
                     Scalar high) {
   if (measure == Measure::kFloat && width > 1) {
     return specialize<2, 4, 8>(width, [=]<size_t W> {
-      const Vec least = splat_word(low.word);
-      const Vec most = splat_word(high.word);
+      const Vec least = splat_word(low.as());
+      const Vec most = splat_word(high.as());
       if constexpr (W == 2) {
         const IntegerRange<2> range(rank_of_halves(least), rank_of_halves(most));
         write_tests<2>(items.count, out, !inverted,
@@ -84,16 +85,15 @@ inline void between(Items items, size_t width, Measure measure, bool inverted, M
     });
   }
   for_width(width, [=]<size_t W> {
-    const IntegerRange<W> range(splat_word(low.word), splat_word(high.word));
+    const IntegerRange<W> range(splat_word(low.as()), splat_word(high.as()));
     const Vec measured = ~splat_word(measure == Measure::kMagnitude ? kTopBits<W> : 0);
     write_tests<W>(items.count, out, !inverted,
                    [&](auto part) { return range.excludes(part.load(x) & measured); });
   });
 }
 
-constexpr Kernel kCompare =
-    describe<compare>("compare", kWidth, choice_up_to(Element::kFloat), choice_up_to(Relation::kEqual), kFlag,
-                      kMaskOutput, kInput, kInput);
+constexpr Kernel kCompare = describe<compare>("compare", kNumberType, choice_up_to(Relation::kEqual), kFlag,
+                                              kMaskOutput, kInput, kInput);
 constexpr Kernel kBetween = describe<between>("between", kWidth, choice_up_to(Measure::kFloat), kFlag,
                                               kMaskOutput, kInput, kScalar, kScalar);
 

@@ -1,9 +1,9 @@
 // out[i] = mask[i] ? the next item of x : fill
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/movers.h"
-#include "kernels/packed.h"
+#include "contract/describe.h"
+#include "loops/movers.h"
+#include "loops/packed.h"
 
 namespace lanewise {
 namespace {
@@ -18,7 +18,8 @@ LANEWISE_INLINE void expand_items(auto block, uint64_t word, auto move, uint8_t*
     move(to + lowest_one(word) * move.bytes(), Array{x.advance(move.bytes())});
 }
 
-inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed, Mask mask, Source fill) {
+inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed, Mask mask, Scalar scalar) {
+  const Source fill = scalar.source();
   if (item_bytes != alignment_of(item_bytes, 8)) {
     return with_mover(item_bytes, [=](auto move) {
       Packed x(packed, item_bytes);
@@ -48,7 +49,7 @@ inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed,
 }
 
 constexpr Kernel kExpand =
-    packed_by<3>(describe<expand>("expand", kSize, kOutput, kWholeInput, kMaskInput, kScalar));
+    packed_by<3>(describe<expand>("expand", kSize, kOutput, kPackedInput, kMaskInput, kScalar));
 
 }  // namespace
 }  // namespace lanewise

@@ -1,9 +1,9 @@
 // The items of x, or the positions, at which a mask is true.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/movers.h"
-#include "kernels/packed.h"
+#include "contract/describe.h"
+#include "loops/movers.h"
+#include "loops/packed.h"
 
 namespace lanewise {
 namespace {
@@ -61,8 +61,8 @@ inline void filter(Items items, size_t item_bytes, PackedItems result, Array x, 
       [&](size_t item) { return items.first + item; });
 }
 
-constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kWholeOutput, kInput, kMaskInput));
-constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kWholeOutput, kMaskInput));
+constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kPackedOutput, kInput, kMaskInput));
+constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kPackedOutput, kMaskInput));
 
 }  // namespace
 }  // namespace lanewise

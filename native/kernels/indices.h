@@ -1,10 +1,10 @@
 // Indices as a caller gives them, and the private copies that are safe to use as addresses.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/ordering.h"
-#include "kernels/specialize.h"
-#include "kernels/vector_loop.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "loops/ordering.h"
+#include "loops/vector_loop.h"
 
 namespace lanewise {
 namespace {
@@ -74,16 +74,16 @@ inline Indices wrap(Indices indices, size_t count, size_t item_count, uint8_t* t
 }
 
 // Not zero if any index lies outside `item_count` items.
-inline size_t any_outside(Items items, size_t width, bool is_signed, size_t item_count, Array indices) {
-  return for_width(width, [=]<size_t W>() -> size_t {
-    const auto range = Indices{indices.data, W, is_signed}.within<W>(item_count);
+inline size_t any_outside(Items items, ElementType type, size_t item_count, Array indices) {
+  return for_width(width_of(type), [=]<size_t W>() -> size_t {
+    const auto range = Indices{indices.data, W, is_signed_integer(type)}.within<W>(item_count);
     auto outside = range.excludes(Vec{});
     for_each_vector(items.count * W, [&](auto part) { outside |= range.excludes(part.load(indices)); });
     return any_lane<W>(outside);
   });
 }
 
-constexpr Kernel kAnyOutside = describe<any_outside>("anyOutside", kWidth, kFlag, kSize, kInput);
+constexpr Kernel kAnyOutside = describe<any_outside>("anyOutside", kIntegerType, kSize, kInput);
 
 }  // namespace
 }  // namespace lanewise

@@ -1,8 +1,8 @@
 // Between planes, with an array per channel, and frames, with the channels side by side.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/permutation_loop.h"
+#include "contract/describe.h"
+#include "permute/run.h"
 
 namespace lanewise {
 namespace {

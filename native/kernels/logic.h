@@ -1,8 +1,8 @@
 // out[i] = bit (a[i] + 2 * b[i]) of a truth table, for masks of either kind.
 #pragma once
 
-#include "kernels/block_loop.h"
-#include "kernels/describe.h"
+#include "contract/describe.h"
+#include "loops/block_loop.h"
 
 namespace lanewise {
 namespace {

@@ -1,9 +1,9 @@
 // out[i] = x[i] rotated by counts[i] modulo its width
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/specialize.h"
-#include "kernels/vector_loop.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "loops/vector_loop.h"
 
 namespace lanewise {
 namespace {

@@ -1,9 +1,9 @@
 // OpenCL's select and bitselect, whose condition is as wide as the data.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/specialize.h"
-#include "kernels/vector_loop.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "loops/vector_loop.h"
 
 namespace lanewise {
 namespace {

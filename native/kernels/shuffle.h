@@ -1,9 +1,9 @@
 // OpenCL's shuffle and shuffle2 with indices of their own for every group. A scalar y means x alone.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/lookup.h"
-#include "kernels/specialize.h"
+#include "contract/describe.h"
+#include "contract/specialize.h"
+#include "permute/lookup.h"
 
 namespace lanewise {
 namespace {
@@ -20,8 +20,6 @@ struct Shuffle {
 
   size_t sources() const { return y.is_scalar() ? 1 : 2; }
 };
-
-#ifndef LANEWISE_TIER_SCALAR
 
 // Each step loads a table, of one group or of as many as share a vector, and looks its outputs up.
 // Returns the groups done: it stops where a whole vector would no longer fit.
@@ -72,15 +70,6 @@ size_t shuffle_vectors(const Shuffle& s) {
     return 0;
   });
 }
-
-#else
-
-template <size_t W>
-size_t shuffle_vectors(const Shuffle&) {
-  return 0;
-}
-
-#endif
 
 template <size_t W>
 LANEWISE_INLINE void shuffle_elements(Shuffle s, size_t first_group) {

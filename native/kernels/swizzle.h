@@ -2,8 +2,8 @@
 // A scalar y makes this a shuffle of x alone, with a fill.
 #pragma once
 
-#include "kernels/describe.h"
-#include "kernels/permutation_loop.h"
+#include "contract/describe.h"
+#include "permute/run.h"
 
 namespace lanewise {
 namespace {

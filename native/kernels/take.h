@@ -2,16 +2,11 @@
 #pragma once
 
 #include "kernels/indices.h"
-#include "kernels/lookup.h"
-#include "kernels/movers.h"
+#include "loops/movers.h"
+#include "permute/lookup.h"
 
 namespace lanewise {
 namespace {
-
-// What becomes of an index outside x. kChecked promises that there is none, but is not trusted.
-enum class Stray : uint8_t { kChecked, kWrap, kClip };
-
-#ifndef LANEWISE_TIER_SCALAR
 
 constexpr size_t table_vectors(size_t item_bytes) {
   switch (item_bytes) {
@@ -40,13 +35,6 @@ inline void take_from_registers(size_t count, size_t item_bytes, Sink out, Whole
     });
   });
 }
-
-#else
-
-constexpr size_t table_vectors(size_t) { return 0; }
-inline void take_from_registers(size_t, size_t, Sink, Whole, Indices) {}
-
-#endif
 
 // Wide indices are clamped as they are used, in the shadow of the loads. Narrow ones must be within x.
 constexpr size_t kNarrowestClamped = 4;
@@ -85,9 +73,11 @@ inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x,
   });
 }
 
-inline void take(Items items, size_t item_bytes, size_t index_width, bool is_signed, Stray stray, Sink out,
-                 Whole x, Array index_data) {
+inline void take(Items items, size_t item_bytes, ElementType index_type, Stray stray, Sink out, Whole x,
+                 Array index_data) {
   constexpr size_t kTileItems = 1024;
+  const size_t index_width = width_of(index_type);
+  const bool is_signed = is_signed_integer(index_type);
   const Indices indices{index_data.data, index_width, is_signed};
   const size_t item_count = x.byte_length / item_bytes;
   const bool can_stray = is_signed || item_count <= indices.greatest();
@@ -101,7 +91,7 @@ inline void take(Items items, size_t item_bytes, size_t index_width, bool is_sig
     const size_t left = items.count - first;
     const bool uses_registers = fits_registers && left >= kVectorBytes;
     const bool is_safe_as_given = uses_registers || index_width >= kNarrowestClamped;
-    const bool resolves = can_stray && (stray != Stray::kChecked || !is_safe_as_given);
+    const bool resolves = can_stray && (stray != Stray::kRaise || !is_safe_as_given);
     count = resolves ? lesser(left, kTileItems) : left;
     if (uses_registers) count -= count % kVectorBytes;
 
@@ -115,7 +105,7 @@ inline void take(Items items, size_t item_bytes, size_t index_width, bool is_sig
   }
 }
 
-constexpr Kernel kTake = describe<take>("take", kSize, kWidth, kFlag, choice_up_to(Stray::kClip), kOutput,
+constexpr Kernel kTake = describe<take>("take", kSize, kIntegerType, choice_up_to(Stray::kClip), kOutput,
                                         kWholeInput.sized_by(0), kInput.sized_by(1));
 
 }  // namespace

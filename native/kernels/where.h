@@ -1,8 +1,8 @@
 // out[i] = mask[i] ? x[i] : y[i]
 #pragma once
 
-#include "kernels/choose.h"
-#include "kernels/describe.h"
+#include "contract/describe.h"
+#include "loops/choose.h"
 
 namespace lanewise {
 namespace {

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "contract/elements.h"
+
 namespace lanewise {
 namespace {
 
@@ -30,7 +32,11 @@ void check_number(const Call& call, const Parameter& parameter, uint64_t number)
 void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
   array.item_bytes = parameter.unit;
   for (unsigned factors = parameter.factors; factors != 0; factors &= factors - 1) {
-    array.item_bytes = multiply(array.item_bytes, call.arguments[std::countr_zero(factors)].number);
+    const int position = std::countr_zero(factors);
+    const uint64_t number = call.arguments[position].number;
+    const bool is_type = call.kernel.parameters[position].is_type;
+    array.item_bytes =
+        multiply(array.item_bytes, is_type ? width_of(static_cast<ElementType>(number)) : number);
   }
 
   size_t skipped = 0;

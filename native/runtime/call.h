@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "table.h"
+#include "contract/table.h"
 
 namespace lanewise {
 
@@ -14,6 +14,7 @@ struct Call {
   size_t items = 0;
   bool is_in_place = false;
   Argument arguments[kMaxParameters];
+  uint64_t splats[kMaxParameters][kSplatBytes / 8];
   std::vector<Argument> planes;  // A kernel has at most one list.
 
   explicit Call(const Kernel& called) : kernel(called) {

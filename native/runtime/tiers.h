@@ -1,18 +1,18 @@
 // The tiers that this CPU and system can run.
 #pragma once
 
-#include <span>
+#include <vector>
 
-#include "table.h"
+#include "contract/table.h"
 
 namespace lanewise {
 
 struct Tier {
   const char* name;
-  const Table* table;
+  std::vector<const Kernel*> kernels;  // In the same order for every tier.
 };
 
-// Lowest first. Each needs all that the one before it needs.
-std::span<const Tier> available_tiers();
+// The best comes last. The first needs nothing, so there always is one.
+const std::vector<Tier>& available_tiers();
 
 }  // namespace lanewise

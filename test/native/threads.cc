@@ -9,6 +9,7 @@
 
 #include "runtime/bounds.h"
 #include "runtime/schedule.h"
+#include "runtime/tiers.h"
 
 namespace {
 
@@ -32,8 +33,8 @@ Argument view(Bytes& bytes, int bit_offset = -1) {
 }
 
 uint64_t run(std::string_view name, size_t threads, std::initializer_list<Argument> arguments) {
-  const std::span kernels(kScalarTable.kernels, kScalarTable.size);
-  Call call(*std::ranges::find(kernels, name, &Kernel::name));
+  const auto& kernels = available_tiers().front().kernels;
+  Call call(**std::ranges::find(kernels, name, &Kernel::name));
   call.items = kItems;
   std::ranges::copy(arguments, call.arguments);
   check_bounds(call);

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 
 /** The raw addon that the package itself uses. */
-export const { addon } = createRequire(import.meta.url)('../../dist/addon.js');
+export const { addon } = createRequire(import.meta.url)('../../dist/host/addon.js');
 
 /** How many kernels `act` calls, and on how many items in all. */
 export function workOf(act) {

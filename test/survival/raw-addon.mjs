@@ -120,6 +120,6 @@ for (const [name, kernel] of kernels) {
   assert.ok(refusals > 100 && refusals < 900, `${name} refused ${refusals} calls of 1000`);
 }
 
-assert.throws(() => addon.configure(tiers.length, 1), RangeError);
+assert.throws(() => addon.configure('sse2', 1), RangeError);
 for (const name of SETTINGS) assert.throws(() => addon[name]('1'), Error);
 console.log('survived');

@@ -33,7 +33,10 @@ await build({
     {
       name: 'keep-the-addon-outside',
       setup: (bundler) =>
-        bundler.onResolve({ filter: /^\.\.?\/addon$/ }, () => ({ path: `${ROOT}dist/addon.js`, external: true })),
+        bundler.onResolve({ filter: /\/host\/(addon|peers)$/ }, ({ path }) => ({
+          path: `${ROOT}dist/host/${path.split('/').at(-1)}.js`,
+          external: true,
+        })),
     },
   ],
 });

@@ -1,7 +1,8 @@
 // Bit masks as Arrow uses them. An absent validity mask means that every row is valid.
 
-import { newBitmask, readMask } from '../../checks/masks';
+import { readMask } from '../../checks/masks';
 import { nonzero } from '../../kernels/filter';
+import { newBitmask } from '../../kernels/internal/results';
 import { A, applyTable, B, logicalAnd, logicalOr, packMask } from '../../kernels/logic';
 import type { Bitmask } from '../../types';
 

@@ -2,8 +2,8 @@
 // It takes two in a row that overlap for one, and cuts the stream short.
 
 import type { Bool, Data, DataType, Union, Vector } from 'apache-arrow';
-import type { Offsets } from '../../kernels/columnar';
 import { countTrue } from '../../kernels/count';
+import type { Offsets } from '../../kernels/internal/columnar';
 import { packMask } from '../../kernels/logic';
 import type { Bitmask, TypedArray } from '../../types';
 import { constantBits, positions, type Validity } from './bits';

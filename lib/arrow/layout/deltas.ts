@@ -2,7 +2,7 @@
 // own, which lists the parts so far. The longest can stand in for all of them, and is read once.
 
 import type { Data, Vector } from 'apache-arrow';
-import type { Picks } from '../../kernels/columnar';
+import type { Picks } from '../../kernels/internal/columnar';
 import { totalLength } from './bits';
 
 /** The first row of each part, and then the length. Arrow keeps them, and its list of parts is slow to read. */

@@ -2,12 +2,12 @@
 // no source is joined or scanned.
 
 import type { Data, DataType, Dictionary, Union, Vector } from 'apache-arrow';
-import { viewAs } from '../../element-types';
+import { viewAs } from '../../elements/types';
 import { rangeError } from '../../errors';
 import { bitwiseOr } from '../../kernels/bitwise';
-import { measureSpans, type Picks, type Spans, takeBits, takeItems, takeSpans } from '../../kernels/columnar';
 import { compare } from '../../kernels/compare';
 import { expand, filter, nonzero } from '../../kernels/filter';
+import { measureSpans, type Picks, type Spans, takeBits, takeItems, takeSpans } from '../../kernels/internal/columnar';
 import { where } from '../../kernels/where';
 import type { IntegerArray, TypedArray } from '../../types';
 import { bothValid, positions, type Validity } from './bits';

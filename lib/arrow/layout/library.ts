@@ -4,7 +4,7 @@
 import { dirname, join } from 'node:path';
 import * as required from 'apache-arrow';
 import { typeError } from '../../errors';
-import { requirePeer } from '../../peers';
+import { requirePeer } from '../../host/peers';
 
 export type Library = typeof required;
 

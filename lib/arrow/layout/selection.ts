@@ -2,10 +2,10 @@
 
 import type { Data } from 'apache-arrow';
 import { readIntegers } from '../../checks/arrays';
-import { type ClassName, classNamed, classNameOf, viewAs } from '../../element-types';
-import { locate, type Picks, takeItems } from '../../kernels/columnar';
+import { type ClassName, classNamed, classNameOf, viewAs } from '../../elements/types';
 import { any, countTrue } from '../../kernels/count';
 import { filter, nonzero } from '../../kernels/filter';
+import { locate, type Picks, takeItems } from '../../kernels/internal/columnar';
 import { swizzle } from '../../kernels/swizzle';
 import { requireWithin, take } from '../../kernels/take';
 import { where } from '../../kernels/where';

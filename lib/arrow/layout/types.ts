@@ -2,7 +2,7 @@
 
 import type { DataType, Field, Union } from 'apache-arrow';
 import { typeError } from '../../errors';
-import type { Offsets } from '../../kernels/columnar';
+import type { Offsets } from '../../kernels/internal/columnar';
 import type { TypedArray } from '../../types';
 import { arrow, libraryOf } from './library';
 

@@ -1,8 +1,8 @@
 // String views. One is a length and the text itself, or else a length, a prefix, a buffer and a start in that.
 
 import type { Data } from 'apache-arrow';
-import { viewAs } from '../../element-types';
-import { takeSpans } from '../../kernels/columnar';
+import { viewAs } from '../../elements/types';
+import { takeSpans } from '../../kernels/internal/columnar';
 import { where } from '../../kernels/where';
 import { totalLength, type Validity } from './bits';
 import type { Parts } from './build';
@@ -22,7 +22,10 @@ export function gatherViews(sources: readonly Data[], selection: Selection, vali
     VIEW_BYTES,
   ) as Uint8Array;
   const [{ variadicBuffers: shared }] = sources;
-  if (sources.length === 1 && totalLength(shared) <= MAX_SHARED_BYTES_PER_ROW * length)
+  if (
+    sources.every((source) => source.variadicBuffers === shared) &&
+    totalLength(shared) <= MAX_SHARED_BYTES_PER_ROW * length
+  )
     return { values, buffers: shared };
 
   if (validity) where(validity, values, 0, { components: VIEW_BYTES, out: values });

@@ -1,6 +1,0 @@
-// The addon as kernels get it: with the tier and the threads already set, whichever entry a program imports.
-
-import { loaded } from './loader';
-import './runtime';
-
-export const addon = loaded;

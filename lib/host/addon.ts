@@ -1,0 +1,6 @@
+// The addon as kernels get it: with the tier and the threads already set, whichever entry a program imports.
+
+import { loaded } from './loader';
+import './settings';
+
+export const addon = loaded;

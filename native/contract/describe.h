@@ -1,0 +1,118 @@
+// Turns a function and a description of its parameters into an entry of the table.
+// The function takes `Items`, then one argument per parameter.
+#pragma once
+
+#include <utility>
+
+#include "contract/elements.h"
+#include "contract/operands.h"
+
+namespace lanewise {
+namespace {
+
+// Describes a parameter that the function takes as an `Operand`.
+// Unless it says otherwise, an array has as many bytes per item as parameter 0 says.
+template <class Operand>
+struct Spec : Parameter {
+  template <class Changed = Operand, class Field>
+  constexpr Spec<Changed> with(Field Parameter::*field, std::type_identity_t<Field> value) const {
+    Spec<Changed> changed{*this};
+    changed.*field = value;
+    return changed;
+  }
+
+  constexpr Spec times(size_t position) const { return with(&Parameter::factors, factors | 1 << position); }
+  constexpr Spec sized_by(size_t position) const { return with(&Parameter::factors, 1 << position); }
+  constexpr Spec bytes_each(size_t bytes) const {
+    return with(&Parameter::factors, 0).with(&Parameter::unit, bytes);
+  }
+  constexpr Spec never_in_place() const { return with(&Parameter::works_in_place, false); }
+  constexpr Spec<Source> or_scalar() const
+    requires std::is_same_v<Operand, Array>
+  {
+    return with<Source>(&Parameter::takes_scalar, true);
+  }
+  constexpr Spec<Planes<Operand>> planes_counted_by(size_t position) const {
+    return with<Planes<Operand>>(&Parameter::is_list, true).with(&Parameter::plane_count, position);
+  }
+};
+
+template <class Operand = size_t>
+constexpr Spec<Operand> number(uint64_t min, uint64_t max) {
+  return {{.kind = Kind::kNumber, .min = min, .max = max}};
+}
+constexpr Spec<size_t> power_of_two(uint64_t min, uint64_t max) {
+  return number(min, max).with(&Parameter::is_power_of_two, true);
+}
+template <class Enum>
+constexpr Spec<Enum> choice_up_to(Enum last) {
+  return number<Enum>(0, static_cast<uint64_t>(last));
+}
+
+constexpr auto kFlag = number<bool>(0, 1);
+constexpr auto kWidth = power_of_two(1, 8);
+constexpr auto kSize = number(1, low_bits(53));
+constexpr auto kPosition = number(0, low_bits(53));
+constexpr auto kIntegerType = choice_up_to(ElementType::kUint64).with(&Parameter::is_type, true);
+constexpr auto kNumberType = choice_up_to(ElementType::kFloat64).with(&Parameter::is_type, true);
+constexpr Spec<Scalar> kScalar{{.kind = Kind::kScalar, .takes_scalar = true}};
+constexpr Spec<Array> kInput{{.kind = Kind::kItems, .works_in_place = true, .factors = 1}};
+constexpr Spec<Sink> kOutput{{.kind = Kind::kItems, .is_output = true, .factors = 1}};
+constexpr Spec<Mask> kMaskInput{{.kind = Kind::kMask, .works_in_place = true}};
+constexpr Spec<Mask> kMaskOutput{{.kind = Kind::kMask, .is_output = true}};
+constexpr Spec<Whole> kWholeInput{{.kind = Kind::kWhole}};
+constexpr Spec<Whole> kWholeOutput{{.kind = Kind::kWhole, .is_output = true}};
+constexpr Spec<PackedItems> kPackedInput{kWholeInput};
+constexpr Spec<PackedItems> kPackedOutput{kWholeOutput};
+
+template <class T>
+T unpack(const Argument& argument, const Piece& piece) {
+  if constexpr (std::is_class_v<T>) {
+    return T::from(argument, piece);
+  } else {
+    return static_cast<T>(argument.number);
+  }
+}
+
+template <class Result, class... Operands, size_t... kPositions>
+uint64_t call(Result (*function)(Items, Operands...), const Piece& piece,
+              std::index_sequence<kPositions...>) {
+  const Items items{piece.first, piece.count, piece.total};
+  uint64_t result = 0;
+  if constexpr (std::is_void_v<Result>) {
+    function(items, unpack<Operands>(piece.arguments[kPositions], piece)...);
+  } else {
+    result = function(items, unpack<Operands>(piece.arguments[kPositions], piece)...);
+  }
+  if (piece.streams) finish_streaming();
+  return result;
+}
+
+template <class Function, class... Operands>
+concept Takes = std::is_same_v<Function, void (*)(Items, Operands...)> ||
+                std::is_same_v<Function, size_t (*)(Items, Operands...)>;
+
+template <auto kFunction, class... Operands>
+constexpr Kernel describe(const char* name, Spec<Operands>... parameters) {
+  static_assert(Takes<decltype(kFunction), Operands...>,
+                "the description does not fit the function's parameters");
+  static_assert(sizeof...(Operands) <= kMaxParameters);
+  const auto run = [](const Piece& piece) {
+    return call(kFunction, piece, std::index_sequence_for<Operands...>{});
+  };
+  return {name, run, true, {parameters...}};
+}
+
+// For a kernel whose items depend on those before them, or whose result is no sum.
+constexpr Kernel in_one_piece(Kernel kernel) {
+  kernel.splits = false;
+  return kernel;
+}
+
+template <size_t kCount>
+constexpr Unit unit_of(const Kernel (&kernels)[kCount]) {
+  return {kernels, kCount};
+}
+
+}  // namespace
+}  // namespace lanewise

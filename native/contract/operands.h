@@ -1,0 +1,120 @@
+// What a kernel receives: its arguments, already checked, and moved to the start of its piece.
+#pragma once
+
+#include "contract/table.h"
+#include "isa/isa.h"
+
+namespace lanewise {
+namespace {
+
+// The piece's place among the call's items.
+struct Items {
+  size_t first;
+  size_t count;
+  size_t total;
+};
+
+// An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.
+// One AND per few loads thus spares each kernel a copy of its loop for each mix of the two.
+struct Source {
+  const uint8_t* data;
+  size_t offset_mask;
+
+  static Source from(const Argument& argument, const Piece& piece) {
+    if (argument.is_scalar) return {argument.data, 0};
+    return {argument.data + piece.first * argument.item_bytes, ~size_t{0}};
+  }
+
+  bool is_scalar() const { return offset_mask == 0; }
+  const uint8_t* at(size_t offset) const { return data + (offset & offset_mask); }
+  Source skip(size_t offset) const { return {at(offset), offset_mask}; }
+};
+
+struct Scalar {
+  const uint8_t* splat;
+
+  static Scalar from(const Argument& argument, const Piece&) { return {argument.data}; }
+
+  template <class T = uint64_t>
+  T as() const {
+    return read<T>(splat);
+  }
+  Source source() const { return {splat, 0}; }
+};
+
+// An array that is never a scalar.
+struct Array {
+  const uint8_t* data;
+
+  static Array from(const Argument& argument, const Piece& piece) {
+    return {Source::from(argument, piece).data};
+  }
+
+  const uint8_t* at(size_t offset) const { return data + offset; }
+};
+
+struct Sink {
+  uint8_t* data;
+  bool streams;
+
+  static Sink from(const Argument& argument, const Piece& piece) {
+    return {argument.data + piece.first * argument.item_bytes, piece.streams};
+  }
+
+  // While streaming, `offset` must be a multiple of the vector size.
+  void put(size_t offset, Vec v) const { streams ? stream(data + offset, v) : store(data + offset, v); }
+  Sink skip(size_t offset) const { return {data + offset, streams}; }
+};
+
+LANEWISE_INLINE Sink cached(uint8_t* data) { return {data, false}; }
+
+template <class Plane>
+struct Planes {
+  const Argument* arguments;
+  const Piece* piece;
+
+  static Planes from(const Argument& argument, const Piece& piece) { return {argument.planes, &piece}; }
+
+  Plane operator[](size_t plane) const { return Plane::from(arguments[plane], *piece); }
+};
+
+// All of an array, whatever the piece.
+struct Whole {
+  uint8_t* data;
+  size_t byte_length;
+
+  static Whole from(const Argument& argument, const Piece&) { return {argument.data, argument.byte_length}; }
+};
+
+// The piece's share of an array that has an item for each true entry of a mask.
+struct PackedItems {
+  Whole whole;
+  size_t first;
+  size_t end;
+
+  static PackedItems from(const Argument& argument, const Piece& piece) {
+    return {Whole::from(argument, piece), piece.packed_first, piece.packed_end};
+  }
+
+  uint8_t* address_of(size_t item, size_t item_bytes) const {
+    return whole.data + (item > whole.byte_length / item_bytes ? whole.byte_length : item * item_bytes);
+  }
+};
+
+struct Mask {
+  uint8_t* data;
+  unsigned shift;  // The position of the first bit in its byte.
+  bool is_bits;
+
+  static Mask from(const Argument& argument, const Piece& piece) {
+    if (!argument.is_bits) return {argument.data + piece.first, 0, false};
+    const size_t bit = argument.number + piece.first;
+    return {argument.data + bit / 8, static_cast<unsigned>(bit % 8), true};
+  }
+
+  // `items` is a multiple of 8.
+  Mask skip(size_t items) const { return {data + (is_bits ? items / 8 : items), shift, is_bits}; }
+};
+
+}  // namespace
+}  // namespace lanewise

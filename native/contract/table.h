@@ -1,0 +1,82 @@
+// All that passes between baseline code and a tier. It is plain data, because a function defined here
+// would be compiled for every tier, and the linker would keep any one of the copies.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace lanewise {
+
+constexpr size_t kMaxParameters = 10;
+constexpr size_t kCacheLineBytes = 64;
+constexpr size_t kSplatBytes = 256;
+
+enum class Kind : uint8_t {
+  kEnd,
+  kNumber,
+  kScalar,  // A bit pattern that repeats every 8 bytes.
+  kItems,   // An array with one run of bytes per item.
+  kMask,    // An array with one bit or one byte per item.
+  kWhole,   // An array whose use depends on the data, so the kernel itself stays within its length.
+};
+
+// One parameter of a kernel. It drives the bounds check, the overlap check and the split over threads.
+struct Parameter {
+  Kind kind = Kind::kEnd;
+  bool is_output = false;
+  bool is_list = false;  // A list of such arrays, the planes.
+  bool takes_scalar = false;
+  bool works_in_place = false;  // This input may be the very memory of the output.
+  bool is_power_of_two = false;
+  bool is_type = false;  // This number is an ElementType. As a factor, it counts as that type's width.
+  uint8_t unit = 1;      // A constant factor of the bytes per item.
+  uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).
+  uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
+  uint64_t min = 0;
+  uint64_t max = 0;
+};
+
+// What a caller passed for one parameter. The binding sets only the fields that its kind uses.
+struct Argument {
+  uint64_t number;  // kMask: the bit offset.
+  uint8_t* data;    // A scalar: kSplatBytes of it, repeated.
+  size_t byte_length;
+  size_t item_bytes;
+  Argument* planes;
+  bool is_bits;
+  bool is_scalar;
+};
+
+// A run of a call's items, for one thread to process.
+struct Piece {
+  const Argument* arguments;
+  size_t first;
+  size_t count;
+  size_t total;
+  bool streams;             // The outputs start on cache lines and are too large to be worth caching.
+  size_t packed_first = 0;  // Its items in the packed array, for a kernel that has one.
+  size_t packed_end = SIZE_MAX;
+};
+
+struct Kernel {
+  const char* name;
+  uint64_t (*run)(const Piece&);
+  bool splits;  // Pieces are independent, and the call's result is the sum of theirs.
+  Parameter parameters[kMaxParameters + 1];
+  // For a kernel with a packed array, which has an item per true entry of a mask: how many a piece has.
+  uint64_t (*count_packed)(const Piece&) = nullptr;
+};
+
+// The kernels that one file of units/ compiles.
+struct Unit {
+  const Kernel* kernels;
+  size_t size;
+};
+
+// Every tier has the same units, and the same kernels in each.
+struct Table {
+  const Unit* const* units;
+  size_t size;
+};
+
+}  // namespace lanewise

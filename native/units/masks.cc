@@ -1,0 +1,16 @@
+// Kernels that make masks, or pack by them.
+
+#include "kernels/compare.h"
+#include "kernels/count.h"
+#include "kernels/expand.h"
+#include "kernels/filter.h"
+#include "kernels/logic.h"
+#include "kernels/strided/reduce_rows.h"
+
+namespace lanewise::LANEWISE_TIER {
+
+constexpr Kernel kKernels[] = {kBetween, kCompare, kCountTrue, kExpand,    kFilter,
+                               kFind,    kLogic,   kNonzero,   kReduceRows};
+extern constinit const Unit kMasks = unit_of(kKernels);
+
+}  // namespace lanewise::LANEWISE_TIER

@@ -1,0 +1,12 @@
+// Each file of this folder is compiled once per tier, into that tier's namespace. This one lists the others.
+
+#include "contract/table.h"
+
+namespace lanewise::LANEWISE_TIER {
+
+extern const Unit kElementwise, kLookups, kMasks, kPermutations;
+
+constexpr const Unit* kUnits[] = {&kElementwise, &kLookups, &kMasks, &kPermutations};
+extern constinit const Table kTable{kUnits, sizeof kUnits / sizeof(const Unit*)};
+
+}  // namespace lanewise::LANEWISE_TIER

@@ -1,0 +1,19 @@
+// Writes native/enums.h as TypeScript. With --check it fails instead if that would change a file.
+
+import { readFileSync, writeFileSync } from 'node:fs';
+
+const NOTICE = '// Generated from native/enums.h by `npm run generate`, where their meanings are.\n';
+const source = readFileSync('native/enums.h', 'utf8').replace(/\/\/.*/g, '');
+
+let [values, types] = [NOTICE, readFileSync('binding.d.ts', 'utf8').split(NOTICE)[0] + NOTICE];
+for (const [, name, body] of source.matchAll(/enum class (\w+) : \w+ \{(.*?)\}/gs)) {
+  const members = body.match(/\bk\w+/g).map((member) => member[1].toLowerCase() + member.slice(2));
+  values += `\nexport const ${name} = {\n${members.map((member, i) => `  ${member}: ${i},\n`).join('')}} as const;\n`;
+  values += `export type ${name} = (typeof ${name})[keyof typeof ${name}];\n`;
+  if (types.includes(`: ${name},`)) types += `type ${name} = ${[...members.keys()].join(' | ')};\n`;
+}
+
+for (const [path, text] of Object.entries({ 'lib/host/enums.ts': values, 'binding.d.ts': types })) {
+  if (!process.argv.includes('--check')) writeFileSync(path, text);
+  else if (readFileSync(path, 'utf8') !== text) throw new Error(`${path} is out of date: run npm run generate`);
+}

@@ -1,0 +1,15 @@
+# build/test/native/isa-TIER checks that tier's every operation.
+add_custom_target(isa_tests)
+foreach(tier IN LISTS tiers)
+  add_executable(isa-${tier} isa.cc)
+  target_link_libraries(isa-${tier} PRIVATE isa_${tier})
+  set_target_properties(isa-${tier} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(isa_tests isa-${tier})
+endforeach()
+
+add_executable(threads threads.cc ${runtime})
+target_link_libraries(threads PRIVATE Threads::Threads)
+set_target_properties(threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(tier IN LISTS tiers)
+  target_sources(threads PRIVATE $<TARGET_OBJECTS:tier_${tier}>)
+endforeach()

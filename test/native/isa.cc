@@ -1,0 +1,223 @@
+// Every operation of isa/isa.h, against a plain loop over lanes. It is compiled once per tier.
+
+#include "isa/isa.h"
+
+#include <bit>
+#include <cmath>
+#include <cstdio>
+#include <limits>
+#include <random>
+
+namespace lanewise {
+namespace {
+
+std::mt19937_64 random_word(1);
+int failures = 0;
+
+// A vector as an array, made and read without any operation under test.
+template <class T>
+struct Lanes {
+  static constexpr size_t kCount = kVectorBytes / sizeof(T);
+  alignas(64) T at[kCount];
+
+  Lanes(Vec v) { memcpy(at, &v, sizeof v); }
+  Lanes(auto value_of)
+    requires std::is_invocable_v<decltype(value_of), size_t>
+  {
+    for (size_t i = 0; i < kCount; ++i) at[i] = static_cast<T>(value_of(i));
+  }
+  operator Vec() const { return std::bit_cast<Vec>(at); }
+  T operator[](size_t i) const { return at[i]; }
+  uint8_t* bytes() { return reinterpret_cast<uint8_t*>(at); }
+};
+
+// Any bits, small counts, and the ends of both ranges.
+template <size_t W>
+Lanes<Uint<W>> random_lanes() {
+  return [](size_t) {
+    const uint64_t kinds[] = {random_word(), random_word(), random_word() % (8 * W + 2),
+                              random_word() % 3 - 1, (uint64_t{1} << (8 * W - 1)) - random_word() % 2};
+    return kinds[random_word() % std::size(kinds)];
+  };
+}
+
+void expect(bool holds, const char* name, size_t width) {
+  if (!holds && failures++ < 20) std::printf("%s is wrong for %zu-byte lanes\n", name, width);
+}
+
+template <class T>
+void expect_lanes(const char* name, Vec got, auto value_of) {
+  const Lanes<T> wanted(value_of);
+  expect(memcmp(&got, wanted.at, sizeof got) == 0, name, sizeof(T));
+}
+
+template <size_t W>
+void expect_flags(const char* name, Flags<W> flags, auto holds) {
+  expect_lanes<Uint<W>>(name, pick<W>(flags, ~Vec{}, Vec{}), [&](size_t i) { return -uint64_t{holds(i)}; });
+}
+
+template <size_t W>
+void check_memory() {
+  using U = Uint<W>;
+  auto a = random_lanes<W>();
+  const auto b = random_lanes<W>();
+  const auto of_a = [&](size_t i) { return a[i]; };
+  expect_lanes<U>("load", load(a.bytes()), of_a);
+  expect_lanes<U>("from_lanes", from_lanes<W>(of_a), of_a);
+  expect_lanes<U>("lane_of", a, [&](size_t i) { return lane_of<W>(a, i); });
+  expect_lanes<U>("splat", splat<W>(a[0]), [&](size_t) { return a[0]; });
+  expect_lanes<U>("lane_numbers", lane_numbers<W>(), [](size_t i) { return i; });
+  Vec pinned = a;
+  pin(pinned);
+  expect_lanes<U>("pin", pinned, of_a);
+
+  auto to = b;
+  store(to.bytes(), a);
+  expect_lanes<U>("store", to, of_a);
+  stream(to.bytes(), b);
+  finish_streaming();
+  expect_lanes<U>("stream", to, [&](size_t i) { return b[i]; });
+  const size_t front = random_word() % (kLanes<W> + 1);
+  expect_lanes<U>("load_front", load_front(a.bytes(), front * W),
+                  [&](size_t i) { return i < front ? a[i] : 0; });
+  store_front(to.bytes(), front * W, a);
+  expect_lanes<U>("store_front", to, [&](size_t i) { return i < front ? a[i] : b[i]; });
+
+  if constexpr (W >= 4) {
+    expect_lanes<U>("gather", gather<W>([&](size_t i) { return a.bytes() + b[i] % kLanes<W> * W; }),
+                    [&](size_t i) { return a[b[i] % kLanes<W>]; });
+  }
+  const auto check_widened = [&]<size_t kFrom> {
+    if constexpr (kFrom < W)
+      expect_lanes<U>("load_widened", load_widened<W, kFrom>(a.bytes()),
+                      [&](size_t i) { return Lanes<Uint<kFrom>>(Vec(a))[i]; });
+  };
+  check_widened.template operator()<1>(), check_widened.template operator()<2>(),
+      check_widened.template operator()<4>();
+  if constexpr (W > 1)
+    expect_lanes<Uint<W / 2>>("narrow", narrow<W / 2>(a, b),
+                              [&](size_t i) { return i < kLanes<W> ? a[i] : b[i - kLanes<W>]; });
+}
+
+template <size_t W>
+void check_flags() {
+  using U = Uint<W>;
+  const auto a = random_lanes<W>();
+  const auto b = random_lanes<W>();
+  expect_flags<W>("equal", equal<W>(a, b), [&](size_t i) { return a[i] == b[i]; });
+  expect_flags<W>("less_signed", less_signed<W>(a, b), [&](size_t i) { return Int<W>(a[i]) < Int<W>(b[i]); });
+  expect_flags<W>("less_unsigned", less_unsigned<W>(a, b), [&](size_t i) { return a[i] < b[i]; });
+  expect_flags<W>("has_top_bit", has_top_bit<W>(a), [&](size_t i) { return Int<W>(a[i]) < 0; });
+  expect_lanes<U>("spread_top_bit", spread_top_bit<W>(a),
+                  [&](size_t i) { return Int<W>(a[i]) >> (8 * W - 1); });
+  if constexpr (W >= 4) {
+    const Lanes<Float<W>> x{Vec(a)}, y{Vec(b)};
+    expect_flags<W>("compare_floats <", compare_floats<W, Relation::kLess>(a, b),
+                    [&](size_t i) { return x[i] < y[i]; });
+    expect_flags<W>("compare_floats <=", compare_floats<W, Relation::kLessOrEqual>(a, b),
+                    [&](size_t i) { return x[i] <= y[i]; });
+    expect_flags<W>("compare_floats ==", compare_floats<W, Relation::kEqual>(a, b),
+                    [&](size_t i) { return x[i] == y[i]; });
+  }
+
+  const uint64_t word = random_word();
+  const size_t vector = random_word() % (64 / kLanes<W>);
+  const auto bit_of = [&](size_t i) { return (word >> (vector * kLanes<W> + i) & 1) != 0; };
+  expect_flags<W>("flags_from_word", flags_from_word<W>(word, vector), bit_of);
+  expect_lanes<U>("pick", pick<W>(flags_from_word<W>(word, vector), a, b),
+                  [&](size_t i) { return bit_of(i) ? a[i] : b[i]; });
+  expect(word_from_flags<W>([&](size_t i) { return flags_from_word<W>(word, i); }) == word, "word_from_flags",
+         W);
+  const size_t lane = random_word() % (2 * kLanes<W>);
+  expect(any_lane<W>(equal<W>(lane_numbers<W>(), splat<W>(lane))) == (lane < kLanes<W>), "any_lane", W);
+}
+
+template <size_t W, Shift kShift>
+void check_shifts() {
+  const auto a = random_lanes<W>();
+  const auto counts = random_lanes<W>();
+  const auto shifted = [&](size_t i, uint64_t count) -> uint64_t {
+    if (kShift == Shift::kRightSigned) return int64_t{Int<W>(a[i])} >> lesser(count, 63);
+    return count >= 8 * W ? 0 : kShift == Shift::kLeft ? uint64_t{a[i]} << count : a[i] >> count;
+  };
+  const unsigned count = random_word() % (8 * W);
+  expect_lanes<Uint<W>>("shift_all", shift_all<W, kShift>(a, count),
+                        [&](size_t i) { return shifted(i, count); });
+  expect_lanes<Uint<W>>("shift_each", shift_each<W, kShift>(a, counts),
+                        [&](size_t i) { return shifted(i, counts[i]); });
+}
+
+template <size_t W>
+void check_bits() {
+  using U = Uint<W>;
+  const auto a = random_lanes<W>();
+  const auto b = random_lanes<W>();
+  const auto c = random_lanes<W>();
+  const unsigned count = random_word() % (8 * W);
+  expect_lanes<U>("add", add<W>(a, b), [&](size_t i) { return a[i] + b[i]; });
+  expect_lanes<U>("subtract", subtract<W>(a, b), [&](size_t i) { return a[i] - b[i]; });
+  expect_lanes<U>("pick_bits", pick_bits(a, b, c), [&](size_t i) { return ((b[i] ^ c[i]) & a[i]) ^ c[i]; });
+  expect_lanes<U>("popcount", popcount<W>(a), [&](size_t i) { return std::popcount(a[i]); });
+  expect_lanes<U>("rotate_all", rotate_all<W>(a, count), [&](size_t i) { return std::rotl(a[i], count); });
+  expect_lanes<U>("rotate_each", rotate_each<W>(a, b),
+                  [&](size_t i) { return std::rotl(a[i], b[i] % (8 * W)); });
+  check_shifts<W, Shift::kLeft>(), check_shifts<W, Shift::kRight>(), check_shifts<W, Shift::kRightSigned>();
+  if constexpr (W == 8) {
+    expect_lanes<U>("splat_word", splat_word(a[0]), [&](size_t) { return a[0]; });
+    expect_lanes<U>("shift_words_left", shift_words_left(a, count), [&](size_t i) { return a[i] << count; });
+    expect_lanes<U>("shift_words_right", shift_words_right(a, count),
+                    [&](size_t i) { return a[i] >> count; });
+  }
+}
+
+template <size_t W>
+void check_packing() {
+  auto a = random_lanes<W>();
+  auto to = random_lanes<W>();
+  const uint64_t keep = (random_word() % 8 == 0 ? ~uint64_t{0} : random_word()) & low_bits(kLanes<W>);
+  const auto rank = [&](size_t i) { return std::popcount(keep & low_bits(i)); };
+  expect_lanes<Uint<W>>("load_expanded", load_expanded<W>(a.bytes(), keep, to),
+                        [&](size_t i) { return keep >> i & 1 ? a[rank(i)] : to[i]; });
+  store_compressed<W>(to.bytes(), keep, a);
+  expect_lanes<Uint<W>>("store_compressed", a, [&](size_t i) { return keep >> i & 1 ? to[rank(i)] : a[i]; });
+}
+
+template <size_t W>
+void check_permutations() {
+  using U = Uint<W>;
+  auto a = random_lanes<W>();
+  const auto b = random_lanes<W>();
+  const Lanes<U> indices([](size_t) { return random_word() % 128; });
+  const size_t bit = random_word() % 7;
+  expect_lanes<U>("permute", permute<W>(a, indices), [&](size_t i) { return a[indices[i] % kLanes<W>]; });
+  expect_lanes<U>("permute2", permute2<W>(a, b, indices),
+                  [&](size_t i) { return (indices[i] / kLanes<W> % 2 ? b : a)[indices[i] % kLanes<W>]; });
+  expect_lanes<U>("pick_by_index_bit", pick_by_index_bit<W>(indices, bit, a, b),
+                  [&](size_t i) { return indices[i] >> bit & 1 ? a[i] : b[i]; });
+  if constexpr (W == 1) {
+    expect_lanes<U>("shuffle_cells", shuffle_cells(a, b),
+                    [&](size_t i) { return b[i] >= 128 ? 0 : a[(i / 16 * 16 + b[i] % 16) % kVectorBytes]; });
+    alignas(16) uint8_t spaced[4][32] = {};
+    store_cells(spaced[0], sizeof *spaced, a, bit % 2);
+    finish_streaming();
+    expect_lanes<U>("store_cells", a, [&](size_t i) { return spaced[i / 16][i % 16]; });
+    const uint8_t* const cells[] = {spaced[1], spaced[0], spaced[3], spaced[2]};
+    expect_lanes<U>("load_cells", load_cells(cells, 3), [&](size_t i) { return cells[i / 16][3 + i % 16]; });
+  }
+}
+
+template <size_t W>
+void check_width() {
+  check_memory<W>(), check_flags<W>(), check_bits<W>(), check_packing<W>(), check_permutations<W>();
+}
+
+}  // namespace
+}  // namespace lanewise
+
+int main() {
+  using namespace lanewise;
+  for (int round = 0; round < 2000; ++round)
+    check_width<1>(), check_width<2>(), check_width<4>(), check_width<8>();
+  std::printf("isa: %d failures\n", failures);
+  return failures != 0;
+}
