@@ -45,7 +45,7 @@ struct Block {
   uint64_t all() const { return low_bits(count); }
 
   // One of the block's vectors. Past the end of the last block, it is empty.
-  auto vector(size_t item_bytes, size_t index) const {
+  LANEWISE_INLINE auto vector(size_t item_bytes, size_t index) const {
     const size_t start = index * kVectorBytes;
     if constexpr (kIsWhole) {
       return WholeVector{first * item_bytes + start, start % kSplatBytes};
@@ -56,7 +56,7 @@ struct Block {
   }
 
   // Calls `body(part, index)`.
-  void for_each_vector(size_t item_bytes, auto body) const {
+  LANEWISE_INLINE void for_each_vector(size_t item_bytes, auto body) const {
     const size_t vectors = divide_up(count * item_bytes, kVectorBytes);
     if constexpr (kIsWhole) {
       LANEWISE_UNROLL
@@ -68,19 +68,19 @@ struct Block {
 
   // A bit for each W-byte lane, from `flags_of(part)`. Bits past `count` mean nothing.
   template <size_t W>
-  uint64_t test(auto flags_of) const {
+  LANEWISE_INLINE uint64_t test(auto flags_of) const {
     return word_from_flags<W>([&](size_t index) { return flags_of(vector(W, index)); });
   }
 
   // Bits past `count` are clear.
-  uint64_t read(Mask mask) const {
+  LANEWISE_INLINE uint64_t read(Mask mask) const {
     if (!mask.is_bits)
       return all() & ~test<1>([&](auto part) { return equal<1>(part.load(Array{mask.data}), Vec{}); });
     const uint8_t* bits = mask.data + first / 8;
     return kIsWhole ? read_word(bits, mask.shift) : all() & read_bits(bits, mask.shift, count);
   }
 
-  void write(Mask mask, uint64_t word) const {
+  LANEWISE_INLINE void write(Mask mask, uint64_t word) const {
     if (!mask.is_bits) {
       for_each_vector(1, [&](auto part, size_t index) {
         part.store(cached(mask.data), pick<1>(flags_from_word<1>(word, index), splat<1>(1), Vec{}));
