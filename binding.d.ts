@@ -11,6 +11,9 @@ export type Flag = 0 | 1;
 /** Follows a mask's bytes: the position of its first bit, or -1 for a byte per item. */
 type Offset = number;
 
+/** Arrays, each followed by its bytes per item, or for a mask of bits by its offset negated. */
+export type Columns = (Bytes | number)[];
+
 export interface Addon {
   /** The tiers that this machine can run, lowest first. */
   readonly tiers: readonly string[];
@@ -121,6 +124,9 @@ export interface Addon {
     indices: Bytes,
   ): void;
 
+  /** Runs a program. `columns` are its outputs and then its inputs. Not zero, with nothing written, if it refuses. */
+  evaluate(items: number, outputs: number, inputs: number, weight: number, program: Bytes, ...columns: Columns): number;
+
   /** A byte per row: whether any of its bytes is true, or with `wanted` 0, whether all are. */
   reduceRows(rows: number, rowBytes: number, wanted: Flag, out: Bytes, x: Bytes): void;
   /**
@@ -202,7 +208,7 @@ export interface Addon {
 }
 
 // Generated from native/enums.h by `npm run generate`, where their meanings are.
-type ElementType = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10;
+type ElementType = 0 | 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 | 9 | 10 | 11 | 12 | 13;
 type Bitwise = 0 | 1 | 2;
 type Shift = 0 | 1 | 2;
 type Relation = 0 | 1 | 2;

@@ -1,6 +1,7 @@
 export { bitwiseAnd, bitwiseNot, bitwiseOr, bitwiseXor, popcount } from './kernels/bitwise';
 export { type BlendOptions, blend } from './kernels/blend';
 export { between, compare, isFinite, isInf, isNaN } from './kernels/compare';
+export { type ConvertOptions, convert } from './kernels/convert';
 export { all, any, countTrue } from './kernels/count';
 export { type ExpandOptions, expand, filter, nonzero } from './kernels/filter';
 export { deinterleave, interleave } from './kernels/interleave';
@@ -12,6 +13,8 @@ export { shiftLeft, shiftRight } from './kernels/shift';
 export { type ShuffleOptions, shuffle, shuffle2 } from './kernels/shuffle';
 export { byteswap, type SwizzleOptions, swizzle } from './kernels/swizzle';
 export { type TakeOptions, take } from './kernels/take';
+export { vectorize } from './kernels/vectorize/index';
+export type * from './kernels/vectorize/types';
 export { where } from './kernels/where';
 export { configure, type Runtime, runtime, type Settings, type Tier } from './runtime';
 export type * from './types';

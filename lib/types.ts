@@ -58,3 +58,38 @@ export type MaskResult<O, Default = Bitmask> = O extends object ? O : Default;
 
 /** A comparison, as JavaScript writes it. */
 export type Operator = '<' | '<=' | '>' | '>=' | '==' | '!=';
+
+/** The class that holds each type. Half floats are stored as their bits, and `int24` as three little-endian bytes each. */
+export interface ArraysByType {
+  int8: Int8Array<ArrayBuffer>;
+  uint8: Uint8Array<ArrayBuffer>;
+  uint8clamped: Uint8ClampedArray<ArrayBuffer>;
+  int16: Int16Array<ArrayBuffer>;
+  uint16: Uint16Array<ArrayBuffer>;
+  int24: Uint8Array<ArrayBuffer>;
+  int32: Int32Array<ArrayBuffer>;
+  uint32: Uint32Array<ArrayBuffer>;
+  int64: BigInt64Array<ArrayBuffer>;
+  uint64: BigUint64Array<ArrayBuffer>;
+  float16: Uint16Array<ArrayBuffer>;
+  bfloat16: Uint16Array<ArrayBuffer>;
+  float32: Float32Array<ArrayBuffer>;
+  float64: Float64Array<ArrayBuffer>;
+}
+
+/** The name of a type that values can be stored in. */
+export type TypeName = keyof ArraysByType;
+
+/** An array that can hold values of the type `Name`. */
+export type Holder<Name extends TypeName> = Like<ArraysByType[Name]> | (Name extends 'float16' ? HalfArray : never);
+
+/** How a fraction is dropped. `'nearest'` takes a tie to the even neighbour. */
+export type Rounding = 'trunc' | 'nearest' | 'floor' | 'ceil';
+
+/** What changes how a number is stored in an integer type. Either is an error for a float type. */
+export interface StoreOptions {
+  /** The default is `'trunc'`, or for `'uint8clamped'`, `'nearest'`. */
+  readonly rounding?: Rounding | undefined;
+  /** Clamps to the type's range instead of wrapping around. NaN is 0 either way. */
+  readonly saturate?: boolean | undefined;
+}

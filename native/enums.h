@@ -18,6 +18,9 @@ enum class ElementType : uint8_t {
   kFloat16,
   kFloat32,
   kFloat64,
+  kBfloat16,
+  kInt24,
+  kUint8clamped,
 };
 
 enum class Bitwise : uint8_t { kAnd, kOr, kXor };
@@ -31,5 +34,60 @@ enum class Measure : uint8_t { kInteger, kMagnitude, kFloat };
 
 // What becomes of an index outside an array. kRaise promises that there is none, but is not trusted.
 enum class Stray : uint8_t { kRaise, kWrap, kClip };
+
+// What the formula machine does. An instruction has one of these, the type of its operands, and three
+// operands. Values sit in lanes of 32 or 64 bits, and a truth value is a lane of all ones or all zeros.
+enum class Operation : uint8_t {
+  // Memory. The first operand is a column, or for the first three a slot.
+  kFetch,
+  kKeep,
+  kSpread,  // Keeps the first vector throughout the slot. The prologue's results are the same in every lane.
+  kLoad,    // Items of up to 3 bytes, extended. kInt24 is extended by zeros.
+  kLoadField,  // The lane at the byte of each item that the second operand gives.
+  kLoadBits,
+  kStore,             // The low bytes of each lane.
+  kStoreField,        // The same, at the byte of each item that the second operand gives.
+  kStoreInterleaved,  // Lanes from as many slots as an item needs, from the second operand on.
+  kStoreBits,
+
+  // Arithmetic, as JavaScript's. Integers wrap around.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kRemainder,
+  kMinimum,
+  kMaximum,
+  kClamp,  // Between the second and third operands, with NaN as 0.
+  kSquareRoot,
+  kFloor,
+  kCeil,
+  kTrunc,
+  kNearest,  // Ties to even.
+  kLess,
+  kLessOrEqual,
+  kEqual,
+
+  // Bits. A shift's count is less than the lane's width.
+  kAnd,
+  kOr,
+  kXor,
+  kSelect,  // The bits of the second operand where the first has ones, and else of the third.
+  kShiftLeft,
+  kShiftRight,
+  kShiftRightSigned,
+  kLeadingZeros,
+
+  // Conversions. Those to a float round to nearest even.
+  kToFloat64,
+  kToFloat32,
+  kToOddFloat32,  // Truncates, and sets the last bit if that lost any. A second rounding is then as good as
+                  // the only one.
+  kToFloat16,
+  kToInt64,
+  kToInt32,         // As JavaScript's `| 0`.
+  kTruncToInt32,    // The same, for a float within range.
+  kNearestToInt32,  // For a float within range.
+};
 
 }  // namespace lanewise

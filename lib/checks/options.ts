@@ -48,3 +48,20 @@ const OPERATORS: readonly Operator[] = ['<', '<=', '>', '>=', '==', '!='];
 export function readOperator(fn: string, op: unknown): Operator {
   return OPERATORS[readChoice(fn, 'op', op, OPERATORS)];
 }
+
+/** The same as `readOptions`, where an option that is not `known` is an error. */
+export function readKnownOptions<Options extends object>(
+  fn: string,
+  options: Options | undefined,
+  known: readonly string[],
+): Partial<Options> {
+  const checked = readOptions(fn, options);
+  for (const key in checked)
+    if (!known.includes(key)) throw typeError(fn, `there is no option ${key}; the options are ${known.join(', ')}`);
+  return checked;
+}
+
+export function readFlag(fn: string, name: string, value: unknown): boolean {
+  if (value === undefined || typeof value === 'boolean') return value === true;
+  throw wrongKind(fn, name, 'a boolean', value);
+}

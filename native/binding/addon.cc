@@ -35,17 +35,19 @@ struct Instance {
 
 // Without node-addon-api's wrapper, which allocates for more than six arguments.
 napi_value call_kernel(napi_env env, napi_callback_info info) {
-  napi_value values[kMaxValues];
-  size_t count = kMaxValues;
+  napi_value usual[kUsualValues];
+  size_t count = kUsualValues;
   void* data = nullptr;
-  if (napi_get_cb_info(env, info, &count, values, nullptr, &data) != napi_ok) return nullptr;
+  if (napi_get_cb_info(env, info, &count, usual, nullptr, &data) != napi_ok) return nullptr;
   const auto [settings, index] = *static_cast<const Entry*>(data);
   const Kernel& kernel = *settings->tier->kernels[index];
   const auto message = [&](const char* problem) { return std::string(kernel.name) + ": " + problem; };
 
   try {
+    std::vector<napi_value> many(count > kUsualValues ? count : 0);
+    if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
     Call call(kernel);
-    read_arguments(env, {values, std::min(count, kMaxValues)}, call);
+    read_arguments(env, {many.empty() ? usual : many.data(), count}, call);
     check_bounds(call);
     const Copies copies = copy_overlapped_inputs(call);
     napi_value result = nullptr;

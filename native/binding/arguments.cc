@@ -13,7 +13,12 @@ class Reader {
  public:
   Reader(napi_env env, std::span<const napi_value> values) : env_(env), values_(values) {}
 
-  napi_value next() { return values_[position_++]; }
+  bool is_done() const { return position_ == values_.size(); }
+
+  napi_value next() {
+    if (is_done()) throw std::invalid_argument("it takes more arguments");
+    return values_[position_++];
+  }
 
   uint64_t number(double min = 0) {
     constexpr double kMaxSafeInteger = 0x1p53 - 1;
@@ -61,6 +66,18 @@ class Reader {
     }
   }
 
+  // `columns` has room for all that the values can hold.
+  void columns(size_t count, std::vector<Argument>& columns) {
+    for (size_t i = 0; i < count; ++i) {
+      Argument column{};
+      if (!try_bytes(env_, next(), column)) refuse("a typed array");
+      const auto layout = static_cast<int64_t>(number(-0x1p53));
+      column.is_bits = layout <= 0;
+      (column.is_bits ? column.number : column.item_bytes) = std::abs(layout);
+      columns.push_back(column);
+    }
+  }
+
  private:
   [[noreturn]] void refuse(const char* wanted) const {
     throw std::invalid_argument("argument " + std::to_string(position_ - 1) + " must be " + wanted);
@@ -100,13 +117,13 @@ bool try_bytes(napi_env env, napi_value value, Argument& argument) {
 void read_arguments(napi_env env, std::span<const napi_value> values, Call& call) {
   // A list's elements can be getters, so they are read before any pointer is taken.
   std::vector<napi_value> list;
-  size_t expected = 1;
+  size_t position = 1;
   for (const Parameter& parameter : std::span(call.kernel.parameters, call.parameter_count)) {
-    if (parameter.is_list && expected < values.size()) list = elements_of({env, values[expected]});
-    expected += parameter.kind == Kind::kMask ? 2 : 1;
+    if (parameter.has_columns) call.planes.reserve(values.size() / 2);
+    if (parameter.is_list && !parameter.has_columns && position < values.size())
+      list = elements_of({env, values[position]});
+    position += parameter.kind == Kind::kMask ? 2 : 1;
   }
-  if (values.size() != expected)
-    throw std::invalid_argument("it takes " + std::to_string(expected) + " arguments");
 
   Reader reader(env, values);
   call.items = reader.number();
@@ -117,8 +134,13 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
     argument.is_scalar = false;
     if (parameter.kind == Kind::kNumber) {
       argument.number = reader.number();
+    } else if (parameter.has_columns) {
+      argument.planes = call.planes.data() + call.planes.size();
+      argument.number = call.arguments[parameter.plane_count].number;
+      reader.columns(argument.number, call.planes);
     } else if (parameter.is_list) {
       reader.planes(list, call.planes);
+      argument.number = call.planes.size();
       argument.planes = call.planes.data();
     } else {
       reader.operand(parameter, argument, call.splats[i]);
@@ -128,6 +150,7 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
       argument.is_bits = argument.number != ~uint64_t{0};
     }
   }
+  if (!reader.is_done()) throw std::invalid_argument("it takes fewer arguments");
 }
 
 }  // namespace lanewise

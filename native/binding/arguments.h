@@ -9,8 +9,10 @@
 
 namespace lanewise {
 
-// The item count, then each parameter's value. A mask takes two: its bytes, then its bit offset or -1.
-constexpr size_t kMaxValues = 1 + 2 * kMaxParameters;
+// The values are the item count, then each parameter's. A mask takes two: its bytes, then its bit offset or
+// -1. So does each column: its bytes, then the bytes per item, or for a mask of bits its offset negated. Only
+// a call with many columns has more than this.
+constexpr size_t kUsualValues = 1 + 2 * kMaxParameters;
 
 // Points `argument` at the bytes of `value`, if that is a view.
 bool try_bytes(napi_env env, napi_value value, Argument& argument);

@@ -35,6 +35,9 @@ struct Spec : Parameter {
   constexpr Spec<Planes<Operand>> planes_counted_by(size_t position) const {
     return with<Planes<Operand>>(&Parameter::is_list, true).with(&Parameter::plane_count, position);
   }
+  constexpr Spec<Planes<Column>> columns_counted_by(size_t position) const {
+    return planes_counted_by(position).template with<Planes<Column>>(&Parameter::has_columns, true);
+  }
 };
 
 template <class Operand = size_t>
@@ -53,6 +56,7 @@ constexpr auto kFlag = number<bool>(0, 1);
 constexpr auto kWidth = power_of_two(1, 8);
 constexpr auto kSize = number(1, low_bits(53));
 constexpr auto kPosition = number(0, low_bits(53));
+constexpr auto kWeight = number(0, low_bits(32)).with(&Parameter::is_weight, true);
 constexpr auto kIntegerType = choice_up_to(ElementType::kUint64).with(&Parameter::is_type, true);
 constexpr auto kNumberType = choice_up_to(ElementType::kFloat64).with(&Parameter::is_type, true);
 constexpr Spec<Scalar> kScalar{{.kind = Kind::kScalar, .takes_scalar = true}};

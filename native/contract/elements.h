@@ -21,10 +21,13 @@ constexpr size_t width_of(ElementType type) {
   using enum ElementType;
   switch (type) {
     case kInt8:
-    case kUint8: return 1;
+    case kUint8:
+    case kUint8clamped: return 1;
     case kInt16:
     case kUint16:
-    case kFloat16: return 2;
+    case kFloat16:
+    case kBfloat16: return 2;
+    case kInt24: return 3;
     case kInt32:
     case kUint32:
     case kFloat32: return 4;

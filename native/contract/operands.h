@@ -116,5 +116,18 @@ struct Mask {
   Mask skip(size_t items) const { return {data + (is_bits ? items / 8 : items), shift, is_bits}; }
 };
 
+// An array with its own bytes per item, or a mask of bits, for which that is zero. It starts at the call's
+// first item.
+struct Column {
+  uint8_t* data;
+  size_t item_bytes;
+  size_t first_bit;
+  bool streams;
+
+  static Column from(const Argument& argument, const Piece& piece) {
+    return {argument.data, argument.item_bytes, argument.number, piece.streams};
+  }
+};
+
 }  // namespace
 }  // namespace lanewise

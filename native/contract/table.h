@@ -24,12 +24,14 @@ enum class Kind : uint8_t {
 struct Parameter {
   Kind kind = Kind::kEnd;
   bool is_output = false;
-  bool is_list = false;  // A list of such arrays, the planes.
+  bool is_list = false;      // A list of such arrays, the planes.
+  bool has_columns = false;  // The list's arrays each have their own bytes per item, or a bit.
   bool takes_scalar = false;
   bool works_in_place = false;  // This input may be the very memory of the output.
   bool is_power_of_two = false;
-  bool is_type = false;  // This number is an ElementType. As a factor, it counts as that type's width.
-  uint8_t unit = 1;      // A constant factor of the bytes per item.
+  bool is_weight = false;  // This number is an item's work, as the bytes that a copy would move in that time.
+  bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
+  uint8_t unit = 1;        // A constant factor of the bytes per item.
   uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).
   uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
   uint64_t min = 0;
@@ -38,7 +40,7 @@ struct Parameter {
 
 // What a caller passed for one parameter. The binding sets only the fields that its kind uses.
 struct Argument {
-  uint64_t number;  // kMask: the bit offset.
+  uint64_t number;  // Bits: their offset. A list: its length.
   uint8_t* data;    // A scalar: kSplatBytes of it, repeated.
   size_t byte_length;
   size_t item_bytes;

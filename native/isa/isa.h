@@ -148,6 +148,12 @@ LANEWISE_INLINE Vec load_widened(const uint8_t* from) {
   return from_lanes<W>([&](size_t lane) { return read<Uint<kFrom>>(from + lane * kFrom); });
 }
 
+// A vector's worth of int32, from narrower signed integers in memory.
+template <size_t W>
+LANEWISE_INLINE Vec load_sign_extended(const uint8_t* from) {
+  return from_lanes<4>([&](size_t lane) { return read<Int<W>>(from + lane * W); });
+}
+
 // The low W bytes of each lane of `low` and then of `high`, whose lanes are twice as wide.
 template <size_t W>
 LANEWISE_INLINE Vec narrow(Vec low, Vec high) {
@@ -238,6 +244,116 @@ template <size_t W>
 LANEWISE_INLINE Vec rotate_all(Vec v, unsigned count) {
   return pick_bits(splat<W>(low_bits(count)), shift_words_right(v, -count % (8 * W)),
                    shift_words_left(v, count));
+}
+
+// Numbers. `Lanes<T>` is a vector as the compiler's own type, on which + - * and / work lane by lane.
+
+template <class T, size_t kBytes = kVectorBytes>
+struct VectorOf {
+  using Type [[gnu::vector_size(kBytes)]] = T;
+};
+template <class T>
+using Lanes = typename VectorOf<T>::Type;
+
+template <class T>
+LANEWISE_INLINE Lanes<T> as(Vec v) {
+  return __builtin_bit_cast(Lanes<T>, v);
+}
+
+LANEWISE_INLINE Vec bits_of(auto lanes) { return __builtin_bit_cast(Vec, lanes); }
+
+template <size_t W>
+LANEWISE_INLINE Vec splat_float(double value) {
+  return splat<W>(__builtin_bit_cast(Uint<W>, static_cast<Float<W>>(value)));
+}
+
+// `a < b ? a : b` and `a > b ? a : b`, so b if either is NaN.
+template <size_t W>
+LANEWISE_INLINE Vec lesser_floats(Vec a, Vec b) {
+  return pick<W>(compare_floats<W, Relation::kLess>(a, b), a, b);
+}
+template <size_t W>
+LANEWISE_INLINE Vec greater_floats(Vec a, Vec b) {
+  return pick<W>(compare_floats<W, Relation::kLess>(b, a), a, b);
+}
+
+template <size_t W>
+LANEWISE_INLINE Vec square_root(Vec v) {
+  return from_lanes<W>([&](size_t lane) {
+    const Float<W> x = as<Float<W>>(v)[lane];
+    return __builtin_bit_cast(Uint<W>, Float<W>(W == 4 ? __builtin_sqrtf(x) : __builtin_sqrt(x)));
+  });
+}
+
+// To a whole float of the same sign.
+template <size_t W, Rounding kRounding>
+LANEWISE_INLINE Vec round_floats(Vec v) {
+  using F = Float<W>;
+  const Vec sign = v & splat_word(kTopBits<W>);
+  const Vec limit = splat_float<W>(W == 4 ? 0x1p23 : 0x1p52);  // From here on, no float has a fraction.
+  const Vec x = kRounding == Rounding::kTrunc ? v ^ sign : v;
+  const Vec shift = kRounding == Rounding::kTrunc ? limit : limit | sign;
+  auto whole = as<F>(x) + as<F>(shift) - as<F>(shift);
+  const auto one_if = [](Flags<W> flags) { return as<F>(pick<W>(flags, splat_float<W>(1), Vec{})); };
+  if constexpr (kRounding == Rounding::kCeil)
+    whole += one_if(compare_floats<W, Relation::kLess>(bits_of(whole), x));
+  if constexpr (kRounding == Rounding::kFloor || kRounding == Rounding::kTrunc)
+    whole -= one_if(compare_floats<W, Relation::kLess>(x, bits_of(whole)));
+  return pick<W>(compare_floats<W, Relation::kLess>(v ^ sign, limit), bits_of(whole) | sign, v);
+}
+
+// Conversions. Those to a float round to nearest even, and one to an integer needs a float that fits.
+
+template <class From, class To>
+LANEWISE_INLINE Vec convert_lanes(Vec v) {
+  return bits_of(__builtin_convertvector(as<From>(v), Lanes<To>));
+}
+
+// Half number `kHalf` of the lanes, as a type twice as wide.
+template <class From, class To, size_t kHalf>
+LANEWISE_INLINE Vec promote(Vec v) {
+  return from_lanes<8>(
+      [&](size_t lane) { return __builtin_bit_cast(uint64_t, To(as<From>(v)[kHalf * kLanes<8> + lane])); });
+}
+
+// The doubles of `low` and then of `high`, as floats or as truncated int32.
+template <class To>
+LANEWISE_INLINE Vec demote(Vec low, Vec high) {
+  using Half = typename VectorOf<To, kVectorBytes / 2>::Type;
+  const Half halves[] = {__builtin_convertvector(as<double>(low), Half),
+                         __builtin_convertvector(as<double>(high), Half)};
+  return __builtin_bit_cast(Vec, halves);
+}
+
+template <class From>
+LANEWISE_INLINE Vec doubles_from_words(Vec v) {
+  // Each half goes into the fraction of a power of two, and the one sum rounds.
+  constexpr double kBias = std::is_signed_v<From> ? 0x1p63 : 0;
+  const Vec high = shift_words_right(v, 32) ^ splat_float<8>(0x1p84 + kBias);
+  const Vec low = (v & splat<8>(0xffffffff)) | splat_float<8>(0x1p52);
+  return bits_of(as<double>(high) - (0x1p84 + kBias + 0x1p52) + as<double>(low));
+}
+
+// Between floats and the bits of half floats, in the low half of 4-byte lanes. A NaN becomes quiet.
+template <int = 0>
+LANEWISE_INLINE Vec floats_from_halves(Vec v) {
+  const Vec size = shift_all<4, Shift::kLeft>(v & splat<4>(0x7fff), 13);
+  const Vec finite = bits_of(as<float>(size) * 0x1p112F);
+  const Vec infinite =
+      size | pick<4>(equal<4>(size, splat<4>(0x7c00 << 13)), splat<4>(0x7f800000), splat<4>(0x7fc00000));
+  return pick<4>(less_signed<4>(size, splat<4>(0x7c00 << 13)), finite, infinite) |
+         shift_all<4, Shift::kLeft>(v & splat<4>(0x8000), 16);
+}
+template <int = 0>
+LANEWISE_INLINE Vec halves_from_floats(Vec v) {
+  const auto size = as<uint32_t>(v) & 0x7fffffff;
+  // Beside 0.5, a float's last place is that of a denormal half.
+  const Vec denormal = subtract<4>(bits_of(as<float>(bits_of(size)) + 0.5F), splat_float<4>(0.5));
+  const Vec normal = bits_of((size - (112 << 23) + 0xfff + (size >> 13 & 1)) >> 13);
+  const auto is_below = [&](uint32_t bits) { return less_signed<4>(bits_of(size), splat<4>(bits)); };
+  const Vec huge = pick<4>(is_below(0x7f800001), splat<4>(0x7c00), bits_of((size >> 13 & 0x3ff) | 0x7e00));
+  return pick<4>(is_below(113 << 23), denormal, pick<4>(is_below(143 << 23), normal, huge)) |
+         bits_of(as<uint32_t>(v) >> 16 & 0x8000);
 }
 
 // Packing, by one bit of `keep` per lane. Both may touch a whole vector of memory.

@@ -27,6 +27,8 @@ using Int = std::make_signed_t<Uint<W>>;
 template <size_t W>
 using Float = std::conditional_t<W == 4, float, double>;
 
+enum class Rounding : uint8_t { kNearest, kFloor, kCeil, kTrunc };  // As x86 numbers them. Ties go to even.
+
 // Marks a tier's form of an operation as good for any width. Being constrained, it wins over the generic
 // form.
 template <size_t W>

@@ -29,16 +29,19 @@ void check_number(const Call& call, const Parameter& parameter, uint64_t number)
     refuse(call, parameter, "must be a power of", number, 2);
 }
 
-void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
-  array.item_bytes = parameter.unit;
+size_t item_bytes_of(const Call& call, const Parameter& parameter) {
+  size_t bytes = parameter.unit;
   for (unsigned factors = parameter.factors; factors != 0; factors &= factors - 1) {
     const int position = std::countr_zero(factors);
     const uint64_t number = call.arguments[position].number;
     const bool is_type = call.kernel.parameters[position].is_type;
-    array.item_bytes =
-        multiply(array.item_bytes, is_type ? width_of(static_cast<ElementType>(number)) : number);
+    bytes = multiply(bytes, is_type ? width_of(static_cast<ElementType>(number)) : number);
   }
+  return bytes;
+}
 
+void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
+  if (!parameter.has_columns) array.item_bytes = item_bytes_of(call, parameter);
   size_t skipped = 0;
   size_t needed = multiply(call.items, array.item_bytes);
   if (parameter.kind == Kind::kWhole) {
@@ -61,8 +64,8 @@ void check_bounds(Call& call) {
   for (size_t i = 0; i < call.parameter_count; ++i) {
     const Parameter& parameter = call.kernel.parameters[i];
     if (parameter.kind == Kind::kNumber) check_number(call, parameter, call.arguments[i].number);
-    if (parameter.is_list && call.planes.size() != call.arguments[parameter.plane_count].number) {
-      refuse(call, parameter, "needs a length of", call.planes.size(),
+    if (parameter.is_list && call.arguments[i].number != call.arguments[parameter.plane_count].number) {
+      refuse(call, parameter, "needs a length of", call.arguments[i].number,
              call.arguments[parameter.plane_count].number);
     }
   }

@@ -15,7 +15,7 @@ struct Call {
   bool is_in_place = false;
   Argument arguments[kMaxParameters];
   uint64_t splats[kMaxParameters][kSplatBytes / 8];
-  std::vector<Argument> planes;  // A kernel has at most one list.
+  std::vector<Argument> planes;  // Those of every list.
 
   explicit Call(const Kernel& called) : kernel(called) {
     while (kernel.parameters[parameter_count].kind != Kind::kEnd) ++parameter_count;
@@ -30,7 +30,7 @@ struct Call {
       const Parameter& parameter = kernel.parameters[i];
       if ((role & (parameter.is_output ? kOutputs : kInputs)) == 0) continue;
       if (parameter.is_list) {
-        for (Argument& plane : planes) visit(parameter, plane);
+        for (Argument& plane : std::span(arguments[i].planes, arguments[i].number)) visit(parameter, plane);
       } else if (parameter.kind != Kind::kNumber && !arguments[i].is_scalar) {
         visit(parameter, arguments[i]);
       }

@@ -23,7 +23,7 @@ bool coincide(const Argument& a, const Argument& b) {
 }
 
 // No order of writes would make sense of such outputs.
-void refuse_overlap_among(const std::vector<Argument>& planes) {
+void refuse_overlap_among(std::span<const Argument> planes) {
   // They are all of one length, so only neighbours in memory need comparing.
   std::vector<const Argument*> sorted(planes.size());
   std::ranges::transform(planes, sorted.begin(), [](const Argument& plane) { return &plane; });
@@ -37,10 +37,13 @@ void refuse_overlap_among(const std::vector<Argument>& planes) {
 Copies copy_overlapped_inputs(Call& call) {
   Copies copies;
   call.for_each_array(Call::kOutputs, [&](const Parameter& written, const Argument& output) {
-    if (&output == call.planes.data()) refuse_overlap_among(call.planes);
+    const Argument& list = call.arguments[&written - call.kernel.parameters];
+    // One plane of several is written while the others still need the input.
+    const bool is_alone = !written.is_list || list.number == 1;
+    if (!is_alone && &output == list.planes) refuse_overlap_among({list.planes, list.number});
     call.for_each_array(Call::kInputs, [&](const Parameter& read, Argument& input) {
       if (!overlap(input, output)) return;
-      if (read.works_in_place && written.kind != Kind::kWhole && coincide(input, output)) {
+      if (read.works_in_place && is_alone && written.kind != Kind::kWhole && coincide(input, output)) {
         call.is_in_place = true;
         return;
       }

@@ -77,14 +77,20 @@ uint64_t run_cuts(const Call& call, const Cuts& cuts, size_t threads, bool strea
 uint64_t run_in_pieces(Call& call, const Policy& policy) {
   if (call.items == 0) return 0;
   size_t traffic = 0;
+  size_t outputs = 0;
   const Argument* output = nullptr;
   call.for_each_array(Call::kAll, [&](const Parameter& parameter, const Argument& array) {
     const bool is_whole = parameter.kind == Kind::kWhole;
     if (!is_whole || parameter.is_output) traffic += array.byte_length;
-    if (!is_whole && parameter.is_output && !output) output = &array;
+    if (!is_whole && parameter.is_output && outputs++ == 0) output = &array;
   });
 
-  const bool is_parallel = policy.threads > 1 && traffic >= policy.parallel_traffic;
+  size_t work = traffic;
+  for (size_t i = 0; i < call.parameter_count; ++i) {
+    if (call.kernel.parameters[i].is_weight) work = std::max(work, call.items * call.arguments[i].number);
+  }
+
+  const bool is_parallel = policy.threads > 1 && work >= policy.parallel_traffic;
   const bool aligns =
       output && (output->is_bits ? output->number != 0 && call.items >= kBitsWorthAligning
                                  : traffic >= std::min(kTrafficWorthAligning, policy.streaming_traffic));
@@ -94,10 +100,9 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   const size_t head = output ? std::min(count_head(*output), call.items) : 0;
   // In place, the output's lines are in the cache already. To several planes, streaming is slower (Zen 3).
   const bool streams = traffic >= policy.streaming_traffic && output && is_aligned(*output, head) &&
-                       !call.is_in_place && output != call.planes.data();
+                       !call.is_in_place && outputs == 1;
   // More pieces than threads, so that a helper that starts late or runs slowly does less.
-  const size_t shares =
-      is_parallel ? std::min(kMaxPieces, 4 * traffic / (policy.parallel_traffic + 1) + 4) : 1;
+  const size_t shares = is_parallel ? std::min(kMaxPieces, 4 * work / (policy.parallel_traffic + 1) + 4) : 1;
   return run_cuts(call, Cuts(call.items, head, shares), is_parallel ? policy.threads : 1, streams);
 }
 

@@ -4,9 +4,9 @@
 
 namespace lanewise::LANEWISE_TIER {
 
-extern const Unit kElementwise, kLookups, kMasks, kPermutations;
+extern const Unit kElementwise, kFormulas, kLookups, kMasks, kPermutations;
 
-constexpr const Unit* kUnits[] = {&kElementwise, &kLookups, &kMasks, &kPermutations};
+constexpr const Unit* kUnits[] = {&kElementwise, &kFormulas, &kLookups, &kMasks, &kPermutations};
 extern constinit const Table kTable{kUnits, sizeof kUnits / sizeof(const Unit*)};
 
 }  // namespace lanewise::LANEWISE_TIER

@@ -16,12 +16,12 @@ int failures = 0;
 
 // A vector as an array, made and read without any operation under test.
 template <class T>
-struct Lanes {
+struct Values {
   static constexpr size_t kCount = kVectorBytes / sizeof(T);
   alignas(64) T at[kCount];
 
-  Lanes(Vec v) { memcpy(at, &v, sizeof v); }
-  Lanes(auto value_of)
+  Values(Vec v) { memcpy(at, &v, sizeof v); }
+  Values(auto value_of)
     requires std::is_invocable_v<decltype(value_of), size_t>
   {
     for (size_t i = 0; i < kCount; ++i) at[i] = static_cast<T>(value_of(i));
@@ -33,7 +33,7 @@ struct Lanes {
 
 // Any bits, small counts, and the ends of both ranges.
 template <size_t W>
-Lanes<Uint<W>> random_lanes() {
+Values<Uint<W>> random_lanes() {
   return [](size_t) {
     const uint64_t kinds[] = {random_word(), random_word(), random_word() % (8 * W + 2),
                               random_word() % 3 - 1, (uint64_t{1} << (8 * W - 1)) - random_word() % 2};
@@ -47,7 +47,7 @@ void expect(bool holds, const char* name, size_t width) {
 
 template <class T>
 void expect_lanes(const char* name, Vec got, auto value_of) {
-  const Lanes<T> wanted(value_of);
+  const Values<T> wanted(value_of);
   expect(memcmp(&got, wanted.at, sizeof got) == 0, name, sizeof(T));
 }
 
@@ -90,7 +90,7 @@ void check_memory() {
   const auto check_widened = [&]<size_t kFrom> {
     if constexpr (kFrom < W)
       expect_lanes<U>("load_widened", load_widened<W, kFrom>(a.bytes()),
-                      [&](size_t i) { return Lanes<Uint<kFrom>>(Vec(a))[i]; });
+                      [&](size_t i) { return Values<Uint<kFrom>>(Vec(a))[i]; });
   };
   check_widened.template operator()<1>(), check_widened.template operator()<2>(),
       check_widened.template operator()<4>();
@@ -111,7 +111,7 @@ void check_flags() {
   expect_lanes<U>("spread_top_bit", spread_top_bit<W>(a),
                   [&](size_t i) { return Int<W>(a[i]) >> (8 * W - 1); });
   if constexpr (W >= 4) {
-    const Lanes<Float<W>> x{Vec(a)}, y{Vec(b)};
+    const Values<Float<W>> x{Vec(a)}, y{Vec(b)};
     expect_flags<W>("compare_floats <", compare_floats<W, Relation::kLess>(a, b),
                     [&](size_t i) { return x[i] < y[i]; });
     expect_flags<W>("compare_floats <=", compare_floats<W, Relation::kLessOrEqual>(a, b),
@@ -187,7 +187,7 @@ void check_permutations() {
   using U = Uint<W>;
   auto a = random_lanes<W>();
   const auto b = random_lanes<W>();
-  const Lanes<U> indices([](size_t) { return random_word() % 128; });
+  const Values<U> indices([](size_t) { return random_word() % 128; });
   const size_t bit = random_word() % 7;
   expect_lanes<U>("permute", permute<W>(a, indices), [&](size_t i) { return a[indices[i] % kLanes<W>]; });
   expect_lanes<U>("permute2", permute2<W>(a, b, indices),
@@ -206,6 +206,97 @@ void check_permutations() {
   }
 }
 
+// Any bits, or a small number of quarters.
+template <class F>
+Values<F> random_floats() {
+  const Values<F> any{Vec(random_lanes<sizeof(F)>())};
+  return [&](size_t i) {
+    return random_word() % 2 ? any[i]
+                             : std::ldexp(F(int8_t(random_word())), int(random_word() % 60) / 58 * 20 - 2);
+  };
+}
+
+template <class F>
+void expect_floats(const char* name, Vec got, auto value_of) {
+  const Values<F> lanes{got};
+  expect_lanes<F>(name, got, [&](size_t i) {
+    return std::isnan(lanes[i]) && std::isnan(value_of(i)) ? lanes[i] : value_of(i);
+  });
+}
+
+template <class F>
+void check_floats() {
+  constexpr size_t W = sizeof(F);
+  const auto a = random_floats<F>();
+  const auto b = random_floats<F>();
+  expect_floats<F>("as and bits_of", bits_of(as<F>(a) * as<F>(b)), [&](size_t i) { return a[i] * b[i]; });
+  expect_floats<F>("splat_float", splat_float<W>(a[0]), [&](size_t) { return a[0]; });
+  expect_floats<F>("lesser_floats", lesser_floats<W>(a, b),
+                   [&](size_t i) { return a[i] < b[i] ? a[i] : b[i]; });
+  expect_floats<F>("greater_floats", greater_floats<W>(a, b),
+                   [&](size_t i) { return a[i] > b[i] ? a[i] : b[i]; });
+  expect_floats<F>("square_root", square_root<W>(a), [&](size_t i) { return std::sqrt(a[i]); });
+  expect_floats<F>("nearest", round_floats<W, Rounding::kNearest>(a),
+                   [&](size_t i) { return std::nearbyint(a[i]); });
+  expect_floats<F>("floor", round_floats<W, Rounding::kFloor>(a), [&](size_t i) { return std::floor(a[i]); });
+  expect_floats<F>("ceil", round_floats<W, Rounding::kCeil>(a), [&](size_t i) { return std::ceil(a[i]); });
+  expect_floats<F>("trunc", round_floats<W, Rounding::kTrunc>(a), [&](size_t i) { return std::trunc(a[i]); });
+}
+
+float value_of_half(uint32_t bits) {
+  const int exponent = bits >> 10 & 31;
+  const float fraction = bits & 1023;
+  const float size = exponent == 31
+                         ? (fraction != 0 ? NAN : INFINITY)
+                         : std::ldexp(fraction + (exponent ? 1024 : 0), (exponent ? exponent : 1) - 25);
+  return bits >> 15 ? -size : size;
+}
+
+float rounded_to_half(float x) {
+  const int place = std::isnormal(x) && std::ilogb(x) > -14 ? std::ilogb(x) - 10 : -24;
+  return std::abs(x) >= 65520 ? x * INFINITY : std::ldexp(std::nearbyint(std::ldexp(x, -place)), place);
+}
+
+void check_conversions() {
+  constexpr size_t kHalf = kLanes<8>;
+  auto words = random_lanes<8>();
+  const Values<int32_t> ints{Vec(random_lanes<4>())};
+  const auto floats = random_floats<float>();
+  const auto low = random_floats<double>();
+  const auto high = random_floats<double>();
+  const Values<double> fitting([&](size_t i) { return ints[i] * 0.75; });
+  expect_lanes<int32_t>("load_sign_extended", load_sign_extended<1>(words.bytes()),
+                        [&](size_t i) { return Values<int8_t>(Vec(words))[i]; });
+  expect_lanes<int32_t>("load_sign_extended", load_sign_extended<2>(words.bytes()),
+                        [&](size_t i) { return Values<int16_t>(Vec(words))[i]; });
+  expect_lanes<float>("convert_lanes", convert_lanes<int32_t, float>(ints),
+                      [&](size_t i) { return ints[i]; });
+  expect_lanes<int64_t>("promote", promote<int32_t, int64_t, 0>(ints), [&](size_t i) { return ints[i]; });
+  expect_lanes<double>("promote", promote<int32_t, double, 1>(ints),
+                       [&](size_t i) { return ints[kHalf + i]; });
+  expect_floats<double>("promote", promote<float, double, 1>(floats),
+                        [&](size_t i) { return floats[kHalf + i]; });
+  expect_floats<float>("demote", demote<float>(low, high),
+                       [&](size_t i) { return i < kHalf ? low[i] : high[i - kHalf]; });
+  expect_lanes<int32_t>("demote", demote<int32_t>(Vec{}, fitting),
+                        [&](size_t i) { return i < kHalf ? 0 : fitting[i - kHalf]; });
+  expect_lanes<double>("doubles_from_words", doubles_from_words<uint64_t>(words),
+                       [&](size_t i) { return words[i]; });
+  expect_lanes<double>("doubles_from_words", doubles_from_words<int64_t>(words),
+                       [&](size_t i) { return int64_t(words[i]); });
+
+  const Values<uint32_t> halves([](size_t) { return random_word() % 0x10000; });
+  expect_floats<float>("floats_from_halves", floats_from_halves(halves),
+                       [&](size_t i) { return value_of_half(halves[i]); });
+  const Values<float> near([&](size_t i) {
+    return random_word() % 4 ? value_of_half(halves[i]) * (1 + (random_word() % 9) * 0x1p-12F) : floats[i];
+  });
+  const Values<uint32_t> rounded{halves_from_floats(near)};
+  expect_floats<float>("halves_from_floats",
+                       Values<float>([&](size_t i) { return value_of_half(rounded[i]); }),
+                       [&](size_t i) { return rounded_to_half(near[i]); });
+}
+
 template <size_t W>
 void check_width() {
   check_memory<W>(), check_flags<W>(), check_bits<W>(), check_packing<W>(), check_permutations<W>();
@@ -216,8 +307,10 @@ void check_width() {
 
 int main() {
   using namespace lanewise;
-  for (int round = 0; round < 2000; ++round)
+  for (int round = 0; round < 2000; ++round) {
     check_width<1>(), check_width<2>(), check_width<4>(), check_width<8>();
+    check_floats<float>(), check_floats<double>(), check_conversions();
+  }
   std::printf("isa: %d failures\n", failures);
   return failures != 0;
 }

@@ -65,8 +65,8 @@ for (const [name, kernel] of kernels) {
 }
 for (const [name, { types, trial }] of Object.entries(cases)) {
   for (const Type of types) {
-    const { args, options } = trial(random, Type, random.pick([5, 200, 700]));
-    lanewise[name](...args, options);
+    const { args, options, call = lanewise[name] } = trial(random, Type, random.pick([5, 200, 700]));
+    call(...args, options);
   }
 }
 checkStridedCopies(100);

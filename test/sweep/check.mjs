@@ -1,7 +1,8 @@
 // Checks one trial in each way that a result can be delivered.
 //
 // A trial is { args, options } and its expected result: `expected` (an array, planes, a number or a boolean),
-// or `truth` for a mask. With `front`, `out` may be longer than the result.
+// or `truth` for a mask. With `front`, `out` may be longer than the result. A trial may bring its own function as
+// `call`, and `canonical(array)` where several bit patterns are one value.
 
 import { inspect } from 'node:util';
 import { bytesOf, isArray, isBitmask, toBitmask } from '../support/arrays.mjs';
@@ -18,8 +19,8 @@ function arraysIn(value) {
   return isArray(value?.[0]) ? value : [];
 }
 
-function demandSame(actual, expected, what) {
-  const [got, wanted] = [arraysIn(actual), arraysIn(expected)];
+function demandSame(actual, expected, what, canonical = (array) => array) {
+  const [got, wanted] = [actual, expected].map((value) => arraysIn(value).map(canonical));
   if (wanted.length === 0) return demand(Object.is(actual, expected), `${what} is wrong`);
   demand(actual.offset === expected.offset && actual.length === expected.length, `${what} has the wrong extent`);
   for (const [i, array] of wanted.entries()) {
@@ -72,7 +73,7 @@ function share(random, memory, args, out) {
 const deliveries = {
   fresh(call, trial, args) {
     const result = call(args, trial.options);
-    demandSame(result, trial.truth ? toBitmask(trial.truth) : trial.expected, 'the result');
+    demandSame(result, trial.truth ? toBitmask(trial.truth) : trial.expected, 'the result', trial.canonical);
     for (const array of arraysIn(result))
       demand(array.buffer.byteLength === array.byteLength, 'the result shares its buffer');
   },
@@ -83,7 +84,7 @@ const deliveries = {
     const [out] = holder;
     const wanted = filled(out, trial);
     const result = call(args, { ...trial.options, out });
-    demandSame(out, wanted, 'out');
+    demandSame(out, wanted, 'out', trial.canonical);
     if (!trial.front) return demand(result === out, 'out was not returned');
     demand(result.buffer === out.buffer && result.byteOffset === out.byteOffset, 'the result is no view of out');
     demandSame(result, trial.expected, 'the result');
@@ -95,7 +96,7 @@ const deliveries = {
 };
 
 export function checkTrial(fn, trial, random) {
-  const call = (args, options) => fn(...args, options);
+  const call = (args, options) => (trial.call ?? fn)(...args, options);
   const takesOut = trial.truth || typeof trial.expected === 'object';
   for (const name of takesOut ? Object.keys(deliveries) : ['fresh']) {
     const memory = new Memory(random);
@@ -107,7 +108,7 @@ export function checkTrial(fn, trial, random) {
         for (const [i, argument] of args.entries()) demandSame(argument, trial.args[i], `input ${i}`);
     } catch (cause) {
       throw new Error(
-        `${name} result, offsets ${memory.offsets}, options ${inspect(trial.options)}: ${cause.message}`,
+        `${name} result, offsets ${memory.offsets}, ${trial.about ?? `options ${inspect(trial.options)}`}: ${cause.message}`,
         { cause },
       );
     }

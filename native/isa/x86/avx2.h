@@ -212,6 +212,60 @@ LANEWISE_INLINE uint64_t word_from_flags(FlagsOf flags_of) {
   return uint64_t{high} << 32 | low;
 }
 
+// Numbers.
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec lesser_floats(Vec a, Vec b) {
+  return W == 4 ? as_vec(_mm256_min_ps(as_floats(a), as_floats(b)))
+                : as_vec(_mm256_min_pd(as_doubles(a), as_doubles(b)));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec greater_floats(Vec a, Vec b) {
+  return W == 4 ? as_vec(_mm256_max_ps(as_floats(a), as_floats(b)))
+                : as_vec(_mm256_max_pd(as_doubles(a), as_doubles(b)));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec square_root(Vec v) {
+  return W == 4 ? as_vec(_mm256_sqrt_ps(as_floats(v))) : as_vec(_mm256_sqrt_pd(as_doubles(v)));
+}
+
+template <size_t W, Rounding kRounding>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec round_floats(Vec v) {
+  constexpr int kMode = static_cast<int>(kRounding) | _MM_FROUND_NO_EXC;
+  return W == 4 ? as_vec(_mm256_round_ps(as_floats(v), kMode))
+                : as_vec(_mm256_round_pd(as_doubles(v), kMode));
+}
+
+template <class From, class To, size_t kHalf>
+  requires AnyWidth<sizeof(From)>
+LANEWISE_INLINE Vec promote(Vec v) {
+  const __m128i half = kHalf == 0 ? _mm256_castsi256_si128(v) : _mm256_extracti128_si256(v, 1);
+  if constexpr (std::is_same_v<From, float>) return as_vec(_mm256_cvtps_pd(_mm_castsi128_ps(half)));
+  return std::is_same_v<To, double> ? as_vec(_mm256_cvtepi32_pd(half)) : _mm256_cvtepi32_epi64(half);
+}
+
+template <class To>
+  requires AnyWidth<sizeof(To)>
+LANEWISE_INLINE Vec demote(Vec low, Vec high) {
+  const auto half = [](__m256d v) {
+    return std::is_same_v<To, float> ? _mm_castps_si128(_mm256_cvtpd_ps(v)) : _mm256_cvttpd_epi32(v);
+  };
+  return _mm256_setr_m128i(half(as_doubles(low)), half(as_doubles(high)));
+}
+
+LANEWISE_INLINE Vec floats_from_halves(Vec v) {
+  return as_vec(_mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1))));
+}
+LANEWISE_INLINE Vec halves_from_floats(Vec v) {
+  return _mm256_cvtepu16_epi32(_mm256_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
+}
+
 // Packing.
 
 LANEWISE_INLINE Vec load_lane_controls(const uint8_t* bytes) {
@@ -268,6 +322,12 @@ LANEWISE_INLINE Vec load_widened(const uint8_t* from) {
     return kFrom == 1   ? _mm256_cvtepu8_epi64(v)
            : kFrom == 2 ? _mm256_cvtepu16_epi64(v)
                         : _mm256_cvtepu32_epi64(v);
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec load_sign_extended(const uint8_t* from) {
+  return W == 1 ? _mm256_cvtepi8_epi32(_mm_loadu_si64(from)) : _mm256_cvtepi16_epi32(load_half(from));
 }
 
 template <size_t W>

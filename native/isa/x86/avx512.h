@@ -40,6 +40,11 @@ constexpr size_t kTableVectors = W == 1   ? 4
                                  : W == 4 ? 16
                                           : 8;
 
+LANEWISE_INLINE __m512 as_floats(Vec v) { return _mm512_castsi512_ps(v); }
+LANEWISE_INLINE __m512d as_doubles(Vec v) { return _mm512_castsi512_pd(v); }
+LANEWISE_INLINE Vec as_vec(__m512 v) { return _mm512_castps_si512(v); }
+LANEWISE_INLINE Vec as_vec(__m512d v) { return _mm512_castpd_si512(v); }
+
 // Memory.
 
 LANEWISE_INLINE Vec load(const uint8_t* from) { return _mm512_loadu_si512(from); }
@@ -61,9 +66,12 @@ LANEWISE_INLINE Vec splat_word(uint64_t word) { return _mm512_set1_epi64(static_
 
 LANEWISE_INLINE void pin(Vec& v) { asm("" : "+v"(v)); }
 
+LANEWISE_INLINE Vec join_halves(__m256i low, __m256i high) {
+  return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
 LANEWISE_INLINE Vec join_cells(__m128i first, __m128i second, __m128i third, __m128i fourth) {
-  return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_setr_m128i(first, second)),
-                            _mm256_setr_m128i(third, fourth), 1);
+  return join_halves(_mm256_setr_m128i(first, second), _mm256_setr_m128i(third, fourth));
 }
 
 template <size_t W>
@@ -216,8 +224,8 @@ LANEWISE_INLINE Flags<W> compare_floats(Vec a, Vec b) {
   constexpr int kPredicate = kRelation == Relation::kLess    ? _CMP_LT_OQ
                              : kRelation == Relation::kEqual ? _CMP_EQ_OQ
                                                              : _CMP_LE_OQ;
-  if constexpr (W == 4) return _mm512_cmp_ps_mask(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b), kPredicate);
-  if constexpr (W == 8) return _mm512_cmp_pd_mask(_mm512_castsi512_pd(a), _mm512_castsi512_pd(b), kPredicate);
+  if constexpr (W == 4) return _mm512_cmp_ps_mask(as_floats(a), as_floats(b), kPredicate);
+  if constexpr (W == 8) return _mm512_cmp_pd_mask(as_doubles(a), as_doubles(b), kPredicate);
 }
 
 template <size_t W>
@@ -226,8 +234,7 @@ LANEWISE_INLINE Vec pick(Flags<W> flags, Vec if_set, Vec if_clear) {
   if constexpr (W == 2) return _mm512_mask_blend_epi16(flags, if_clear, if_set);
   if constexpr (W == 4) return _mm512_mask_blend_epi32(flags, if_clear, if_set);
   if constexpr (W >= 8) {
-    return _mm512_castpd_si512(
-        _mm512_mask_blend_pd(flags, _mm512_castsi512_pd(if_clear), _mm512_castsi512_pd(if_set)));
+    return as_vec(_mm512_mask_blend_pd(flags, as_doubles(if_clear), as_doubles(if_set)));
   }
 }
 
@@ -254,6 +261,64 @@ LANEWISE_INLINE Flags<W / kCount> join_flags(FlagsOf& flags_of, size_t first) {
 template <size_t W, class FlagsOf>
 LANEWISE_INLINE uint64_t word_from_flags(FlagsOf flags_of) {
   return join_flags<W, W>(flags_of, 0);
+}
+
+// Numbers.
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec lesser_floats(Vec a, Vec b) {
+  return W == 4 ? as_vec(_mm512_min_ps(as_floats(a), as_floats(b)))
+                : as_vec(_mm512_min_pd(as_doubles(a), as_doubles(b)));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec greater_floats(Vec a, Vec b) {
+  return W == 4 ? as_vec(_mm512_max_ps(as_floats(a), as_floats(b)))
+                : as_vec(_mm512_max_pd(as_doubles(a), as_doubles(b)));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec square_root(Vec v) {
+  return W == 4 ? as_vec(_mm512_sqrt_ps(as_floats(v))) : as_vec(_mm512_sqrt_pd(as_doubles(v)));
+}
+
+template <size_t W, Rounding kRounding>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec round_floats(Vec v) {
+  constexpr int kMode = static_cast<int>(kRounding) | _MM_FROUND_NO_EXC;
+  return W == 4 ? as_vec(_mm512_roundscale_ps(as_floats(v), kMode))
+                : as_vec(_mm512_roundscale_pd(as_doubles(v), kMode));
+}
+
+template <class From, class To, size_t kHalf>
+  requires AnyWidth<sizeof(From)>
+LANEWISE_INLINE Vec promote(Vec v) {
+  const __m256i half = kHalf == 0 ? _mm512_castsi512_si256(v) : _mm512_extracti64x4_epi64(v, 1);
+  if constexpr (std::is_same_v<From, float>) return as_vec(_mm512_cvtps_pd(_mm256_castsi256_ps(half)));
+  return std::is_same_v<To, double> ? as_vec(_mm512_cvtepi32_pd(half)) : _mm512_cvtepi32_epi64(half);
+}
+
+template <class To>
+  requires AnyWidth<sizeof(To)>
+LANEWISE_INLINE Vec demote(Vec low, Vec high) {
+  const auto half = [](__m512d v) {
+    return std::is_same_v<To, float> ? _mm256_castps_si256(_mm512_cvtpd_ps(v)) : _mm512_cvttpd_epi32(v);
+  };
+  return join_halves(half(as_doubles(low)), half(as_doubles(high)));
+}
+
+template <class From>
+  requires AnyWidth<sizeof(From)>
+LANEWISE_INLINE Vec doubles_from_words(Vec v) {
+  return as_vec(std::is_signed_v<From> ? _mm512_cvtepi64_pd(v) : _mm512_cvtepu64_pd(v));
+}
+
+LANEWISE_INLINE Vec floats_from_halves(Vec v) { return as_vec(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(v))); }
+LANEWISE_INLINE Vec halves_from_floats(Vec v) {
+  return _mm512_cvtepu16_epi32(_mm512_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
 }
 
 // Packing.
@@ -324,11 +389,17 @@ LANEWISE_INLINE Vec load_widened(const uint8_t* from) {
 
 template <size_t W>
   requires AnyWidth<W>
+LANEWISE_INLINE Vec load_sign_extended(const uint8_t* from) {
+  return W == 1 ? _mm512_cvtepi8_epi32(read<__m128i>(from)) : _mm512_cvtepi16_epi32(read<__m256i>(from));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
 LANEWISE_INLINE Vec narrow(Vec low, Vec high) {
   const auto half = [](Vec v) {
     return W == 1 ? _mm512_cvtepi16_epi8(v) : W == 2 ? _mm512_cvtepi32_epi16(v) : _mm512_cvtepi64_epi32(v);
   };
-  return _mm512_inserti64x4(_mm512_castsi256_si512(half(low)), half(high), 1);
+  return join_halves(half(low), half(high));
 }
 
 template <size_t W>

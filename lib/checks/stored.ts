@@ -1,0 +1,42 @@
+// Types by name, and the options that say how to store a number in one.
+
+import { carries, elementsPerValue, STORED, type Stored, type Storing } from '../elements/stored';
+import { typeError, wrongKind, wrongLength } from '../errors';
+import type { Rounding, StoreOptions, TypeName } from '../types';
+import { type CheckedArray, readArray } from './arrays';
+import { readChoice, readFlag } from './options';
+
+const NAMES = Object.keys(STORED) as TypeName[];
+const ROUNDINGS: Rounding[] = ['trunc', 'nearest', 'floor', 'ceil'];
+
+export function readType(fn: string, name: string, value: unknown): Stored {
+  return STORED[NAMES[readChoice(fn, name, value, NAMES)]];
+}
+
+export function readStoreOptions(fn: string, rounding: unknown, saturate: unknown): StoreOptions {
+  if (rounding !== undefined) readChoice(fn, 'rounding', rounding, ROUNDINGS);
+  return { rounding: rounding as Rounding | undefined, saturate: readFlag(fn, 'saturate', saturate) };
+}
+
+export function readStoring(fn: string, type: Stored, { rounding, saturate = false }: StoreOptions): Storing {
+  if (type.kind === 'float' && (rounding || saturate))
+    throw typeError(fn, `${rounding ? 'rounding' : 'saturate'} is for integer types, but the result is ${type.name}`);
+  const isClamped = type === STORED.uint8clamped;
+  return { type, rounding: rounding ?? (isClamped ? 'nearest' : 'trunc'), saturates: saturate || isClamped };
+}
+
+export function readHolder(fn: string, name: string, value: unknown, type: Stored): CheckedArray {
+  const data = readArray(fn, name, value);
+  if (carries(data.type, type)) return data;
+  throw wrongKind(
+    fn,
+    name,
+    `${type.className.startsWith('I') ? 'an' : 'a'} ${type.className}, to hold ${type.name}`,
+    value,
+  );
+}
+
+export function requireValues(fn: string, data: CheckedArray, type: Stored, count: number): void {
+  const length = count * elementsPerValue(type);
+  if (data.length !== length) throw wrongLength(fn, data.name, data.length, `the result has ${length}`);
+}

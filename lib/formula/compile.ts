@@ -1,0 +1,62 @@
+// The stages in order, from a parsed formula to a program. Kernels load this on first use.
+
+import { STORED, type Storing } from '../elements/stored';
+import { typeError } from '../errors';
+import { emit, type Program } from './emit';
+import type { Formula } from './formula';
+import { type Ending, Graph } from './graph';
+import { lower, type Precision } from './lower';
+import { type Input, isColumn, wordsOfScalar } from './lower/loads';
+import { store, storeBits } from './lower/stores';
+import type { Value } from './lower/values';
+import { simplify } from './simplify';
+
+export interface Job {
+  readonly formula: Formula;
+  /** One for each of the formula's sources. */
+  readonly inputs: readonly Input[];
+  readonly precision: Precision;
+  /** Leaves the third stage out, to show that it changes no result. */
+  readonly isPlain?: boolean;
+}
+
+/** Where results go. Without a type, that follows from what they are. */
+export interface Destination {
+  readonly fn: string;
+  readonly type: Storing['type'] | 'bits' | undefined;
+  readonly isPlanar: boolean;
+  storingFor(type: Storing['type']): Storing;
+}
+
+export interface Compiled extends Program {
+  readonly type: Storing['type'] | 'bits';
+}
+
+function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
+  if (results.length === 1 && results[0].kind === 'boolean') return 'bits';
+  if (!results.some(({ kind }) => kind === 'bigint')) return STORED.float64;
+  const [type = 'int64', other] = new Set(results.flatMap((result) => (result.kind === 'bigint' ? result.types : [])));
+  if (other || results.some((result) => result.kind === 'number' && !result.big))
+    throw typeError(
+      fn,
+      'the results are of several kinds, which no one array holds exactly; choose one with the option type',
+    );
+  return STORED[type as 'int64'];
+}
+
+function finish({ inputs, isPlain }: Job, g: Graph, endings: readonly Ending[], outputs: number): Program {
+  const scalars = inputs.reduce((words, input) => words + (isColumn(input) ? 0 : wordsOfScalar(input)), 0);
+  return emit(isPlain ? endings : simplify(g, endings), { outputs, inputs: inputs.filter(isColumn).length, scalars });
+}
+
+export function compile(job: Job, { fn, type: wanted, isPlanar, storingFor }: Destination): Compiled {
+  const g = new Graph();
+  const results = lower(g, job.formula, job.inputs, job.precision);
+  const type = wanted ?? naturalType(fn, results);
+  if (type !== 'bits')
+    return { ...finish(job, g, store(g, results, storingFor(type), isPlanar), isPlanar ? results.length : 1), type };
+  const [result] = results;
+  if (results.length > 1 || result.kind !== 'boolean')
+    throw typeError(fn, 'out must be a typed array, since the formula does not give one boolean, but it is a Bitmask');
+  return { ...finish(job, g, storeBits(g, result.truth), 1), type };
+}

@@ -1,0 +1,182 @@
+// The last stage: from a graph to the words of a program. native/formula/program.h has their format.
+
+import { ElementType, Operation } from '../host/enums';
+import type { TypeName } from '../types';
+import { type Ending, integersLike, isWide, type Node, type Op } from './graph';
+import { behindCasts, HELD, Schedule } from './schedule';
+
+export interface Program {
+  readonly words: Uint32Array;
+  /** Two views of the first constants. A call writes its scalars there. */
+  readonly numbers: Float64Array;
+  readonly bigints: BigInt64Array;
+  /** An item's work, as the bytes that a copy would move in that time. */
+  readonly weight: number;
+}
+
+type Instruction = [operation: Op, type: TypeName, ...operands: number[]];
+
+const HEADER_WORDS = 4;
+const INSTRUCTION_WORDS = 5;
+const ACCUMULATOR = 0xffffffff;
+const ON_BITS: Op[] = ['and', 'or', 'xor', 'select', 'abs', 'negate'];
+const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
+
+/** The operation and the operand type that the machine has for a node. */
+function spell({ op, lane, args, detail }: Node): [Op, TypeName] {
+  if (op === 'load') return [op, detail as TypeName];
+  if (op === 'fromFloat16') return ['toFloat32', 'float16'];
+  if (op === 'unsignedToFloat64') return ['toFloat64', isWide(args[0].lane) ? 'uint64' : 'uint32'];
+  if (args.length > 0 && !ON_BITS.includes(op)) return [op, args[0].lane];
+  return [op === 'abs' ? 'and' : op === 'negate' ? 'xor' : op, integersLike(lane)];
+}
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+/** As the 64 bits that fill its slot. */
+function wordOf({ lane, value }: Pick<Node, 'lane' | 'value'>): bigint {
+  if (lane === 'int64') return value as bigint;
+  if (lane === 'float64') scratch.setFloat64(0, Number(value));
+  else for (const at of [0, 4]) scratch[lane === 'int32' ? 'setInt32' : 'setFloat32'](at, Number(value));
+  return scratch.getBigInt64(0);
+}
+
+/** What `abs` and `negate` combine their operand with. */
+function signMaskFor({ op, lane }: Node): bigint[] {
+  const sign = wordOf({ lane, value: -0 });
+  return op === 'abs' ? [~sign] : op === 'negate' ? [sign] : [];
+}
+
+/** How many of each a program is called with. */
+export interface Counts {
+  readonly outputs: number;
+  readonly inputs: number;
+  readonly scalars: number;
+}
+
+const isLeaf = ({ op }: Node): boolean => op === 'constant' || op === 'scalar' || op === 'column';
+
+function nodesBehind(endings: readonly Ending[]): Node[] {
+  const nodes = new Set(endings.flatMap(({ values }) => values.map(behindCasts)));
+  for (const { args } of nodes) for (const arg of args) nodes.add(behindCasts(arg));
+  return [...nodes];
+}
+
+/** Numbers the places: output columns, input columns, scalars, constants, and then the slots that steps write. */
+class Places {
+  readonly constants: bigint[];
+  readonly #firstSlot: number;
+  readonly #ofWords = new Map<bigint, number>();
+  readonly #ofNodes = new Map<Node, number>();
+  readonly #free: number[] = [];
+  #next: number;
+
+  constructor(
+    readonly counts: Counts,
+    nodes: readonly Node[],
+  ) {
+    this.#firstSlot = counts.outputs + counts.inputs;
+    this.constants = Array(counts.scalars).fill(0n);
+    for (const word of new Set(nodes.flatMap((node) => (node.op === 'constant' ? [wordOf(node)] : signMaskFor(node)))))
+      this.#ofWords.set(word, this.#firstSlot + this.constants.push(word) - 1);
+    this.#next = this.#firstSlot + this.constants.length;
+  }
+
+  get slots(): number {
+    return this.#next - this.#firstSlot;
+  }
+
+  ofWord(word: bigint): number {
+    return this.#ofWords.get(word) as number;
+  }
+
+  of(node: Node): number {
+    if (node.op === 'constant') return this.ofWord(wordOf(node));
+    if (node.op === 'column') return this.counts.outputs + Number(node.value);
+    return node.op === 'scalar' ? this.#firstSlot + Number(node.value) : (this.#ofNodes.get(node) as number);
+  }
+
+  /** The first of some adjacent slots, which nothing else will use. */
+  reserve(count: number): number {
+    this.#next += count;
+    return this.#next - count;
+  }
+
+  assign(node: Node, slot = this.#free.pop() ?? this.reserve(1)): number {
+    this.#ofNodes.set(node, slot);
+    return slot;
+  }
+
+  release(node: Node): void {
+    this.#free.push(this.of(node));
+  }
+}
+
+/** A value is kept in a slot just if a later step reads it from memory, and only until then. */
+function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Places): Instruction[] {
+  const lastReads = new Map<Node | typeof HELD, number>();
+  for (const [i, { operands }] of steps.entries()) for (const operand of operands) lastReads.set(operand, i);
+  return steps.flatMap(({ action, operands }, i): Instruction[] => {
+    if (Array.isArray(action)) return [action];
+    const numbers = operands.map((operand) => (operand === HELD ? ACCUMULATOR : places.of(operand)));
+    for (const operand of new Set(operands))
+      if (operand !== HELD && !isGiven(operand) && lastReads.get(operand) === i) places.release(operand);
+    if (action === 'fetch') return [['fetch', integersLike((operands[0] as Node).lane), ...numbers]];
+    const loaded = [
+      places.counts.outputs + Number(action.value),
+      typeof action.detail === 'number' ? action.detail : 0,
+    ];
+    const masks = signMaskFor(action).map((word) => places.ofWord(word));
+    const computed: Instruction = [...spell(action), ...(operands.length === 0 ? loaded : numbers), ...masks];
+    return lastReads.has(action) ? [computed, ['keep', integersLike(action.lane), places.assign(action)]] : [computed];
+  });
+}
+
+function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Instruction> {
+  const body = new Schedule<Instruction>((node) => node.isUniform || isLeaf(node));
+  // The column may be an input too, so no field is written until all have been read.
+  for (const { op, values } of endings) if (op === 'storeField') body.compute(values[0]);
+  for (const { op, type, values, column, offset = 0 } of endings) {
+    if (op !== 'storeInterleaved') {
+      body.use(values[0], [op, type, column, offset]);
+      continue;
+    }
+    const first = places.reserve(values.length);
+    for (const [i, value] of values.entries()) body.use(value, ['keep', type, first + i]);
+    body.steps.push({ action: [op, type, column, first], operands: [] });
+  }
+  return body;
+}
+
+export function emit(endings: readonly Ending[], counts: Counts): Program {
+  const nodes = nodesBehind(endings);
+  const places = new Places(counts, nodes);
+  const body = scheduleBody(endings, places);
+  const read = new Set(body.steps.flatMap(({ operands }) => operands.filter((operand) => operand !== HELD)));
+  const computed = nodes.filter((node) => !node.isUniform);
+
+  const prologue = new Schedule<Instruction>(isLeaf);
+  const spread = [...read]
+    .filter((node) => node.isUniform && !isLeaf(node))
+    .map((node) => [node, places.reserve(1)] as const);
+  for (const [node, slot] of spread) prologue.use(node, ['spread', 'int64', slot]);
+  const once = instructionsOf(prologue, places);
+  for (const [node, slot] of spread) places.assign(node, slot);
+  const instructions = [...once, ...instructionsOf(body, places)];
+
+  const { constants } = places;
+  const start = HEADER_WORDS + 2 * constants.length;
+  const words = new Uint32Array(start + INSTRUCTION_WORDS * instructions.length);
+  words.set([
+    [...computed, ...read].some(({ lane }) => isWide(lane)) ? 8 : 4,
+    places.slots,
+    constants.length,
+    once.length,
+  ]);
+  const bigints = new BigInt64Array(words.buffer, 4 * HEADER_WORDS, constants.length);
+  bigints.set(constants);
+  for (const [i, [op, type, ...operands]] of instructions.entries())
+    words.set([Operation[op as 'add'], ElementType[type], ...operands], start + INSTRUCTION_WORDS * i);
+  const weight = computed.reduce((sum, { op, lane }) => sum + (WEIGHTS[op] ?? 1) * (isWide(lane) ? 2 : 1), 0);
+  return { words, bigints, numbers: new Float64Array(words.buffer, 4 * HEADER_WORDS, constants.length), weight };
+}

@@ -1,0 +1,65 @@
+// JavaScript's operators on numbers, in lanes of doubles.
+
+import type { Graph, Node, Op } from '../graph';
+
+type Rule = (g: Graph, ...args: Node[]) => Node;
+
+const as =
+  (op: Op): Rule =>
+  (g, ...args) =>
+    g.op(op, ...args);
+const onInt32 =
+  (op: Op): Rule =>
+  (g, ...args) =>
+    g.op('toFloat64', g.op(op, ...args.map((arg) => g.op('toInt32', arg))));
+const shift =
+  (op: Op, toNumber: Op): Rule =>
+  (g, a, b) =>
+    g.op(toNumber, g.op(op, g.op('toInt32', a), g.op('and', g.op('toInt32', b), 31)));
+const extreme =
+  (op: Op, ofNone: number): Rule =>
+  (g, ...args) =>
+    args.length > 0 ? args.reduce((a, b) => g.op(op, a, b)) : g.constant('float64', ofNone);
+
+export const ARITHMETIC: Record<string, Rule | undefined> = {
+  '+': as('add'),
+  '-': as('subtract'),
+  '*': as('multiply'),
+  '/': as('divide'),
+  '%': as('remainder'),
+  '&': onInt32('and'),
+  '|': onInt32('or'),
+  '^': onInt32('xor'),
+  '<<': shift('shiftLeft', 'toFloat64'),
+  '>>': shift('shiftRightSigned', 'toFloat64'),
+  '>>>': shift('shiftRight', 'unsignedToFloat64'),
+  'unary -': as('negate'),
+  'unary +': (_, a) => a,
+  'unary ~': (g, a) => g.op('toFloat64', g.not(g.op('toInt32', a))),
+  Number: (_, a) => a,
+  'Math.abs': as('abs'),
+  'Math.min': extreme('minimum', Infinity),
+  'Math.max': extreme('maximum', -Infinity),
+  'Math.floor': as('floor'),
+  'Math.ceil': as('ceil'),
+  'Math.trunc': as('trunc'),
+  'Math.sqrt': as('squareRoot'),
+  'Math.imul': onInt32('multiply'),
+  'Math.clz32': onInt32('leadingZeros'),
+  'Math.fround': (g, a) => g.op('toFloat64', g.op('toFloat32', a)),
+  'Math.sign': (g, a) => g.op('select', g.op('less', 0, a), 1, g.op('select', g.op('less', a, 0), -1, a)),
+  // A half goes up. Adding 0.5 first would round by itself, and lose -0.
+  'Math.round'(g, a) {
+    const above = g.op('ceil', a);
+    return g.op('select', g.op('less', a, g.op('subtract', above, 0.5)), g.op('floor', a), above);
+  },
+};
+
+const isFiniteNumber: Rule = (g, a) => g.op('less', g.op('abs', a), Infinity);
+
+/** Each gives a mask. */
+export const TESTS: Record<string, Rule | undefined> = {
+  isNaN: (g, a) => g.not(g.op('equal', a, a)),
+  isFinite: isFiniteNumber,
+  isInteger: (g, a) => g.op('and', isFiniteNumber(g, a), g.op('equal', g.op('trunc', a), a)),
+};

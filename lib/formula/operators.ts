@@ -1,0 +1,101 @@
+// Every operator and function that a formula may use, as JavaScript computes it. These fold constants.
+
+import type { Constant } from './formula';
+
+/** Typed for numbers, though booleans and bigints pass through too. */
+type Fold = (...args: number[]) => Constant;
+
+/** Those within 4 ULP, and how many arguments each takes. */
+export const APPROXIMATE = {
+  exp: 1,
+  expm1: 1,
+  log: 1,
+  log1p: 1,
+  log2: 1,
+  log10: 1,
+  sin: 1,
+  cos: 1,
+  tan: 1,
+  tanh: 1,
+  asin: 1,
+  acos: 1,
+  atan: 1,
+  atan2: 2,
+  pow: 2,
+  hypot: Infinity,
+};
+
+const EXACT = {
+  abs: 1,
+  floor: 1,
+  ceil: 1,
+  round: 1,
+  trunc: 1,
+  sign: 1,
+  sqrt: 1,
+  fround: 1,
+  clz32: 1,
+  imul: 2,
+  min: Infinity,
+  max: Infinity,
+};
+
+const OTHERS = {
+  Number,
+  isNaN,
+  isFinite,
+  'Number.isNaN': Number.isNaN,
+  'Number.isFinite': Number.isFinite,
+  'Number.isInteger': Number.isInteger,
+};
+
+/** By name. An arity of Infinity takes any number of arguments. */
+export const FUNCTIONS = new Map<string, { arity: number; fold: Fold }>([
+  ...Object.entries({ ...EXACT, ...APPROXIMATE }).map(
+    ([name, arity]) => [`Math.${name}`, { arity, fold: Math[name as 'max'] }] as const,
+  ),
+  ...Object.entries(OTHERS).map(([name, fold]) => [name, { arity: 1, fold }] as const),
+]);
+
+export const OPERATORS = new Map<string, Fold>(
+  Object.entries({
+    '+': (a, b) => a + b,
+    '-': (a, b) => a - b,
+    '*': (a, b) => a * b,
+    '/': (a, b) => a / b,
+    '%': (a, b) => a % b,
+    '**': (a, b) => a ** b,
+    '&': (a, b) => a & b,
+    '|': (a, b) => a | b,
+    '^': (a, b) => a ^ b,
+    '<<': (a, b) => a << b,
+    '>>': (a, b) => a >> b,
+    '>>>': (a, b) => a >>> b,
+    '<': (a, b) => a < b,
+    '<=': (a, b) => a <= b,
+    '>': (a, b) => a > b,
+    '>=': (a, b) => a >= b,
+    '==': (a, b) => a <= b && a >= b,
+    '!=': (a, b) => !(a <= b && a >= b),
+    '===': (a, b) => a === b,
+    '!==': (a, b) => a !== b,
+    '&&': (a, b) => a && b,
+    '||': (a, b) => a || b,
+    '?:': (a, b, c) => (a ? b : c),
+    'unary -': (a) => -a,
+    'unary +': (a) => +a,
+    'unary ~': (a) => ~a,
+    'unary !': (a) => !a,
+  } satisfies Record<string, Fold>),
+);
+
+/** `NaN`, `Math.PI`, `Number.EPSILON` and their kin. */
+export const CONSTANTS = new Map<string, number>([
+  ['NaN', NaN],
+  ['Infinity', Infinity],
+  ...Object.entries({ Math, Number }).flatMap(([owner, object]) =>
+    Object.entries(Object.getOwnPropertyDescriptors(object))
+      .filter(([key, { value }]) => typeof value === 'number' && key !== 'length')
+      .map(([key, { value }]) => [`${owner}.${key}`, value] as [string, number]),
+  ),
+]);

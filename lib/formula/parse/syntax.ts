@@ -1,0 +1,77 @@
+// From text to a syntax tree. Nothing is run.
+
+import {
+  type AnyNode,
+  type Expression,
+  type ExpressionStatement,
+  type Function as FunctionNode,
+  type Property,
+  parse,
+} from 'acorn';
+import { badFormula, LIMITS, pastLimit } from '../formula';
+
+export interface Syntax {
+  readonly node: FunctionNode;
+  /** The source, with blanks where the brackets that it was parsed in stood. */
+  readonly text: string;
+}
+
+export function withoutParentheses(node: AnyNode): AnyNode {
+  let inner = node;
+  while (inner.type === 'ParenthesizedExpression') inner = inner.expression;
+  return inner;
+}
+
+function parseBetween(open: string, source: string, close: string): Expression | SyntaxError {
+  try {
+    const { body } = parse(`${open}${source}\n${close}`, { ecmaVersion: 'latest', preserveParens: true });
+    return body.length === 1 ? (body[0] as ExpressionStatement).expression : new SyntaxError('It is not one function');
+  } catch (error) {
+    if (error instanceof RangeError || /stack space/.test(`${error}`)) throw pastLimit('nesting');
+    return error as SyntaxError;
+  }
+}
+
+export function readSyntax(given: string): Syntax {
+  if (Buffer.byteLength(given) > LIMITS.bytes) throw pastLimit('bytes');
+  const trimmed = given.trimEnd();
+  const source = trimmed.endsWith(';') ? trimmed.slice(0, -1) : trimmed;
+  const text = `  ${source}`;
+  const whole = { start: 2, end: text.length };
+
+  let parsed = parseBetween(' (', source, ')');
+  if (parsed instanceof Error) {
+    // A method's text is no expression.
+    const object = parseBetween('({', source, '})');
+    const inner = object instanceof Error ? undefined : withoutParentheses(object);
+    const [method, ...others] = inner?.type === 'ObjectExpression' ? (inner.properties as Property[]) : [];
+    if (!method?.method || others.length > 0) {
+      if (source.includes('[native code]'))
+        throw badFormula(text, whole, 'a built-in or bound function has no source; wrap it, as in (x) => Math.sqrt(x)');
+      const start = Math.min((parsed as { pos?: number }).pos ?? 2, text.length);
+      throw badFormula(
+        text,
+        { start, end: start },
+        `the formula does not parse: ${parsed.message.replace(/ \(\d+:\d+\)$/, '')}`,
+      );
+    }
+    parsed = method.value;
+  }
+  const node = withoutParentheses(parsed);
+  if (node.type !== 'ArrowFunctionExpression' && node.type !== 'FunctionExpression')
+    throw badFormula(text, whole, 'the formula must be a function, as in (x) => 2 * x');
+  if (node.async || node.generator)
+    throw badFormula(text, whole, 'the formula must return its value at once; remove async or *');
+  return { node, text };
+}
+
+/** Istanbul's `cov().s[3]++` or `cov().b[0][1]++`, whatever a minifier has called `cov`. Returns that name. */
+export function coverageCounterOf(node: AnyNode): string | undefined {
+  if (node.type !== 'UpdateExpression' || node.argument.type !== 'MemberExpression') return undefined;
+  let table: AnyNode = node.argument;
+  while (table.type === 'MemberExpression' && table.computed) table = table.object;
+  if (table.type !== 'MemberExpression' || table === node.argument) return undefined;
+  const owner = table.object.type === 'CallExpression' ? table.object.callee : table.object;
+  const isTable = table.property.type === 'Identifier' && /^[sfb]$/.test(table.property.name);
+  return isTable && owner.type === 'Identifier' ? owner.name : undefined;
+}

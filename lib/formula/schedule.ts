@@ -1,0 +1,58 @@
+// Puts a graph's nodes in an order for one accumulator.
+
+import type { Node } from './graph';
+
+/** Stands for the accumulator among a step's operands. */
+export const HELD = 'held';
+
+export interface Step<Action> {
+  /** Computes a node, fetches one that is in memory, or does something else with the one that is held. */
+  readonly action: Node | 'fetch' | Action;
+  readonly operands: readonly (Node | typeof HELD)[];
+}
+
+/** A cast costs nothing. */
+export function behindCasts(node: Node): Node {
+  return node.op === 'cast' ? behindCasts(node.args[0]) : node;
+}
+
+export class Schedule<Action> {
+  readonly steps: Step<Action>[] = [];
+  readonly #done = new Set<Node>();
+  #held: Node | undefined;
+
+  /** `isGiven` tells the nodes that are in memory from the start. */
+  constructor(readonly isGiven: (node: Node) => boolean) {}
+
+  /** Without recursion, since a chain can be thousands of nodes long. */
+  compute(root: Node): void {
+    const isReady = (node: Node): boolean => this.isGiven(node) || this.#done.has(node);
+    const pending = [behindCasts(root)];
+    for (let node = pending.at(-1); node; node = pending.at(-1)) {
+      if (isReady(node)) {
+        pending.pop();
+        continue;
+      }
+      const args = node.args.map(behindCasts);
+      // The deepest goes first, so that few values wait in slots. The last stays in the accumulator.
+      const [next] = args.filter((arg) => !isReady(arg)).sort((a, b) => b.depth - a.depth);
+      if (next) {
+        pending.push(next);
+        continue;
+      }
+      const held = args.indexOf(this.#held as Node);
+      this.steps.push({ action: node, operands: args.map((arg, i) => (i === held ? HELD : arg)) });
+      this.#done.add(node);
+      this.#held = node;
+    }
+  }
+
+  /** Does `action` with `root` in the accumulator. */
+  use(root: Node, action: Action): void {
+    const node = behindCasts(root);
+    this.compute(node);
+    if (this.#held !== node) this.steps.push({ action: 'fetch', operands: [node] });
+    this.#held = node;
+    this.steps.push({ action, operands: [] });
+  }
+}

@@ -1,0 +1,92 @@
+import { readArray } from '../checks/arrays';
+import { readKnownOptions } from '../checks/options';
+import { readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
+import { allocate } from '../elements/allocate';
+import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
+import { wrongKind, wrongLength } from '../errors';
+import type { Program } from '../formula/emit';
+import type { Formula, Term } from '../formula/formula';
+import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
+import { compiler, evaluate, setScalars } from './internal/machine';
+
+/** The options of {@link convert}. */
+export interface ConvertOptions<O> extends StoreOptions, OutOptions<O> {
+  /** The stored form of `x`, where its class does not say: `'float16'`, `'bfloat16'` or `'int24'`. */
+  readonly from?: TypeName | undefined;
+  /** Multiplies each value. */
+  readonly scale?: number | undefined;
+  /** Is added to each value, after `scale`. */
+  readonly offset?: number | undefined;
+}
+
+const OPTIONS = ['from', 'scale', 'offset', 'rounding', 'saturate', 'out'];
+
+/** `Number(x) * scale + offset`, with only the steps that `operators` lists. */
+function formulaOf(operators: readonly string[]): Formula {
+  const terms: Term[] = [{ kind: 'input', source: 0, component: 0 }];
+  const apply = (operator: string, ...args: Term[]): void => {
+    terms.push(...args.slice(1), { kind: 'operation', operator, args, at: { start: 0, end: 0 } });
+  };
+  if (operators.length > 0) apply('Number', terms[0]);
+  for (const [i, operator] of operators.entries())
+    apply(operator, terms.at(-1) as Term, { kind: 'input', source: i + 1, component: 0 });
+  return { text: '', parameters: 0, sources: [], terms, results: terms.slice(-1) };
+}
+
+const programs = new Map<string, Program>();
+
+function programFor(from: Stored, operators: readonly string[], storing: Storing): Program {
+  const key = `${from.id} ${operators} ${storing.type.id} ${storing.rounding} ${storing.saturates}`;
+  let program = programs.get(key);
+  if (!program) {
+    const inputs = [{ type: from, components: 1 }, ...operators.map(() => 'number' as const)];
+    program = compiler().compile(
+      { formula: formulaOf(operators), inputs, precision: 'float64' },
+      { fn: 'convert', type: storing.type, isPlanar: false, storingFor: () => storing },
+    );
+    programs.set(key, program);
+  }
+  return program;
+}
+
+/**
+ * Stores each `x[i] * scale + offset`, computed in float64, in `type`, as assigning to a typed array would.
+ *
+ * A step that is not asked for is not done. So -0 survives, and a 64-bit integer is rounded once at most.
+ *
+ * @example
+ * convert(pcm, 'float32', { scale: 1 / 32768 });
+ * convert(samples, 'int16', { scale: 32768, rounding: 'nearest', saturate: true });
+ */
+export function convert<Name extends TypeName, O extends Holder<Name> | undefined = undefined>(
+  x: TypedArray,
+  type: Name,
+  options?: ConvertOptions<O>,
+): O extends object ? O : ArraysByType[Name] {
+  const fn = 'convert';
+  const { from, scale, offset, rounding, saturate, out } = readKnownOptions(fn, options, OPTIONS);
+  const storing = readStoring(fn, readType(fn, 'type', type), readStoreOptions(fn, rounding, saturate));
+  const [operators, scalars]: [string[], number[]] = [[], []];
+  for (const [name, operator, value] of [
+    ['scale', '*', scale],
+    ['offset', '+', offset],
+  ] as const) {
+    if (value === undefined) continue;
+    if (typeof value !== 'number') throw wrongKind(fn, name, 'a number', value);
+    operators.push(operator);
+    scalars.push(value);
+  }
+
+  const named = from === undefined ? undefined : readType(fn, 'from', from);
+  const data = named ? readHolder(fn, 'x', x, named) : readArray(fn, 'x', x);
+  const source = named ?? storedIn(data.className, data.type);
+  const items = data.length / elementsPerValue(source);
+  if (!Number.isInteger(items)) throw wrongLength(fn, 'x', data.length, 'int24 needs a multiple of 3');
+  if (out !== undefined) requireValues(fn, readHolder(fn, 'out', out, storing.type), storing.type, items);
+
+  const program = programFor(source, operators, storing);
+  const result = out ?? allocate(storing.type.className, items * elementsPerValue(storing.type));
+  setScalars(program, scalars);
+  evaluate(program, items, [result, storing.type.width], [x, source.width]);
+  return result as never;
+}

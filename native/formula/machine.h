@@ -1,0 +1,154 @@
+// A linked program, with its slots and its columns, which runs a stride at a time.
+#pragma once
+
+#include "formula/linker.h"
+#include "formula/scratch.h"
+
+namespace lanewise {
+namespace {
+
+constexpr size_t kMaxColumns = 128;  // Of each kind.
+
+// What a piece returns when it refuses. A call sums its pieces, so these lie far apart.
+constexpr size_t kMalformed = 1;
+constexpr size_t kNoMemory = size_t{1} << 20;
+
+struct Columns {
+  size_t output_count;
+  size_t input_count;
+  Planes<Column> outputs;
+  Planes<Column> inputs;
+
+  size_t count() const { return output_count + input_count; }
+  Column operator[](size_t i) const { return i < output_count ? outputs[i] : inputs[i - output_count]; }
+};
+
+class Machine {
+ public:
+  // The program must be sound.
+  Machine(const Program& program, Columns columns)
+      : columns_(columns), stride_(kSlotBytes / program.lane_bytes), scratch_(bytes_needed(program)) {
+    if (!scratch_.exists()) return;
+    places_ = scratch_.take<Place>(columns.count() + program.slots);
+    steps_ = scratch_.take<Step>(steps_needed(program));
+    slots_ = scratch_.take<uint8_t>(program.slots * kSlotBytes);
+    padding_ = scratch_.take<uint8_t>(padding_needed());
+    for (size_t i = 0; i < columns.count(); ++i) places_[i] = {nullptr, columns[i].item_bytes, 0};
+    for (size_t i = 0; i < program.slots; ++i) places_[columns.count() + i] = {slots_ + i * kSlotBytes, 0, 0};
+    refusal_ = start(program) ? 0 : kMalformed;
+  }
+
+  size_t refusal() const { return refusal_; }
+
+  [[gnu::flatten]] void run(size_t first, size_t end) {
+    const size_t columns = columns_.count();
+    const size_t stride = stride_;
+    Place* const places = places_;
+    seek(first);
+    frame_.count = stride;
+    frame_.streams = columns_.output_count > 0 && columns_[0].streams;
+    for (; first + stride <= end; first += stride) {
+      run_steps(steps_, frame_);
+      for (Place* place = places; place < places + columns; ++place)
+        place->at += place->item_bytes == 0 ? stride / 8 : stride * place->item_bytes;
+    }
+    if (first < end) run_padded(end - first);
+  }
+
+ private:
+  static constexpr size_t kStepsBetweenPauses = 128;
+
+  static size_t steps_needed(const Program& program) {
+    return program.length + program.length / kStepsBetweenPauses + 1;
+  }
+
+  size_t padded_bytes(size_t item_bytes) const {
+    return item_bytes <= kMaxPaddedItemBytes ? stride_ * item_bytes : 0;
+  }
+
+  size_t padding_needed() const {
+    size_t bytes = 0;
+    for (size_t i = 0; i < columns_.count(); ++i) bytes += padded_bytes(columns_[i].item_bytes);
+    return bytes;
+  }
+
+  size_t bytes_needed(const Program& program) const {
+    return Scratch::rounded((columns_.count() + program.slots) * sizeof(Place)) +
+           Scratch::rounded(steps_needed(program) * sizeof(Step)) + program.slots * kSlotBytes +
+           Scratch::rounded(padding_needed());
+  }
+
+  template <size_t L>
+  bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
+    const Linker linker{places_, columns_.output_count, columns_.count(), program.slots};
+    Step* next = steps_;
+    for (size_t i = first; i < end; ++i) {
+      *next = linker.link<L>(program[i], is_prologue);
+      if (next++->stage == nullptr) return false;
+      if ((i + 1 - first) % kStepsBetweenPauses == 0) next++->stage = pause;
+    }
+    next->stage = finish;
+    return true;
+  }
+
+  bool start(const Program& program) {
+    for (size_t i = 0; i < program.constants; ++i) {
+      for_each_of<8, 8>([&, v = splat_word(program.constant(i))](size_t part) {
+        store(slots_ + i * kSlotBytes + part * kVectorBytes, v);
+      });
+    }
+    frame_.resume = nullptr;
+    if (!link<8>(program, 0, program.prologue, true)) return false;
+    run_steps(steps_, frame_);
+    return program.lane_bytes == 8 ? link<8>(program, program.prologue, program.length, false)
+                                   : link<4>(program, program.prologue, program.length, false);
+  }
+
+  void seek(size_t item) {
+    for (size_t i = 0; i < columns_.count(); ++i) {
+      const Column column = columns_[i];
+      const size_t bit = column.first_bit + item;
+      places_[i].at = column.data + (column.item_bytes == 0 ? bit / 8 : item * column.item_bytes);
+      places_[i].shift = bit % 8;
+    }
+  }
+
+  // Runs the `count` items at the places, which are fewer than a stride, through copies of the columns.
+  [[gnu::noinline]] void run_padded(size_t count) {
+    const size_t outputs = columns_.output_count;
+    uint8_t* copy = padding_;
+    uint8_t* destinations[kMaxColumns];
+    for (size_t i = 0; i < columns_.count(); ++i) {
+      Place& place = places_[i];
+      const size_t size = padded_bytes(place.item_bytes);
+      if (i < outputs) destinations[i] = place.at;
+      if (size == 0) continue;
+      if (i >= outputs) {
+        memcpy(copy, place.at, count * place.item_bytes);
+        memset(copy + count * place.item_bytes, 0, size - count * place.item_bytes);
+      }
+      place.at = copy;
+      copy += size;
+    }
+    frame_.count = count;
+    frame_.streams = false;
+    run_steps(steps_, frame_);
+    for (size_t i = 0; i < outputs; ++i) {
+      if (destinations[i] != places_[i].at)
+        memcpy(destinations[i], places_[i].at, count * places_[i].item_bytes);
+    }
+  }
+
+  Columns columns_;
+  size_t stride_;
+  Scratch scratch_;
+  size_t refusal_ = kNoMemory;
+  Place* places_ = nullptr;
+  Step* steps_ = nullptr;
+  uint8_t* slots_ = nullptr;
+  uint8_t* padding_ = nullptr;
+  Frame frame_;
+};
+
+}  // namespace
+}  // namespace lanewise
