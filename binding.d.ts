@@ -127,6 +127,42 @@ export interface Addon {
   /** Runs a program. `columns` are its outputs and then its inputs. Not zero, with nothing written, if it refuses. */
   evaluate(items: number, outputs: number, inputs: number, weight: number, program: Bytes, ...columns: Columns): number;
 
+  /** The same for a program that reduces. native/kernels/reduce.h has the layout of `partials`. */
+  reduce(
+    items: number,
+    inputs: number,
+    weight: number,
+    runItems: number,
+    period: number,
+    components: number,
+    rings: number,
+    program: Bytes,
+    partials: Bytes,
+    ...columns: Columns
+  ): number;
+  isIn(
+    items: number,
+    width: Width,
+    form: SetForm,
+    out: Bytes,
+    outOffset: Offset,
+    x: Bytes,
+    set: Bytes,
+    least: Bits,
+  ): void;
+  /** `room` has 16 bytes for each of `positions`. Returns how many it found. */
+  topK(
+    items: number,
+    type: ElementType,
+    smallest: Flag,
+    isMasked: Flag,
+    positions: Bytes,
+    room: Bytes,
+    x: Bytes,
+    mask: Bytes,
+    offset: Offset,
+  ): number;
+
   /** A byte per row: whether any of its bytes is true, or with `wanted` 0, whether all are. */
   reduceRows(rows: number, rowBytes: number, wanted: Flag, out: Bytes, x: Bytes): void;
   /**
@@ -214,3 +250,4 @@ type Shift = 0 | 1 | 2;
 type Relation = 0 | 1 | 2;
 type Measure = 0 | 1 | 2;
 type Stray = 0 | 1 | 2;
+type SetForm = 0 | 1 | 2;

@@ -93,3 +93,14 @@ export interface StoreOptions {
   /** Clamps to the type's range instead of wrapping around. NaN is 0 either way. */
   readonly saturate?: boolean | undefined;
 }
+
+/** The options of every reduction. */
+export interface ReduceOptions {
+  /** Only the items of its true entries count. */
+  readonly mask?: Mask | undefined;
+  /** Leaves NaNs out. Otherwise one makes a value NaN, and a position its own. */
+  readonly skipNaN?: boolean | undefined;
+}
+
+/** The value of an element of `T`. */
+export type ValueOf<T extends TypedArray> = T extends BigInt64Array | BigUint64Array ? bigint : number;

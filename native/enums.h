@@ -35,6 +35,9 @@ enum class Measure : uint8_t { kInteger, kMagnitude, kFloat };
 // What becomes of an index outside an array. kRaise promises that there is none, but is not trusted.
 enum class Stray : uint8_t { kRaise, kWrap, kClip };
 
+// How `isIn` is given its set: a few elements, a bit for each integer from the least on, or elements sorted by their bits.
+enum class SetForm : uint8_t { kFew, kBitmap, kSorted };
+
 // What the formula machine does. An instruction has one of these, the type of its operands, and three
 // operands. Values sit in lanes of 32 or 64 bits, and a truth value is a lane of all ones or all zeros.
 enum class Operation : uint8_t {
@@ -49,6 +52,13 @@ enum class Operation : uint8_t {
   kStoreField,        // The same, at the byte of each item that the second operand gives.
   kStoreInterleaved,  // Lanes from as many slots as an item needs, from the second operand on.
   kStoreBits,
+
+  // Endings of a reduction. The first operand is the number of a ring, and the second a slot that tells which lanes count.
+  kSum,
+  kLeast,
+  kGreatest,
+  kFirstLeast,  // These two take the next ring too, for positions. NaN beats any number, and the zeros are equal.
+  kFirstGreatest,
 
   // Arithmetic, as JavaScript's. Integers wrap around.
   kAdd,
@@ -88,6 +98,23 @@ enum class Operation : uint8_t {
   kToInt32,         // As JavaScript's `| 0`.
   kTruncToInt32,    // The same, for a float within range.
   kNearestToInt32,  // For a float within range.
+
+  // Math's functions of those names, within 4 units in the last place.
+  kExp,
+  kExpm1,
+  kLog,
+  kLog1p,
+  kLog2,
+  kLog10,
+  kPow,
+  kSin,
+  kCos,
+  kTan,
+  kTanh,
+  kAsin,
+  kAcos,
+  kAtan2,
+  kHypot,
 };
 
 }  // namespace lanewise

@@ -14,7 +14,15 @@ test.each(lanewise.runtime().tiers)('every operation of the instruction set is r
   expect(run(`build/test/native/isa-${tier}`)).toMatchObject({ status: 0, stdout: 'isa: 0 failures\n' });
 });
 
-test('that test has every operation of the contract', () => {
+test('the elementary functions are within their bound, and equally so on every tier', () => {
+  const [first, ...others] = lanewise
+    .runtime()
+    .tiers.map((tier) => run(`build/test/native/accuracy-${tier}`, ['65536']));
+  expect([first.status, first.stdout.match(/ [0-3]\.\d\d/g).length]).toEqual([0, 32]);
+  expect(others.map(({ stdout }) => stdout)).toEqual(others.map(() => first.stdout));
+});
+
+test("the instruction set's test has every operation of the contract", () => {
   const operations = Array.from(
     textOf('native/isa/isa.h').matchAll(/^(?:LANEWISE_INLINE )?[\w<>]+ (\w+)\(/gm),
     ([, name]) => name,

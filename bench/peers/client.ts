@@ -9,12 +9,25 @@ import type { Side } from '../timing';
 
 export const SERVER = join(require.resolve('lanewise/package.json'), '../bench/peers/server.py');
 
-/** Calls `use` with each way that a peer has of doing the row, once that has given the `expected` bytes. */
+/** From conda-forge. */
+export const PACKAGES = [
+  'python=3.12',
+  'numpy',
+  'pytorch-cpu',
+  'pyarrow',
+  'polars',
+  'pocl',
+  'pyopencl',
+  'numba',
+  'numexpr',
+];
+
+/** Calls `use` with each way that a peer has of doing the row, once that has given the `expected` answer. */
 export async function withPeers<T>(
   python: string,
   row: string,
   inputs: TypedArray[],
-  expected: Buffer,
+  expected: TypedArray,
   use: (sides: Record<string, Side>) => Promise<T>,
 ): Promise<T> {
   const server = spawn(python, ['-B', SERVER], { stdio: ['pipe', 'pipe', 'inherit'] });
@@ -28,7 +41,7 @@ export async function withPeers<T>(
 
   try {
     const arrays = [...inputs, expected].map((array) => [array[Symbol.toStringTag], array.length]);
-    const forms = await ask<string[]>({ row, arrays }, [...inputs.map(bytesOf), expected]);
+    const forms = await ask<string[]>({ row, arrays }, [...inputs, expected].map(bytesOf));
     return await use(Object.fromEntries(forms.map((form) => [form, (repeats) => ask<number>({ form, repeats })])));
   } finally {
     server.stdin.end();

@@ -7,17 +7,19 @@ import time
 from typing import Any
 
 # One thread for every library, set before any of them loads. PoCL's basic device runs on the caller's.
+os.environ.update(NUMEXPR_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 os.environ.update(OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1", POCL_DEVICES="basic", PYOPENCL_NO_CACHE="1")
 os.environ["OCL_ICD_VENDORS"] = f"{sys.prefix}/etc/OpenCL/vendors"
 os.environ["PATH"] = f"{sys.prefix}/bin{os.pathsep}{os.environ['PATH']}"
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 import forms  # noqa: E402
+import jobs  # noqa: E402
 import numpy as np  # noqa: E402
 
 
 def receive_array(class_name: str, length: int) -> np.ndarray:
-    dtype = np.dtype(class_name.removesuffix("Array").lower())
+    dtype = np.dtype(class_name.removesuffix("Array").removesuffix("Clamped").lower())
     return np.frombuffer(sys.stdin.buffer.read(length * dtype.itemsize), dtype).copy()
 
 
@@ -29,9 +31,10 @@ def bytes_of(result: Any) -> bytes:
 def serve() -> None:
     request = json.loads(sys.stdin.buffer.readline())
     *inputs, expected = [receive_array(*array) for array in request["arrays"]]
-    sides = forms.ROWS[request["row"]](*inputs)
+    is_job = request["row"] in jobs.JOBS
+    sides = (jobs.JOBS if is_job else forms.ROWS)[request["row"]](*inputs)
     for name, side in sides.items():
-        if bytes_of(side()) != expected.tobytes():
+        if not (jobs.agrees(side(), expected) if is_job else bytes_of(side()) == expected.tobytes()):
             sys.exit(f"{request['row']}: {name} and the loop disagree")
     print(json.dumps(list(sides)), flush=True)
 
@@ -46,6 +49,6 @@ def serve() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--versions"]:
-        print(forms.versions())
+        print(f"{jobs.versions()}, {forms.versions()}")
     else:
         serve()

@@ -2,11 +2,14 @@
 
 import { STORED, type Storing } from '../elements/stored';
 import { typeError } from '../errors';
+import type { TypeName } from '../types';
 import { emit, type Program } from './emit';
 import type { Formula } from './formula';
 import { type Ending, Graph } from './graph';
-import { lower, type Precision } from './lower';
-import { type Input, isColumn, wordsOfScalar } from './lower/loads';
+import { lower } from './lower';
+import type { Precision } from './lower/functions';
+import { type Input, isColumn, load, wordsOfScalar } from './lower/loads';
+import { type Meaning, type Reducing, reduce } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
 import { simplify } from './simplify';
@@ -44,9 +47,18 @@ function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   return STORED[type as 'int64'];
 }
 
-function finish({ inputs, isPlain }: Job, g: Graph, endings: readonly Ending[], outputs: number): Program {
+function finish(
+  { inputs, isPlain }: Job,
+  g: Graph,
+  plain: readonly Ending[],
+  outputs: number,
+): Program & { lanes: TypeName[] } {
   const scalars = inputs.reduce((words, input) => words + (isColumn(input) ? 0 : wordsOfScalar(input)), 0);
-  return emit(isPlain ? endings : simplify(g, endings), { outputs, inputs: inputs.filter(isColumn).length, scalars });
+  const endings = isPlain ? plain : simplify(g, plain);
+  return {
+    ...emit(endings, { outputs, inputs: inputs.filter(isColumn).length, scalars }),
+    lanes: endings.map(({ type }) => type),
+  };
 }
 
 export function compile(job: Job, { fn, type: wanted, isPlanar, storingFor }: Destination): Compiled {
@@ -59,4 +71,18 @@ export function compile(job: Job, { fn, type: wanted, isPlanar, storingFor }: De
   if (results.length > 1 || result.kind !== 'boolean')
     throw typeError(fn, 'out must be a typed array, since the formula does not give one boolean, but it is a Bitmask');
   return { ...finish(job, g, storeBits(g, result.truth), 1), type };
+}
+
+export interface CompiledReduction extends Program, Meaning {
+  readonly name: Reducing['name'];
+  /** The type that each ending works in. */
+  readonly lanes: readonly TypeName[];
+}
+
+export function compileReduction(job: Job, reducing: Reducing): CompiledReduction {
+  const g = new Graph();
+  const [value] = lower(g, job.formula, job.inputs, job.precision);
+  const mask = reducing.isMasked ? load(g, job.inputs, job.inputs.length - 1, 0) : undefined;
+  const [endings, meaning] = reduce(g, value, mask, reducing);
+  return { ...finish(job, g, endings, 0), ...meaning, name: reducing.name };
 }

@@ -22,6 +22,9 @@ const ACCUMULATOR = 0xffffffff;
 const ON_BITS: Op[] = ['and', 'or', 'xor', 'select', 'abs', 'negate'];
 const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
 
+const weightOf = ({ op, lane }: Node): number =>
+  (Operation[op as 'exp'] >= Operation.exp ? 16 : (WEIGHTS[op] ?? 1)) * (isWide(lane) ? 2 : 1);
+
 /** The operation and the operand type that the machine has for a node. */
 function spell({ op, lane, args, detail }: Node): [Op, TypeName] {
   if (op === 'load') return [op, detail as TypeName];
@@ -117,10 +120,10 @@ function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Place
   const lastReads = new Map<Node | typeof HELD, number>();
   for (const [i, { operands }] of steps.entries()) for (const operand of operands) lastReads.set(operand, i);
   return steps.flatMap(({ action, operands }, i): Instruction[] => {
-    if (Array.isArray(action)) return [action];
     const numbers = operands.map((operand) => (operand === HELD ? ACCUMULATOR : places.of(operand)));
     for (const operand of new Set(operands))
       if (operand !== HELD && !isGiven(operand) && lastReads.get(operand) === i) places.release(operand);
+    if (Array.isArray(action)) return [[...action, ...numbers]];
     if (action === 'fetch') return [['fetch', integersLike((operands[0] as Node).lane), ...numbers]];
     const loaded = [
       places.counts.outputs + Number(action.value),
@@ -138,7 +141,7 @@ function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Inst
   for (const { op, values } of endings) if (op === 'storeField') body.compute(values[0]);
   for (const { op, type, values, column, offset = 0 } of endings) {
     if (op !== 'storeInterleaved') {
-      body.use(values[0], [op, type, column, offset]);
+      body.use(values[0], op === 'storeField' ? [op, type, column, offset] : [op, type, column], values.slice(1));
       continue;
     }
     const first = places.reserve(values.length);
@@ -177,6 +180,6 @@ export function emit(endings: readonly Ending[], counts: Counts): Program {
   bigints.set(constants);
   for (const [i, [op, type, ...operands]] of instructions.entries())
     words.set([Operation[op as 'add'], ElementType[type], ...operands], start + INSTRUCTION_WORDS * i);
-  const weight = computed.reduce((sum, { op, lane }) => sum + (WEIGHTS[op] ?? 1) * (isWide(lane) ? 2 : 1), 0);
+  const weight = computed.reduce((sum, node) => sum + weightOf(node), 0);
   return { words, bigints, numbers: new Float64Array(words.buffer, 4 * HEADER_WORDS, constants.length), weight };
 }

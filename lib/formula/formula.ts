@@ -35,6 +35,20 @@ export interface Formula {
 
 export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, operations: 4096 };
 
+/** The most values that one partial result of a reduction takes in. */
+export const RUN_ITEMS = 2 ** 15;
+
+const X: Term = { kind: 'input', source: 0, component: 0 };
+
+/** `(x) => x`, for which no parser is needed. */
+export const IDENTITY: Formula = {
+  text: '',
+  parameters: 1,
+  sources: [{ name: 'x', parameter: 0, keys: [] }],
+  terms: [X],
+  results: [X],
+};
+
 /** The line of the spot, or a part of it, above carets. */
 function excerpt(text: string, { start, end }: Spot): string {
   const CONTEXT = 40;

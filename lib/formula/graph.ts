@@ -30,8 +30,9 @@ export interface Node {
 export interface Ending {
   readonly op: Op;
   readonly type: TypeName;
+  /** For a reduction: its value, and a mask of the items that count. */
   readonly values: readonly Node[];
-  /** Among the outputs. */
+  /** Among the outputs, or a reduction's rings. */
   readonly column: number;
   readonly offset?: number;
 }

@@ -6,7 +6,7 @@ import type { Constant } from './formula';
 type Fold = (...args: number[]) => Constant;
 
 /** Those within 4 ULP, and how many arguments each takes. */
-export const APPROXIMATE = {
+const APPROXIMATE = {
   exp: 1,
   expm1: 1,
   log: 1,

@@ -47,12 +47,13 @@ export class Schedule<Action> {
     }
   }
 
-  /** Does `action` with `root` in the accumulator. */
-  use(root: Node, action: Action): void {
+  /** Does `action` with `root` in the accumulator, and `others` in memory. */
+  use(root: Node, action: Action, others: readonly Node[] = []): void {
     const node = behindCasts(root);
+    for (const other of others) this.compute(other);
     this.compute(node);
     if (this.#held !== node) this.steps.push({ action: 'fetch', operands: [node] });
     this.#held = node;
-    this.steps.push({ action, operands: [] });
+    this.steps.push({ action, operands: others.map(behindCasts) });
   }
 }

@@ -2,6 +2,7 @@
 // provably the same. Each node gets every narrow twin that its arguments' twins allow. `emit` drops the unused.
 
 import { type Facts, factsOf, fitsFloat32, fitsInt32, mayBeZero, sizeOf } from './facts';
+import { RUN_ITEMS } from './formula';
 import { type Ending, Graph, isComparison, isWide, type Node, type Op } from './graph';
 
 interface Twins {
@@ -71,6 +72,20 @@ class Simplifier {
       single: single ?? (fitsFloat32(facts) ? rounded : undefined),
       wrapped: int ?? twins.wrapped,
     };
+  }
+
+  finish(ending: Ending, values: readonly Known[]): Ending {
+    const [value, mask] = values;
+    const whole = { ...ending, values: values.map(({ node }) => node) };
+    if (ending.op.startsWith('store')) return whole;
+    // A sum of small integers is exact in any lanes, and one of floats only in its own.
+    const narrow =
+      ending.op !== 'sum'
+        ? (value.int ?? value.single)
+        : fitsInt32({ ...value.facts, min: 0, max: sizeOf(value.facts) * RUN_ITEMS }) && value.int;
+    return narrow
+      ? { ...ending, type: narrow.lane, values: [narrow, mask.int ?? this.g.op('toInt32', mask.node)] }
+      : whole;
   }
 
   #constant(lane: Node['lane'], value: number | bigint): Known {
@@ -260,5 +275,10 @@ export function simplify({ nodes }: Graph, endings: readonly Ending[]): Ending[]
         node,
         node.args.map(({ id }) => known[id]),
       );
-  return endings.map((ending) => ({ ...ending, values: ending.values.map(({ id }) => known[id].node) }));
+  return endings.map((ending) =>
+    simplifier.finish(
+      ending,
+      ending.values.map(({ id }) => known[id]),
+    ),
+  );
 }

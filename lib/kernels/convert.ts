@@ -5,7 +5,7 @@ import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
 import { wrongKind, wrongLength } from '../errors';
 import type { Program } from '../formula/emit';
-import type { Formula, Term } from '../formula/formula';
+import { type Formula, IDENTITY, type Term } from '../formula/formula';
 import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
 import { compiler, evaluate, setScalars } from './internal/machine';
 
@@ -23,14 +23,14 @@ const OPTIONS = ['from', 'scale', 'offset', 'rounding', 'saturate', 'out'];
 
 /** `Number(x) * scale + offset`, with only the steps that `operators` lists. */
 function formulaOf(operators: readonly string[]): Formula {
-  const terms: Term[] = [{ kind: 'input', source: 0, component: 0 }];
+  const terms = [...IDENTITY.terms];
   const apply = (operator: string, ...args: Term[]): void => {
     terms.push(...args.slice(1), { kind: 'operation', operator, args, at: { start: 0, end: 0 } });
   };
   if (operators.length > 0) apply('Number', terms[0]);
   for (const [i, operator] of operators.entries())
     apply(operator, terms.at(-1) as Term, { kind: 'input', source: i + 1, component: 0 });
-  return { text: '', parameters: 0, sources: [], terms, results: terms.slice(-1) };
+  return { ...IDENTITY, terms, results: terms.slice(-1) };
 }
 
 const programs = new Map<string, Program>();

@@ -7,9 +7,12 @@ export function countOf({ bytes, offset, length }: CheckedMask): number {
   return addon.countTrue(length, bytes, offset);
 }
 
-function includes({ bytes, offset, length }: CheckedMask, wanted: Flag): boolean {
-  return addon.find(length, wanted, bytes, offset) < length;
+/** The position of the first entry that is `wanted`, or else the mask's length. */
+export function firstOf({ bytes, offset, length }: CheckedMask, wanted: Flag): number {
+  return addon.find(length, wanted, bytes, offset);
 }
+
+const includes = (mask: CheckedMask, wanted: Flag): boolean => firstOf(mask, wanted) < mask.length;
 
 /** The number of true entries. */
 export function countTrue(mask: Mask): number {

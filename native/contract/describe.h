@@ -56,6 +56,7 @@ constexpr auto kFlag = number<bool>(0, 1);
 constexpr auto kWidth = power_of_two(1, 8);
 constexpr auto kSize = number(1, low_bits(53));
 constexpr auto kPosition = number(0, low_bits(53));
+constexpr auto kGrain = kSize.with(&Parameter::is_grain, true);
 constexpr auto kWeight = number(0, low_bits(32)).with(&Parameter::is_weight, true);
 constexpr auto kIntegerType = choice_up_to(ElementType::kUint64).with(&Parameter::is_type, true);
 constexpr auto kNumberType = choice_up_to(ElementType::kFloat64).with(&Parameter::is_type, true);

@@ -12,6 +12,7 @@ template <size_t kArity, size_t kHeld>
 struct Operands {
   const uint8_t* places[kArity] = {};
 
+  Operands() = default;
   explicit Operands(const Step& step) {
     for (size_t i = 0; i < kArity; ++i) places[i] = i == kHeld ? nullptr : step.operands[i]->at;
   }
@@ -47,13 +48,20 @@ struct EachVector {
   }
 };
 
-// For a function too long to unroll.
+// For a function too long to unroll. Its one copy works from memory.
+template <class Function, size_t kArity>
+[[gnu::noinline, gnu::flatten]] void apply_in_turn(Operands<kArity, kArity> operands, size_t vectors, Accumulator& out) {
+  for (size_t i = 0; i < vectors; ++i) out[i] = operands.apply(Function{}, out, i);
+}
+
 template <size_t L, size_t W, class Function>
 struct EachVectorInTurn {
-  [[gnu::noinline, gnu::flatten]] static void run(auto operands, Accumulator& v) {
-    for (size_t i = 0; i < kAccumulatorVectors * W / L; ++i) v[i] = operands.apply(Function{}, v, i);
+  template <size_t kArity, size_t kHeld>
+  LANEWISE_INLINE void operator()(Operands<kArity, kHeld> operands, Accumulator& v) const {
+    Operands<kArity, kArity> in_memory;
+    for (size_t i = 0; i < kArity; ++i) in_memory.places[i] = i == kHeld ? reinterpret_cast<const uint8_t*>(v) : operands.places[i];
+    apply_in_turn<Function>(in_memory, kAccumulatorVectors * W / L, v);
   }
-  LANEWISE_INLINE void operator()(auto operands, Accumulator& v) const { run(operands, v); }
 };
 
 // `Function{}.template operator()<kHalf>(v)` gives 8-byte lanes from half of a vector.

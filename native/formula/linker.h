@@ -1,6 +1,7 @@
 // Turns an instruction into a step. It trusts nothing: any step that it gives stays within its places.
 #pragma once
 
+#include "formula/endings.h"
 #include "formula/operations.h"
 #include "formula/program.h"
 #include "formula/stores.h"
@@ -13,6 +14,7 @@ struct Linker {
   size_t outputs;
   size_t columns;  // Outputs included.
   size_t slots;
+  Reduction& reduction;
 
   // Its stage is null if the instruction is malformed. A prologue may touch no column.
   template <size_t L>
@@ -22,6 +24,8 @@ struct Linker {
       return {};
     const auto operation = static_cast<Operation>(operation_number);
     const auto type = static_cast<ElementType>(type_number);
+    if (operation >= Operation::kSum && operation <= Operation::kFirstGreatest)
+      return is_prologue ? Step{} : link_ending(ending_for<L>(operation, type), operands[0], operands[1]);
     if (operation == Operation::kFetch || operation > Operation::kStoreBits)
       return link_lanes(form_for<L>(operation, type), operands, is_prologue);
 
@@ -41,6 +45,12 @@ struct Linker {
   }
 
  private:
+  Step link_ending(const Ending& ending, size_t ring, size_t mask) const {
+    if (!ending.stage || ring + ending.rings > reduction.ring_count || mask < columns || mask >= columns + slots) return {};
+    reduction.endings[ring] = ending;
+    return {ending.stage, {reduction.rings + ring, places + mask}, 0};
+  }
+
   Step link_lanes(const Form& form, const uint32_t (&operands)[3], bool is_prologue) const {
     Step step{};
     size_t held = form.arity;

@@ -26,13 +26,14 @@ struct Columns {
 class Machine {
  public:
   // The program must be sound.
-  Machine(const Program& program, Columns columns)
-      : columns_(columns), stride_(kSlotBytes / program.lane_bytes), scratch_(bytes_needed(program)) {
+  Machine(const Program& program, Columns columns, const Reduction& reduction = {})
+      : columns_(columns), reduction_(reduction), stride_(kSlotBytes / program.lane_bytes), scratch_(bytes_needed(program)) {
     if (!scratch_.exists()) return;
     places_ = scratch_.take<Place>(columns.count() + program.slots);
     steps_ = scratch_.take<Step>(steps_needed(program));
     slots_ = scratch_.take<uint8_t>(program.slots * kSlotBytes);
     padding_ = scratch_.take<uint8_t>(padding_needed());
+    for (size_t i = 0; i < reduction.ring_count; ++i) reduction_.rings[i].at = scratch_.take<uint8_t>(reduction.ring_bytes());
     for (size_t i = 0; i < columns.count(); ++i) places_[i] = {nullptr, columns[i].item_bytes, 0};
     for (size_t i = 0; i < program.slots; ++i) places_[columns.count() + i] = {slots_ + i * kSlotBytes, 0, 0};
     refusal_ = start(program) ? 0 : kMalformed;
@@ -41,21 +42,56 @@ class Machine {
   size_t refusal() const { return refusal_; }
 
   [[gnu::flatten]] void run(size_t first, size_t end) {
-    const size_t columns = columns_.count();
-    const size_t stride = stride_;
-    Place* const places = places_;
     seek(first);
-    frame_.count = stride;
-    frame_.streams = columns_.output_count > 0 && columns_[0].streams;
-    for (; first + stride <= end; first += stride) {
+    frame_.count = stride_;
+    frame_.streams = columns_[0].streams;
+    for (; first + stride_ <= end; first += stride_) {
       run_steps(steps_, frame_);
-      for (Place* place = places; place < places + columns; ++place)
-        place->at += place->item_bytes == 0 ? stride / 8 : stride * place->item_bytes;
+      advance();
     }
     if (first < end) run_padded(end - first);
   }
 
+  // Reduces `count` items from `first` on, of `total`. Each ring gives `out` 8 bytes of room for each component.
+  [[gnu::flatten]] void reduce(size_t first, size_t count, size_t total, size_t components, uint8_t* out) {
+    const size_t groups = divide_up(lesser(reduction_.period, count), components);
+    for_each_ending([&](const Ending& ending, size_t ring) { ending.clear(reduction_.rings + ring, groups * components); });
+    absorb(first, count, total);
+    for_each_ending([&](const Ending& ending, size_t ring) {
+      ending.fold(reduction_.rings + ring, groups, components);
+      for (size_t i = ring; i < ring + ending.rings; ++i) memcpy(out + 8 * components * i, reduction_.rings[i].at, ending.lane_bytes * components);
+    });
+  }
+
  private:
+  void for_each_ending(auto visit) const {
+    for (size_t ring = 0; ring < reduction_.ring_count; ++ring) {
+      if (reduction_.endings[ring].stage) visit(reduction_.endings[ring], ring);
+    }
+  }
+
+  void absorb(size_t first, size_t count, size_t total) {
+    const size_t stride = stride_;
+    const size_t period = reduction_.period;
+    seek(first);
+    for (size_t position = 0, phase = 0; position < count;) {
+      const size_t taken = lesser(stride, lesser(period - phase, count - position));
+      frame_.count = taken, frame_.phase = phase, frame_.position = position;
+      // A short stride may read on, as long as the columns do.
+      const bool has_room = first + position + stride <= total;
+      has_room ? run_steps(steps_, frame_) : run_padded(taken);
+      position += taken;
+      phase = phase + taken == period ? 0 : phase + taken;
+      has_room && taken == stride ? advance() : seek(first + position);
+    }
+  }
+
+  void advance() {
+    const size_t stride = stride_;
+    for (Place *place = places_, *end = place + columns_.count(); place < end; ++place)
+      place->at += place->item_bytes == 0 ? stride / 8 : stride * place->item_bytes;
+  }
+
   static constexpr size_t kStepsBetweenPauses = 128;
 
   static size_t steps_needed(const Program& program) {
@@ -75,12 +111,12 @@ class Machine {
   size_t bytes_needed(const Program& program) const {
     return Scratch::rounded((columns_.count() + program.slots) * sizeof(Place)) +
            Scratch::rounded(steps_needed(program) * sizeof(Step)) + program.slots * kSlotBytes +
-           Scratch::rounded(padding_needed());
+           Scratch::rounded(padding_needed()) + reduction_.ring_count * reduction_.ring_bytes();
   }
 
   template <size_t L>
   bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
-    const Linker linker{places_, columns_.output_count, columns_.count(), program.slots};
+    const Linker linker{places_, columns_.output_count, columns_.count(), program.slots, reduction_};
     Step* next = steps_;
     for (size_t i = first; i < end; ++i) {
       *next = linker.link<L>(program[i], is_prologue);
@@ -113,7 +149,7 @@ class Machine {
     }
   }
 
-  // Runs the `count` items at the places, which are fewer than a stride, through copies of the columns.
+  // Runs the `count` items at the places, which are a stride at most, through copies of the columns.
   [[gnu::noinline]] void run_padded(size_t count) {
     const size_t outputs = columns_.output_count;
     uint8_t* copy = padding_;
@@ -140,6 +176,7 @@ class Machine {
   }
 
   Columns columns_;
+  Reduction reduction_;
   size_t stride_;
   Scratch scratch_;
   size_t refusal_ = kNoMemory;

@@ -142,7 +142,8 @@ constexpr Form form_for_float64(Operation operation) {
 
 // Of arity 0 if there is no such operation.
 template <size_t L>
-constexpr Form form_for(Operation operation, ElementType type) {
+Form form_for(Operation operation, ElementType type) {
+  if (operation >= Operation::kExp) return kFunctionForms(operation, type, L);
   const auto only = [&](Operation wanted, Form form) { return operation == wanted ? form : Form{}; };
   switch (type) {
     using enum ElementType;

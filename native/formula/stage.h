@@ -25,6 +25,8 @@ struct Place {
 struct Frame {
   size_t count;  // The items that are real. The last stride may have fewer than it has lanes.
   bool streams;
+  size_t phase;     // In a reduction: the first item's place in the rings,
+  size_t position;  // and in its run.
   const Step* resume;  // See `pause`.
   Vec saved[kAccumulatorVectors];
 };
@@ -43,6 +45,9 @@ struct Form {
   size_t operand_bytes = 0;
   Stage stages[4] = {};
 };
+
+using FormFinder = Form (*)(Operation, ElementType, size_t lane_bytes);
+extern const FormFinder kFunctionForms;  // They have a unit of their own.
 
 }  // namespace lanewise::LANEWISE_TIER
 

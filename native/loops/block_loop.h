@@ -115,6 +115,17 @@ LANEWISE_INLINE void for_each_block_in_any_order(size_t count, size_t item_bytes
     body(Block<false>{first, lesser(kBlockItems, count - first)});
 }
 
+// For each of a block's `count` values, the last of `length` sorted ones that is not above it, or else 0.
+// The binary searches go in step and without branches, so that none waits for its own loads.
+template <class T>
+LANEWISE_INLINE void search_in_step(const uint8_t* sorted, size_t length, size_t count, auto value_of, size_t (&found)[kBlockItems]) {
+  for (size_t i = 0; i < count; ++i) found[i] = 0;
+  for (; length > 1; length -= length / 2) {
+    for (size_t i = 0; i < count; ++i)
+      found[i] += length / 2 & -size_t{read<T>(sorted + (found[i] + length / 2) * sizeof(T)) <= value_of(i)};
+  }
+}
+
 // The position of the first bit that `word_of(block)` sets, or else `count`.
 template <class WordOf>
 LANEWISE_INLINE size_t find_first(size_t count, WordOf word_of) {

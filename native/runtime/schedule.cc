@@ -27,7 +27,7 @@ size_t count_head(const Argument& output) {
   return 0;
 }
 
-// Piece 0 is the head. The others start a multiple of 64 items after it, so they are aligned as well, and no
+// Piece 0 is the head. The others start a multiple of `grain` items after it. That is usually 64, so they are aligned as well, and no
 // two share a byte of a bit mask.
 struct Cuts {
   size_t items;
@@ -35,10 +35,10 @@ struct Cuts {
   size_t step;
   size_t pieces;
 
-  Cuts(size_t item_count, size_t head_items, size_t shares)
+  Cuts(size_t item_count, size_t head_items, size_t shares, size_t grain)
       : items(item_count),
         head(head_items),
-        step(((items - head) / shares / kCacheLineBytes + 1) * kCacheLineBytes),
+        step(((items - head) / shares / grain + 1) * grain),
         pieces(1 + (items - head + step - 1) / step) {}
 
   size_t start(size_t piece) const { return piece == 0 ? 0 : std::min(items, head + (piece - 1) * step); }
@@ -86,8 +86,10 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   });
 
   size_t work = traffic;
+  size_t grain = kCacheLineBytes;
   for (size_t i = 0; i < call.parameter_count; ++i) {
     if (call.kernel.parameters[i].is_weight) work = std::max(work, call.items * call.arguments[i].number);
+    if (call.kernel.parameters[i].is_grain) grain = call.arguments[i].number;
   }
 
   const bool is_parallel = policy.threads > 1 && work >= policy.parallel_traffic;
@@ -103,7 +105,7 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
                        !call.is_in_place && outputs == 1;
   // More pieces than threads, so that a helper that starts late or runs slowly does less.
   const size_t shares = is_parallel ? std::min(kMaxPieces, 4 * work / (policy.parallel_traffic + 1) + 4) : 1;
-  return run_cuts(call, Cuts(call.items, head, shares), is_parallel ? policy.threads : 1, streams);
+  return run_cuts(call, Cuts(call.items, head, shares, grain), is_parallel ? policy.threads : 1, streams);
 }
 
 }  // namespace lanewise

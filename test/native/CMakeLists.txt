@@ -1,10 +1,12 @@
-# build/test/native/isa-TIER checks that tier's every operation.
+# Programs that are built once for each tier, as build/test/native/NAME-TIER.
 add_custom_target(isa_tests)
 foreach(tier IN LISTS tiers)
-  add_executable(isa-${tier} isa.cc)
-  target_link_libraries(isa-${tier} PRIVATE isa_${tier})
-  set_target_properties(isa-${tier} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  add_dependencies(isa_tests isa-${tier})
+  foreach(name isa accuracy)
+    add_executable(${name}-${tier} ${name}.cc)
+    target_link_libraries(${name}-${tier} PRIVATE isa_${tier})
+    set_target_properties(${name}-${tier} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_dependencies(isa_tests ${name}-${tier})
+  endforeach()
 endforeach()
 
 add_executable(threads threads.cc ${runtime})

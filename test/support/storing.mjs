@@ -90,7 +90,9 @@ export function valuesIn(array, form) {
     return Array.from({ length: array.length / 3 }, (_, i) =>
       Buffer.from(array.subarray(3 * i, 3 * i + 3)).readIntLE(0, 3),
     );
-  return FORMS.includes(form) ? Array.from(array, (bits) => decodeFloat(bits, FORMATS[form])) : [...array];
+  return FORMS.includes(form) && array instanceof Uint16Array
+    ? Array.from(array, (bits) => decodeFloat(bits, FORMATS[form]))
+    : [...array];
 }
 
 /** A copy of an array of `type` in which all NaNs have the same bits. */

@@ -97,7 +97,7 @@ const deliveries = {
 
 export function checkTrial(fn, trial, random) {
   const call = (args, options) => (trial.call ?? fn)(...args, options);
-  const takesOut = trial.truth || typeof trial.expected === 'object';
+  const { takesOut = trial.truth || typeof trial.expected === 'object' } = trial;
   for (const name of takesOut ? Object.keys(deliveries) : ['fresh']) {
     const memory = new Memory(random);
     const args = trial.args.map((argument) => memory.place(argument));

@@ -5,10 +5,10 @@ import type { Graph, Node } from '../graph';
 import { FUNCTIONS, OPERATORS } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
 import { type Big, fitsBig, isBigEqual, isBigLess, numberOfBig, orderOfBig } from './bigints';
+import { approximate, type Precision } from './functions';
 import { type Input, load } from './loads';
 import { areOfOneKind, bigIn, choose, numberOf, ofConstant, ofMask, ofNumber, truthOf, type Value } from './values';
 
-export type Precision = 'float32' | 'float64';
 type Operation = Extract<Term, { kind: 'operation' }>;
 type Relation = 'less' | 'lessOrEqual' | 'equal';
 
@@ -110,7 +110,9 @@ class Lowering {
     const numbers = args.map((arg) => (arg.kind === 'bigint' ? numberOfBig(g, arg.big) : numberOf(g, arg)));
     const test = TESTS[operator.replace('Number.', '')]?.(g, numbers[0]);
     if (test) return ofMask(isLenient ? g.op('and', test, areOfOneKind(g, a, ofNumber(numbers[0]))) : test);
-    return this.rounded(ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? refuse('this is not supported')));
+    return this.rounded(
+      ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)),
+    );
   }
 }
 

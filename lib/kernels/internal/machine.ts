@@ -42,3 +42,35 @@ export function setScalars({ numbers, bigints }: Program, scalars: readonly (Sca
 export function evaluate({ words, weight }: Program, items: number, outputs: Columns, inputs: Columns): void {
   requireDone(addon.evaluate(items, outputs.length / 2, inputs.length / 2, weight, words, ...outputs, ...inputs));
 }
+
+/** How items are dealt to partial results. native/formula/endings.h explains it. */
+export interface Runs {
+  readonly items: number;
+  readonly period: number;
+  readonly components: number;
+}
+
+/** `partials` has room for `rings` results for each component of each run. */
+export function reduce(
+  { words, weight }: Program,
+  items: number,
+  runs: Runs,
+  rings: number,
+  partials: Float64Array,
+  inputs: Columns,
+): void {
+  requireDone(
+    addon.reduce(
+      items,
+      inputs.length / 2,
+      weight,
+      runs.items,
+      runs.period,
+      runs.components,
+      rings,
+      words,
+      partials,
+      ...inputs,
+    ),
+  );
+}

@@ -25,7 +25,7 @@ export interface Arguments {
   readonly scalars: readonly (Scalar | boolean)[];
 }
 
-const MAX_COMPONENTS = 2 ** 24;
+export const MAX_COMPONENTS = 2 ** 24;
 
 export function readParameters({ sources, parameters }: Formula, components: unknown): Parameter[] {
   const fn = 'vectorize';

@@ -1,16 +1,21 @@
 import { readChoice, readFlag, readKnownOptions } from '../../checks/options';
 import { readStoreOptions, readStoring, readType } from '../../checks/stored';
-import type { Stored } from '../../elements/stored';
-import { typeError, wrongKind } from '../../errors';
-import type { Compiled } from '../../formula/compile';
-import type { Bitmask, OutOptions, TypedArray, TypeName } from '../../types';
-import { compiler, evaluate, parser, setScalars } from '../internal/machine';
-import { Cache, inputsOf, readArguments, readParameters, unwrap } from './arguments';
-import { placeResults, readOutArrays, typeOfOut, unwrapOut } from './destination';
-import type { ArgumentsFor, FormulaFunction, Kernel, KernelResult, TextKernel, VectorizeOptions } from './types';
+import { wrongKind } from '../../errors';
+import type { Bitmask, TypedArray, TypeName } from '../../types';
+import { parser } from '../internal/machine';
+import { readParameters } from './arguments';
+import { kernelOf } from './kernel';
+import type {
+  ArgumentsFor,
+  FormulaFunction,
+  Kernel,
+  KernelResult,
+  KernelValue,
+  TextKernel,
+  VectorizeOptions,
+} from './types';
 
 const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate'];
-const CALL_OPTIONS = ['out'];
 const PRECISIONS = ['float64', 'float32'] as const;
 
 /**
@@ -26,7 +31,7 @@ const PRECISIONS = ['float64', 'float32'] as const;
 export function vectorize<F extends FormulaFunction, Name extends TypeName | undefined = undefined>(
   formula: F,
   options?: VectorizeOptions<Name>,
-): Kernel<ArgumentsFor<Parameters<F>>, KernelResult<ReturnType<F>, Name>>;
+): Kernel<ArgumentsFor<Parameters<F>>, KernelResult<ReturnType<F>, Name>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function vectorize<Name extends TypeName | undefined = undefined>(
   formula: string,
@@ -44,37 +49,5 @@ export function vectorize(source: FormulaFunction | string, options?: VectorizeO
   const formula = parser().parseFormula(typeof source === 'string' ? source : Function.prototype.toString.call(source));
   const parameters = readParameters(formula, given.components);
   const shape = { components: formula.results.length, isPlanar: readFlag('vectorize', 'planar', given.planar) };
-  const programs = new Cache<Compiled>();
-
-  return function kernel(...args: unknown[]): unknown {
-    const fn = 'vectorize';
-    const count = formula.parameters;
-    const last = args[count];
-    if (
-      args.length < count ||
-      args.length > count + 1 ||
-      (last !== undefined && (typeof last !== 'object' || ArrayBuffer.isView(last)))
-    )
-      throw typeError(
-        fn,
-        `the kernel takes ${count} ${count === 1 ? 'argument' : 'arguments'} and then { out }, but it is given ${args.length}`,
-      );
-    const out = unwrapOut(fn, readKnownOptions(fn, last as OutOptions<unknown>, CALL_OPTIONS).out, shape);
-    const { items, kinds, columns, scalars } = readArguments(fn, parameters, unwrap(fn, parameters, args));
-    const arrays = readOutArrays(fn, out);
-    const wanted = out.mask ? 'bits' : arrays.length > 0 ? typeOfOut(arrays[0], named) : named;
-
-    const variants = programs.branchFor(kinds);
-    let program = variants.get(wanted);
-    if (!program) {
-      const storingFor = (stored: Stored) => readStoring(fn, stored, storeOptions);
-      const job = { formula, inputs: inputsOf(parameters, kinds), precision };
-      program = compiler().compile(job, { fn, type: wanted, isPlanar: shape.isPlanar, storingFor });
-      variants.set(wanted, program);
-    }
-    const [result, outputs] = placeResults(fn, out, arrays, program.type, items, shape);
-    setScalars(program, scalars);
-    evaluate(program, items, outputs, columns);
-    return result;
-  };
+  return kernelOf({ formula, parameters, precision, named, storeOptions, shape });
 }

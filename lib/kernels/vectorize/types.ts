@@ -1,6 +1,15 @@
 // What TypeScript infers about a kernel from its formula and its options.
 
-import type { ArraysByType, Bitmask, OutOptions, Scalar, StoreOptions, TypedArray, TypeName } from '../../types';
+import type {
+  ArraysByType,
+  Bitmask,
+  OutOptions,
+  ReduceOptions,
+  Scalar,
+  StoreOptions,
+  TypedArray,
+  TypeName,
+} from '../../types';
 
 /** A function of numbers. A parameter without a type can be a number, an array pattern or an object pattern. */
 // biome-ignore lint/suspicious/noExplicitAny: no other type lets all three go without an annotation.
@@ -50,13 +59,26 @@ export type KernelResult<R, Name> = Name extends TypeName
         ? ArraysByType['float64']
         : ArraysByType['int64' | 'uint64'];
 
+/** What the reductions of a formula that returns `R` give. */
+export type KernelValue<R> = IsAny<R> extends true ? number : [Extract<R, bigint>] extends [never] ? number : bigint;
+
+/** Each reduces the values of a formula with one result as the function of that name does, and stores none. True is 1. */
+export interface Reductions<Args extends readonly unknown[], Value> {
+  sum(...args: [...Args, options?: ReduceOptions]): Value;
+  mean(...args: [...Args, options?: ReduceOptions]): number;
+  min(...args: [...Args, options?: ReduceOptions]): Value | undefined;
+  max(...args: [...Args, options?: ReduceOptions]): Value | undefined;
+  argmin(...args: [...Args, options?: ReduceOptions]): number;
+  argmax(...args: [...Args, options?: ReduceOptions]): number;
+}
+
 /** A formula, compiled. It takes an argument for each of the formula's parameters, and makes one pass over them. */
-export type Kernel<Args extends readonly unknown[], Result> = <O extends KernelOut = undefined>(
-  ...args: [...Args, options?: OutOptions<O>]
-) => O extends object ? O : Result;
+export interface Kernel<Args extends readonly unknown[], Result, Value = number> extends Reductions<Args, Value> {
+  <O extends KernelOut = undefined>(...args: [...Args, options?: OutOptions<O>]): O extends object ? O : Result;
+}
 
 /** The same for a formula that is given as text, of which TypeScript knows nothing. */
-export interface TextKernel<Result> {
+export interface TextKernel<Result, Value = Scalar> extends Reductions<(Operand | object)[], Value> {
   <O extends Exclude<KernelOut, undefined>>(...args: [...(Operand | object)[], options: { readonly out: O }]): O;
   (...args: (Operand | object)[]): Result;
 }

@@ -30,15 +30,10 @@ LANEWISE_INLINE auto with_buffers(Source chunks, size_t chunk_count, Planes<Whol
                                     Array indices) {
   const Array firsts{starts.data};
   for_each_block(items.count, [&](auto block) {
-    // A block's binary searches go in step and without branches, so that none waits for its own loads.
-    uint32_t found[kBlockItems] = {};
-    for (size_t left = chunk_count; left > 1; left -= left / 2) {
-      for (size_t i = 0; i < block.count; ++i)
-        found[i] +=
-            left / 2 & -size_t{index_at(firsts, found[i] + left / 2) <= index_at(indices, block.first + i)};
-    }
+    size_t found[kBlockItems];
+    search_in_step<uint32_t>(starts.data, chunk_count, block.count, [&](size_t i) { return index_at(indices, block.first + i); }, found);
     for (size_t i = 0, item = block.first; i < block.count; ++i, ++item) {
-      write(chunks.data + 4 * item, found[i]);
+      write<uint32_t>(chunks.data + 4 * item, found[i]);
       write<uint32_t>(rows.data + 4 * item, index_at(indices, item) - index_at(firsts, found[i]));
     }
   });

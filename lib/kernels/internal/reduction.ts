@@ -1,0 +1,61 @@
+// A formula's values, reduced to one.
+
+import type { Columns } from '../../../binding';
+import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
+import { readFlag } from '../../checks/options';
+import { STORED } from '../../elements/stored';
+import { wrongLength } from '../../errors';
+import type { CompiledReduction } from '../../formula/compile';
+import { RUN_ITEMS } from '../../formula/formula';
+import type { Input } from '../../formula/lower/loads';
+import type { Reducing, ReductionName } from '../../formula/lower/reductions';
+import type { ReduceOptions, Scalar } from '../../types';
+import { countOf, firstOf } from '../count';
+import { Partials } from './partials';
+
+export const REDUCTIONS: readonly ReductionName[] = ['sum', 'mean', 'min', 'max', 'argmin', 'argmax'];
+
+/** A stride of the widest tier. It sets the order of a sum, so it is the same for all. */
+export const PERIOD = 128;
+const FLAT = { items: RUN_ITEMS, period: PERIOD, components: 1 };
+
+/** A reduction with its options read. */
+export interface Request extends Reducing {
+  readonly mask: CheckedMask | undefined;
+  /** What a program for it also reads. */
+  readonly inputs: readonly Input[];
+  /** Tells it from others in a cache. */
+  readonly key: string;
+}
+
+export function requestFor(name: ReductionName, mask: CheckedMask | undefined, skipsNaN: boolean): Request {
+  const inputs: Input[] = mask ? [mask.offset === BYTE_MASK ? { type: STORED.uint8, components: 1 } : 'bits'] : [];
+  return { name, mask, isMasked: mask !== undefined, skipsNaN, inputs, key: `${name} ${typeof inputs[0]} ${skipsNaN}` };
+}
+
+export function readRequest(name: ReductionName, { mask, skipNaN }: ReduceOptions): Request {
+  return requestFor(
+    name,
+    mask === undefined ? undefined : readMask(name, 'mask', mask),
+    readFlag(name, 'skipNaN', skipNaN),
+  );
+}
+
+export function requireEntryPerItem({ name, mask }: Request, items: number): void {
+  if (mask && mask.length !== items) throw wrongLength(name, 'mask', mask.length, `there are ${items} items`);
+}
+
+export function reduceToOne(
+  program: CompiledReduction,
+  request: Request,
+  items: number,
+  inputs: Columns,
+): Scalar | undefined {
+  const { name, mask } = request;
+  requireEntryPerItem(request, items);
+  const partials = new Partials(program, FLAT, items);
+  partials.fill(0, items, mask ? [...inputs, mask.bytes, mask.offset === BYTE_MASK ? 1 : -mask.offset] : inputs);
+  const selected = mask && name !== 'sum' ? countOf(mask) : items;
+  const result = partials.result(0, Math.ceil(items / RUN_ITEMS), 0, selected, () => (mask ? firstOf(mask, 1) : 0));
+  return name.startsWith('arg') ? (result ?? -1) : result;
+}

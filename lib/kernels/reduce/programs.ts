@@ -1,0 +1,21 @@
+// The programs that reduce an array as it is.
+
+import type { CheckedArray } from '../../checks/arrays';
+import { storedIn } from '../../elements/stored';
+import type { CompiledReduction } from '../../formula/compile';
+import { IDENTITY } from '../../formula/formula';
+import { compiler } from '../internal/machine';
+import type { Request } from '../internal/reduction';
+
+const programs = new Map<string, CompiledReduction>();
+
+export function programFor(request: Request, { className, type }: CheckedArray): CompiledReduction {
+  const key = `${type.id} ${request.key}`;
+  let program = programs.get(key);
+  if (!program) {
+    const inputs = [{ type: storedIn(className, type), components: 1 }, ...request.inputs];
+    program = compiler().compileReduction({ formula: IDENTITY, inputs, precision: 'float64' }, request);
+    programs.set(key, program);
+  }
+  return program;
+}

@@ -1,0 +1,108 @@
+// The function that `vectorize` returns. It compiles a program for each mix of argument types that it meets.
+
+import { readKnownOptions } from '../../checks/options';
+import { readStoring } from '../../checks/stored';
+import type { Stored, Storing } from '../../elements/stored';
+import { typeError } from '../../errors';
+import type { Compiled, CompiledReduction } from '../../formula/compile';
+import type { Formula } from '../../formula/formula';
+import type { Precision } from '../../formula/lower/functions';
+import type { ReductionName } from '../../formula/lower/reductions';
+import type { OutOptions, ReduceOptions, StoreOptions } from '../../types';
+import { compiler, evaluate, setScalars } from '../internal/machine';
+import { REDUCTIONS, readRequest, reduceToOne } from '../internal/reduction';
+import { Cache, inputsOf, type Parameter, readArguments, unwrap } from './arguments';
+import { placeResults, readOutArrays, type Shape, typeOfOut, unwrapOut } from './destination';
+
+/** A formula with its options read. */
+interface Definition {
+  readonly formula: Formula;
+  readonly parameters: readonly Parameter[];
+  readonly precision: Precision;
+  readonly named: Stored | undefined;
+  readonly storeOptions: StoreOptions;
+  readonly shape: Shape;
+}
+
+const CALL_OPTIONS = ['out'];
+const REDUCE_OPTIONS = ['mask', 'skipNaN'];
+
+function optionsAmong<Options extends object>(
+  fn: string,
+  args: readonly unknown[],
+  count: number,
+  known: readonly string[],
+): Partial<Options> {
+  const last = args[count];
+  if (
+    args.length < count ||
+    args.length > count + 1 ||
+    (last !== undefined && (typeof last !== 'object' || ArrayBuffer.isView(last)))
+  ) {
+    const wanted = `${count} ${count === 1 ? 'argument' : 'arguments'} and then { ${known.join(', ')} }`;
+    throw typeError(fn, `the kernel takes ${wanted}, but it is given ${args.length}`);
+  }
+  return readKnownOptions(fn, last as Options, known);
+}
+
+function storerOf({
+  formula,
+  parameters,
+  precision,
+  named,
+  storeOptions,
+  shape,
+}: Definition): (...args: unknown[]) => unknown {
+  const fn = 'vectorize';
+  const programs = new Cache<Compiled>();
+  const storingFor = (type: Stored): Storing => readStoring(fn, type, storeOptions);
+  return function kernel(...args) {
+    const out = unwrapOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS).out, shape);
+    const { items, kinds, columns, scalars } = readArguments(fn, parameters, unwrap(fn, parameters, args));
+    const arrays = readOutArrays(fn, out);
+    const type = out.mask ? 'bits' : arrays.length > 0 ? typeOfOut(arrays[0], named) : named;
+
+    const variants = programs.branchFor(kinds);
+    let program = variants.get(type);
+    if (!program) {
+      const job = { formula, inputs: inputsOf(parameters, kinds), precision };
+      program = compiler().compile(job, { fn, type, isPlanar: shape.isPlanar, storingFor });
+      variants.set(type, program);
+    }
+    const [result, outputs] = placeResults(fn, out, arrays, program.type, items, shape);
+    setScalars(program, scalars);
+    evaluate(program, items, outputs, columns);
+    return result;
+  };
+}
+
+function reducerOf(
+  { formula, parameters, precision, shape }: Definition,
+  name: ReductionName,
+): (...args: unknown[]) => unknown {
+  const programs = new Cache<CompiledReduction>();
+  return (...args) => {
+    if (shape.components > 1) throw typeError(name, `the formula must have one result, but it has ${shape.components}`);
+    const request = readRequest(name, optionsAmong<ReduceOptions>(name, args, formula.parameters, REDUCE_OPTIONS));
+    const { items, kinds, columns, scalars } = readArguments(name, parameters, unwrap(name, parameters, args));
+
+    const variants = programs.branchFor(kinds);
+    let program = variants.get(request.key);
+    if (!program) {
+      program = compiler().compileReduction(
+        { formula, inputs: [...inputsOf(parameters, kinds), ...request.inputs], precision },
+        request,
+      );
+      variants.set(request.key, program);
+    }
+    setScalars(program, scalars);
+    return reduceToOne(program, request, items, columns);
+  };
+}
+
+export function kernelOf(definition: Definition): unknown {
+  return Object.assign(
+    storerOf(definition),
+    Object.fromEntries(REDUCTIONS.map((name) => [name, reducerOf(definition, name)])),
+  );
+}

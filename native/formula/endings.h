@@ -1,0 +1,189 @@
+// The stages that reduce values instead of storing them.
+//
+// Each has a ring of partial results, and item i of a run goes to entry i % period of it. At the run's end the entries
+// are folded in a fixed order. Neither the width of a vector nor the threads have any say, so a sum has the same bits
+// everywhere.
+#pragma once
+
+#include "formula/numbers.h"
+#include "formula/stage.h"
+
+namespace lanewise {
+namespace {
+
+// A rule has a State of one vector for each of its rings.
+template <class T, Operation kOperation>
+struct Plain {
+  static constexpr size_t W = sizeof(T);
+  struct State {
+    Vec rings[1];
+  };
+
+  static State neutral() {
+    constexpr bool kIsLeast = kOperation == Operation::kLeast;
+    if constexpr (kOperation == Operation::kSum) return {Vec{}};
+    if constexpr (std::is_integral_v<T>) return {splat_word(kIsLeast ? ~kTopBits<W> : kTopBits<W>)};
+    return {splat_float<W>(kIsLeast ? __builtin_inf() : -__builtin_inf())};
+  }
+
+  static State absorb(State a, Vec values, Vec counts, Vec /* positions */) {
+    return combine(a, {pick_bits(counts, values, neutral().rings[0])});
+  }
+
+  static State combine(State a, State b) {
+    if constexpr (kOperation == Operation::kLeast) return {minimum<T>(a.rings[0], b.rings[0])};
+    if constexpr (kOperation == Operation::kGreatest) return {maximum<T>(a.rings[0], b.rings[0])};
+    return {std::is_integral_v<T> ? add<W>(a.rings[0], b.rings[0]) : bits_of(as<Float<W>>(a.rings[0]) + as<Float<W>>(b.rings[0]))};
+  }
+};
+
+// Keeps the greatest rank, which is a signed integer, and where that first came.
+template <class T, Operation kOperation>
+struct First {
+  static constexpr size_t W = sizeof(T);
+  struct State {
+    Vec rings[2];
+  };
+
+  static State neutral() { return {splat_word(kTopBits<W>), Vec{}}; }
+
+  static Vec rank_of(Vec v) {
+    if constexpr (std::is_integral_v<T>) return kOperation == Operation::kFirstLeast ? ~v : v;
+    const Vec sign = spread_top_bit<W>(kOperation == Operation::kFirstLeast ? ~v : v);
+    return pick<W>(compare_floats<W, Relation::kEqual>(v, v), subtract<W>(magnitude<W>(v) ^ sign, sign), ~splat_word(kTopBits<W>));
+  }
+
+  static State either(Flags<W> takes_b, State a, State b) {
+    return {pick<W>(takes_b, b.rings[0], a.rings[0]), pick<W>(takes_b, b.rings[1], a.rings[1])};
+  }
+
+  static State absorb(State a, Vec values, Vec counts, Vec positions) {
+    const Vec ranks = pick_bits(counts, rank_of(values), neutral().rings[0]);
+    return either(less_signed<W>(a.rings[0], ranks), a, {ranks, positions});
+  }
+
+  static State combine(State a, State b) {
+    const Flags<W> is_earlier = equal<W>(a.rings[0], b.rings[0]) & less_signed<W>(b.rings[1], a.rings[1]);
+    return either(less_signed<W>(a.rings[0], b.rings[0]) | is_earlier, a, b);
+  }
+};
+
+template <class Rule>
+class Rings {
+  using State = typename Rule::State;
+  static constexpr size_t W = Rule::W;
+
+ public:
+  static constexpr size_t kCount = sizeof(State) / sizeof(Vec);
+
+  explicit Rings(const Place* first) {
+    for (size_t i = 0; i < kCount; ++i) rings_[i] = first[i].at;
+  }
+
+  LANEWISE_INLINE State get(size_t entry) const {
+    State state;
+    for (size_t i = 0; i < kCount; ++i) state.rings[i] = load(rings_[i] + entry * W);
+    return state;
+  }
+
+  LANEWISE_INLINE void put(size_t entry, State state) const {
+    for (size_t i = 0; i < kCount; ++i) store(rings_[i] + entry * W, state.rings[i]);
+  }
+
+  static void clear(const Place* first, size_t entries) {
+    const Rings rings(first);
+    for (size_t entry = 0; entry < entries; entry += kLanes<W>) rings.put(entry, Rule::neutral());
+  }
+
+  // The upper half of the groups goes onto the lower, until one is left.
+  [[gnu::flatten]] static void fold(const Place* first, size_t groups, size_t components) {
+    const Rings rings(first);
+    for (; groups > 1; groups -= groups / 2) {
+      const size_t moved = groups / 2 * components;
+      const size_t upper = groups * components - moved;
+      for (size_t entry = 0; entry < moved; entry += kLanes<W>) {
+        const State lower = rings.get(entry);
+        State folded = Rule::combine(lower, rings.get(upper + entry));
+        const auto is_moved = less_signed<W>(lane_numbers<W>(), splat<W>(lesser(moved - entry, kLanes<W>)));
+        for (size_t i = 0; i < kCount; ++i) folded.rings[i] = pick<W>(is_moved, folded.rings[i], lower.rings[i]);
+        rings.put(entry, folded);
+      }
+    }
+  }
+
+ private:
+  uint8_t* rings_[kCount];
+};
+
+template <size_t L, class Rule>
+constexpr Stage kAbsorb = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+  constexpr size_t W = Rule::W;
+  const Rings<Rule> rings(step.operands[0]);
+  const uint8_t* counts = step.operands[1]->at;
+  const size_t phase = frame.phase;
+  const Vec first = splat<W>(frame.position);
+  const auto absorb = [&](auto limit) {
+    for_each_of<L, W>([&](size_t i) {
+      const Vec items = from_lanes<W>([&](size_t lane) { return i * kLanes<W> + lane; });
+      const size_t entry = phase + i * kLanes<W>;
+      rings.put(entry, Rule::absorb(rings.get(entry), v[i], limit(items, load(counts + i * kVectorBytes)), add<W>(first, items)));
+    });
+  };
+  if (frame.count == kStrideItems<L>) return absorb([](Vec, Vec mask) { return mask; });
+  absorb([count = splat<W>(frame.count)](Vec items, Vec mask) { return pick<W>(less_signed<W>(items, count), mask, Vec{}); });
+});
+
+struct Ending {
+  Stage stage = nullptr;
+  size_t lane_bytes = 0;
+  size_t rings = 0;
+  void (*clear)(const Place*, size_t entries) = nullptr;
+  void (*fold)(const Place*, size_t groups, size_t components) = nullptr;
+};
+
+template <size_t L, class Rule>
+constexpr Ending kEnding{kAbsorb<L, Rule>, Rule::W, Rings<Rule>::kCount, Rings<Rule>::clear, Rings<Rule>::fold};
+
+template <size_t L, class T>
+Ending ending_for(Operation operation) {
+  if constexpr (sizeof(T) <= L) {
+    switch (operation) {
+      using enum Operation;
+      case kSum: return kEnding<L, Plain<T, kSum>>;
+      case kLeast: return kEnding<L, Plain<T, kLeast>>;
+      case kGreatest: return kEnding<L, Plain<T, kGreatest>>;
+      case kFirstLeast: return kEnding<L, First<T, kFirstLeast>>;
+      default: return kEnding<L, First<T, kFirstGreatest>>;
+    }
+  }
+  return {};
+}
+
+// Its stage is null if there is no such ending.
+template <size_t L>
+Ending ending_for(Operation operation, ElementType type) {
+  switch (type) {
+    using enum ElementType;
+    case kInt32: return ending_for<L, int32_t>(operation);
+    case kInt64: return ending_for<L, int64_t>(operation);
+    case kFloat32: return ending_for<L, float>(operation);
+    case kFloat64: return ending_for<L, double>(operation);
+    default: return {};
+  }
+}
+
+constexpr size_t kMaxRings = 2;
+
+// The rings of one piece of a reduction. The linker fills in their endings.
+struct Reduction {
+  size_t ring_count = 0;
+  size_t period = 0;
+  Place rings[kMaxRings] = {};
+  Ending endings[kMaxRings] = {};  // An ending of two rings stands at the first.
+
+  // A stride that starts at the last entry stays within this.
+  size_t ring_bytes() const { return divide_up(8 * period + 2 * kSlotBytes, kCacheLineBytes) * kCacheLineBytes; }
+};
+
+}  // namespace
+}  // namespace lanewise

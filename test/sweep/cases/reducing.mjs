@@ -1,0 +1,89 @@
+import lanewise from 'lanewise';
+import { ALL_TYPES as types } from '../../support/arrays.mjs';
+import { REDUCTIONS, reduced, reducibleArray } from '../../support/reducing.mjs';
+import { cornerArray, withOneNaN } from '../../support/storing.mjs';
+
+const canonical = (array) => withOneNaN(array, array.constructor.name.slice(0, -5).toLowerCase());
+
+function reduction(name, random, Type, length) {
+  const [axis, skipNaN, isBig] = [
+    random.pick([undefined, undefined, 0, 1]),
+    random.oneIn(2),
+    Type.name.startsWith('Big'),
+  ];
+  const components =
+    axis === undefined ? undefined : length > 200 ? random.pick([1, 2, 3, 4]) : random.pick([1, 3, 5, 24, 25, 33, 130]);
+  const x = reducibleArray(random, Type, length * (components ?? 1));
+  const truth = axis !== 1 && random.oneIn(2) ? random.truth(length) : undefined;
+  const args = truth ? [x, random.mask(truth)] : [x];
+  const call = (array, ...rest) =>
+    lanewise[name](array, { skipNaN, components, axis, mask: truth && rest[0], ...rest.at(-1) });
+  const about = `components ${components}, axis ${axis}, skipNaN ${skipNaN}`;
+  if (axis === undefined) return { args, call, about, expected: reduced(name, x, { truth, skipNaN, isBig }) };
+
+  const lines =
+    axis === 0
+      ? random.list(components, (c) => x.filter((_, i) => i % components === c))
+      : random.list(length, (i) => x.subarray(i * components, (i + 1) * components));
+  const results = lines.map((line) => reduced(name, line, { truth, skipNaN, isBig }));
+  const isPosition = name.startsWith('arg');
+  if (results.includes(isPosition ? -1 : undefined)) {
+    const refuses = (...given) => {
+      try {
+        call(...given);
+      } catch (error) {
+        return error.message.includes('has no entries');
+      }
+    };
+    return { args, call: refuses, about, expected: true };
+  }
+  const expected = isPosition
+    ? Uint32Array.from(results)
+    : name.length === 3 && name !== 'sum'
+      ? Type.from(results)
+      : Float64Array.from(results, Number);
+  return { args, call, about, expected, canonical };
+}
+
+export default {
+  ...Object.fromEntries(REDUCTIONS.map((name) => [name, { types, trial: (...args) => reduction(name, ...args) }])),
+
+  isIn: {
+    types,
+    trial(random, Type, length) {
+      const x = cornerArray(random, Type, length);
+      const others = cornerArray(
+        random,
+        random.pick([Type, Type, Float64Array, BigInt64Array, Uint8Array]),
+        random.pick([0, 1, 5, 30, 200]),
+      );
+      const values = random.oneIn(2) ? others : [...others, ...x.subarray(0, random.below(9))];
+      const isAmong = (a) => values.some((b) => (a <= b && a >= b) || (Number.isNaN(a) && Number.isNaN(b)));
+      return { args: [x, values], truth: Uint8Array.from(x, isAmong) };
+    },
+  },
+
+  topK: {
+    types,
+    trial(random, Type, length) {
+      const x = random.oneIn(4) ? cornerArray(random, Type, length).sort() : cornerArray(random, Type, length);
+      const [k, smallest, truth] = [
+        random.pick([0, 1, 3, 40, length, length + 5]),
+        random.oneIn(2),
+        random.oneIn(2) && random.truth(length),
+      ];
+      const order = (a, b) => Number.isNaN(a) - Number.isNaN(b) || ((a < b) - (a > b)) * (smallest ? -1 : 1);
+      const best = [...x.keys()]
+        .filter((i) => !truth || truth[i])
+        .sort((i, j) => order(x[i], x[j]))
+        .slice(0, k);
+      return {
+        args: truth ? [x, random.mask(truth)] : [x],
+        call: (array, mask) => Object.values(lanewise.topK(array, k, { mask: truth ? mask : undefined, smallest })),
+        expected: [Type.from(best, (i) => x[i]), Uint32Array.from(best)],
+        canonical,
+        takesOut: false,
+      };
+    },
+  },
+};
