@@ -1,4 +1,4 @@
-// The main kernels on 200,000 real flights, each checked against the plain loop that it replaces.
+// A formula and the main kernels on 200,000 real flights, each checked against the plain loop that it replaces.
 
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -13,6 +13,7 @@ import {
   select,
   shuffle2,
   type TypedArray,
+  vectorize,
   where,
 } from 'lanewise';
 
@@ -48,7 +49,18 @@ const pairs = new Float32Array(2 * n);
 const points = new Float64Array(2 * n);
 const words = new Uint32Array(n);
 
+/** A refund of up to half the fare, which grows with the delay and the distance. */
+const refund = (late: number, far: number): number => (late < 15 ? 0 : Math.min(late / 240, 0.5) * (40 + 0.12 * far));
+const refunds = vectorize(refund);
+
 const jobs: Record<string, Job> = {
+  'vectorize: a refund by delay and distance': {
+    fast: () => refunds(delay, distance, { out: floats }),
+    plain() {
+      for (let i = 0; i < n; i++) floats[i] = refund(delay[i], distance[i]);
+      return floats;
+    },
+  },
   'where: miles of late flights, else 0': {
     fast: () => where(isLate, distance, 0, { out: floats }),
     plain() {

@@ -1,6 +1,6 @@
-// From 16-bit big-endian stereo, as AIFF files and RTP's L16 hold it, to two channels.
+// From 16-bit big-endian stereo, as AIFF files and RTP's L16 hold it, to its peaks and a mono mixdown.
 
-import { byteswap, deinterleave } from 'lanewise';
+import { byteswap, max, vectorize } from 'lanewise';
 
 const frames = 48_000;
 
@@ -14,7 +14,13 @@ for (let frame = 0; frame < frames; frame++) {
 
 const samples = new Int16Array(file.buffer, file.byteOffset, file.length / 2);
 byteswap(samples, { out: samples });
-const [left, right] = deinterleave(samples, 2);
+const [left, right] = max(samples, { components: 2 });
 
-const peak = (channel: Int16Array): number => channel.reduce((most, sample) => Math.max(most, sample));
-console.log(`${left.length} frames; the left peaks at ${peak(left)}, and the right at ${peak(right)}`);
+const mixDown = vectorize(([l, r], gain) => (l + r) * gain, {
+  components: 2,
+  type: 'int16',
+  rounding: 'nearest',
+  saturate: true,
+});
+const [quiet, loud] = [0.5, 2].map((gain) => max(mixDown(samples, gain)));
+console.log(`The channels peak at ${left} and ${right}; the mix at ${quiet}, or when it clips at ${loud}`);

@@ -35,15 +35,15 @@ enum class Measure : uint8_t { kInteger, kMagnitude, kFloat };
 // What becomes of an index outside an array. kRaise promises that there is none, but is not trusted.
 enum class Stray : uint8_t { kRaise, kWrap, kClip };
 
-// How `isIn` is given its set: a few elements, a bit for each integer from the least on, or elements sorted by their bits.
+// How `isIn` is given its set: a few elements, a bit for each integer from the least on, or elements sorted
+// by their bits.
 enum class SetForm : uint8_t { kFew, kBitmap, kSorted };
 
 // What the formula machine does. An instruction has one of these, the type of its operands, and three
 // operands. Values sit in lanes of 32 or 64 bits, and a truth value is a lane of all ones or all zeros.
 enum class Operation : uint8_t {
-  // Memory. The first operand is a column, or for the first three a slot.
+  // Memory. The first operand is a column, or for the first two a slot.
   kFetch,
-  kKeep,
   kSpread,  // Keeps the first vector throughout the slot. The prologue's results are the same in every lane.
   kLoad,    // Items of up to 3 bytes, extended. kInt24 is extended by zeros.
   kLoadField,  // The lane at the byte of each item that the second operand gives.
@@ -53,11 +53,13 @@ enum class Operation : uint8_t {
   kStoreInterleaved,  // Lanes from as many slots as an item needs, from the second operand on.
   kStoreBits,
 
-  // Endings of a reduction. The first operand is the number of a ring, and the second a slot that tells which lanes count.
+  // Endings of a reduction. The first operand is the number of a ring, and the second a slot that tells which
+  // lanes count.
   kSum,
   kLeast,
   kGreatest,
-  kFirstLeast,  // These two take the next ring too, for positions. NaN beats any number, and the zeros are equal.
+  kFirstLeast,  // These two take the next ring too, for positions. NaN beats any number, and the zeros are
+                // equal.
   kFirstGreatest,
 
   // Arithmetic, as JavaScript's. Integers wrap around.
@@ -69,6 +71,7 @@ enum class Operation : uint8_t {
   kMinimum,
   kMaximum,
   kClamp,  // Between the second and third operands, with NaN as 0.
+  kBound,  // The same, with NaN as the second.
   kSquareRoot,
   kFloor,
   kCeil,
@@ -87,6 +90,16 @@ enum class Operation : uint8_t {
   kShiftRight,
   kShiftRightSigned,
   kLeadingZeros,
+
+  // Two operations in one step, since a step costs more than most operations. Each rounds as the two would.
+  kMultiplyAdd,       // a * b + c
+  kMultiplySubtract,  // a * b - c
+  kSubtractProduct,   // c - a * b
+  kAddMultiply,       // (a + b) * c
+  kLessAnd,           // a < b & c
+  kLessOrEqualAnd,    // a <= b & c
+  kShiftRightAnd,     // a >>> b & c
+  kShiftBothWays,     // a << b >> c
 
   // Conversions. Those to a float round to nearest even.
   kToFloat64,

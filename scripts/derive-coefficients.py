@@ -23,9 +23,27 @@ def of_square(function: Function) -> Function:
 
 # A name, what it approximates, the function, its interval, and how much of its error reaches the result.
 POLYNOMIALS: list[tuple[str, str, Function, tuple[Real, Real], float]] = [
-    ("kExp", "(exp(r) - 1 - r) / r^2", lambda r: (expm1(r) - r) / r**2, (-log(2) / 2 * SLACK, log(2) / 2 * SLACK**2), 0.4),
-    ("kLog", "(2 atanh(s) - 2s) / s^3, in s^2", of_square(lambda s: (2 * atanh(s) - 2 * s) / s**3), (0, LARGEST_LOG_RATIO**2), 0.015),
-    ("kLogTail", "(2 atanh(s) - 2s - 2s^3 / 3) / s^5, in s^2", of_square(lambda s: (2 * atanh(s) - 2 * s - 2 * s**3 / 3) / s**5), (0, LARGEST_LOG_RATIO**2), 0.9),
+    (
+        "kExp",
+        "(exp(r) - 1 - r) / r^2",
+        lambda r: (expm1(r) - r) / r**2,
+        (-log(2) / 2 * SLACK, log(2) / 2 * SLACK**2),
+        0.4,
+    ),
+    (
+        "kLog",
+        "(2 atanh(s) - 2s) / s^3, in s^2",
+        of_square(lambda s: (2 * atanh(s) - 2 * s) / s**3),
+        (0, LARGEST_LOG_RATIO**2),
+        0.015,
+    ),
+    (
+        "kLogTail",
+        "(2 atanh(s) - 2s - 2s^3 / 3) / s^5, in s^2",
+        of_square(lambda s: (2 * atanh(s) - 2 * s - 2 * s**3 / 3) / s**5),
+        (0, LARGEST_LOG_RATIO**2),
+        0.9,
+    ),
     ("kSin", "(sin(r) - r) / r^3, in r^2", of_square(lambda r: (sin(r) - r) / r**3), (0, (pi / 4 * SLACK) ** 2), 0.7),
     ("kCos", "(cos(r) - 1) / r^2, in r^2", of_square(lambda r: (cos(r) - 1) / r**2), (0, (pi / 4 * SLACK) ** 2), 0.9),
     ("kAtan", "(atan(t) - t) / t^3, in t^2", of_square(lambda t: (atan(t) - t) / t**3), (0, mpf(1) / 4), 0.27),
@@ -69,14 +87,22 @@ def coefficients_of(kind: str, digits: int) -> str:
     ]
     exact = digits - (12 if kind == "double" else 9)
     lines.append(array(kind, "kLn2", split(log(2), [exact]), digits, "The first part times any exponent is exact."))
-    lines.append(array(kind, "kQuarterPi", split(pi / 4, [digits - 3]), digits, "The first part times 0 to 4 is exact."))
+    lines.append(
+        array(kind, "kQuarterPi", split(pi / 4, [digits - 3]), digits, "The first part times 0 to 4 is exact.")
+    )
     return f"template <>\nstruct Coefficients<{kind}> {{\n{''.join(lines)}}};\n"
 
 
 def header() -> str:
     words = [f"0x{int(floor(ldexp(2 / pi, 64 * i))) % 2**64:016x}" for i in range(20)]
     shared = [
-        array("double", "kHalfPi", split(pi / 2, [32, 53, 86]), 53, "All parts but the last, times a whole number under 2^20, are exact."),
+        array(
+            "double",
+            "kHalfPi",
+            split(pi / 2, [32, 53, 86]),
+            53,
+            "All parts but the last, times a whole number under 2^20, are exact.",
+        ),
         array("double", "kTwoThirds", split(mpf(2) / 3, [14]), 53, "The first part has 14 bits."),
         array("double", "kLog10OfE", split(1 / log(10), [27]), 53, "The first part has 26 bits."),
         f"// The bits of 2 / pi, from the word before the point.\nconstexpr uint64_t kTwoOverPiBits[] = {{{', '.join(words)}}};\n",

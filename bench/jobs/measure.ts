@@ -23,7 +23,7 @@ async function measure(name: string, job: Job, python?: string): Promise<Record<
     sides[tier] = sideOf(job.run, prepare);
   }
   if (python === undefined) return race(sides);
-  return withPeers(python, name, job.inputs, expected, (peers) => race({ ...sides, ...peers }, 3));
+  return withPeers(python, name, job.inputs, expected, (peers) => race({ ...sides, ...peers }, 2));
 }
 
 const [name, items, python] = process.argv.slice(2);

@@ -157,7 +157,9 @@ def gelu(x: Array) -> Forms:
     source, target = tensors(x, out)
     return {
         **compiled(loop, x, out),
-        **expression("h * x * (1 + tanh(a * (x + b * x * x * x)))", out, x=x, h=F(0.5), a=F(0.7978845608), b=F(0.044715)),
+        **expression(
+            "h * x * (1 + tanh(a * (x + b * x * x * x)))", out, x=x, h=F(0.5), a=F(0.7978845608), b=F(0.044715)
+        ),
         "NumPy": lambda: 0.5 * x * (1 + np.tanh(0.7978845608 * (x + 0.044715 * x * x * x))),
         "PyTorch": lambda: torch.ops.aten.gelu.out(source, approximate="tanh", out=target),
     }
@@ -190,7 +192,9 @@ def haversine(lat: Array, lon: Array) -> Forms:
         return out
 
     def with_library(m: Any, lat: Any, lon: Any) -> Form:
-        return lambda: 12742 * m.asin(m.sqrt(m.sin((lat - 0.9) / 2) ** 2 + near * m.cos(lat) * m.sin((lon - 0.2) / 2) ** 2))
+        return lambda: (
+            12742 * m.asin(m.sqrt(m.sin((lat - 0.9) / 2) ** 2 + near * m.cos(lat) * m.sin((lon - 0.2) / 2) ** 2))
+        )
 
     text = "12742 * arcsin(sqrt(sin((lat - 0.9) / 2) ** 2 + near * cos(lat) * sin((lon - 0.2) / 2) ** 2))"
     return {
@@ -211,7 +215,11 @@ def product(left: Array, right: Array) -> Forms:
         return out
 
     x, y, target = tensors(a, b, out)
-    return {**compiled(loop, a, b, out), "NumPy": lambda: np.multiply(a, b, out), "PyTorch": lambda: torch.mul(x, y, out=target)}
+    return {
+        **compiled(loop, a, b, out),
+        "NumPy": lambda: np.multiply(a, b, out),
+        "PyTorch": lambda: torch.mul(x, y, out=target),
+    }
 
 
 def half(bits: Array) -> Forms:

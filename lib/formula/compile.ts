@@ -5,6 +5,7 @@ import { typeError } from '../errors';
 import type { TypeName } from '../types';
 import { emit, type Program } from './emit';
 import type { Formula } from './formula';
+import { fuse } from './fuse';
 import { type Ending, Graph } from './graph';
 import { lower } from './lower';
 import type { Precision } from './lower/functions';
@@ -47,14 +48,9 @@ function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   return STORED[type as 'int64'];
 }
 
-function finish(
-  { inputs, isPlain }: Job,
-  g: Graph,
-  plain: readonly Ending[],
-  outputs: number,
-): Program & { lanes: TypeName[] } {
+function finish({ inputs, isPlain }: Job, plain: readonly Ending[], outputs: number): Program & { lanes: TypeName[] } {
   const scalars = inputs.reduce((words, input) => words + (isColumn(input) ? 0 : wordsOfScalar(input)), 0);
-  const endings = isPlain ? plain : simplify(g, plain);
+  const endings = isPlain ? plain : fuse(simplify(plain));
   return {
     ...emit(endings, { outputs, inputs: inputs.filter(isColumn).length, scalars }),
     lanes: endings.map(({ type }) => type),
@@ -66,11 +62,11 @@ export function compile(job: Job, { fn, type: wanted, isPlanar, storingFor }: De
   const results = lower(g, job.formula, job.inputs, job.precision);
   const type = wanted ?? naturalType(fn, results);
   if (type !== 'bits')
-    return { ...finish(job, g, store(g, results, storingFor(type), isPlanar), isPlanar ? results.length : 1), type };
+    return { ...finish(job, store(g, results, storingFor(type), isPlanar), isPlanar ? results.length : 1), type };
   const [result] = results;
   if (results.length > 1 || result.kind !== 'boolean')
     throw typeError(fn, 'out must be a typed array, since the formula does not give one boolean, but it is a Bitmask');
-  return { ...finish(job, g, storeBits(g, result.truth), 1), type };
+  return { ...finish(job, storeBits(g, result.truth), 1), type };
 }
 
 export interface CompiledReduction extends Program, Meaning {
@@ -84,5 +80,5 @@ export function compileReduction(job: Job, reducing: Reducing): CompiledReductio
   const [value] = lower(g, job.formula, job.inputs, job.precision);
   const mask = reducing.isMasked ? load(g, job.inputs, job.inputs.length - 1, 0) : undefined;
   const [endings, meaning] = reduce(g, value, mask, reducing);
-  return { ...finish(job, g, endings, 0), ...meaning, name: reducing.name };
+  return { ...finish(job, endings, 0), ...meaning, name: reducing.name };
 }

@@ -2,8 +2,8 @@
 
 import { ElementType, Operation } from '../host/enums';
 import type { TypeName } from '../types';
-import { type Ending, integersLike, isWide, type Node, type Op } from './graph';
-import { behindCasts, HELD, Schedule } from './schedule';
+import { behindCasts, type Ending, integersLike, isWide, type Node, nodesBehind, type Op } from './graph';
+import { HELD, Schedule } from './schedule';
 
 export interface Program {
   readonly words: Uint32Array;
@@ -14,10 +14,16 @@ export interface Program {
   readonly weight: number;
 }
 
-type Instruction = [operation: Op, type: TypeName, ...operands: number[]];
+interface Instruction {
+  readonly op: Op;
+  readonly type: TypeName;
+  readonly operands: readonly number[];
+  /** A slot that gets the result too. */
+  keep?: number;
+}
 
-const HEADER_WORDS = 4;
-const INSTRUCTION_WORDS = 5;
+const HEADER_WORDS = 6;
+const INSTRUCTION_WORDS = 6;
 const ACCUMULATOR = 0xffffffff;
 const ON_BITS: Op[] = ['and', 'or', 'xor', 'select', 'abs', 'negate'];
 const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
@@ -58,12 +64,6 @@ export interface Counts {
 }
 
 const isLeaf = ({ op }: Node): boolean => op === 'constant' || op === 'scalar' || op === 'column';
-
-function nodesBehind(endings: readonly Ending[]): Node[] {
-  const nodes = new Set(endings.flatMap(({ values }) => values.map(behindCasts)));
-  for (const { args } of nodes) for (const arg of args) nodes.add(behindCasts(arg));
-  return [...nodes];
-}
 
 /** Numbers the places: output columns, input columns, scalars, constants, and then the slots that steps write. */
 class Places {
@@ -119,20 +119,37 @@ class Places {
 function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Places): Instruction[] {
   const lastReads = new Map<Node | typeof HELD, number>();
   for (const [i, { operands }] of steps.entries()) for (const operand of operands) lastReads.set(operand, i);
-  return steps.flatMap(({ action, operands }, i): Instruction[] => {
+  const instructions: Instruction[] = [];
+  for (const [i, { action, operands }] of steps.entries()) {
     const numbers = operands.map((operand) => (operand === HELD ? ACCUMULATOR : places.of(operand)));
     for (const operand of new Set(operands))
       if (operand !== HELD && !isGiven(operand) && lastReads.get(operand) === i) places.release(operand);
-    if (Array.isArray(action)) return [[...action, ...numbers]];
-    if (action === 'fetch') return [['fetch', integersLike((operands[0] as Node).lane), ...numbers]];
-    const loaded = [
-      places.counts.outputs + Number(action.value),
-      typeof action.detail === 'number' ? action.detail : 0,
-    ];
-    const masks = signMaskFor(action).map((word) => places.ofWord(word));
-    const computed: Instruction = [...spell(action), ...(operands.length === 0 ? loaded : numbers), ...masks];
-    return lastReads.has(action) ? [computed, ['keep', integersLike(action.lane), places.assign(action)]] : [computed];
-  });
+    const last = instructions.at(-1);
+    if (action === 'fetch') {
+      instructions.push({ op: 'fetch', type: integersLike((operands[0] as Node).lane), operands: numbers });
+    } else if ('id' in action) {
+      const loaded = [
+        places.counts.outputs + Number(action.value),
+        typeof action.detail === 'number' ? action.detail : 0,
+      ];
+      const [op, type] = spell(action);
+      const keep = lastReads.has(action) ? places.assign(action) : undefined;
+      instructions.push({
+        op,
+        type,
+        operands: [
+          ...(operands.length === 0 ? loaded : numbers),
+          ...signMaskFor(action).map((word) => places.ofWord(word)),
+        ],
+        keep,
+      });
+    } else if (action.op === 'fetch' && last && last.keep === undefined) {
+      last.keep = action.keep;
+    } else {
+      instructions.push({ ...action, operands: [...action.operands, ...numbers] });
+    }
+  }
+  return instructions;
 }
 
 function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Instruction> {
@@ -141,12 +158,13 @@ function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Inst
   for (const { op, values } of endings) if (op === 'storeField') body.compute(values[0]);
   for (const { op, type, values, column, offset = 0 } of endings) {
     if (op !== 'storeInterleaved') {
-      body.use(values[0], op === 'storeField' ? [op, type, column, offset] : [op, type, column], values.slice(1));
+      body.use(values[0], { op, type, operands: op === 'storeField' ? [column, offset] : [column] }, values.slice(1));
       continue;
     }
     const first = places.reserve(values.length);
-    for (const [i, value] of values.entries()) body.use(value, ['keep', type, first + i]);
-    body.steps.push({ action: [op, type, column, first], operands: [] });
+    for (const [i, value] of values.entries())
+      body.use(value, { op: 'fetch', type, operands: [ACCUMULATOR], keep: first + i });
+    body.steps.push({ action: { op, type, operands: [column, first] }, operands: [] });
   }
   return body;
 }
@@ -154,15 +172,17 @@ function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Inst
 export function emit(endings: readonly Ending[], counts: Counts): Program {
   const nodes = nodesBehind(endings);
   const places = new Places(counts, nodes);
-  const body = scheduleBody(endings, places);
-  const read = new Set(body.steps.flatMap(({ operands }) => operands.filter((operand) => operand !== HELD)));
-  const computed = nodes.filter((node) => !node.isUniform);
-
-  const prologue = new Schedule<Instruction>(isLeaf);
+  const computed = nodes.filter((node) => !node.isUniform && node.op !== 'cast');
+  const read = new Set(
+    [...computed.flatMap(({ args }) => args), ...endings.flatMap(({ values }) => values)].map(behindCasts),
+  );
   const spread = [...read]
     .filter((node) => node.isUniform && !isLeaf(node))
     .map((node) => [node, places.reserve(1)] as const);
-  for (const [node, slot] of spread) prologue.use(node, ['spread', 'int64', slot]);
+  const body = scheduleBody(endings, places);
+
+  const prologue = new Schedule<Instruction>(isLeaf);
+  for (const [node, slot] of spread) prologue.use(node, { op: 'spread', type: 'int64', operands: [slot] });
   const once = instructionsOf(prologue, places);
   for (const [node, slot] of spread) places.assign(node, slot);
   const instructions = [...once, ...instructionsOf(body, places)];
@@ -174,12 +194,15 @@ export function emit(endings: readonly Ending[], counts: Counts): Program {
     [...computed, ...read].some(({ lane }) => isWide(lane)) ? 8 : 4,
     places.slots,
     constants.length,
+    constants.length + spread.length,
     once.length,
   ]);
   const bigints = new BigInt64Array(words.buffer, 4 * HEADER_WORDS, constants.length);
   bigints.set(constants);
-  for (const [i, [op, type, ...operands]] of instructions.entries())
-    words.set([Operation[op as 'add'], ElementType[type], ...operands], start + INSTRUCTION_WORDS * i);
+  for (const [i, { op, type, operands, keep = 0 }] of instructions.entries()) {
+    const [a = 0, b = 0, c = 0] = operands;
+    words.set([Operation[op as 'add'], ElementType[type], a, b, c, keep], start + INSTRUCTION_WORDS * i);
+  }
   const weight = computed.reduce((sum, node) => sum + weightOf(node), 0);
   return { words, bigints, numbers: new Float64Array(words.buffer, 4 * HEADER_WORDS, constants.length), weight };
 }

@@ -107,7 +107,8 @@ function ofFloat({ op, args }: Node, [a, b, c]: readonly Facts[]): Facts {
       return either(a, b, undefined, Math.min(a.max, b.max));
     case 'maximum':
       return either(a, b, Math.max(a.min, b.min));
-    case 'clamp': {
+    case 'clamp':
+    case 'bound': {
       const within = (bound: number): number => Math.min(Math.max(bound, b.min), c.max);
       const reach = a.mayBeNaN ? either(a, integers(0, 0)) : a;
       return { min: within(reach.min), max: within(reach.max), mayBeNaN: false, grain: Math.min(a.grain, 1) };

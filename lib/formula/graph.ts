@@ -54,9 +54,19 @@ export const isWide = (lane: Lane): boolean => lane === 'int64' || lane === 'flo
 export const integersLike = (lane: Lane): Lane => (isWide(lane) ? 'int64' : 'int32');
 export const isComparison = (op: Op): boolean => op === 'less' || op === 'lessOrEqual' || op === 'equal';
 
+/** A cast costs nothing. */
+export function behindCasts(node: Node): Node {
+  return node.op === 'cast' ? behindCasts(node.args[0]) : node;
+}
+
+/** Those that the endings depend on, each after its arguments. */
+export function nodesBehind(endings: readonly Ending[]): Node[] {
+  const nodes = new Set(endings.flatMap(({ values }) => values));
+  for (const { args } of nodes) for (const arg of args) nodes.add(arg);
+  return [...nodes].sort((a, b) => a.id - b.id);
+}
+
 export class Graph {
-  /** Each comes after its arguments. */
-  readonly nodes: Node[] = [];
   readonly #known = new Map<string, Node>();
 
   constant(lane: Lane, value: number | bigint): Node {
@@ -95,8 +105,7 @@ export class Graph {
     if (!node) {
       const isUniform = args.length > 0 ? args.every((arg) => arg.isUniform) : op === 'constant' || op === 'scalar';
       const depth = args.reduce((deepest, arg) => Math.max(deepest, arg.depth + 1), 0);
-      node = { id: this.nodes.length, op, lane, args, isUniform, depth, value, detail };
-      this.nodes.push(node);
+      node = { id: this.#known.size, op, lane, args, isUniform, depth, value, detail };
       this.#known.set(key, node);
     }
     return node;

@@ -1,6 +1,6 @@
 // Puts a graph's nodes in an order for one accumulator.
 
-import type { Node } from './graph';
+import { behindCasts, type Node } from './graph';
 
 /** Stands for the accumulator among a step's operands. */
 export const HELD = 'held';
@@ -9,11 +9,6 @@ export interface Step<Action> {
   /** Computes a node, fetches one that is in memory, or does something else with the one that is held. */
   readonly action: Node | 'fetch' | Action;
   readonly operands: readonly (Node | typeof HELD)[];
-}
-
-/** A cast costs nothing. */
-export function behindCasts(node: Node): Node {
-  return node.op === 'cast' ? behindCasts(node.args[0]) : node;
 }
 
 export class Schedule<Action> {
@@ -40,8 +35,10 @@ export class Schedule<Action> {
         pending.push(next);
         continue;
       }
-      const held = args.indexOf(this.#held as Node);
-      this.steps.push({ action: node, operands: args.map((arg, i) => (i === held ? HELD : arg)) });
+      // Of three operands, only one can be the accumulator.
+      const isHeld = (arg: Node, i: number): boolean =>
+        arg === this.#held && (args.length < 3 || args.indexOf(arg) === i);
+      this.steps.push({ action: node, operands: args.map((arg, i) => (isHeld(arg, i) ? HELD : arg)) });
       this.#done.add(node);
       this.#held = node;
     }

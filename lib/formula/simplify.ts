@@ -3,7 +3,7 @@
 
 import { type Facts, factsOf, fitsFloat32, fitsInt32, mayBeZero, sizeOf } from './facts';
 import { RUN_ITEMS } from './formula';
-import { type Ending, Graph, isComparison, isWide, type Node, type Op } from './graph';
+import { type Ending, Graph, isComparison, isWide, type Node, nodesBehind, type Op } from './graph';
 
 interface Twins {
   /** An int32 with the very value, which so is never -0. */
@@ -63,7 +63,7 @@ class Simplifier {
     const narrow = old.op === 'constant' ? undefined : (int ?? single);
     const node = narrow ? g.op(old.lane === 'int64' ? 'toInt64' : 'toFloat64', narrow) : plain();
     if (old.lane === 'int64') return { node, facts, int, wrapped: int };
-    const rounded = single ?? twins.rounded ?? (int && g.op('toFloat32', int));
+    const rounded = single ?? (int ? g.op('toFloat32', int) : twins.rounded);
     return {
       node,
       facts,
@@ -103,6 +103,8 @@ class Simplifier {
       case 'trunc':
       case 'nearest':
         return a.facts.grain >= 1 ? a : undefined;
+      case 'clamp':
+        return a.facts.mayBeNaN && y !== 0 ? undefined : this.visit({ ...old, op: 'bound' }, [a, b, c]);
       case 'abs':
         return a.int && a.facts.min >= 0 ? a : undefined;
       case 'divide':
@@ -242,6 +244,7 @@ class Simplifier {
       case 'maximum':
         return { int: on('int'), single: on('single'), rounded: on('rounded') };
       case 'clamp':
+      case 'bound':
         return {
           int: a.int && b.int && c.int && g.op('minimum', g.op('maximum', a.int, b.int), c.int),
           single: on('single'),
@@ -259,22 +262,14 @@ class Simplifier {
   }
 }
 
-function isNeededBy(endings: readonly Ending[], nodes: readonly Node[]): Uint8Array {
-  const isNeeded = new Uint8Array(nodes.length);
-  for (const { values } of endings) for (const { id } of values) isNeeded[id] = 1;
-  for (const { id, args } of nodes.toReversed()) if (isNeeded[id]) for (const arg of args) isNeeded[arg.id] = 1;
-  return isNeeded;
-}
-
-export function simplify({ nodes }: Graph, endings: readonly Ending[]): Ending[] {
-  const [simplifier, isNeeded] = [new Simplifier(), isNeededBy(endings, nodes)];
+export function simplify(endings: readonly Ending[]): Ending[] {
+  const simplifier = new Simplifier();
   const known: Known[] = [];
-  for (const node of nodes)
-    if (isNeeded[node.id])
-      known[node.id] = simplifier.visit(
-        node,
-        node.args.map(({ id }) => known[id]),
-      );
+  for (const node of nodesBehind(endings))
+    known[node.id] = simplifier.visit(
+      node,
+      node.args.map(({ id }) => known[id]),
+    );
   return endings.map((ending) =>
     simplifier.finish(
       ending,

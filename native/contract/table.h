@@ -30,7 +30,7 @@ struct Parameter {
   bool works_in_place = false;  // This input may be the very memory of the output.
   bool is_power_of_two = false;
   bool is_weight = false;  // This number is an item's work, as the bytes that a copy would move in that time.
-  bool is_grain = false;  // Every piece starts at a multiple of this number.
+  bool is_grain = false;   // Every piece starts at a multiple of this number.
   bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
   uint8_t unit = 1;        // A constant factor of the bytes per item.
   uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).

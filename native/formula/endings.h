@@ -1,8 +1,8 @@
 // The stages that reduce values instead of storing them.
 //
-// Each has a ring of partial results, and item i of a run goes to entry i % period of it. At the run's end the entries
-// are folded in a fixed order. Neither the width of a vector nor the threads have any say, so a sum has the same bits
-// everywhere.
+// Each has a ring of partial results, and item i of a run goes to entry i % period of it. At the run's end
+// the entries are folded in a fixed order. Neither the width of a vector nor the threads have any say, so a
+// sum has the same bits everywhere.
 #pragma once
 
 #include "formula/numbers.h"
@@ -27,13 +27,14 @@ struct Plain {
   }
 
   static State absorb(State a, Vec values, Vec counts, Vec /* positions */) {
-    return combine(a, {pick_bits(counts, values, neutral().rings[0])});
+    return combine(a, {(counts & values) | (~counts & neutral().rings[0])});
   }
 
   static State combine(State a, State b) {
     if constexpr (kOperation == Operation::kLeast) return {minimum<T>(a.rings[0], b.rings[0])};
     if constexpr (kOperation == Operation::kGreatest) return {maximum<T>(a.rings[0], b.rings[0])};
-    return {std::is_integral_v<T> ? add<W>(a.rings[0], b.rings[0]) : bits_of(as<Float<W>>(a.rings[0]) + as<Float<W>>(b.rings[0]))};
+    return {std::is_integral_v<T> ? add<W>(a.rings[0], b.rings[0])
+                                  : bits_of(as<Float<W>>(a.rings[0]) + as<Float<W>>(b.rings[0]))};
   }
 };
 
@@ -50,7 +51,8 @@ struct First {
   static Vec rank_of(Vec v) {
     if constexpr (std::is_integral_v<T>) return kOperation == Operation::kFirstLeast ? ~v : v;
     const Vec sign = spread_top_bit<W>(kOperation == Operation::kFirstLeast ? ~v : v);
-    return pick<W>(compare_floats<W, Relation::kEqual>(v, v), subtract<W>(magnitude<W>(v) ^ sign, sign), ~splat_word(kTopBits<W>));
+    return pick<W>(compare_floats<W, Relation::kEqual>(v, v), subtract<W>(magnitude<W>(v) ^ sign, sign),
+                   ~splat_word(kTopBits<W>));
   }
 
   static State either(Flags<W> takes_b, State a, State b) {
@@ -58,7 +60,7 @@ struct First {
   }
 
   static State absorb(State a, Vec values, Vec counts, Vec positions) {
-    const Vec ranks = pick_bits(counts, rank_of(values), neutral().rings[0]);
+    const Vec ranks = (counts & rank_of(values)) | (~counts & neutral().rings[0]);
     return either(less_signed<W>(a.rings[0], ranks), a, {ranks, positions});
   }
 
@@ -105,7 +107,8 @@ class Rings {
         const State lower = rings.get(entry);
         State folded = Rule::combine(lower, rings.get(upper + entry));
         const auto is_moved = less_signed<W>(lane_numbers<W>(), splat<W>(lesser(moved - entry, kLanes<W>)));
-        for (size_t i = 0; i < kCount; ++i) folded.rings[i] = pick<W>(is_moved, folded.rings[i], lower.rings[i]);
+        for (size_t i = 0; i < kCount; ++i)
+          folded.rings[i] = pick<W>(is_moved, folded.rings[i], lower.rings[i]);
         rings.put(entry, folded);
       }
     }
@@ -115,6 +118,9 @@ class Rings {
   uint8_t* rings_[kCount];
 };
 
+// As a step's offset, this says that its mask is all ones.
+constexpr size_t kAllCount = 1;
+
 template <size_t L, class Rule>
 constexpr Stage kAbsorb = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
   constexpr size_t W = Rule::W;
@@ -122,15 +128,19 @@ constexpr Stage kAbsorb = stage_of([](const Step& step, Frame& frame, Accumulato
   const uint8_t* counts = step.operands[1]->at;
   const size_t phase = frame.phase;
   const Vec first = splat<W>(frame.position);
-  const auto absorb = [&](auto limit) {
+  const auto absorb = [&](auto counts_at) {
     for_each_of<L, W>([&](size_t i) {
       const Vec items = from_lanes<W>([&](size_t lane) { return i * kLanes<W> + lane; });
       const size_t entry = phase + i * kLanes<W>;
-      rings.put(entry, Rule::absorb(rings.get(entry), v[i], limit(items, load(counts + i * kVectorBytes)), add<W>(first, items)));
+      rings.put(entry, Rule::absorb(rings.get(entry), v[i], counts_at(i, items), add<W>(first, items)));
     });
   };
-  if (frame.count == kStrideItems<L>) return absorb([](Vec, Vec mask) { return mask; });
-  absorb([count = splat<W>(frame.count)](Vec items, Vec mask) { return pick<W>(less_signed<W>(items, count), mask, Vec{}); });
+  const auto mask_at = [&](size_t i, Vec) { return load(counts + i * kVectorBytes); };
+  if (frame.count == kStrideItems<L>)
+    return step.offset == kAllCount ? absorb([](size_t, Vec) { return ~Vec{}; }) : absorb(mask_at);
+  absorb([&, count = splat<W>(frame.count)](size_t i, Vec items) {
+    return pick<W>(less_signed<W>(items, count), mask_at(i, items), Vec{});
+  });
 });
 
 struct Ending {
@@ -142,7 +152,8 @@ struct Ending {
 };
 
 template <size_t L, class Rule>
-constexpr Ending kEnding{kAbsorb<L, Rule>, Rule::W, Rings<Rule>::kCount, Rings<Rule>::clear, Rings<Rule>::fold};
+constexpr Ending kEnding{kAbsorb<L, Rule>, Rule::W, Rings<Rule>::kCount, Rings<Rule>::clear,
+                         Rings<Rule>::fold};
 
 template <size_t L, class T>
 Ending ending_for(Operation operation) {
@@ -182,7 +193,9 @@ struct Reduction {
   Ending endings[kMaxRings] = {};  // An ending of two rings stands at the first.
 
   // A stride that starts at the last entry stays within this.
-  size_t ring_bytes() const { return divide_up(8 * period + 2 * kSlotBytes, kCacheLineBytes) * kCacheLineBytes; }
+  size_t ring_bytes() const {
+    return divide_up(8 * period + 2 * kSlotBytes, kCacheLineBytes) * kCacheLineBytes;
+  }
 };
 
 }  // namespace

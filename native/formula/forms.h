@@ -7,20 +7,40 @@
 namespace lanewise {
 namespace {
 
-// The operands of one step, of which number kHeld is the accumulator.
-template <size_t kArity, size_t kHeld>
+constexpr size_t kPowersOfThree[] = {1, 3, 9, 27};
+
+// The operands of one step, with the accesses that kVariant spells.
+template <size_t kArity, size_t kVariant>
 struct Operands {
   const uint8_t* places[kArity] = {};
 
+  static constexpr Access access(size_t which) {
+    return static_cast<Access>(kVariant / kPowersOfThree[which] % 3);
+  }
+
+  static constexpr size_t count(Access wanted) {
+    size_t found = 0;
+    for (size_t which = 0; which < kArity; ++which) found += access(which) == wanted;
+    return found;
+  }
+
+  // Loads and stores are what a step costs, so saving seven loads is worth a stage. Rare mixes go without.
+  static constexpr bool kIsBasic = count(Access::kUniform) == 0 && count(Access::kHeld) <= 1;
+  static constexpr bool kIsCommon =
+      kArity == 3 ? count(Access::kHeld) == 1 : count(Access::kUniform) < kArity;
+
   Operands() = default;
   explicit Operands(const Step& step) {
-    for (size_t i = 0; i < kArity; ++i) places[i] = i == kHeld ? nullptr : step.operands[i]->at;
+    for (size_t i = 0; i < kArity; ++i)
+      places[i] = access(i) == Access::kHeld ? nullptr : step.operands[i]->at;
   }
 
   // `function` of vector number `i` of each.
   LANEWISE_INLINE Vec apply(auto function, const Accumulator& v, size_t i) const {
     const auto operand = [&](size_t which) {
-      return which == kHeld ? v[i] : load(places[which] + i * kVectorBytes);
+      return access(which) == Access::kHeld
+                 ? v[i]
+                 : load(places[which] + (access(which) == Access::kUniform ? 0 : i * kVectorBytes));
     };
     if constexpr (kArity == 1) return function(operand(0));
     if constexpr (kArity == 2) return function(operand(0), operand(1));
@@ -28,17 +48,27 @@ struct Operands {
   }
 };
 
-// `Body{}(operands, accumulator)` does the work. A program with 4-byte lanes has no form for 8.
-template <size_t L, size_t kWidest, size_t kOperandBytes, size_t kArity, class Body>
+// `Body{}(operands, accumulator)` does the work.
+template <size_t L, size_t kResultBytes, class Body, class Variant>
+constexpr Stage stage_for() {
+  if constexpr (Variant::kIsBasic || Variant::kIsCommon)
+    return stage_of<L, kResultBytes>(
+        [](const Step& step, Frame&, Accumulator& v) { Body{}(Variant(step), v); });
+  return nullptr;
+}
+
+template <size_t L, size_t kResultBytes, size_t kArity, class Body, size_t... kVariants>
+constexpr Stage kStages[] = {stage_for<L, kResultBytes, Body, Operands<kArity, kVariants>>()...};
+
+// A program with 4-byte lanes has no form for 8.
+template <size_t L, size_t kResultBytes, size_t kOperandBytes, size_t kArity, class Body>
 constexpr Form form_of_body() {
-  if constexpr (kWidest > L)
-    return {};
-  else
-    return []<size_t... kHeld>(std::index_sequence<kHeld...>) -> Form {
-      return {kArity, kOperandBytes, {stage_of([](const Step& step, Frame&, Accumulator& v) {
-                Body{}(Operands<kArity, kHeld>(step), v);
-              })...}};
-    }(std::make_index_sequence<kArity + 1>{});
+  if constexpr (greater(kResultBytes, kOperandBytes) <= L) {
+    return []<size_t... kVariants>(std::index_sequence<kVariants...>) -> Form {
+      return {kArity, kOperandBytes, kStages<L, kResultBytes, kArity, Body, kVariants...>};
+    }(std::make_index_sequence<kPowersOfThree[kArity]>{});
+  }
+  return {};
 }
 
 template <size_t L, size_t W, class Function>
@@ -50,16 +80,19 @@ struct EachVector {
 
 // For a function too long to unroll. Its one copy works from memory.
 template <class Function, size_t kArity>
-[[gnu::noinline, gnu::flatten]] void apply_in_turn(Operands<kArity, kArity> operands, size_t vectors, Accumulator& out) {
+[[gnu::noinline, gnu::flatten]] void apply_in_turn(Operands<kArity, 0> operands, size_t vectors,
+                                                   Accumulator& out) {
   for (size_t i = 0; i < vectors; ++i) out[i] = operands.apply(Function{}, out, i);
 }
 
 template <size_t L, size_t W, class Function>
 struct EachVectorInTurn {
-  template <size_t kArity, size_t kHeld>
-  LANEWISE_INLINE void operator()(Operands<kArity, kHeld> operands, Accumulator& v) const {
-    Operands<kArity, kArity> in_memory;
-    for (size_t i = 0; i < kArity; ++i) in_memory.places[i] = i == kHeld ? reinterpret_cast<const uint8_t*>(v) : operands.places[i];
+  template <size_t kArity, size_t kVariant>
+  LANEWISE_INLINE void operator()(Operands<kArity, kVariant> operands, Accumulator& v) const {
+    Operands<kArity, 0> in_memory;
+    for (size_t i = 0; i < kArity; ++i)
+      in_memory.places[i] =
+          operands.access(i) == Access::kHeld ? reinterpret_cast<const uint8_t*>(v) : operands.places[i];
     apply_in_turn<Function>(in_memory, kAccumulatorVectors * W / L, v);
   }
 };
@@ -108,7 +141,7 @@ constexpr Form widening(Function) {
 
 template <size_t L, class Function>
 constexpr Form narrowing(Function) {
-  return form_of_body<L, 8, 8, 1, Narrowing<Function>>();
+  return form_of_body<L, 4, 8, 1, Narrowing<Function>>();
 }
 
 }  // namespace

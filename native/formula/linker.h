@@ -14,12 +14,23 @@ struct Linker {
   size_t outputs;
   size_t columns;  // Outputs included.
   size_t slots;
+  size_t uniform_slots;  // They come first.
   Reduction& reduction;
 
   // Its stage is null if the instruction is malformed. A prologue may touch no column.
   template <size_t L>
   Step link(Instruction instruction, bool is_prologue) const {
-    const auto [operation_number, type_number, operands] = instruction;
+    Step step = link_operation<L>(instruction, is_prologue);
+    if (instruction.keep == 0) return step;
+    if (instruction.keep < columns || instruction.keep >= columns + slots) return {};
+    step.keep = places[instruction.keep].at;
+    return step;
+  }
+
+ private:
+  template <size_t L>
+  Step link_operation(const Instruction& instruction, bool is_prologue) const {
+    const auto& [operation_number, type_number, operands, keep] = instruction;
     if (operation_number > UINT8_MAX || type_number > static_cast<size_t>(ElementType::kUint8clamped))
       return {};
     const auto operation = static_cast<Operation>(operation_number);
@@ -31,10 +42,9 @@ struct Linker {
 
     const size_t place = operands[0];
     if (place >= columns + slots || (place < columns && is_prologue)) return {};
-    Step step{nullptr, {places + place}, 0};
+    Step step{nullptr, {places + place}, 0, nullptr};
     const size_t bytes = width_of(type);
     if (place >= columns) {
-      if (operation == Operation::kKeep) step.stage = bytes == 8 ? kKeep<L, 8> : kKeep<L, 4>;
       if (operation == Operation::kSpread) step.stage = kSpread;
     } else if (place >= outputs) {
       step.stage = link_load<L>(operation, type, operands[1], step);
@@ -44,27 +54,33 @@ struct Linker {
     return step;
   }
 
- private:
   Step link_ending(const Ending& ending, size_t ring, size_t mask) const {
-    if (!ending.stage || ring + ending.rings > reduction.ring_count || mask < columns || mask >= columns + slots) return {};
+    if (!ending.stage || ring + ending.rings > reduction.ring_count || mask < columns ||
+        mask >= columns + slots)
+      return {};
     reduction.endings[ring] = ending;
-    return {ending.stage, {reduction.rings + ring, places + mask}, 0};
+    const bool all_count = mask < columns + uniform_slots && read<int64_t>(places[mask].at) == -1;
+    return {ending.stage, {reduction.rings + ring, places + mask}, all_count ? kAllCount : 0, nullptr};
   }
 
   Step link_lanes(const Form& form, const uint32_t (&operands)[3], bool is_prologue) const {
     Step step{};
-    size_t held = form.arity;
+    size_t plain = 0;
+    size_t best = 0;
     for (size_t i = 0; i < form.arity; ++i) {
       const size_t place = operands[i];
-      if (place == kHeld && held == form.arity) {
-        held = i;
-        continue;
+      if (place != kHeld) {
+        if (place < outputs || place >= columns + slots) return {};
+        if (place < columns && (is_prologue || places[place].item_bytes != form.operand_bytes)) return {};
+        step.operands[i] = places + place;
       }
-      if (place < outputs || place >= columns + slots) return {};
-      if (place < columns && (is_prologue || places[place].item_bytes != form.operand_bytes)) return {};
-      step.operands[i] = places + place;
+      const bool is_uniform = place >= columns && place < columns + uniform_slots;
+      plain += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld : Access::kMemory);
+      best += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld
+                                                      : is_uniform   ? Access::kUniform
+                                                                     : Access::kMemory);
     }
-    step.stage = form.stages[held];
+    if (form.stages) step.stage = form.stages[best] ? form.stages[best] : form.stages[plain];
     return step;
   }
 

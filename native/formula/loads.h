@@ -30,7 +30,7 @@ LANEWISE_INLINE Vec load_triples(const uint8_t* from) {
 }
 
 template <size_t L, ElementType kType>
-constexpr Stage kLoad = stage_of([](const Step& step, Frame&, Accumulator& v) {
+constexpr Stage kLoad = stage_of<L, 4>([](const Step& step, Frame&, Accumulator& v) {
   constexpr size_t W = width_of(kType);
   for_each_of<L, 4>([&, items = step.operands[0]->at](size_t i) {
     const uint8_t* from = items + i * kLanes<4> * W;
@@ -58,7 +58,7 @@ Stage load_stage(ElementType type, size_t item_bytes) {
 }
 
 template <size_t L, size_t W, size_t kFields>
-constexpr Stage kLoadPermuted = stage_of([](const Step& step, Frame&, Accumulator& v) {
+constexpr Stage kLoadPermuted = stage_of<L, W>([](const Step& step, Frame&, Accumulator& v) {
   constexpr size_t kTable = round_up_to_power_of_two(kFields);
   const Vec indices =
       add<W>(from_lanes<W>([](size_t lane) { return lane * kFields; }), splat<W>(step.offset / W));
@@ -72,7 +72,7 @@ constexpr Stage kLoadPermuted = stage_of([](const Step& step, Frame&, Accumulato
 });
 
 template <size_t L, size_t W>
-constexpr Stage kLoadGathered = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+constexpr Stage kLoadGathered = stage_of<L, W>([](const Step& step, Frame& frame, Accumulator& v) {
   const size_t item_bytes = step.operands[0]->item_bytes;
   const uint8_t* fields = step.operands[0]->at + step.offset;
   if (frame.count < kStrideItems<L>) {
@@ -105,7 +105,7 @@ template <size_t L>
 constexpr size_t kWordItems = lesser(kStrideItems<L>, kBlockItems);
 
 template <size_t L>
-constexpr Stage kLoadBits = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+constexpr Stage kLoadBits = stage_of<L, 4>([](const Step& step, Frame& frame, Accumulator& v) {
   using Word = Uint<kWordItems<L> / 8>;
   const uint8_t* bits = step.operands[0]->at;
   const unsigned shift = step.operands[0]->shift;

@@ -14,6 +14,7 @@ constexpr size_t kMalformed = 1;
 constexpr size_t kNoMemory = size_t{1} << 20;
 
 struct Columns {
+  size_t items;
   size_t output_count;
   size_t input_count;
   Planes<Column> outputs;
@@ -27,14 +28,23 @@ class Machine {
  public:
   // The program must be sound.
   Machine(const Program& program, Columns columns, const Reduction& reduction = {})
-      : columns_(columns), reduction_(reduction), stride_(kSlotBytes / program.lane_bytes), scratch_(bytes_needed(program)) {
+      : columns_(columns),
+        reduction_(reduction),
+        stride_(kSlotBytes / program.lane_bytes),
+        scratch_(bytes_needed(program)) {
     if (!scratch_.exists()) return;
     places_ = scratch_.take<Place>(columns.count() + program.slots);
     steps_ = scratch_.take<Step>(steps_needed(program));
     slots_ = scratch_.take<uint8_t>(program.slots * kSlotBytes);
     padding_ = scratch_.take<uint8_t>(padding_needed());
-    for (size_t i = 0; i < reduction.ring_count; ++i) reduction_.rings[i].at = scratch_.take<uint8_t>(reduction.ring_bytes());
-    for (size_t i = 0; i < columns.count(); ++i) places_[i] = {nullptr, columns[i].item_bytes, 0};
+    for (size_t i = 0; i < reduction.ring_count; ++i)
+      reduction_.rings[i].at = scratch_.take<uint8_t>(reduction.ring_bytes());
+    size_t item_bytes = 0;
+    for (size_t i = 0; i < columns.count(); ++i) {
+      places_[i] = {nullptr, columns[i].item_bytes, 0};
+      item_bytes += columns[i].item_bytes;
+    }
+    prefetches_ = columns.items * item_bytes >= kBytesWorthPrefetching;
     for (size_t i = 0; i < program.slots; ++i) places_[columns.count() + i] = {slots_ + i * kSlotBytes, 0, 0};
     refusal_ = start(program) ? 0 : kMalformed;
   }
@@ -52,14 +62,17 @@ class Machine {
     if (first < end) run_padded(end - first);
   }
 
-  // Reduces `count` items from `first` on, of `total`. Each ring gives `out` 8 bytes of room for each component.
-  [[gnu::flatten]] void reduce(size_t first, size_t count, size_t total, size_t components, uint8_t* out) {
+  // Reduces `count` items from `first` on. Each ring gives `out` 8 bytes of room for each component.
+  [[gnu::flatten]] void reduce(size_t first, size_t count, size_t components, uint8_t* out) {
     const size_t groups = divide_up(lesser(reduction_.period, count), components);
-    for_each_ending([&](const Ending& ending, size_t ring) { ending.clear(reduction_.rings + ring, groups * components); });
-    absorb(first, count, total);
+    for_each_ending([&](const Ending& ending, size_t ring) {
+      ending.clear(reduction_.rings + ring, groups * components);
+    });
+    absorb(first, count);
     for_each_ending([&](const Ending& ending, size_t ring) {
       ending.fold(reduction_.rings + ring, groups, components);
-      for (size_t i = ring; i < ring + ending.rings; ++i) memcpy(out + 8 * components * i, reduction_.rings[i].at, ending.lane_bytes * components);
+      for (size_t i = ring; i < ring + ending.rings; ++i)
+        memcpy(out + 8 * components * i, reduction_.rings[i].at, ending.lane_bytes * components);
     });
   }
 
@@ -70,7 +83,7 @@ class Machine {
     }
   }
 
-  void absorb(size_t first, size_t count, size_t total) {
+  void absorb(size_t first, size_t count) {
     const size_t stride = stride_;
     const size_t period = reduction_.period;
     seek(first);
@@ -78,11 +91,11 @@ class Machine {
       const size_t taken = lesser(stride, lesser(period - phase, count - position));
       frame_.count = taken, frame_.phase = phase, frame_.position = position;
       // A short stride may read on, as long as the columns do.
-      const bool has_room = first + position + stride <= total;
+      const bool has_room = first + position + stride <= columns_.items;
       has_room ? run_steps(steps_, frame_) : run_padded(taken);
       position += taken;
       phase = phase + taken == period ? 0 : phase + taken;
-      has_room && taken == stride ? advance() : seek(first + position);
+      has_room&& taken == stride ? advance() : seek(first + position);
     }
   }
 
@@ -90,8 +103,21 @@ class Machine {
     const size_t stride = stride_;
     for (Place *place = places_, *end = place + columns_.count(); place < end; ++place)
       place->at += place->item_bytes == 0 ? stride / 8 : stride * place->item_bytes;
+    if (prefetches_) prefetch();
   }
 
+  // Steps read each column in bursts, which the CPU does not foresee. From memory this is up to twice as fast
+  // (Zen 5).
+  void prefetch() const {
+    constexpr size_t kAhead = 2048;
+    for (const Place *place = places_ + columns_.output_count, *end = places_ + columns_.count(); place < end;
+         ++place) {
+      for (size_t at = 0; at < padded_bytes(place->item_bytes); at += kCacheLineBytes)
+        __builtin_prefetch(place->at + kAhead + at);
+    }
+  }
+
+  static constexpr size_t kBytesWorthPrefetching = size_t{8} << 20;
   static constexpr size_t kStepsBetweenPauses = 128;
 
   static size_t steps_needed(const Program& program) {
@@ -116,7 +142,8 @@ class Machine {
 
   template <size_t L>
   bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
-    const Linker linker{places_, columns_.output_count, columns_.count(), program.slots, reduction_};
+    const Linker linker{places_,       columns_.output_count, columns_.count(),
+                        program.slots, program.uniforms,      reduction_};
     Step* next = steps_;
     for (size_t i = first; i < end; ++i) {
       *next = linker.link<L>(program[i], is_prologue);
@@ -178,6 +205,7 @@ class Machine {
   Columns columns_;
   Reduction reduction_;
   size_t stride_;
+  bool prefetches_ = false;
   Scratch scratch_;
   size_t refusal_ = kNoMemory;
   Place* places_ = nullptr;

@@ -36,6 +36,24 @@ constexpr Form form_for_floats(Operation operation) {
       return each_vector<L, W>([](Vec x, Vec low, Vec high) {
         return lesser_floats<W>(greater_floats<W>(nan_as_zero<W>(x), low), high);
       });
+    case kBound:
+      return each_vector<L, W>(
+          [](Vec x, Vec low, Vec high) { return lesser_floats<W>(greater_floats<W>(x, low), high); });
+    case kMultiplyAdd:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(a) * as<F>(b) + as<F>(c)); });
+    case kMultiplySubtract:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(a) * as<F>(b) - as<F>(c)); });
+    case kSubtractProduct:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(c) - as<F>(a) * as<F>(b)); });
+    case kAddMultiply:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of((as<F>(a) + as<F>(b)) * as<F>(c)); });
+    case kLessAnd:
+      return each_vector<L, W>(
+          [](Vec a, Vec b, Vec c) { return pick<W>(compare_floats<W, Relation::kLess>(a, b), c, Vec{}); });
+    case kLessOrEqualAnd:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) {
+        return pick<W>(compare_floats<W, Relation::kLessOrEqual>(a, b), c, Vec{});
+      });
     case kSquareRoot: return each_vector<L, W>([](Vec x) { return square_root<W>(x); });
     case kFloor: return each_vector<L, W>([](Vec x) { return round_floats<W, Rounding::kFloor>(x); });
     case kCeil: return each_vector<L, W>([](Vec x) { return round_floats<W, Rounding::kCeil>(x); });
@@ -84,6 +102,17 @@ template <size_t L>
 constexpr Form form_for_int32(Operation operation) {
   switch (operation) {
     using enum Operation;
+    case kLessAnd:
+      return each_vector<L, 4>([](Vec a, Vec b, Vec c) { return pick<4>(less_signed<4>(a, b), c, Vec{}); });
+    case kLessOrEqualAnd:
+      return each_vector<L, 4>([](Vec a, Vec b, Vec c) { return pick<4>(less_signed<4>(b, a), Vec{}, c); });
+    case kShiftRightAnd:
+      return each_vector<L, 4>(
+          [](Vec x, Vec n, Vec mask) { return shift_each<4, Shift::kRight>(x, n) & mask; });
+    case kShiftBothWays:
+      return each_vector<L, 4>([](Vec x, Vec up, Vec down) {
+        return shift_each<4, Shift::kRightSigned>(shift_each<4, Shift::kLeft>(x, up), down);
+      });
     case kLeadingZeros: return each_vector<L, 4>([](Vec x) { return leading_zeros(x); });
     case kToFloat64: return promoting<L, int32_t, double>();
     case kToFloat32: return each_vector<L, 4>([](Vec x) { return convert_lanes<int32_t, float>(x); });

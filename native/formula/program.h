@@ -1,6 +1,6 @@
 // A program as TypeScript hands it over, in words of 32 bits:
 //
-//   the header, then the constants with two words each, then the instructions
+//   the header of six, then the constants with two words each, then the instructions
 //
 // The constants fill the first slots. The prologue is the instructions that depend on them alone, and runs
 // once.
@@ -15,6 +15,7 @@ struct Instruction {
   uint32_t operation;
   uint32_t type;
   uint32_t operands[3];  // Output columns count first, then input columns, then slots. Or kHeld.
+  uint32_t keep;         // The slot that gets the result too, or else 0.
 };
 
 constexpr uint32_t kHeld = 0xffffffff;  // The accumulator.
@@ -26,12 +27,13 @@ class Program {
   size_t lane_bytes = 0;
   size_t slots = 0;
   size_t constants = 0;
+  size_t uniforms = 0;  // The slots of the constants and of the prologue's results.
   size_t prologue = 0;
   size_t length = 0;
 
   explicit Program(Whole words) : words_(words.data) {
     if (words.byte_length < 4 * kHeaderWords) return;
-    slots = word(1), constants = word(2), prologue = word(3);
+    slots = word(1), constants = word(2), uniforms = word(3), prologue = word(4);
     const size_t start = 4 * (kHeaderWords + 2 * constants);
     length = (words.byte_length - lesser(start, words.byte_length)) / sizeof(Instruction);
     const bool fits =
@@ -44,11 +46,11 @@ class Program {
 
   Instruction operator[](size_t i) const {
     const size_t at = kHeaderWords + 2 * constants + i * sizeof(Instruction) / 4;
-    return {word(at), word(at + 1), {word(at + 2), word(at + 3), word(at + 4)}};
+    return {word(at), word(at + 1), {word(at + 2), word(at + 3), word(at + 4)}, word(at + 5)};
   }
 
  private:
-  static constexpr size_t kHeaderWords = 4;
+  static constexpr size_t kHeaderWords = 6;
 
   uint32_t word(size_t i) const { return read_once<uint32_t>(words_ + 4 * i); }
 

@@ -25,25 +25,31 @@ struct Place {
 struct Frame {
   size_t count;  // The items that are real. The last stride may have fewer than it has lanes.
   bool streams;
-  size_t phase;     // In a reduction: the first item's place in the rings,
-  size_t position;  // and in its run.
+  size_t phase;        // In a reduction: the first item's place in the rings,
+  size_t position;     // and in its run.
   const Step* resume;  // See `pause`.
-  Vec saved[kAccumulatorVectors];
+  Register saved[kAccumulatorVectors];
 };
 
-using Stage = void (*)(const Step*, Frame*, Vec, Vec, Vec, Vec, Vec, Vec, Vec, Vec);
+using Stage = void (*)(const Step*, Frame*, Register, Register, Register, Register, Register, Register,
+                       Register, Register);
 
 struct Step {
   Stage stage;
   const Place* operands[3];
   size_t offset;  // Of a field.
+  uint8_t* keep;  // A slot that gets the result too, or null.
 };
 
-// An operation on lanes, compiled for each operand that may be the accumulator, and last for none.
+// Where an operand is. A uniform one is in a slot too, but as all its vectors are alike, one load serves.
+enum class Access : uint8_t { kMemory, kHeld, kUniform };
+
+// An operation on lanes. Its stages go by the accesses of its operands, as digits in base 3 from the lowest.
 struct Form {
   size_t arity = 0;
   size_t operand_bytes = 0;
-  Stage stages[4] = {};
+  const Stage* stages =
+      nullptr;  // Some are null, but none for one held operand or none, and the rest in memory.
 };
 
 using FormFinder = Form (*)(Operation, ElementType, size_t lane_bytes);
@@ -69,34 +75,43 @@ LANEWISE_INLINE void for_each_of(auto body) {
   for (size_t i = 0; i < kAccumulatorVectors * W / L; ++i) body(i);
 }
 
-LANEWISE_INLINE void run_from(const Step* step, Frame* frame, const Accumulator& v) {
+using Registers = Register[kAccumulatorVectors];
+
+LANEWISE_INLINE void run_from(const Step* step, Frame* frame, const Registers& v) {
   step->stage(step, frame, v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
 }
 
-template <class Body>
-[[gnu::flatten]] void run_stage(const Step* step, Frame* frame, Vec v0, Vec v1, Vec v2, Vec v3, Vec v4,
-                                Vec v5, Vec v6, Vec v7) {
+template <class Body, size_t kResultVectors>
+[[gnu::flatten]] void run_stage(const Step* step, Frame* frame, Register v0, Register v1, Register v2,
+                                Register v3, Register v4, Register v5, Register v6, Register v7) {
   {
     // This ends before the call, which can then be a jump.
-    Accumulator v = {v0, v1, v2, v3, v4, v5, v6, v7};
+    Accumulator v = {bits_of(v0), bits_of(v1), bits_of(v2), bits_of(v3),
+                     bits_of(v4), bits_of(v5), bits_of(v6), bits_of(v7)};
     Body{}(*step, *frame, v);
-    v0 = v[0], v1 = v[1], v2 = v[2], v3 = v[3], v4 = v[4], v5 = v[5], v6 = v[6], v7 = v[7];
+    if (uint8_t* slot = step->keep; kResultVectors > 0 && slot) {
+      LANEWISE_UNROLL
+      for (size_t i = 0; i < kResultVectors; ++i) store(slot + i * kVectorBytes, v[i]);
+    }
+    const auto out = [&](size_t i) { return __builtin_bit_cast(Register, v[i]); };
+    v0 = out(0), v1 = out(1), v2 = out(2), v3 = out(3), v4 = out(4), v5 = out(5), v6 = out(6), v7 = out(7);
   }
   step[1].stage(step + 1, frame, v0, v1, v2, v3, v4, v5, v6, v7);
 }
 
-// `body(step, frame, accumulator)` captures nothing.
-template <class Body>
+// `body(step, frame, accumulator)` captures nothing. It leaves a value of W-byte lanes, or with W = 0 none.
+template <size_t L = 1, size_t W = 0, class Body>
 constexpr Stage stage_of(Body) {
-  return run_stage<Body>;
+  return run_stage<Body, kAccumulatorVectors * W / L>;
 }
 
-inline void finish(const Step*, Frame*, Vec, Vec, Vec, Vec, Vec, Vec, Vec, Vec) {}
+inline void finish(const Step*, Frame*, Register, Register, Register, Register, Register, Register, Register,
+                   Register) {}
 
 // No compiler promises that jump. So a long program returns now and then, and its stack stays shallow.
-inline void pause(const Step* step, Frame* frame, Vec v0, Vec v1, Vec v2, Vec v3, Vec v4, Vec v5, Vec v6,
-                  Vec v7) {
-  const Accumulator v = {v0, v1, v2, v3, v4, v5, v6, v7};
+inline void pause(const Step* step, Frame* frame, Register v0, Register v1, Register v2, Register v3,
+                  Register v4, Register v5, Register v6, Register v7) {
+  const Registers v = {v0, v1, v2, v3, v4, v5, v6, v7};
   memcpy(frame->saved, v, sizeof v);
   frame->resume = step + 1;
 }

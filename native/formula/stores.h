@@ -6,12 +6,6 @@
 namespace lanewise {
 namespace {
 
-template <size_t L, size_t W>
-constexpr Stage kKeep = stage_of([](const Step& step, Frame&, Accumulator& v) {
-  for_each_of<L, lesser(L, W)>(
-      [&, slot = step.operands[0]->at](size_t i) { store(slot + i * kVectorBytes, v[i]); });
-});
-
 constexpr Stage kSpread = stage_of([](const Step& step, Frame&, Accumulator& v) {
   for_each_of<8, 8>([&, slot = step.operands[0]->at](size_t i) { store(slot + i * kVectorBytes, v[0]); });
 });

@@ -5,6 +5,7 @@
 // that has an instruction for one overloads it, with a `requires` clause that names the widths it serves.
 //
 // A `Vec` has kVectorBytes, and the operators & | ^ and ~. It is read as lanes of W bytes, or as cells of 16.
+// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers.
 // `Flags<W>` holds a truth value for each lane, and has & and |.
 //
 // A tier also states its capabilities:
@@ -88,18 +89,10 @@ LANEWISE_INLINE Vec from_lanes(auto value_of) {
   return load(bytes);
 }
 
-template <size_t W>
-struct LaneNumbers {
-  Uint<W> lanes[kLanes<W>] = {};
-  constexpr LaneNumbers() {
-    for (size_t lane = 0; lane < kLanes<W>; ++lane) lanes[lane] = lane;
-  }
-};
-
 // 0, 1, 2 and so on.
 template <size_t W>
 LANEWISE_INLINE Vec lane_numbers() {
-  static constexpr LaneNumbers<W> kNumbers;
+  static constexpr Multiples<W, kVectorBytes, 1> kNumbers;
   return load(reinterpret_cast<const uint8_t*>(kNumbers.lanes));
 }
 

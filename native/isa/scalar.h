@@ -7,6 +7,7 @@ namespace lanewise {
 namespace {
 
 using Vec = uint64_t;
+using Register = double;
 template <size_t W>
 using Flags = uint64_t;  // A lane is all ones or all zeros.
 

@@ -80,6 +80,15 @@ static_assert(repeat<2>(0xabcd) == 0xabcd'abcd'abcd'abcd);
 template <size_t W>
 constexpr uint64_t kTopBits = repeat<W>(uint64_t{1} << (8 * W - 1));
 
+// 0, kStep, 2 * kStep and so on, to fill kBytes.
+template <size_t W, size_t kBytes, size_t kStep>
+struct Multiples {
+  Uint<W> lanes[kBytes / W] = {};
+  constexpr Multiples() {
+    for (size_t lane = 0; lane < kBytes / W; ++lane) lanes[lane] = lane * kStep;
+  }
+};
+
 // Each of four bits twice: a 16-byte item spans two 8-byte lanes.
 constexpr unsigned double_bits(unsigned four) {
   four = (four | four << 2) & 0x33;

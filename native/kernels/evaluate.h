@@ -12,7 +12,7 @@ inline size_t evaluate(Items items, size_t output_count, size_t input_count, siz
                        Planes<Column> outputs, Planes<Column> inputs) {
   const Program program(words);
   if (!program.is_sound()) return kMalformed;
-  Machine machine(program, {output_count, input_count, outputs, inputs});
+  Machine machine(program, {items.total, output_count, input_count, outputs, inputs});
   if (machine.refusal() == 0) machine.run(items.first, items.first + items.count);
   return machine.refusal();
 }

@@ -14,7 +14,9 @@ LANEWISE_INLINE uint64_t test_few(auto block, Array x, Whole set) {
   for_each_index<kBlockItems / kLanes<W>>(0, [&](size_t i) { elements[i] = block.vector(W, i).load(x); });
   uint64_t word = 0;
   for (size_t at = 0; at + W <= set.byte_length; at += W)
-    word |= word_from_flags<W>([&, wanted = splat<W>(read<Uint<W>>(set.data + at))](size_t i) { return equal<W>(elements[i], wanted); });
+    word |= word_from_flags<W>([&, wanted = splat<W>(read<Uint<W>>(set.data + at))](size_t i) {
+      return equal<W>(elements[i], wanted);
+    });
   return word;
 }
 
@@ -24,7 +26,8 @@ LANEWISE_INLINE uint64_t test_bitmap(auto block, Array x, Whole set, Uint<W> lea
   uint64_t word = 0;
 #pragma GCC unroll 4
   for (size_t i = 0; i < block.count; ++i) {
-    const size_t bit = lesser(Uint<W>(read_once<Uint<W>>(x.at((block.first + i) * W)) - least), 8 * set.byte_length - 1);
+    const size_t bit =
+        lesser(Uint<W>(read_once<Uint<W>>(x.at((block.first + i) * W)) - least), 8 * set.byte_length - 1);
     word |= uint64_t{set.data[bit / 8] >> bit % 8 & 1U} << i;
   }
   return word;
@@ -36,7 +39,8 @@ LANEWISE_INLINE uint64_t test_sorted(auto block, Array x, Whole set) {
   size_t found[kBlockItems];
   search_in_step<Uint<W>>(set.data, set.byte_length / W, block.count, element, found);
   uint64_t word = 0;
-  for (size_t i = 0; i < block.count; ++i) word |= uint64_t{read<Uint<W>>(set.data + found[i] * W) == element(i)} << i;
+  for (size_t i = 0; i < block.count; ++i)
+    word |= uint64_t{read<Uint<W>>(set.data + found[i] * W) == element(i)} << i;
   return word;
 }
 
@@ -53,7 +57,8 @@ inline void is_in(Items items, size_t width, SetForm form, Mask out, Array x, Wh
   });
 }
 
-constexpr Kernel kIsIn = describe<is_in>("isIn", kWidth, choice_up_to(SetForm::kSorted), kMaskOutput, kInput, kWholeInput.sized_by(0), kScalar);
+constexpr Kernel kIsIn = describe<is_in>("isIn", kWidth, choice_up_to(SetForm::kSorted), kMaskOutput, kInput,
+                                         kWholeInput.sized_by(0), kScalar);
 
 }  // namespace
 }  // namespace lanewise

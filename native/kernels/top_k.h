@@ -1,4 +1,5 @@
-// The positions of the k best items, best first. A heap holds those so far, and whole vectors are tested against its worst.
+// The positions of the k best items, best first. A heap holds those so far, and whole vectors are tested
+// against its worst.
 #pragma once
 
 #include "contract/describe.h"
@@ -12,7 +13,9 @@ struct Candidate {
   int64_t rank;
   uint64_t position;
 
-  bool is_worse_than(Candidate other) const { return rank != other.rank ? rank < other.rank : position > other.position; }
+  bool is_worse_than(Candidate other) const {
+    return rank != other.rank ? rank < other.rank : position > other.position;
+  }
 };
 
 // The worst is at the root.
@@ -26,7 +29,8 @@ class Heap {
 
   void push(Candidate added) {
     size_t hole = size++;
-    for (; hole > 0 && added.is_worse_than((*this)[(hole - 1) / 2]); hole = (hole - 1) / 2) put(hole, (*this)[(hole - 1) / 2]);
+    for (; hole > 0 && added.is_worse_than((*this)[(hole - 1) / 2]); hole = (hole - 1) / 2)
+      put(hole, (*this)[(hole - 1) / 2]);
     put(hole, added);
   }
 
@@ -57,32 +61,40 @@ LANEWISE_INLINE Vec rank_of(Vec v, Vec flip) {
 }
 
 template <size_t W, bool kIsFloat>
-LANEWISE_INLINE void collect_best(size_t count, size_t k, Vec flip, Array x, Mask mask, bool is_masked, Heap& heap) {
+LANEWISE_INLINE void collect_best(size_t count, size_t k, Vec flip, Array x, Mask mask, bool is_masked,
+                                  Heap& heap) {
   for_each_block(count, [&](auto block) {
     const auto ranks_of = [&](auto part) { return rank_of<W, kIsFloat>(part.load(x), flip); };
     uint64_t word = is_masked ? block.read(mask) : block.all();
-    if (heap.size == k) word &= block.template test<W>([&, worst = splat<W>(heap[0].rank)](auto part) { return less_signed<W>(worst, ranks_of(part)); });
+    if (heap.size == k)
+      word &= block.template test<W>(
+          [&, worst = splat<W>(heap[0].rank)](auto part) { return less_signed<W>(worst, ranks_of(part)); });
     if (word == 0) return;
 
     uint8_t ranks[kBlockItems * W];
     block.for_each_vector(W, [&](auto part, size_t i) { store(ranks + i * kVectorBytes, ranks_of(part)); });
     for (; word != 0; word &= word - 1) {
       const Candidate next{read<Int<W>>(ranks + lowest_one(word) * W), block.first + lowest_one(word)};
-      if (heap.size < k) heap.push(next);
-      else if (heap[0].is_worse_than(next)) heap.replace_worst(next);
+      if (heap.size < k)
+        heap.push(next);
+      else if (heap[0].is_worse_than(next))
+        heap.replace_worst(next);
     }
   });
 }
 
-// k is what both `positions` and `room` have space for. Returns how many there are. `mask` is read only if `is_masked`.
-inline size_t top_k(Items items, ElementType type, bool wants_smallest, bool is_masked, Whole positions, Whole room, Array x, Mask mask) {
+// k is what both `positions` and `room` have space for. Returns how many there are. `mask` is read only if
+// `is_masked`.
+inline size_t top_k(Items items, ElementType type, bool wants_smallest, bool is_masked, Whole positions,
+                    Whole room, Array x, Mask mask) {
   const size_t k = lesser(positions.byte_length / 4, room.byte_length / sizeof(Candidate));
   if (k == 0) return 0;
   Heap heap = for_width(width_of(type), [=]<size_t W> {
     return specialize<false, true>(is_float(type), [=]<bool kIsFloat> {
       const uint64_t bias = kIsFloat || is_signed_integer(type) ? 0 : kTopBits<W>;
       Heap best(room.data);
-      collect_best<W, kIsFloat && (W > 1)>(items.count, k, splat_word(wants_smallest ? ~bias : bias), x, mask, is_masked, best);
+      collect_best<W, kIsFloat && (W > 1)>(items.count, k, splat_word(wants_smallest ? ~bias : bias), x, mask,
+                                           is_masked, best);
       return best;
     });
   });
@@ -94,7 +106,8 @@ inline size_t top_k(Items items, ElementType type, bool wants_smallest, bool is_
   return found;
 }
 
-constexpr Kernel kTopK = in_one_piece(describe<top_k>("topK", kNumberType, kFlag, kFlag, kWholeOutput, kWholeOutput, kInput, kMaskInput));
+constexpr Kernel kTopK = in_one_piece(
+    describe<top_k>("topK", kNumberType, kFlag, kFlag, kWholeOutput, kWholeOutput, kInput, kMaskInput));
 
 }  // namespace
 }  // namespace lanewise

@@ -118,7 +118,8 @@ LANEWISE_INLINE void for_each_block_in_any_order(size_t count, size_t item_bytes
 // For each of a block's `count` values, the last of `length` sorted ones that is not above it, or else 0.
 // The binary searches go in step and without branches, so that none waits for its own loads.
 template <class T>
-LANEWISE_INLINE void search_in_step(const uint8_t* sorted, size_t length, size_t count, auto value_of, size_t (&found)[kBlockItems]) {
+LANEWISE_INLINE void search_in_step(const uint8_t* sorted, size_t length, size_t count, auto value_of,
+                                    size_t (&found)[kBlockItems]) {
   for (size_t i = 0; i < count; ++i) found[i] = 0;
   for (; length > 1; length -= length / 2) {
     for (size_t i = 0; i < count; ++i)

@@ -27,8 +27,8 @@ size_t count_head(const Argument& output) {
   return 0;
 }
 
-// Piece 0 is the head. The others start a multiple of `grain` items after it. That is usually 64, so they are aligned as well, and no
-// two share a byte of a bit mask.
+// Piece 0 is the head. The others start a multiple of `grain` items after it. That is usually 64, so they are
+// aligned as well, and no two share a byte of a bit mask.
 struct Cuts {
   size_t items;
   size_t head;

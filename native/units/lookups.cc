@@ -9,8 +9,8 @@
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kAnyOutside, kCompareStrings, kIsIn, kLocate, kTopK,    kMeasureSpans, kShuffle,
-                               kTake,       kTakeBits,       kTakeItems, kTakeSpans};
+constexpr Kernel kKernels[] = {kAnyOutside, kCompareStrings, kIsIn,     kLocate,    kTopK,     kMeasureSpans,
+                               kShuffle,    kTake,           kTakeBits, kTakeItems, kTakeSpans};
 extern constinit const Unit kLookups = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

@@ -1,7 +1,7 @@
 // Getters that detach or shrink a buffer in the middle of a call, and properties that lie.
 
 import assert from 'node:assert/strict';
-import { deinterleave, filter, interleave, logicalAnd, swizzle, take, where } from 'lanewise';
+import { deinterleave, filter, interleave, logicalAnd, sum, swizzle, take, vectorize, where } from 'lanewise';
 import { copy } from 'lanewise/ndarray';
 import { addon } from '../support/addon.mjs';
 
@@ -23,6 +23,9 @@ const CALLS = [
   (x, trap) => interleave(trap([x, ones], 1)),
   (x, trap) => deinterleave(x, 1, { out: trap([ones], 0) }),
   (x, trap) => copy(trap({ data: ones, shape: [N] }, 'shape'), { out: { data: x, shape: [N] } }),
+  (x, trap) => sum(x, trap({ mask: ones }, 'mask')),
+  (x, trap) => vectorize((a, { b }) => a + b)(x, trap({ b: ones }, 'b')),
+  (x, trap) => vectorize((a) => [a], { planar: true })(x, { out: trap([ones], 0) }),
   (x, trap) => addon.interleave(N / 2, 1, 2, x, trap([ones, ones], 1)),
 ];
 

@@ -22,10 +22,12 @@ inline double reduce_huge_angle(double x, uint64_t& quarters) {
   const uint64_t integer = (word & low_bits(52)) | uint64_t{1} << 52;
   const size_t skipped = (word >> 52 & 0x7ff) - 1075 + 62;
   const auto window = [&](size_t i) -> uint64_t {
-    return (Wide{kTwoOverPiBits[skipped / 64 + i]} << 64 | kTwoOverPiBits[skipped / 64 + i + 1]) >> (64 - skipped % 64);
+    return (Wide{kTwoOverPiBits[skipped / 64 + i]} << 64 | kTwoOverPiBits[skipped / 64 + i + 1]) >>
+           (64 - skipped % 64);
   };
   // Two bits of quarter turns, and 126 of their fraction.
-  const Wide turns = (Wide{integer * window(0)} << 64) + Wide{integer} * window(1) + (Wide{integer} * window(2) >> 64);
+  const Wide turns =
+      (Wide{integer * window(0)} << 64) + Wide{integer} * window(1) + (Wide{integer} * window(2) >> 64);
   const auto fraction = static_cast<SignedWide>(turns << 2);
   quarters = static_cast<uint64_t>(turns >> 126) + (fraction < 0);
 
@@ -33,7 +35,8 @@ inline double reduce_huge_angle(double x, uint64_t& quarters) {
   const auto size = static_cast<Wide>(fraction < 0 ? -(fraction + 1) : fraction);
   double r = 0;
   for (size_t bit = 0; bit < 128; bit += 16) {
-    const double part = static_cast<double>(static_cast<uint16_t>(size >> bit)) * static_cast<double>(Wide{1} << bit) * 0x1p-128;
+    const double part = static_cast<double>(static_cast<uint16_t>(size >> bit)) *
+                        static_cast<double>(Wide{1} << bit) * 0x1p-128;
     r = r + part * (kHalfPi[1] + kHalfPi[2]) + part * kHalfPi[0];
   }
   if (x < 0) quarters = -quarters;
@@ -53,8 +56,11 @@ inline double reduce_huge_angle(double x, uint64_t& quarters) {
 LANEWISE_INLINE Angle<Doubles> reduce_angle(Doubles x) {
   const Doubles rounded = x * 0x1.45f306dc9c883p-1 + kRounder<double>;
   const Doubles k = rounded - kRounder<double>;
-  const Angle<Doubles> angle{x - k * kHalfPi[0] - k * kHalfPi[1] - k * kHalfPi[2] - k * kHalfPi[3], bits(rounded)};
-  if (!any_lane<8>(compare_floats<8, Relation::kLessOrEqual>(splat_float<8>(kHugeAngle), bits_of(absolute(x))))) return angle;
+  const Angle<Doubles> angle{x - k * kHalfPi[0] - k * kHalfPi[1] - k * kHalfPi[2] - k * kHalfPi[3],
+                             bits(rounded)};
+  if (!any_lane<8>(
+          compare_floats<8, Relation::kLessOrEqual>(splat_float<8>(kHugeAngle), bits_of(absolute(x)))))
+    return angle;
   Angle<Doubles> mended = angle;
   reduce_huge_angles(x, mended);
   return mended;
@@ -63,7 +69,8 @@ LANEWISE_INLINE Angle<Doubles> reduce_angle(Doubles x) {
 LANEWISE_INLINE Angle<Lanes<float>> reduce_angle(Lanes<float> x) {
   const auto low = reduce_angle(as<double>(promote<float, double, 0>(bits_of(x))));
   const auto high = reduce_angle(as<double>(promote<float, double, 1>(bits_of(x))));
-  return {as<float>(demote<float>(bits_of(low.r), bits_of(high.r))), as<uint32_t>(narrow<4>(bits_of(low.quarters), bits_of(high.quarters)))};
+  return {as<float>(demote<float>(bits_of(low.r), bits_of(high.r))),
+          as<uint32_t>(narrow<4>(bits_of(low.quarters), bits_of(high.quarters)))};
 }
 
 // The sum would lose the sign of zero.

@@ -39,7 +39,10 @@ LANEWISE_INLINE V arcsine(V x) {
 template <class V>
 LANEWISE_INLINE V arccosine(V x) {
   const auto [is_small, angle] = HalfArc<V>(x);
-  return plus_eighths(is_small ? all<V>(2) : x < 0 ? all<V>(4) : V{}, flipped(is_small ? -angle : angle + angle, sign_of(x)));
+  return plus_eighths(is_small ? all<V>(2)
+                      : x < 0  ? all<V>(4)
+                               : V{},
+                      flipped(is_small ? -angle : angle + angle, sign_of(x)));
 }
 
 // Mirrored into the first eighth of a turn, whose upper part is measured from the diagonal. ULP: atan2.
@@ -72,7 +75,9 @@ LANEWISE_INLINE V hypotenuse(V x, V y) {
   constexpr double kLarge = sizeof(F) == 4 ? 0x1p50 : 0x1p500;
   constexpr double kFactor = sizeof(F) == 4 ? 0x1p90 : 0x1p600;
   const V size = absolute(x) + absolute(y);
-  const auto scale_by = [&](double factor) { return size > F(kLarge) ? all<V>(1 / factor) : size < F(1 / kLarge) ? all<V>(factor) : all<V>(1); };
+  const auto scale_by = [&](double factor) {
+    return size > F(kLarge) ? all<V>(1 / factor) : size < F(1 / kLarge) ? all<V>(factor) : all<V>(1);
+  };
   const V a = x * scale_by(kFactor);
   const V b = y * scale_by(kFactor);
   const V length = root(a * a + b * b) * scale_by(1 / kFactor);

@@ -11,44 +11,68 @@ struct Coefficients;
 
 template <>
 struct Coefficients<float> {
-// (exp(r) - 1 - r) / r^2
-static constexpr float kExp[] = {0x1.a13396p-13, 0x1.6d44p-10, 0x1.1110dap-7, 0x1.5554e8p-5, 0x1.555556p-3, 0x1p-1};
-// (2 atanh(s) - 2s) / s^3, in s^2
-static constexpr float kLog[] = {0x1.2eeb8p-2, 0x1.997c12p-2, 0x1.55555cp-1};
-// (sin(r) - r) / r^3, in r^2
-static constexpr float kSin[] = {-0x1.9ac6fcp-13, 0x1.110c24p-7, -0x1.555552p-3};
-// (cos(r) - 1) / r^2, in r^2
-static constexpr float kCos[] = {0x1.9a6c4ap-16, -0x1.6c0ep-10, 0x1.55554cp-5, -0x1p-1};
-// (atan(t) - t) / t^3, in t^2
-static constexpr float kAtan[] = {-0x1.c93ff4p-5, 0x1.aaea1ap-4, -0x1.235f86p-3, 0x1.99903ap-3, -0x1.55555p-2};
-// (asin(s) - s) / s^3, in s^2
-static constexpr float kAsin[] = {0x1.13fed4p-5, 0x1.18f91ep-6, 0x1.fd8da2p-6, 0x1.6d5bbap-5, 0x1.33343p-4, 0x1.555554p-3};
-// The first part times any exponent is exact.
-static constexpr float kLn2[] = {0x1.62e4p-1, 0x1.7f7d1cp-20};
-// The first part times 0 to 4 is exact.
-static constexpr float kQuarterPi[] = {0x1.921fbp-1, 0x1.5110b4p-23};
+  // (exp(r) - 1 - r) / r^2
+  static constexpr float kExp[] = {0x1.a13396p-13, 0x1.6d44p-10,  0x1.1110dap-7,
+                                   0x1.5554e8p-5,  0x1.555556p-3, 0x1p-1};
+  // (2 atanh(s) - 2s) / s^3, in s^2
+  static constexpr float kLog[] = {0x1.2eeb8p-2, 0x1.997c12p-2, 0x1.55555cp-1};
+  // (sin(r) - r) / r^3, in r^2
+  static constexpr float kSin[] = {-0x1.9ac6fcp-13, 0x1.110c24p-7, -0x1.555552p-3};
+  // (cos(r) - 1) / r^2, in r^2
+  static constexpr float kCos[] = {0x1.9a6c4ap-16, -0x1.6c0ep-10, 0x1.55554cp-5, -0x1p-1};
+  // (atan(t) - t) / t^3, in t^2
+  static constexpr float kAtan[] = {-0x1.c93ff4p-5, 0x1.aaea1ap-4, -0x1.235f86p-3, 0x1.99903ap-3,
+                                    -0x1.55555p-2};
+  // (asin(s) - s) / s^3, in s^2
+  static constexpr float kAsin[] = {0x1.13fed4p-5, 0x1.18f91ep-6, 0x1.fd8da2p-6,
+                                    0x1.6d5bbap-5, 0x1.33343p-4,  0x1.555554p-3};
+  // The first part times any exponent is exact.
+  static constexpr float kLn2[] = {0x1.62e4p-1, 0x1.7f7d1cp-20};
+  // The first part times 0 to 4 is exact.
+  static constexpr float kQuarterPi[] = {0x1.921fbp-1, 0x1.5110b4p-23};
 };
 
 template <>
 struct Coefficients<double> {
-// (exp(r) - 1 - r) / r^2
-static constexpr double kExp[] = {0x1.af4937c7ea82ep-26, 0x1.2892024a780d6p-22, 0x1.71de05bd67da7p-19, 0x1.a019b8a3f52a7p-16, 0x1.a01a01aa43416p-13, 0x1.6c16c178a6f99p-10, 0x1.1111111110527p-7, 0x1.5555555553d1dp-5, 0x1.5555555555556p-3, 0x1.0000000000001p-1};
-// (2 atanh(s) - 2s) / s^3, in s^2
-static constexpr double kLog[] = {0x1.2b6688a387e03p-3, 0x1.39fd392179a95p-3, 0x1.7462bd8f7796ep-3, 0x1.c71c62c639fdep-3, 0x1.2492492e09d4dp-2, 0x1.9999999995204p-2, 0x1.5555555555558p-1};
-// (2 atanh(s) - 2s - 2s^3 / 3) / s^5, in s^2
-static constexpr double kLogTail[] = {0x1.e047e001993cbp-4, 0x1.df7a598f77bc4p-4, 0x1.1118d38b0f57bp-3, 0x1.3b13959b359a4p-3, 0x1.745d177b19a81p-3, 0x1.c71c71c6ea0c3p-3, 0x1.2492492492523p-2, 0x1.999999999999ap-2};
-// (sin(r) - r) / r^3, in r^2
-static constexpr double kSin[] = {0x1.5e098556d302ep-33, -0x1.ae60069e53ef1p-26, 0x1.71de379252004p-19, -0x1.a01a019e80693p-13, 0x1.1111111110ba5p-7, -0x1.5555555555555p-3};
-// (cos(r) - 1) / r^2, in r^2
-static constexpr double kCos[] = {-0x1.8ff7fc2f1d357p-37, 0x1.1eea7c0406e8p-29, -0x1.27e4f8e0ae739p-22, 0x1.a01a019ddca2ep-16, -0x1.6c16c16c15d53p-10, 0x1.5555555555551p-5, -0x1p-1};
-// (atan(t) - t) / t^3, in t^2
-static constexpr double kAtan[] = {0x1.6d755fc1636f4p-7, -0x1.da5fdeb30e33ep-6, 0x1.5ee9281016ed2p-5, -0x1.a680f4658c711p-5, 0x1.e0955a999ace7p-5, -0x1.110025075dddcp-4, 0x1.3b128bfd32fbbp-4, -0x1.745d0a99d91ep-4, 0x1.c71c7173fae64p-4, -0x1.2492492404d83p-3, 0x1.9999999998dc7p-3, -0x1.5555555555554p-2};
-// (asin(s) - s) / s^3, in s^2
-static constexpr double kAsin[] = {0x1.d72b2bc8155f8p-6, -0x1.e6aaa8a0a04ccp-7, 0x1.1d189408314eep-6, 0x1.65a9c4dfcf8b2p-8, 0x1.52420b04b37bep-7, 0x1.782651caa6547p-7, 0x1.c9cf07674736ap-7, 0x1.1c4d35cf95421p-6, 0x1.6e8bb1c8209a2p-6, 0x1.f1c71c1db0623p-6, 0x1.6db6db6e31f13p-5, 0x1.3333333332ecap-4, 0x1.5555555555556p-3};
-// The first part times any exponent is exact.
-static constexpr double kLn2[] = {0x1.62e42fefa3p-1, 0x1.3de6af278ece6p-42};
-// The first part times 0 to 4 is exact.
-static constexpr double kQuarterPi[] = {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55};
+  // (exp(r) - 1 - r) / r^2
+  static constexpr double kExp[] = {0x1.af4937c7ea82ep-26, 0x1.2892024a780d6p-22, 0x1.71de05bd67da7p-19,
+                                    0x1.a019b8a3f52a7p-16, 0x1.a01a01aa43416p-13, 0x1.6c16c178a6f99p-10,
+                                    0x1.1111111110527p-7,  0x1.5555555553d1dp-5,  0x1.5555555555556p-3,
+                                    0x1.0000000000001p-1};
+  // (2 atanh(s) - 2s) / s^3, in s^2
+  static constexpr double kLog[] = {0x1.2b6688a387e03p-3, 0x1.39fd392179a95p-3, 0x1.7462bd8f7796ep-3,
+                                    0x1.c71c62c639fdep-3, 0x1.2492492e09d4dp-2, 0x1.9999999995204p-2,
+                                    0x1.5555555555558p-1};
+  // (2 atanh(s) - 2s - 2s^3 / 3) / s^5, in s^2
+  static constexpr double kLogTail[] = {0x1.e047e001993cbp-4, 0x1.df7a598f77bc4p-4, 0x1.1118d38b0f57bp-3,
+                                        0x1.3b13959b359a4p-3, 0x1.745d177b19a81p-3, 0x1.c71c71c6ea0c3p-3,
+                                        0x1.2492492492523p-2, 0x1.999999999999ap-2};
+  // (sin(r) - r) / r^3, in r^2
+  static constexpr double kSin[] = {0x1.5e098556d302ep-33,  -0x1.ae60069e53ef1p-26, 0x1.71de379252004p-19,
+                                    -0x1.a01a019e80693p-13, 0x1.1111111110ba5p-7,   -0x1.5555555555555p-3};
+  // (cos(r) - 1) / r^2, in r^2
+  static constexpr double kCos[] = {-0x1.8ff7fc2f1d357p-37,
+                                    0x1.1eea7c0406e8p-29,
+                                    -0x1.27e4f8e0ae739p-22,
+                                    0x1.a01a019ddca2ep-16,
+                                    -0x1.6c16c16c15d53p-10,
+                                    0x1.5555555555551p-5,
+                                    -0x1p-1};
+  // (atan(t) - t) / t^3, in t^2
+  static constexpr double kAtan[] = {0x1.6d755fc1636f4p-7,  -0x1.da5fdeb30e33ep-6, 0x1.5ee9281016ed2p-5,
+                                     -0x1.a680f4658c711p-5, 0x1.e0955a999ace7p-5,  -0x1.110025075dddcp-4,
+                                     0x1.3b128bfd32fbbp-4,  -0x1.745d0a99d91ep-4,  0x1.c71c7173fae64p-4,
+                                     -0x1.2492492404d83p-3, 0x1.9999999998dc7p-3,  -0x1.5555555555554p-2};
+  // (asin(s) - s) / s^3, in s^2
+  static constexpr double kAsin[] = {0x1.d72b2bc8155f8p-6, -0x1.e6aaa8a0a04ccp-7, 0x1.1d189408314eep-6,
+                                     0x1.65a9c4dfcf8b2p-8, 0x1.52420b04b37bep-7,  0x1.782651caa6547p-7,
+                                     0x1.c9cf07674736ap-7, 0x1.1c4d35cf95421p-6,  0x1.6e8bb1c8209a2p-6,
+                                     0x1.f1c71c1db0623p-6, 0x1.6db6db6e31f13p-5,  0x1.3333333332ecap-4,
+                                     0x1.5555555555556p-3};
+  // The first part times any exponent is exact.
+  static constexpr double kLn2[] = {0x1.62e42fefa3p-1, 0x1.3de6af278ece6p-42};
+  // The first part times 0 to 4 is exact.
+  static constexpr double kQuarterPi[] = {0x1.921fb54442d18p-1, 0x1.1a62633145c07p-55};
 };
 
 // All parts but the last, times a whole number under 2^20, are exact.
@@ -61,7 +85,11 @@ constexpr double kTwoThirds[] = {0x1.555p-1, 0x1.5555555555555p-15};
 constexpr double kLog10OfE[] = {0x1.bcb7b1p-2, 0x1.49b9438ca9aaep-28};
 
 // The bits of 2 / pi, from the word before the point.
-constexpr uint64_t kTwoOverPiBits[] = {0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
+constexpr uint64_t kTwoOverPiBits[] = {
+    0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561,
+    0xb7246e3a424dd2e0, 0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41,
+    0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
+    0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
 
 }  // namespace
 }  // namespace lanewise

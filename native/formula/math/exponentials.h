@@ -1,4 +1,5 @@
-// exp and its kin. Each writes x as n ln 2 + r, with |r| at most ln 2 / 2, so that exp(x) = 2^n (1 + expm1(r)).
+// exp and its kin. Each writes x as n ln 2 + r, with |r| at most ln 2 / 2, so that exp(x) = 2^n (1 +
+// expm1(r)).
 #pragma once
 
 #include "formula/math/reals.h"

@@ -10,13 +10,14 @@ namespace lanewise {
 namespace {
 
 template <size_t L, class F>
-constexpr Form form_for_function(Operation operation) {
+constexpr Form form_for_function_of(Operation operation) {
   using V = Lanes<F>;
   const auto unary = []<class Function>(Function) {
     return each_vector_in_turn<L, sizeof(F)>([](Vec x) { return bits_of(Function{}(as<F>(x))); });
   };
   const auto binary = []<class Function>(Function) {
-    return each_vector_in_turn<L, sizeof(F)>([](Vec x, Vec y) { return bits_of(Function{}(as<F>(x), as<F>(y))); });
+    return each_vector_in_turn<L, sizeof(F)>(
+        [](Vec x, Vec y) { return bits_of(Function{}(as<F>(x), as<F>(y))); });
   };
   switch (operation) {
     using enum Operation;
@@ -37,6 +38,14 @@ constexpr Form form_for_function(Operation operation) {
     case kHypot: return binary([](V x, V y) { return hypotenuse(x, y); });
     default: return {};
   }
+}
+
+inline Form form_for_function(Operation operation, ElementType type, size_t lane_bytes) {
+  if (type == ElementType::kFloat32)
+    return lane_bytes == 4 ? form_for_function_of<4, float>(operation)
+                           : form_for_function_of<8, float>(operation);
+  return type == ElementType::kFloat64 && lane_bytes == 8 ? form_for_function_of<8, double>(operation)
+                                                          : Form{};
 }
 
 }  // namespace

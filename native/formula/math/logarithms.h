@@ -22,7 +22,8 @@ struct Logarithm {
     // The exponent's bits now step up at √2, instead of at 2.
     const auto moved = bits(is_denormal ? x * F(0x1p64) : x) + (bits(all<V>(1)) - least);
     const V biased = real<V>(moved >> kFractionBits<F> | bits(all<V>(kRounder<F>)));
-    e = biased - (is_denormal ? all<V>(kRounder<F> + kExponentBias<F> + 64) : all<V>(kRounder<F> + kExponentBias<F>));
+    e = biased -
+        (is_denormal ? all<V>(kRounder<F> + kExponentBias<F> + 64) : all<V>(kRounder<F> + kExponentBias<F>));
     f = real<V>((moved & Uint<sizeof(F)>(low_bits(kFractionBits<F>))) + least) - 1;
   }
 
@@ -32,7 +33,9 @@ struct Logarithm {
     return f - s * (f - s * s * polynomial(s * s, C::kLog));
   }
 
-  LANEWISE_INLINE V natural(V correction) const { return e * C::kLn2[0] + (of_fraction() + (e * C::kLn2[1] + correction)); }
+  LANEWISE_INLINE V natural(V correction) const {
+    return e * C::kLn2[0] + (of_fraction() + (e * C::kLn2[1] + correction));
+  }
 };
 
 // `ordinary`, or the logarithm of an `x` that is not positive and finite.
@@ -86,7 +89,8 @@ LANEWISE_INLINE Extended extended_logarithm(Doubles x) {
   const Doubles whole = e * C::kLn2[0];
   const Doubles linear = whole + 2 * head;
   const Doubles cubic = linear + cube * kTwoThirds[0];
-  const Doubles errors = (whole - linear + 2 * head) + (linear - cubic + cube * kTwoThirds[0]) + e * C::kLn2[1];
+  const Doubles errors =
+      (whole - linear + 2 * head) + (linear - cubic + cube * kTwoThirds[0]) + e * C::kLn2[1];
   const Doubles high = leading(cubic + small, 26);
   return {high, cubic - high + small + errors};
 }
@@ -103,7 +107,9 @@ LANEWISE_INLINE V decimal_logarithm(V x) {
   }
 }
 
-LANEWISE_INLINE Doubles whole_part(Doubles x) { return as<double>(round_floats<8, Rounding::kTrunc>(bits_of(x))); }
+LANEWISE_INLINE Doubles whole_part(Doubles x) {
+  return as<double>(round_floats<8, Rounding::kTrunc>(bits_of(x)));
+}
 
 // exp(y log |x|), where the product needs ten more bits than its exponential has. ULP: pow.
 template <class V>
@@ -117,11 +123,14 @@ LANEWISE_INLINE V power(V x, V y) {
     const V y_head = leading(y, 26);
     const auto is_moderate = absolute(rough) < kLimit;
     const V size = Exponential<V>(is_moderate ? y_head * high : at_least(at_most(rough, kLimit), -kLimit),
-                                  is_moderate ? (y - y_head) * high + y * low : V{}).value();
+                                  is_moderate ? (y - y_head) * high + y * low : V{})
+                       .value();
 
     const auto is_whole = whole_part(y) == y;
     const V with_sign = is_whole & (whole_part(y * 0.5) != y * 0.5) ? flipped(size, sign_of(x)) : size;
-    return y == 0 ? all<V>(1) : (x < 0) & (x > -kInfinity<double>) & ~is_whole ? all<V>(kNaN<double>) : with_sign;
+    return y == 0                                         ? all<V>(1)
+           : (x < 0) & (x > -kInfinity<double>)&~is_whole ? all<V>(kNaN<double>)
+                                                          : with_sign;
   }
 }
 

@@ -1,7 +1,8 @@
 // Vectors of floats as the elementary functions use them.
 //
-// Those are built from the operations that round alike everywhere, so every tier gives the same bits. Each states the
-// greatest error that test/native/accuracy.cc finds, in units in the last place (ULP), for float and then for double.
+// Those are built from the operations that round alike everywhere, so every tier gives the same bits. Each
+// states the greatest error that test/native/accuracy.cc finds, in units in the last place (ULP), for float
+// and then for double.
 #pragma once
 
 #include "formula/math/coefficients.h"
@@ -75,7 +76,9 @@ LANEWISE_INLINE V at_least(V x, double bound) {
 }
 
 // The leading digits of `x`, whose products with other short numbers are exact.
-LANEWISE_INLINE Doubles leading(Doubles x, int digits) { return real<Doubles>(bits(x) & ~low_bits(53 - digits)); }
+LANEWISE_INLINE Doubles leading(Doubles x, int digits) {
+  return real<Doubles>(bits(x) & ~low_bits(53 - digits));
+}
 
 // For a whole `n` that is a normal float's exponent.
 template <class V, class F = Lane<V>>

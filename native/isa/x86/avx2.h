@@ -12,6 +12,7 @@ namespace lanewise {
 namespace {
 
 using Vec = __m256i;
+using Register = Vec;
 // Only a lane's top bit counts, since blends, saturating packs and movemask read nothing else.
 // 2-byte lanes blend as bytes, so they set it in both.
 template <size_t W>

@@ -25,6 +25,7 @@ constexpr bool kHasVbmi = false;
 #endif
 
 using Vec = __m512i;
+using Register = Vec;
 
 // A mask register of the lanes' own size, since a change of size goes through a general register.
 template <size_t W>
@@ -396,10 +397,14 @@ LANEWISE_INLINE Vec load_sign_extended(const uint8_t* from) {
 template <size_t W>
   requires AnyWidth<W>
 LANEWISE_INLINE Vec narrow(Vec low, Vec high) {
-  const auto half = [](Vec v) {
-    return W == 1 ? _mm512_cvtepi16_epi8(v) : W == 2 ? _mm512_cvtepi32_epi16(v) : _mm512_cvtepi64_epi32(v);
-  };
-  return join_halves(half(low), half(high));
+  if constexpr (W < kNarrowestPermute2) {
+    return join_halves(_mm512_cvtepi16_epi8(low), _mm512_cvtepi16_epi8(high));
+  } else {
+    static constexpr Multiples<W, kVectorBytes, 2> kEvens;
+    if constexpr (W == 1) return _mm512_permutex2var_epi8(low, _mm512_loadu_si512(kEvens.lanes), high);
+    if constexpr (W == 2) return _mm512_permutex2var_epi16(low, _mm512_loadu_si512(kEvens.lanes), high);
+    if constexpr (W == 4) return _mm512_permutex2var_epi32(low, _mm512_loadu_si512(kEvens.lanes), high);
+  }
 }
 
 template <size_t W>

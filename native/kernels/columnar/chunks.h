@@ -31,7 +31,9 @@ LANEWISE_INLINE auto with_buffers(Source chunks, size_t chunk_count, Planes<Whol
   const Array firsts{starts.data};
   for_each_block(items.count, [&](auto block) {
     size_t found[kBlockItems];
-    search_in_step<uint32_t>(starts.data, chunk_count, block.count, [&](size_t i) { return index_at(indices, block.first + i); }, found);
+    search_in_step<uint32_t>(
+        starts.data, chunk_count, block.count, [&](size_t i) { return index_at(indices, block.first + i); },
+        found);
     for (size_t i = 0, item = block.first; i < block.count; ++i, ++item) {
       write<uint32_t>(chunks.data + 4 * item, found[i]);
       write<uint32_t>(rows.data + 4 * item, index_at(indices, item) - index_at(firsts, found[i]));

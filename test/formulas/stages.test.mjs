@@ -1,0 +1,80 @@
+// The compiler's stages, from inside.
+
+import { createRequire } from 'node:module';
+import { vectorize } from 'lanewise';
+import { expect, test, vi } from 'vitest';
+import { randomFormula } from '../support/formulas.mjs';
+import { Random } from '../support/random.mjs';
+import { CLASSES, cornerArray, randomStoreOptions, withOneNaN } from '../support/storing.mjs';
+
+const require = createRequire(import.meta.url);
+const compiler = require('../../dist/formula/compile.js');
+const { parseFormula } = require('../../dist/formula/parse/index.js');
+const { compile } = compiler;
+
+/** What a kernel gives, and the width of its program's lanes. */
+function run(text, options, args, isPlain) {
+  const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, to) => compile({ ...job, isPlain }, to));
+  const result = vectorize(text, options)(...args);
+  const [laneBytes] = spy.mock.results[0].value.words;
+  spy.mockRestore();
+  return { laneBytes, bits: withOneNaN(result, options.type) };
+}
+
+test('parsing turns variables and branches into choices, and drops what is unused', () => {
+  const show = (term) =>
+    term.kind === 'operation'
+      ? `(${term.operator} ${term.args.map(show).join(' ')})`
+      : (term.value ?? `$${term.source}`);
+  const { results, terms } = parseFormula(
+    '(a, b) => { let c = a, d = a / b; if (a < 0) return 0; if (b) c += b; return c; }',
+  );
+  expect(results.map(show)).toEqual(['(?: (< $0 0) 0 (?: $1 (+ $0 $1) $0))']);
+  expect(terms.filter(({ operator }) => operator === '/')).toEqual([]);
+});
+
+test.each([
+  ['(a, b) => a * b - a + 7', 'uint8', 'int32', 4],
+  ['(a, b) => a * b', 'int16', 'float32', 4],
+  ['(a, b) => 1 / (a * b)', 'int8', 'float32', 4],
+  ['(a, b) => (a + b) ^ (a - b) >>> 3', 'int32', 'uint32', 4],
+  ['(a, b) => (a * b) | 0', 'int32', 'int32', 8],
+  ['(a, b) => a + b === 0 ? -1 : (a - b) / (a + b)', 'uint16', 'float32', 4],
+  ['(a, b) => Math.max(Math.sqrt(a), -Math.abs(a * b))', 'float32', 'float32', 4],
+  ['(a, b) => a * b + a', 'float32', 'float32', 8],
+  ['(a, b) => a < 0.1 || 0.3 <= b || b > 1e300 || a <= -1e-300 ? a : b', 'float32', 'float32', 4],
+  ['(a, b) => Math.round((a + b) / 2) + (a % 8 < 0)', 'uint16', 'int16', 4],
+  ['(a, b) => Math.floor(a) < Math.ceil(b)', 'float32', 'uint8', 4],
+  ['(a, b) => a', 'float32', 'uint8clamped', 4],
+  ['(a, b) => a', 'float32', 'bfloat16', 4],
+])('%s of %s to %s has lanes of %i bytes, and the bits of the plain program', (text, from, type, laneBytes) => {
+  const random = new Random(4);
+  const args = [0, 1].map(() => cornerArray(random, CLASSES[from], 5000));
+  expect(run(text, { type }, args, false)).toEqual({ laneBytes, bits: run(text, { type }, args, true).bits });
+});
+
+test('random formulas have the bits of the plain program', () => {
+  const random = new Random(6);
+  let narrowed = 0;
+  for (let round = 0; round < 1500; round++) {
+    const Class = random.pick([Uint8Array, Int8Array, Int16Array, Uint16Array, Int32Array, Float32Array]);
+    const { text, options, args } = randomFormula(random, Class, 150, 'numbers', 1);
+    const type = random.pick(['float32', 'float32', 'int32', 'uint8', 'float16', 'float64']);
+    Object.assign(options, { type }, randomStoreOptions(random, type));
+    const [fast, plain] = [false, true].map((isPlain) => run(text, options, args, isPlain));
+    expect(Buffer.from(fast.bits.buffer).equals(Buffer.from(plain.bits.buffer)), text).toBe(true);
+    narrowed += fast.laneBytes < plain.laneBytes;
+  }
+  expect(narrowed).toBeGreaterThan(200);
+});
+
+test("a kernel compiles once for each mix of types, whatever its scalars' values", () => {
+  const spy = vi.spyOn(compiler, 'compile');
+  const kernel = vectorize((x, k) => (x > k ? 1 : 0));
+  const firsts = [0, 0.5, NaN, -1, -1n, 2n ** 63n].flatMap((k) => [
+    kernel(Int8Array.of(0), k)[0],
+    kernel(Float32Array.of(1), k)[0],
+  ]);
+  expect([firsts, spy.mock.calls.length]).toEqual([[0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0], 4]);
+  spy.mockRestore();
+});

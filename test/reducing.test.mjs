@@ -1,0 +1,152 @@
+import lanewise, { argmax, isIn, max, mean, min, sum, topK, unpackMask, vectorize } from 'lanewise';
+import { expect, test } from 'vitest';
+import { onEveryTier } from './on-every-tier.mjs';
+import { workOf } from './support/addon.mjs';
+import { rangeError, thrownBy, typeError } from './support/expect.mjs';
+import { randomFormula } from './support/formulas.mjs';
+import { Random } from './support/random.mjs';
+import { REDUCTIONS, reduced, reducibleArray } from './support/reducing.mjs';
+
+const F32 = Float32Array;
+
+onEveryTier(() => {
+  test.each([
+    [() => sum(F32.of(2 ** 24, 1, 1, 1)), 2 ** 24 + 3],
+    [() => sum(BigInt64Array.of(2n ** 63n - 1n, 2n ** 63n - 1n)), 2n ** 64n - 2n],
+    [() => sum(new Uint16Array(100_000).fill(65535)), 6_553_500_000],
+    [() => sum(F32.of(NaN, 2), { mask: [0, 1] }), 2],
+    [() => max(F32.of(1, NaN, 3)), NaN],
+    [() => mean(F32.of(1, NaN, 3), { skipNaN: true }), 2],
+    [() => min(F32.of(0, -0, 0)), -0],
+    [() => min(Int8Array.of(1), { mask: [0] }), undefined],
+    [() => argmax(new F32(0)), -1],
+    [() => argmax(F32.of(5, -Infinity, -Infinity), { mask: [0, 1, 1] }), 1],
+    [() => argmax(Int32Array.of(5, -(2 ** 31), -(2 ** 31)), { mask: [0, 1, 1] }), 1],
+    [() => unpackMask(isIn(Uint8Array.of(0, 1, 44), [256, 1.5, 44, 300])), Uint8Array.of(0, 0, 1)],
+    [() => unpackMask(isIn(F32.of(NaN, -0, 0.1), [NaN, 0, 0.1])), Uint8Array.of(1, 1, 0)],
+    [() => topK(F32.of(NaN, 2, 7, 2), 3), { values: F32.of(7, 2, 2), indices: Uint32Array.of(2, 1, 3) }],
+    [
+      () => topK(Int8Array.of(4, 3, 2), 5, { mask: [1, 1, 0], smallest: true }),
+      { values: Int8Array.of(3, 4), indices: Uint32Array.of(1, 0) },
+    ],
+  ])('%s', (act, expected) => {
+    expect(act()).toEqual(expected);
+  });
+
+  test("a kernel's reductions are those of its loop's values", () => {
+    const random = new Random(12);
+    for (let round = 0; round < 300; round++) {
+      const length = random.pick([0, 1, 70, 300]);
+      const { text, options, args, values } = randomFormula(
+        random,
+        F32,
+        length,
+        random.pick(['numbers', 'boolean']),
+        1,
+      );
+      const [name, skipNaN, truth] = [
+        random.pick(REDUCTIONS),
+        random.oneIn(2),
+        random.oneIn(2) && random.truth(length),
+      ];
+      const numbers = values.flat().map(Number);
+      const got = vectorize(text, options)[name](...args, { skipNaN, mask: truth ? random.mask(truth) : undefined });
+      const wanted = reduced(name, numbers, { truth, skipNaN });
+      const slack =
+        name === 'sum' || name === 'mean'
+          ? 2 ** -40 * numbers.reduce((total, value) => total + (Math.abs(value) || 0), 0)
+          : -1;
+      expect(
+        Object.is(got, wanted) || slack === Infinity || Math.abs(got - wanted) <= slack,
+        `${name} of ${text}`,
+      ).toBe(true);
+    }
+  });
+});
+
+test.each([Float32Array, Int32Array, Uint8Array, BigUint64Array])('many runs of %o, along either axis', (Class) => {
+  const random = new Random(13);
+  const [x, isBig] = [reducibleArray(random, Class, 240_000), Class === BigUint64Array];
+  lanewise.configure({ threads: 3 });
+  for (const name of REDUCTIONS) {
+    const [truth, skipNaN] = [random.truth(80_000).fill(1, 70_000), false];
+    const asResult = (value) => (name === 'sum' ? Number(value) : value);
+    expect(lanewise[name](x), name).toBe(reduced(name, x, { isBig }));
+    expect([...lanewise[name](x, { components: 3, mask: random.mask(truth) })], name).toEqual(
+      [0, 1, 2].map((c) =>
+        asResult(
+          reduced(
+            name,
+            x.filter((_, i) => i % 3 === c),
+            { truth, skipNaN, isBig },
+          ),
+        ),
+      ),
+    );
+    expect([...lanewise[name](x, { components: 120_000, axis: 1 })], name).toEqual(
+      [x.subarray(0, 120_000), x.subarray(120_000)].map((row) => asResult(reduced(name, row, { isBig }))),
+    );
+  }
+});
+
+test('a sum has the same bits on every tier, with any number of threads, at any alignment', () => {
+  const random = new Random(14);
+  const values = Float64Array.from({ length: 384 * 7001 }, () => random.word() * 2 ** random.below(40));
+  const [truth, rowTruth] = [values.length, 7001].map((length) => Uint8Array.from({ length }, () => random.below(2)));
+  const squares = vectorize((v) => v * v);
+  const room = new Float64Array(values.length + 8);
+  const sums = new Set();
+  for (const tier of lanewise.runtime().tiers) {
+    for (const [threads, shift] of [
+      [1, 0],
+      [2, 3],
+      [5, 6],
+    ]) {
+      lanewise.configure({ tier, threads });
+      room.set(values, shift);
+      const x = room.subarray(shift, shift + values.length);
+      const along = [3, 384, 7001].flatMap((components) =>
+        [0, 1].map((axis) => sum(x, { components, axis }).subarray(0, 400)),
+      );
+      sums.add(
+        [sum(x), sum(x, { mask: truth }), squares.sum(x), sum(x, { components: 384, mask: rowTruth }), along].join(),
+      );
+    }
+  }
+  expect(sums.size).toBe(1);
+  const [exact, magnitudes] = [(v) => v, Math.abs].map((of) => values.reduce((total, v) => total + BigInt(of(v)), 0n));
+  expect(Math.abs(Number(BigInt(sum(values)) - exact))).toBeLessThan(2 ** -40 * Number(magnitudes));
+});
+
+test('isIn makes one pass, whatever the size of the set', () => {
+  const x = Int32Array.from({ length: 50_000 }, (_, i) => i * 40_001);
+  const values = x.filter((_, i) => i % 2);
+  expect(workOf(() => isIn(x, values))).toEqual({ calls: 1, items: x.length });
+  expect(unpackMask(isIn(x, values)).findIndex((isMember, i) => isMember !== i % 2)).toBe(-1);
+});
+
+const [two, out] = [F32.of(1, NaN), F32.of(7, 7)];
+
+test.each([
+  [() => sum(two, { mask: [1] }), rangeError('sum: mask has 1 element, but there are 2 items')],
+  [() => sum(two, { skipNan: true }), typeError('sum: there is no option skipNan')],
+  [() => sum(two, { skipNaN: 1 }), typeError('sum: skipNaN must be a boolean')],
+  [() => sum([1, 2]), typeError('sum: x must be a typed array')],
+  [() => sum(two, { axis: 1 }), typeError('sum: axis needs the option components')],
+  [() => sum(two, { components: 3 }), rangeError('sum: x has 2 elements, but it needs a multiple of components (3)')],
+  [() => sum(two, { components: 1, axis: 2 }), rangeError('sum: axis must be an integer from 0 to 1')],
+  [
+    () => sum(two, { components: 1, axis: 1, mask: [1, 1] }),
+    typeError('sum: mask counts items, so it goes with axis 0 only'),
+  ],
+  [() => sum(two, { components: 2, out }), typeError('sum: out must be of the type of the result (Float64Array)')],
+  [() => min(two, { components: 2, skipNaN: true, out }), rangeError('min: component 1 has no entries')],
+  [() => min(two, { components: 1, axis: 1, skipNaN: true, out }), rangeError('min: item 1 has no entries')],
+  [() => isIn(two, new Set([1])), typeError('isIn: values must be a plain or a typed array')],
+  [() => isIn(two, [1, '2']), typeError('isIn: values[1] must be a number or a bigint')],
+  [() => topK(two, -1), rangeError('topK: k must be an integer of at least 0')],
+  [() => topK(two, 1, { largest: false }), typeError('topK: there is no option largest')],
+])('refuses %s', (act, error) => {
+  expect(thrownBy(act)).toContain(error);
+  expect([...out]).toEqual([7, 7]);
+});
