@@ -90,6 +90,7 @@ enum class Operation : uint8_t {
   kShiftRight,
   kShiftRightSigned,
   kLeadingZeros,
+  kLookUp,  // The entry for the lane's low byte, in the table whose number is the second operand.
 
   // Two operations in one step, since a step costs more than most operations. Each rounds as the two would.
   kMultiplyAdd,       // a * b + c

@@ -40,5 +40,5 @@ test('only isa/ knows the instruction set', () => {
 
 test('no backend calls the addon itself', () => {
   const callers = filesIn('lib').filter((file) => importsOf.lib(file).includes('host/addon.ts'));
-  expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual(['elements', 'kernels']);
+  expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual(['elements', 'formula', 'kernels']);
 });

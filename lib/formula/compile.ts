@@ -6,14 +6,16 @@ import type { TypeName } from '../types';
 import { emit, type Program } from './emit';
 import type { Formula } from './formula';
 import { fuse } from './fuse';
-import { type Ending, Graph } from './graph';
+import { type Ending, Graph, type Node } from './graph';
 import { lower } from './lower';
 import type { Precision } from './lower/functions';
 import { type Input, isColumn, load, wordsOfScalar } from './lower/loads';
 import { type Meaning, type Reducing, reduce } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
+import { evaluate } from './run';
 import { simplify } from './simplify';
+import { tabulate } from './tabulate';
 
 export interface Job {
   readonly formula: Formula;
@@ -48,11 +50,25 @@ function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   return STORED[type as 'int64'];
 }
 
+const BYTES = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+
+function tableOf(value: Node): Uint32Array {
+  const table = new Uint32Array(BYTES.length);
+  const program = emit([{ op: 'store', type: 'int32', values: [value], column: 0 }], {
+    outputs: 1,
+    inputs: 1,
+    scalars: 0,
+  });
+  evaluate(program, BYTES.length, [table, 4], [BYTES, 1]);
+  return table;
+}
+
 function finish({ inputs, isPlain }: Job, plain: readonly Ending[], outputs: number): Program & { lanes: TypeName[] } {
   const scalars = inputs.reduce((words, input) => words + (isColumn(input) ? 0 : wordsOfScalar(input)), 0);
-  const endings = isPlain ? plain : fuse(simplify(plain));
+  const [simple, tables] = isPlain ? [plain, []] : tabulate(simplify(plain), tableOf);
+  const endings = isPlain ? plain : fuse(simple);
   return {
-    ...emit(endings, { outputs, inputs: inputs.filter(isColumn).length, scalars }),
+    ...emit(endings, { outputs, inputs: inputs.filter(isColumn).length, scalars }, tables),
     lanes: endings.map(({ type }) => type),
   };
 }

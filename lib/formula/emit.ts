@@ -2,7 +2,7 @@
 
 import { ElementType, Operation } from '../host/enums';
 import type { TypeName } from '../types';
-import { behindCasts, type Ending, integersLike, isWide, type Node, nodesBehind, type Op } from './graph';
+import { behindCasts, type Ending, integersLike, isWide, type Node, nodesBehind, type Op, weightOf } from './graph';
 import { HELD, Schedule } from './schedule';
 
 export interface Program {
@@ -10,7 +10,7 @@ export interface Program {
   /** Two views of the first constants. A call writes its scalars there. */
   readonly numbers: Float64Array;
   readonly bigints: BigInt64Array;
-  /** An item's work, as the bytes that a copy would move in that time. */
+  /** That of all its nodes. */
   readonly weight: number;
 }
 
@@ -26,11 +26,6 @@ const HEADER_WORDS = 6;
 const INSTRUCTION_WORDS = 6;
 const ACCUMULATOR = 0xffffffff;
 const ON_BITS: Op[] = ['and', 'or', 'xor', 'select', 'abs', 'negate'];
-const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
-
-const weightOf = ({ op, lane }: Node): number =>
-  (Operation[op as 'exp'] >= Operation.exp ? 16 : (WEIGHTS[op] ?? 1)) * (isWide(lane) ? 2 : 1);
-
 /** The operation and the operand type that the machine has for a node. */
 function spell({ op, lane, args, detail }: Node): [Op, TypeName] {
   if (op === 'load') return [op, detail as TypeName];
@@ -139,7 +134,7 @@ function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Place
         type,
         operands: [
           ...(operands.length === 0 ? loaded : numbers),
-          ...signMaskFor(action).map((word) => places.ofWord(word)),
+          ...(op === 'lookUp' ? [Number(action.value)] : signMaskFor(action).map((word) => places.ofWord(word))),
         ],
         keep,
       });
@@ -169,7 +164,7 @@ function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Inst
   return body;
 }
 
-export function emit(endings: readonly Ending[], counts: Counts): Program {
+export function emit(endings: readonly Ending[], counts: Counts, tables: readonly Uint32Array[] = []): Program {
   const nodes = nodesBehind(endings);
   const places = new Places(counts, nodes);
   const computed = nodes.filter((node) => !node.isUniform && node.op !== 'cast');
@@ -188,7 +183,8 @@ export function emit(endings: readonly Ending[], counts: Counts): Program {
   const instructions = [...once, ...instructionsOf(body, places)];
 
   const { constants } = places;
-  const start = HEADER_WORDS + 2 * constants.length;
+  const startOfTable = (i: number): number => HEADER_WORDS + 2 * constants.length + 256 * i;
+  const start = startOfTable(tables.length);
   const words = new Uint32Array(start + INSTRUCTION_WORDS * instructions.length);
   words.set([
     [...computed, ...read].some(({ lane }) => isWide(lane)) ? 8 : 4,
@@ -196,9 +192,11 @@ export function emit(endings: readonly Ending[], counts: Counts): Program {
     constants.length,
     constants.length + spread.length,
     once.length,
+    tables.length,
   ]);
   const bigints = new BigInt64Array(words.buffer, 4 * HEADER_WORDS, constants.length);
   bigints.set(constants);
+  for (const [i, table] of tables.entries()) words.set(table, startOfTable(i));
   for (const [i, { op, type, operands, keep = 0 }] of instructions.entries()) {
     const [a = 0, b = 0, c = 0] = operands;
     words.set([Operation[op as 'add'], ElementType[type], a, b, c, keep], start + INSTRUCTION_WORDS * i);

@@ -1,6 +1,6 @@
 // Operations on lanes, as the machine has them. Equal nodes are one object, so a repeated value is computed once.
 
-import type { Operation } from '../host/enums';
+import { Operation } from '../host/enums';
 import type { TypeName } from '../types';
 
 export type Lane = 'int32' | 'int64' | 'float32' | 'float64';
@@ -54,15 +54,21 @@ export const isWide = (lane: Lane): boolean => lane === 'int64' || lane === 'flo
 export const integersLike = (lane: Lane): Lane => (isWide(lane) ? 'int64' : 'int32');
 export const isComparison = (op: Op): boolean => op === 'less' || op === 'lessOrEqual' || op === 'equal';
 
+const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
+
+/** An item's work, as the bytes that a copy would move in that time. */
+export const weightOf = ({ op, lane }: Node): number =>
+  (Operation[op as 'exp'] >= Operation.exp ? 16 : (WEIGHTS[op] ?? 1)) * (isWide(lane) ? 2 : 1);
+
 /** A cast costs nothing. */
 export function behindCasts(node: Node): Node {
   return node.op === 'cast' ? behindCasts(node.args[0]) : node;
 }
 
-/** Those that the endings depend on, each after its arguments. */
-export function nodesBehind(endings: readonly Ending[]): Node[] {
+/** Those that the endings depend on, each after its arguments. The search goes no further than a node that `isEnd`. */
+export function nodesBehind(endings: readonly Pick<Ending, 'values'>[], isEnd?: (node: Node) => boolean): Node[] {
   const nodes = new Set(endings.flatMap(({ values }) => values));
-  for (const { args } of nodes) for (const arg of args) nodes.add(arg);
+  for (const node of nodes) if (!isEnd?.(node)) for (const arg of node.args) nodes.add(arg);
   return [...nodes].sort((a, b) => a.id - b.id);
 }
 

@@ -75,17 +75,20 @@ class Simplifier {
   }
 
   finish(ending: Ending, values: readonly Known[]): Ending {
+    const { g } = this;
     const [value, mask] = values;
     const whole = { ...ending, values: values.map(({ node }) => node) };
     if (ending.op.startsWith('store')) return whole;
+    const narrowMask = mask.int ?? g.op('toInt32', mask.node);
     // A sum of small integers is exact in any lanes, and one of floats only in its own.
     const narrow =
       ending.op !== 'sum'
         ? (value.int ?? value.single)
         : fitsInt32({ ...value.facts, min: 0, max: sizeOf(value.facts) * RUN_ITEMS }) && value.int;
-    return narrow
-      ? { ...ending, type: narrow.lane, values: [narrow, mask.int ?? this.g.op('toInt32', mask.node)] }
-      : whole;
+    if (narrow) return { ...ending, type: narrow.lane, values: [narrow, narrowMask] };
+    if (ending.op !== 'sum' || !value.single || mask.node.op === 'constant') return whole;
+    // Zeros change no sum, and take half the work before the values are widened.
+    return { ...ending, values: [g.op('toFloat64', g.op('and', narrowMask, value.single)), g.constant('int64', -1)] };
   }
 
   #constant(lane: Node['lane'], value: number | bigint): Known {

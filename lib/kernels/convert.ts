@@ -6,8 +6,9 @@ import { elementsPerValue, type Stored, type Storing, storedIn } from '../elemen
 import { wrongKind, wrongLength } from '../errors';
 import type { Program } from '../formula/emit';
 import { type Formula, IDENTITY, type Term } from '../formula/formula';
+import { evaluate, setScalars } from '../formula/run';
 import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
-import { compiler, evaluate, setScalars } from './internal/machine';
+import { compiler } from './internal/compiler';
 
 /** The options of {@link convert}. */
 export interface ConvertOptions<O> extends StoreOptions, OutOptions<O> {

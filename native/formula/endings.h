@@ -122,7 +122,7 @@ class Rings {
 constexpr size_t kAllCount = 1;
 
 template <size_t L, class Rule>
-constexpr Stage kAbsorb = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+LANEWISE_INLINE void absorb_stride(const Step& step, const Frame& frame, const Accumulator& v) {
   constexpr size_t W = Rule::W;
   const Rings<Rule> rings(step.operands[0]);
   const uint8_t* counts = step.operands[1]->at;
@@ -141,6 +141,43 @@ constexpr Stage kAbsorb = stage_of([](const Step& step, Frame& frame, Accumulato
   absorb([&, count = splat<W>(frame.count)](size_t i, Vec items) {
     return pick<W>(less_signed<W>(items, count), mask_at(i, items), Vec{});
   });
+}
+
+template <size_t L, class Rule>
+constexpr Stage kAbsorb =
+    stage_of([](const Step& step, Frame& frame, Accumulator& v) { absorb_stride<L, Rule>(step, frame, v); });
+
+// In one long column, a stride matters to an extreme only if it may beat the best value so far. Few do, so
+// most cost one comparison for each vector.
+template <size_t L, class T, bool kIsLeast>
+LANEWISE_INLINE bool may_beat_best(const Step& step, Frame& frame, const Accumulator& v) {
+  constexpr size_t W = sizeof(T);
+  const auto is_better = [](auto a, auto b) { return kIsLeast ? a < b : a > b; };
+  // A tie goes the long way too, since it may be a zero of the other sign.
+  const auto best = as<T>(frame.best);
+  auto all_lose = is_better(best, as<T>(v[0]));
+  for_each_of<L, W>([&](size_t i) { all_lose &= is_better(best, as<T>(v[i])); });
+  if (frame.position != 0 && !any_lane<W>(equal<W>(bits_of(all_lose), Vec{}))) return false;
+
+  const Vec worst = Plain < T, kIsLeast ? Operation::kLeast : Operation::kGreatest > ::neutral().rings[0];
+  auto leaders = as<T>(frame.position == 0 ? worst : frame.best);
+  if (frame.count == kStrideItems<L>) {
+    for_each_of<L, W>([&](size_t i) {
+      const auto counted = as<T>(pick_bits(load(step.operands[1]->at + i * kVectorBytes), v[i], worst));
+      leaders = is_better(counted, leaders) ? counted : leaders;
+    });
+  }
+  for (size_t distance = kLanes<W> / 2; distance > 0; distance /= 2) {
+    const auto others = as<T>(permute<W>(bits_of(leaders), lane_numbers<W>() ^ splat<W>(distance)));
+    leaders = is_better(others, leaders) ? others : leaders;
+  }
+  frame.best = bits_of(leaders);
+  return true;
+}
+
+template <size_t L, class T, bool kIsLeast, class Rule>
+constexpr Stage kAbsorbIfBetter = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+  if (may_beat_best<L, T, kIsLeast>(step, frame, v)) absorb_stride<L, Rule>(step, frame, v);
 });
 
 struct Ending {
@@ -152,19 +189,25 @@ struct Ending {
 };
 
 template <size_t L, class Rule>
-constexpr Ending kEnding{kAbsorb<L, Rule>, Rule::W, Rings<Rule>::kCount, Rings<Rule>::clear,
-                         Rings<Rule>::fold};
+Ending ending_of(Stage stage = kAbsorb<L, Rule>) {
+  return {stage, Rule::W, Rings<Rule>::kCount, Rings<Rule>::clear, Rings<Rule>::fold};
+}
+
+template <size_t L, class T, bool kIsLeast, class Rule>
+Ending extreme_of(bool is_one_long_column) {
+  return ending_of<L, Rule>(is_one_long_column ? kAbsorbIfBetter<L, T, kIsLeast, Rule> : kAbsorb<L, Rule>);
+}
 
 template <size_t L, class T>
-Ending ending_for(Operation operation) {
+Ending ending_for(Operation operation, bool is_one_long_column) {
   if constexpr (sizeof(T) <= L) {
     switch (operation) {
       using enum Operation;
-      case kSum: return kEnding<L, Plain<T, kSum>>;
-      case kLeast: return kEnding<L, Plain<T, kLeast>>;
-      case kGreatest: return kEnding<L, Plain<T, kGreatest>>;
-      case kFirstLeast: return kEnding<L, First<T, kFirstLeast>>;
-      default: return kEnding<L, First<T, kFirstGreatest>>;
+      case kSum: return ending_of<L, Plain<T, kSum>>();
+      case kLeast: return extreme_of<L, T, true, Plain<T, kLeast>>(is_one_long_column);
+      case kGreatest: return extreme_of<L, T, false, Plain<T, kGreatest>>(is_one_long_column);
+      case kFirstLeast: return extreme_of<L, T, true, First<T, kFirstLeast>>(is_one_long_column);
+      default: return extreme_of<L, T, false, First<T, kFirstGreatest>>(is_one_long_column);
     }
   }
   return {};
@@ -172,13 +215,13 @@ Ending ending_for(Operation operation) {
 
 // Its stage is null if there is no such ending.
 template <size_t L>
-Ending ending_for(Operation operation, ElementType type) {
+Ending ending_for(Operation operation, ElementType type, bool is_one_long_column) {
   switch (type) {
     using enum ElementType;
-    case kInt32: return ending_for<L, int32_t>(operation);
-    case kInt64: return ending_for<L, int64_t>(operation);
-    case kFloat32: return ending_for<L, float>(operation);
-    case kFloat64: return ending_for<L, double>(operation);
+    case kInt32: return ending_for<L, int32_t>(operation, is_one_long_column);
+    case kInt64: return ending_for<L, int64_t>(operation, is_one_long_column);
+    case kFloat32: return ending_for<L, float>(operation, is_one_long_column);
+    case kFloat64: return ending_for<L, double>(operation, is_one_long_column);
     default: return {};
   }
 }
@@ -189,6 +232,7 @@ constexpr size_t kMaxRings = 2;
 struct Reduction {
   size_t ring_count = 0;
   size_t period = 0;
+  bool is_one_long_column = false;
   Place rings[kMaxRings] = {};
   Ending endings[kMaxRings] = {};  // An ending of two rings stands at the first.
 

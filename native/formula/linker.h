@@ -5,6 +5,7 @@
 #include "formula/operations.h"
 #include "formula/program.h"
 #include "formula/stores.h"
+#include "formula/tables.h"
 
 namespace lanewise {
 namespace {
@@ -13,8 +14,7 @@ struct Linker {
   const Place* places;
   size_t outputs;
   size_t columns;  // Outputs included.
-  size_t slots;
-  size_t uniform_slots;  // They come first.
+  const Program& program;
   Reduction& reduction;
 
   // Its stage is null if the instruction is malformed. A prologue may touch no column.
@@ -22,7 +22,7 @@ struct Linker {
   Step link(Instruction instruction, bool is_prologue) const {
     Step step = link_operation<L>(instruction, is_prologue);
     if (instruction.keep == 0) return step;
-    if (instruction.keep < columns || instruction.keep >= columns + slots) return {};
+    if (instruction.keep < columns || instruction.keep >= columns + program.slots) return {};
     step.keep = places[instruction.keep].at;
     return step;
   }
@@ -36,13 +36,21 @@ struct Linker {
     const auto operation = static_cast<Operation>(operation_number);
     const auto type = static_cast<ElementType>(type_number);
     if (operation >= Operation::kSum && operation <= Operation::kFirstGreatest)
-      return is_prologue ? Step{} : link_ending(ending_for<L>(operation, type), operands[0], operands[1]);
+      return is_prologue ? Step{}
+                         : link_ending(ending_for<L>(operation, type, reduction.is_one_long_column),
+                                       operands[0], operands[1]);
+    if (operation == Operation::kLookUp) {
+      if (operands[1] >= program.tables) return {};
+      Step step = link_lanes(kLookUpForm<L>, operands, is_prologue);
+      step.table = program.table(operands[1]);
+      return step;
+    }
     if (operation == Operation::kFetch || operation > Operation::kStoreBits)
       return link_lanes(form_for<L>(operation, type), operands, is_prologue);
 
     const size_t place = operands[0];
-    if (place >= columns + slots || (place < columns && is_prologue)) return {};
-    Step step{nullptr, {places + place}, 0, nullptr};
+    if (place >= columns + program.slots || (place < columns && is_prologue)) return {};
+    Step step{nullptr, {places + place}, 0, nullptr, nullptr};
     const size_t bytes = width_of(type);
     if (place >= columns) {
       if (operation == Operation::kSpread) step.stage = kSpread;
@@ -56,11 +64,12 @@ struct Linker {
 
   Step link_ending(const Ending& ending, size_t ring, size_t mask) const {
     if (!ending.stage || ring + ending.rings > reduction.ring_count || mask < columns ||
-        mask >= columns + slots)
+        mask >= columns + program.slots)
       return {};
     reduction.endings[ring] = ending;
-    const bool all_count = mask < columns + uniform_slots && read<int64_t>(places[mask].at) == -1;
-    return {ending.stage, {reduction.rings + ring, places + mask}, all_count ? kAllCount : 0, nullptr};
+    const bool all_count = mask < columns + program.uniforms && read<int64_t>(places[mask].at) == -1;
+    return {
+        ending.stage, {reduction.rings + ring, places + mask}, all_count ? kAllCount : 0, nullptr, nullptr};
   }
 
   Step link_lanes(const Form& form, const uint32_t (&operands)[3], bool is_prologue) const {
@@ -70,11 +79,11 @@ struct Linker {
     for (size_t i = 0; i < form.arity; ++i) {
       const size_t place = operands[i];
       if (place != kHeld) {
-        if (place < outputs || place >= columns + slots) return {};
+        if (place < outputs || place >= columns + program.slots) return {};
         if (place < columns && (is_prologue || places[place].item_bytes != form.operand_bytes)) return {};
         step.operands[i] = places + place;
       }
-      const bool is_uniform = place >= columns && place < columns + uniform_slots;
+      const bool is_uniform = place >= columns && place < columns + program.uniforms;
       plain += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld : Access::kMemory);
       best += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld
                                                       : is_uniform   ? Access::kUniform
@@ -106,10 +115,10 @@ struct Linker {
         step.offset = second;
         return store_field_stage<L>(bytes, item_bytes, second);
       case Operation::kStoreInterleaved:
-        if (second < columns || second >= columns + slots) return nullptr;
+        if (second < columns || second >= columns + program.slots) return nullptr;
         step.operands[1] = places + second;
         return (bytes == 8 ? store_interleaved_stage<L, 8>
-                           : store_interleaved_stage<L, 4>)(item_bytes, columns + slots - second);
+                           : store_interleaved_stage<L, 4>)(item_bytes, columns + program.slots - second);
       case Operation::kStoreBits: return item_bytes == 0 ? kStoreBits<L> : nullptr;
       default: return nullptr;
     }

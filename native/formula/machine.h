@@ -142,8 +142,7 @@ class Machine {
 
   template <size_t L>
   bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
-    const Linker linker{places_,       columns_.output_count, columns_.count(),
-                        program.slots, program.uniforms,      reduction_};
+    const Linker linker{places_, columns_.output_count, columns_.count(), program, reduction_};
     Step* next = steps_;
     for (size_t i = first; i < end; ++i) {
       *next = linker.link<L>(program[i], is_prologue);
@@ -212,7 +211,7 @@ class Machine {
   Step* steps_ = nullptr;
   uint8_t* slots_ = nullptr;
   uint8_t* padding_ = nullptr;
-  Frame frame_;
+  Frame frame_{};
 };
 
 }  // namespace

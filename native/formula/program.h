@@ -1,6 +1,6 @@
 // A program as TypeScript hands it over, in words of 32 bits:
 //
-//   the header of six, then the constants with two words each, then the instructions
+//   the header of six, then the constants with two words each, then the tables, then the instructions
 //
 // The constants fill the first slots. The prologue is the instructions that depend on them alone, and runs
 // once.
@@ -19,6 +19,7 @@ struct Instruction {
 };
 
 constexpr uint32_t kHeld = 0xffffffff;  // The accumulator.
+constexpr size_t kTableWords = 256;
 constexpr size_t kMaxInstructions = size_t{1} << 20;
 
 // Each word is read once, since the memory could be shared.
@@ -29,12 +30,13 @@ class Program {
   size_t constants = 0;
   size_t uniforms = 0;  // The slots of the constants and of the prologue's results.
   size_t prologue = 0;
+  size_t tables = 0;
   size_t length = 0;
 
   explicit Program(Whole words) : words_(words.data) {
     if (words.byte_length < 4 * kHeaderWords) return;
-    slots = word(1), constants = word(2), uniforms = word(3), prologue = word(4);
-    const size_t start = 4 * (kHeaderWords + 2 * constants);
+    slots = word(1), constants = word(2), uniforms = word(3), prologue = word(4), tables = word(5);
+    const size_t start = 4 * word_of_table(tables);
     length = (words.byte_length - lesser(start, words.byte_length)) / sizeof(Instruction);
     const bool fits =
         start <= words.byte_length && constants <= slots && prologue <= length && length <= kMaxInstructions;
@@ -44,14 +46,17 @@ class Program {
   bool is_sound() const { return lane_bytes == 4 || lane_bytes == 8; }
   uint64_t constant(size_t i) const { return read<uint64_t>(words_ + 4 * (kHeaderWords + 2 * i)); }
 
+  const uint8_t* table(size_t i) const { return words_ + 4 * word_of_table(i); }
+
   Instruction operator[](size_t i) const {
-    const size_t at = kHeaderWords + 2 * constants + i * sizeof(Instruction) / 4;
+    const size_t at = word_of_table(tables) + i * sizeof(Instruction) / 4;
     return {word(at), word(at + 1), {word(at + 2), word(at + 3), word(at + 4)}, word(at + 5)};
   }
 
  private:
   static constexpr size_t kHeaderWords = 6;
 
+  size_t word_of_table(size_t i) const { return kHeaderWords + 2 * constants + kTableWords * i; }
   uint32_t word(size_t i) const { return read_once<uint32_t>(words_ + 4 * i); }
 
   const uint8_t* words_;

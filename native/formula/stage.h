@@ -27,6 +27,7 @@ struct Frame {
   bool streams;
   size_t phase;        // In a reduction: the first item's place in the rings,
   size_t position;     // and in its run.
+  Vec best;            // In every lane, of the run so far.
   const Step* resume;  // See `pause`.
   Register saved[kAccumulatorVectors];
 };
@@ -37,8 +38,9 @@ using Stage = void (*)(const Step*, Frame*, Register, Register, Register, Regist
 struct Step {
   Stage stage;
   const Place* operands[3];
-  size_t offset;  // Of a field.
-  uint8_t* keep;  // A slot that gets the result too, or null.
+  size_t offset;         // Of a field.
+  const uint8_t* table;  // Of a lookup.
+  uint8_t* keep;         // A slot that gets the result too, or null.
 };
 
 // Where an operand is. A uniform one is in a slot too, but as all its vectors are alike, one load serves.

@@ -403,7 +403,7 @@ LANEWISE_INLINE Vec pick_by_index_bit(Vec indices, size_t bit, Vec if_set, Vec i
   return pick<W>(has_top_bit<W>(shift_words_left(indices, 8 * W - 1 - bit)), if_set, if_clear);
 }
 
-// Lane i is lane `indices[i]` of `v`. An index must be under 128, and counts modulo the lanes.
+// Lane i is lane `indices[i]` of `v`. An index counts modulo the lanes. One of a byte must be under 128.
 template <size_t W>
 LANEWISE_INLINE Vec permute(Vec v, Vec indices) {
   return from_lanes<W>([&](size_t lane) { return lane_of<W>(v, lane_of<W>(indices, lane) % kLanes<W>); });

@@ -16,7 +16,8 @@ inline size_t reduce(Items items, size_t input_count, size_t /* weight */, size_
   if (!program.is_sound() || period % components != 0 ||
       partials.byte_length / run_bytes < divide_up(items.total, run_items))
     return kMalformed;
-  Machine machine(program, {items.total, 0, input_count, inputs, inputs}, {rings, period});
+  Machine machine(program, {items.total, 0, input_count, inputs, inputs},
+                  {rings, period, components == 1 && run_items >= 32 * period});
   for (size_t first = items.first; first < items.first + items.count && machine.refusal() == 0;
        first += run_items)
     machine.reduce(first, lesser(run_items, items.total - first), components,

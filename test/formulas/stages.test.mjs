@@ -45,6 +45,9 @@ test.each([
   ['(a, b) => a < 0.1 || 0.3 <= b || b > 1e300 || a <= -1e-300 ? a : b', 'float32', 'float32', 4],
   ['(a, b) => Math.round((a + b) / 2) + (a % 8 < 0)', 'uint16', 'int16', 4],
   ['(a, b) => Math.floor(a) < Math.ceil(b)', 'float32', 'uint8', 4],
+  ['(a, b) => [(a / 255 - 0.4) / 0.3, Math.exp(b / 50)]', 'uint8', 'float32', 4],
+  ['(a, b) => Math.tanh(a / 9) * 99 + Math.sin(a) | b', 'int8', 'int16', 4],
+  ['(a, b) => Math.sqrt((a >> 24) / 3) / 7', 'int32', 'float16', 4],
   ['(a, b) => a', 'float32', 'uint8clamped', 4],
   ['(a, b) => a', 'float32', 'bfloat16', 4],
 ])('%s of %s to %s has lanes of %i bytes, and the bits of the plain program', (text, from, type, laneBytes) => {

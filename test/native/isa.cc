@@ -187,7 +187,7 @@ void check_permutations() {
   using U = Uint<W>;
   auto a = random_lanes<W>();
   const auto b = random_lanes<W>();
-  const Values<U> indices([](size_t) { return random_word() % 128; });
+  const Values<U> indices([](size_t) { return W == 1 ? random_word() % 128 : random_word(); });
   const size_t bit = random_word() % 7;
   expect_lanes<U>("permute", permute<W>(a, indices), [&](size_t i) { return a[indices[i] % kLanes<W>]; });
   expect_lanes<U>("permute2", permute2<W>(a, b, indices),

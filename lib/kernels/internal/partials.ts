@@ -4,8 +4,8 @@ import type { Columns } from '../../../binding';
 import { STORED } from '../../elements/stored';
 import { viewAs } from '../../elements/types';
 import type { CompiledReduction } from '../../formula/compile';
+import { type Runs, reduce } from '../../formula/run';
 import type { Scalar, TypedArray } from '../../types';
-import { type Runs, reduce } from './machine';
 
 const TOP_BIT = 2n ** 63n;
 

@@ -4,7 +4,7 @@ import type { CheckedArray } from '../../checks/arrays';
 import { storedIn } from '../../elements/stored';
 import type { CompiledReduction } from '../../formula/compile';
 import { IDENTITY } from '../../formula/formula';
-import { compiler } from '../internal/machine';
+import { compiler } from '../internal/compiler';
 import type { Request } from '../internal/reduction';
 
 const programs = new Map<string, CompiledReduction>();

@@ -2,7 +2,7 @@ import { readChoice, readFlag, readKnownOptions } from '../../checks/options';
 import { readStoreOptions, readStoring, readType } from '../../checks/stored';
 import { wrongKind } from '../../errors';
 import type { Bitmask, TypedArray, TypeName } from '../../types';
-import { parser } from '../internal/machine';
+import { parser } from '../internal/compiler';
 import { readParameters } from './arguments';
 import { kernelOf } from './kernel';
 import type {

@@ -1,17 +1,9 @@
 // Calls of the formula machine.
 
-import type { Columns } from '../../../binding';
-import type * as Compiler from '../../formula/compile';
-import type { Program } from '../../formula/emit';
-import type * as Parser from '../../formula/parse';
-import { addon } from '../../host/addon';
-import type { Scalar } from '../../types';
-
-let loadedCompiler: typeof Compiler | undefined;
-
-/** Neither is loaded by a program that needs no formula. */
-export const compiler = (): typeof Compiler => (loadedCompiler ??= require('../../formula/compile'));
-export const parser = (): typeof Parser => require('../../formula/parse/index');
+import type { Columns } from '../../binding';
+import { addon } from '../host/addon';
+import type { Scalar } from '../types';
+import type { Program } from './emit';
 
 /** The sum that native/formula/machine.h gives for any want of memory. */
 const NO_MEMORY = 2 ** 20;
