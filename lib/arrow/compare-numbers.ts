@@ -1,24 +1,19 @@
 // Comparisons among Arrow's numbers and times, which are exact whatever the two types.
 
 import type { Data } from 'apache-arrow';
-import { classNameOf, viewAs } from '../elements/types';
+import { classNameOf } from '../elements/types';
 import { compare } from '../kernels/compare';
-import { interleave } from '../kernels/interleave';
+import { convert } from '../kernels/convert';
 import { ANSWERS } from '../kernels/internal/columnar';
 import { packMask } from '../kernels/logic';
-import { shiftRight } from '../kernels/shift';
-import { take } from '../kernels/take';
 import type { Bitmask, Operator, Scalar, TypedArray } from '../types';
 import { valuesOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { isInstant, nanosecondsPerTick, ticksOf } from './time';
 
-let halfFloats: Float32Array | undefined;
-
 function numbersOf(data: Data): TypedArray {
   if (!arrow.DataType.isFloat(data.type) || data.type.precision !== arrow.Precision.HALF) return valuesOf(data);
-  halfFloats ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => arrow.util.uint16ToFloat64(bits));
-  return take(halfFloats, valuesOf(data) as Uint16Array);
+  return convert(valuesOf(data), 'float32', { from: 'float16' });
 }
 
 const isBig = (array: TypedArray): boolean => typeof array[0] === 'bigint';
@@ -28,9 +23,7 @@ function widened(array: TypedArray): TypedArray | undefined {
   const className = classNameOf(array);
   if (className === 'BigInt64Array') return array;
   if (isBig(array) || className?.startsWith('Float')) return undefined;
-  const low = new Int32Array(array as Int32Array);
-  const high = className === 'Uint32Array' ? new Int32Array(low.length) : shiftRight(low, 31);
-  return viewAs('BigInt64Array', interleave([low, high]));
+  return convert(array, 'int64');
 }
 
 /** For the pairs that no one type holds, such as int64 and float64, or seconds and nanoseconds. */
@@ -49,8 +42,7 @@ export function compareNumbers(left: Data, op: Operator, right: Data): Bitmask {
   const [aScale, bScale] = [nanosecondsPerTick(left.type), nanosecondsPerTick(right.type)];
   if (aScale === bScale) {
     if (classNameOf(a) === classNameOf(b)) return compare(a, op, b);
-    if (!isBig(a) && !isBig(b))
-      return compare(new Float64Array(a as Float64Array), op, new Float64Array(b as Float64Array));
+    if (!isBig(a) && !isBig(b)) return compare(convert(a, 'float64'), op, convert(b, 'float64'));
     const [wideA, wideB] = [widened(a), widened(b)];
     if (wideA && wideB) return compare(wideA, op, wideB);
   }

@@ -50,7 +50,7 @@ struct Linker {
 
     const size_t place = operands[0];
     if (place >= columns + program.slots || (place < columns && is_prologue)) return {};
-    Step step{nullptr, {places + place}, 0, nullptr, nullptr};
+    Step step{nullptr, {places + place}};
     const size_t bytes = width_of(type);
     if (place >= columns) {
       if (operation == Operation::kSpread) step.stage = kSpread;
@@ -68,8 +68,7 @@ struct Linker {
       return {};
     reduction.endings[ring] = ending;
     const bool all_count = mask < columns + program.uniforms && read<int64_t>(places[mask].at) == -1;
-    return {
-        ending.stage, {reduction.rings + ring, places + mask}, all_count ? kAllCount : 0, nullptr, nullptr};
+    return {ending.stage, {reduction.rings + ring, places + mask}, all_count ? kAllCount : 0};
   }
 
   Step link_lanes(const Form& form, const uint32_t (&operands)[3], bool is_prologue) const {
@@ -83,11 +82,11 @@ struct Linker {
         if (place < columns && (is_prologue || places[place].item_bytes != form.operand_bytes)) return {};
         step.operands[i] = places + place;
       }
+      const Access access = place == kHeld ? Access::kHeld : Access::kMemory;
       const bool is_uniform = place >= columns && place < columns + program.uniforms;
-      plain += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld : Access::kMemory);
-      best += kPowersOfThree[i] * static_cast<size_t>(place == kHeld ? Access::kHeld
-                                                      : is_uniform   ? Access::kUniform
-                                                                     : Access::kMemory);
+      plain += kPowersOfThree[i] * static_cast<size_t>(access);
+      best +=
+          kPowersOfThree[i] * static_cast<size_t>(is_uniform && place != kHeld ? Access::kUniform : access);
     }
     if (form.stages) step.stage = form.stages[best] ? form.stages[best] : form.stages[plain];
     return step;

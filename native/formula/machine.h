@@ -92,10 +92,15 @@ class Machine {
       frame_.count = taken, frame_.phase = phase, frame_.position = position;
       // A short stride may read on, as long as the columns do.
       const bool has_room = first + position + stride <= columns_.items;
-      has_room ? run_steps(steps_, frame_) : run_padded(taken);
+      if (has_room) run_steps(steps_, frame_);
+      if (!has_room) run_padded(taken);
       position += taken;
       phase = phase + taken == period ? 0 : phase + taken;
-      has_room&& taken == stride ? advance() : seek(first + position);
+      if (has_room && taken == stride) {
+        advance();
+      } else {
+        seek(first + position);
+      }
     }
   }
 
@@ -159,7 +164,6 @@ class Machine {
         store(slots_ + i * kSlotBytes + part * kVectorBytes, v);
       });
     }
-    frame_.resume = nullptr;
     if (!link<8>(program, 0, program.prologue, true)) return false;
     run_steps(steps_, frame_);
     return program.lane_bytes == 8 ? link<8>(program, program.prologue, program.length, false)
@@ -204,14 +208,14 @@ class Machine {
   Columns columns_;
   Reduction reduction_;
   size_t stride_;
-  bool prefetches_ = false;
-  Scratch scratch_;
   size_t refusal_ = kNoMemory;
+  bool prefetches_ = false;
   Place* places_ = nullptr;
   Step* steps_ = nullptr;
   uint8_t* slots_ = nullptr;
   uint8_t* padding_ = nullptr;
   Frame frame_{};
+  Scratch scratch_;
 };
 
 }  // namespace

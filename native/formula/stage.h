@@ -36,11 +36,11 @@ using Stage = void (*)(const Step*, Frame*, Register, Register, Register, Regist
                        Register, Register);
 
 struct Step {
-  Stage stage;
-  const Place* operands[3];
-  size_t offset;         // Of a field.
-  const uint8_t* table;  // Of a lookup.
-  uint8_t* keep;         // A slot that gets the result too, or null.
+  Stage stage = nullptr;
+  const Place* operands[3] = {};
+  size_t offset = 0;               // Of a field.
+  const uint8_t* table = nullptr;  // Of a lookup.
+  uint8_t* keep = nullptr;         // A slot that gets the result too, or null.
 };
 
 // Where an operand is. A uniform one is in a slot too, but as all its vectors are alike, one load serves.

@@ -84,10 +84,7 @@ test.each([
     () => swap({ components: 1 }),
     rangeError('vectorize: the formula reads 2 components of argument 1, but components is 1'),
   ],
-  [
-    () => swap({ components: [2, 2] }),
-    rangeError('vectorize: components has 2 elements, but the formula has 1 parameters'),
-  ],
+  [() => swap({ components: [2, 2] }), rangeError('vectorize: components has 2 elements, but the formula takes 1')],
   [() => swap()(three), rangeError('vectorize: argument 1 has 3 elements, but it needs a multiple of components (2)')],
   [() => swap()(5), typeError('vectorize: argument 1 must be a typed array')],
   [

@@ -6,7 +6,7 @@ import type { ReductionName } from '../../formula/lower/reductions';
 import type { Out, OutOptions, ReduceOptions, Result, TypedArray, ValueOf } from '../../types';
 import { type Request, readRequest, reduceToOne, requireEntryPerItem } from '../internal/reduction';
 import { resultFor } from '../internal/results';
-import { MAX_COMPONENTS } from '../vectorize/arguments';
+import { MAX_COMPONENTS } from '../vectorize/parameters';
 import { reduceEachComponent, reduceEachItem } from './axes';
 import { programFor } from './programs';
 import { MAX_SHORT_COMPONENTS, reducerOfItems, testOfEmptyItems } from './short-items';

@@ -3,18 +3,12 @@
 import type { Columns } from '../../../binding';
 import { countGroups, readArray } from '../../checks/arrays';
 import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
-import { readInteger } from '../../checks/options';
 import { type Stored, storedIn } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
-import { rangeError, typeError, wrongKind, wrongLength, wrongValue } from '../../errors';
-import type { Formula, Source } from '../../formula/formula';
+import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
 import type { Input } from '../../formula/lower/loads';
 import type { Scalar } from '../../types';
-
-/** A source, with the number of components that the option gives it. */
-export interface Parameter extends Source {
-  readonly size: number;
-}
+import type { Parameter } from './parameters';
 
 export type Kind = Stored | Exclude<Input, object>;
 
@@ -25,32 +19,9 @@ export interface Arguments {
   readonly scalars: readonly (Scalar | boolean)[];
 }
 
-export const MAX_COMPONENTS = 2 ** 24;
-
-export function readParameters({ sources, parameters }: Formula, components: unknown): Parameter[] {
-  const fn = 'vectorize';
-  const isList = Array.isArray(components);
-  if (isList && components.length !== parameters)
-    throw wrongLength(fn, 'components', components.length, `the formula has ${parameters} parameters`);
-  const sizes = [components]
-    .flat()
-    .map((size, i) =>
-      size === undefined ? size : readInteger(fn, isList ? `components[${i}]` : 'components', size, 1, MAX_COMPONENTS),
-    );
-  return sources.map((source) => {
-    const { name, parameter, keys, components: needed } = source;
-    const size = sizes[isList ? parameter : 0];
-    if (needed === undefined) {
-      if (isList && keys.length === 0 && (size ?? 1) !== 1)
-        throw wrongValue(fn, `components[${parameter}]`, `1, since ${name} is no array pattern`, size);
-      return { ...source, size: 1 };
-    }
-    if (size === undefined)
-      throw typeError(fn, `${name} is an array pattern, so the option components must say how many an item has`);
-    if (size < needed)
-      throw rangeError(fn, `the formula reads ${needed} components of ${name}, but components is ${size}`);
-    return { ...source, size };
-  });
+/** A checked `Bitmask`, which no argument can pass for. */
+class Bits {
+  constructor(readonly mask: CheckedMask) {}
 }
 
 /** What each parameter is given, with a `Bitmask` already checked. This runs all of the caller's getters. */
@@ -64,10 +35,6 @@ export function unwrap(fn: string, parameters: readonly Parameter[], args: reado
     }
     return classNameOf(value) === undefined && isBitmask(value) ? new Bits(readMask(fn, name, value)) : value;
   });
-}
-
-class Bits {
-  constructor(readonly mask: CheckedMask) {}
 }
 
 export function readArguments(fn: string, parameters: readonly Parameter[], values: readonly unknown[]): Arguments {
@@ -107,19 +74,3 @@ export function readArguments(fn: string, parameters: readonly Parameter[], valu
 export function inputsOf(parameters: readonly Parameter[], kinds: readonly Kind[]): Input[] {
   return kinds.map((kind, i) => (typeof kind === 'string' ? kind : { type: kind, components: parameters[i].size }));
 }
-
-/** Holds a value for each list of kinds, and each variant of that. */
-export class Cache<Value> {
-  readonly #root: Branch<Value> = new Map();
-
-  branchFor(kinds: readonly Kind[]): Map<unknown, Value> {
-    let branch = this.#root;
-    for (const kind of kinds) {
-      if (!branch.has(kind)) branch.set(kind, new Map());
-      branch = branch.get(kind) as Branch<Value>;
-    }
-    return branch as Map<unknown, Value>;
-  }
-}
-
-type Branch<Value> = Map<unknown, Branch<Value> | Value>;

@@ -3,8 +3,8 @@ import { readStoreOptions, readStoring, readType } from '../../checks/stored';
 import { wrongKind } from '../../errors';
 import type { Bitmask, TypedArray, TypeName } from '../../types';
 import { parser } from '../internal/compiler';
-import { readParameters } from './arguments';
 import { kernelOf } from './kernel';
+import { readParameters } from './parameters';
 import type {
   ArgumentsFor,
   FormulaFunction,

@@ -12,8 +12,10 @@ import { evaluate, setScalars } from '../../formula/run';
 import type { OutOptions, ReduceOptions, StoreOptions } from '../../types';
 import { compiler } from '../internal/compiler';
 import { REDUCTIONS, readRequest, reduceToOne } from '../internal/reduction';
-import { Cache, inputsOf, type Parameter, readArguments, unwrap } from './arguments';
+import { inputsOf, readArguments, unwrap } from './arguments';
+import { Cache } from './cache';
 import { placeResults, readOutArrays, type Shape, typeOfOut, unwrapOut } from './destination';
+import type { Parameter } from './parameters';
 
 /** A formula with its options read. */
 interface Definition {

@@ -45,7 +45,7 @@ inline double reduce_huge_angle(double x, uint64_t& quarters) {
 
 [[gnu::noinline]] inline void reduce_huge_angles(Doubles x, Angle<Doubles>& angle) {
   for (size_t lane = 0; lane < kLanes<8>; ++lane) {
-    if (!(__builtin_fabs(x[lane]) >= kHugeAngle && __builtin_fabs(x[lane]) < kInfinity<double>)) continue;
+    if (!__builtin_isfinite(x[lane]) || __builtin_fabs(x[lane]) < kHugeAngle) continue;
     uint64_t quarters = 0;
     angle.r[lane] = reduce_huge_angle(x[lane], quarters);
     angle.quarters[lane] = quarters;

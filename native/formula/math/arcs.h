@@ -57,7 +57,7 @@ LANEWISE_INLINE V arctangent(V y, V x) {
   const V ratio = (is_upper ? (rise - run) * scale : rise) / (is_upper ? rise * scale + run * scale : run);
   // Two zeros lie on the axis, and two infinities on the diagonal.
   const V t = rise == run ? V{} : ratio;
-  V eighths = is_upper | (rise == kInfinity<F>) ? all<V>(1) : V{};
+  V eighths = (is_upper | (rise == kInfinity<F>)) ? all<V>(1) : V{};
   V angle = t + t * (t * t) * polynomial(t * t, Coefficients<F>::kAtan);
 
   const auto mirror = [&](auto is_mirrored, F whole) {
@@ -81,7 +81,8 @@ LANEWISE_INLINE V hypotenuse(V x, V y) {
   const V a = x * scale_by(kFactor);
   const V b = y * scale_by(kFactor);
   const V length = root(a * a + b * b) * scale_by(1 / kFactor);
-  return (absolute(x) == kInfinity<F>) | (absolute(y) == kInfinity<F>) ? all<V>(kInfinity<F>) : length;
+  const auto has_infinity = (absolute(x) == kInfinity<F>) | (absolute(y) == kInfinity<F>);
+  return has_infinity ? all<V>(kInfinity<F>) : length;
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ struct Logarithm {
 template <class V, class F = Lane<V>>
 LANEWISE_INLINE V with_ends_of_logarithm(V x, V ordinary) {
   const V at_ends = x == 0 ? all<V>(-kInfinity<F>) : x < 0 ? all<V>(kNaN<F>) : x;
-  return (x > 0) & (x < kInfinity<F>) ? ordinary : at_ends;
+  return ((x > 0) & (x < kInfinity<F>)) ? ordinary : at_ends;
 }
 
 // ULP: log.
@@ -127,10 +127,9 @@ LANEWISE_INLINE V power(V x, V y) {
                        .value();
 
     const auto is_whole = whole_part(y) == y;
-    const V with_sign = is_whole & (whole_part(y * 0.5) != y * 0.5) ? flipped(size, sign_of(x)) : size;
-    return y == 0                                         ? all<V>(1)
-           : (x < 0) & (x > -kInfinity<double>)&~is_whole ? all<V>(kNaN<double>)
-                                                          : with_sign;
+    const auto is_odd = is_whole & (whole_part(y * 0.5) != y * 0.5);
+    const auto is_complex = (x < 0) & (x > -kInfinity<double>)&~is_whole;
+    return y == 0 ? all<V>(1) : is_complex ? all<V>(kNaN<double>) : is_odd ? flipped(size, sign_of(x)) : size;
   }
 }
 
