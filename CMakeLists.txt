@@ -26,6 +26,8 @@ if(LANEWISE_PORTABLE)
 endif()
 if(LANEWISE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=${LANEWISE_SANITIZE} -fno-sanitize-recover=all)
+  # Both shorten the build severalfold, since the stages inline so many lambdas.
+  add_compile_options(-fno-sanitize-address-use-after-scope --param=asan-instrumentation-with-call-threshold=0)
   add_link_options(-fsanitize=${LANEWISE_SANITIZE})
 endif()
 

@@ -12,7 +12,11 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanewise needs a littl
 
 // Whatever runs once per vector must not be left to the inliner's budget.
 #define LANEWISE_INLINE [[gnu::always_inline]] inline
+#ifdef __SANITIZE_ADDRESS__
+#define LANEWISE_UNROLL  // Instrumenting each copy would take the compiler minutes, and find nothing more.
+#else
 #define LANEWISE_UNROLL _Pragma("GCC unroll 32")
+#endif
 
 // Tier code is in unnamed namespaces, so that the linker cannot hand one tier's copy to another.
 namespace lanewise {

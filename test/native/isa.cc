@@ -2,6 +2,7 @@
 
 #include "isa/isa.h"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdio>
@@ -24,7 +25,7 @@ struct Values {
   Values(auto value_of)
     requires std::is_invocable_v<decltype(value_of), size_t>
   {
-    for (size_t i = 0; i < kCount; ++i) at[i] = static_cast<T>(value_of(i));
+    for (size_t i = 0; i < kCount; ++i) at[i] = static_cast<T>(value_of(i));  // NOLINT(bugprone-signed-char-misuse)
   }
   operator Vec() const { return std::bit_cast<Vec>(at); }
   T operator[](size_t i) const { return at[i]; }
@@ -48,7 +49,8 @@ void expect(bool holds, const char* name, size_t width) {
 template <class T>
 void expect_lanes(const char* name, Vec got, auto value_of) {
   const Values<T> wanted(value_of);
-  expect(memcmp(&got, wanted.at, sizeof got) == 0, name, sizeof(T));
+  using Bytes = std::array<uint8_t, kVectorBytes>;
+  expect(std::bit_cast<Bytes>(got) == std::bit_cast<Bytes>(wanted.at), name, sizeof(T));
 }
 
 template <size_t W>

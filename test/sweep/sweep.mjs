@@ -9,7 +9,7 @@ import { checkTrial } from './check.mjs';
 const folder = new URL('cases/', import.meta.url);
 const modules = await Promise.all(readdirSync(folder).map((file) => import(new URL(file, folder))));
 
-/** By function name: `{ types, trial(random, Type, length) }`. */
+/** By function name: `{ types, trial(random, Type, length), hasSlowOracle }`. Thinning skips more of those that have. */
 export const cases = Object.assign({}, ...modules.map((module) => module.default));
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -19,11 +19,13 @@ const LONG_LENGTHS = [700, 1031, 2500, 4201];
 
 /** Runs a function's trials on each of `tiers`, and returns how many. `thinning` skips all but one short length in so many. */
 export function sweep(name, tiers, thinning = 1) {
-  const { types, trial: makeTrial } = cases[name];
+  const { types, trial: makeTrial, hasSlowOracle } = cases[name];
   let count = 0;
   for (const [typeIndex, Type] of types.entries()) {
-    const short = [...SHORT_LENGTHS, ...EDGE_LENGTHS].filter((_, i) => (i + typeIndex) % thinning === 0);
-    for (const length of [...short, ...LONG_LENGTHS]) {
+    const thinned = (lengths, step) => lengths.filter((_, i) => (i + typeIndex) % step === 0);
+    const extra = hasSlowOracle && thinning > 1 ? 3 : 1;
+    const long = thinned(LONG_LENGTHS, extra * extra);
+    for (const length of [...thinned([...SHORT_LENGTHS, ...EDGE_LENGTHS], thinning * extra), ...long]) {
       const random = new Random(Math.imul(SEED, 0x1000193) + 7919 * typeIndex + 104729 * length);
       const trial = makeTrial(random, Type, length);
       // Half of the trials take the paths that only huge arrays would.

@@ -17,6 +17,7 @@ const NAMES = Object.keys(CLASSES);
 export default {
   convert: {
     types,
+    hasSlowOracle: true,
     trial(random, Type, length) {
       const from = random.pick([undefined, ...FORMS.filter((form) => CLASSES[form] === Type)]);
       const x = cornerArray(random, Type, from === 'int24' ? 3 * length : length);
@@ -39,6 +40,7 @@ export default {
 
   vectorize: {
     types,
+    hasSlowOracle: true,
     trial(random, Type, length) {
       const gives = random.pick(['numbers', 'numbers', 'numbers', 'numbers', 'boolean', 'bigints']);
       const count = gives === 'boolean' ? 1 : random.pick([1, 1, 1, 1, 1, 2, 3, 4, 5, 6, 8]);

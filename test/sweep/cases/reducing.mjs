@@ -46,10 +46,13 @@ function reduction(name, random, Type, length) {
 }
 
 export default {
-  ...Object.fromEntries(REDUCTIONS.map((name) => [name, { types, trial: (...args) => reduction(name, ...args) }])),
+  ...Object.fromEntries(
+    REDUCTIONS.map((name) => [name, { types, hasSlowOracle: true, trial: (...args) => reduction(name, ...args) }]),
+  ),
 
   isIn: {
     types,
+    hasSlowOracle: true,
     trial(random, Type, length) {
       const x = cornerArray(random, Type, length);
       const others = cornerArray(
@@ -65,6 +68,7 @@ export default {
 
   topK: {
     types,
+    hasSlowOracle: true,
     trial(random, Type, length) {
       const x = random.oneIn(4) ? cornerArray(random, Type, length).sort() : cornerArray(random, Type, length);
       const [k, smallest, truth] = [
