@@ -101,6 +101,7 @@ enum class Operation : uint8_t {
   kLessOrEqualAnd,    // a <= b & c
   kShiftRightAnd,     // a >>> b & c
   kShiftBothWays,     // a << b >> c
+  kSelectIfZero,      // a == 0 ? b : c
 
   // Conversions. Those to a float round to nearest even.
   kToFloat64,

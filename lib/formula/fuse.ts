@@ -45,7 +45,10 @@ export function fuse(endings: readonly Ending[]): Ending[] {
           return g.copy({ ...node, op }, [...arg.args, copyOf(node.args[1 - position])]);
       }
     }
-    return undefined;
+    const [test, ...arms] = node.args.map(copyOf);
+    const isZeroTest =
+      node.op === 'select' && test.op === 'equal' && test.args[1].op === 'constant' && test.args[1].value === 0;
+    return isZeroTest && !test.isUniform ? g.copy({ ...node, op: 'selectIfZero' }, [test.args[0], ...arms]) : undefined;
   };
   for (const node of nodes) copies[node.id] = fused(node) ?? g.copy(node, node.args.map(copyOf));
   return endings.map((ending) => ({ ...ending, values: ending.values.map(copyOf) }));

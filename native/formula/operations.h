@@ -54,6 +54,9 @@ constexpr Form form_for_floats(Operation operation) {
       return each_vector<L, W>([](Vec a, Vec b, Vec c) {
         return pick<W>(compare_floats<W, Relation::kLessOrEqual>(a, b), c, Vec{});
       });
+    case kSelectIfZero:
+      return each_vector<L, W>(
+          [](Vec a, Vec b, Vec c) { return pick<W>(compare_floats<W, Relation::kEqual>(a, Vec{}), b, c); });
     case kSquareRoot: return each_vector<L, W>([](Vec x) { return square_root<W>(x); });
     case kFloor: return each_vector<L, W>([](Vec x) { return round_floats<W, Rounding::kFloor>(x); });
     case kCeil: return each_vector<L, W>([](Vec x) { return round_floats<W, Rounding::kCeil>(x); });
@@ -113,6 +116,8 @@ constexpr Form form_for_int32(Operation operation) {
       return each_vector<L, 4>([](Vec x, Vec up, Vec down) {
         return shift_each<4, Shift::kRightSigned>(shift_each<4, Shift::kLeft>(x, up), down);
       });
+    case kSelectIfZero:
+      return each_vector<L, 4>([](Vec a, Vec b, Vec c) { return pick<4>(equal<4>(a, Vec{}), b, c); });
     case kLeadingZeros: return each_vector<L, 4>([](Vec x) { return leading_zeros(x); });
     case kToFloat64: return promoting<L, int32_t, double>();
     case kToFloat32: return each_vector<L, 4>([](Vec x) { return convert_lanes<int32_t, float>(x); });

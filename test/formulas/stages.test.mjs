@@ -41,6 +41,7 @@ test.each([
   ['(a, b) => (a * b) | 0', 'int32', 'int32', 8],
   ['(a, b) => a + b === 0 ? -1 : (a - b) / (a + b)', 'uint16', 'float32', 4],
   ['(a, b) => Math.max(Math.sqrt(a), -Math.abs(a * b))', 'float32', 'float32', 4],
+  ['(a, b) => (a === 0 ? b : a != 0 && b == 0 ? 1 : 2)', 'float32', 'float32', 4],
   ['(a, b) => a * b + a', 'float32', 'float32', 8],
   ['(a, b) => a < 0.1 || 0.3 <= b || b > 1e300 || a <= -1e-300 ? a : b', 'float32', 'float32', 4],
   ['(a, b) => Math.round((a + b) / 2) + (a % 8 < 0)', 'uint16', 'int16', 4],

@@ -25,7 +25,8 @@ struct Values {
   Values(auto value_of)
     requires std::is_invocable_v<decltype(value_of), size_t>
   {
-    for (size_t i = 0; i < kCount; ++i) at[i] = static_cast<T>(value_of(i));  // NOLINT(bugprone-signed-char-misuse)
+    for (size_t i = 0; i < kCount; ++i)
+      at[i] = static_cast<T>(value_of(i));  // NOLINT(bugprone-signed-char-misuse)
   }
   operator Vec() const { return std::bit_cast<Vec>(at); }
   T operator[](size_t i) const { return at[i]; }

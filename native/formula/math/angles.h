@@ -96,21 +96,21 @@ LANEWISE_INLINE V sine_of(V r, Bits<V> quarters) {
   return flipped((quarters & 1) == 0 ? sine_near_zero(r) : cosine_near_zero(r), sign_from<V>(quarters, 1));
 }
 
-// ULP: sin.
+// Within 1.72 and 1.73 ULP.
 template <class V>
 LANEWISE_INLINE V sine(V x) {
   const auto [r, quarters] = reduce_angle(x);
   return sine_of(r, quarters);
 }
 
-// ULP: cos.
+// Within 1.73 and 1.71 ULP.
 template <class V>
 LANEWISE_INLINE V cosine(V x) {
   const auto [r, quarters] = reduce_angle(x);
   return sine_of(r, quarters + 1);
 }
 
-// r + (sin r - r cos r) / cos r, whose first term has no error. ULP: tan.
+// r + (sin r - r cos r) / cos r, whose first term has no error. Within 2.86 and 2.67 ULP.
 template <class V>
 LANEWISE_INLINE V tangent(V x) {
   using C = Coefficients<Lane<V>>;

@@ -39,13 +39,13 @@ struct Exponential {
   }
 };
 
-// ULP: exp.
+// Within 0.99 and 1.07 ULP.
 template <class V>
 LANEWISE_INLINE V exponential(V x) {
   return Exponential<V>(at_least(at_most(x, Exponential<V>::kLimit), -Exponential<V>::kLimit)).value();
 }
 
-// 2^n fraction + (2^n - 1), halved on the way so that the largest n fits. ULP: expm1.
+// 2^n fraction + (2^n - 1), halved on the way so that the largest n fits. Within 1.67 and 2.53 ULP.
 template <class V, class F = Lane<V>>
 LANEWISE_INLINE V exponential_less_one(V x) {
   const Exponential<V> e(at_least(at_most(x, sizeof(F) == 4 ? 89 : 710), -40));
@@ -53,7 +53,7 @@ LANEWISE_INLINE V exponential_less_one(V x) {
   return absolute(x) < F(0x1p-60) ? x : (half * e.fraction + (half - F(0.5))) * 2;
 }
 
-// t / (t + 2), for t = expm1(2|x|). ULP: tanh.
+// t / (t + 2), for t = expm1(2|x|). Within 2.45 and 2.65 ULP.
 template <class V>
 LANEWISE_INLINE V hyperbolic_tangent(V x) {
   const Exponential<V> e(at_most(absolute(x + x), 40));

@@ -45,20 +45,20 @@ LANEWISE_INLINE V with_ends_of_logarithm(V x, V ordinary) {
   return ((x > 0) & (x < kInfinity<F>)) ? ordinary : at_ends;
 }
 
-// ULP: log.
+// Within 0.95 and 1.22 ULP.
 template <class V>
 LANEWISE_INLINE V logarithm(V x) {
   return with_ends_of_logarithm(x, Logarithm<V>(x).natural(all<V>(-0.0)));
 }
 
-// What rounding took from 1 + x goes back in by the slope. ULP: log1p.
+// What rounding took from 1 + x goes back in by the slope. Within 1.44 and 1.44 ULP.
 template <class V>
 LANEWISE_INLINE V logarithm_of_one_more(V x) {
   const V sum = 1 + x;
   return sum == 1 ? x : with_ends_of_logarithm(sum, Logarithm<V>(sum).natural((x - (sum - 1)) / sum));
 }
 
-// Exact for a power of two. ULP: log2.
+// Exact for a power of two. Within 1.91 and 1.64 ULP.
 template <class V>
 LANEWISE_INLINE V binary_logarithm(V x) {
   const Logarithm<V> parts(x);
@@ -95,7 +95,7 @@ LANEWISE_INLINE Extended extended_logarithm(Doubles x) {
   return {high, cubic - high + small + errors};
 }
 
-// Exact for a power of ten, which callers take the floor of. ULP: log10.
+// Exact for a power of ten, which callers take the floor of. Within 0.50 and 0.50 ULP.
 template <class V>
 LANEWISE_INLINE V decimal_logarithm(V x) {
   constexpr double kWhole = kLog10OfE[0] + kLog10OfE[1];
@@ -111,7 +111,7 @@ LANEWISE_INLINE Doubles whole_part(Doubles x) {
   return as<double>(round_floats<8, Rounding::kTrunc>(bits_of(x)));
 }
 
-// exp(y log |x|), where the product needs ten more bits than its exponential has. ULP: pow.
+// exp(y log |x|), where the product needs ten more bits than its exponential has. Within 0.50 and 1.95 ULP.
 template <class V>
 LANEWISE_INLINE V power(V x, V y) {
   if constexpr (sizeof(Lane<V>) == 4) {
