@@ -6,7 +6,7 @@ export interface Panel {
 }
 
 const [LABEL_WIDTH, PANEL_WIDTH, TOP, ROW_HEIGHT] = [70, 370, 62, 22];
-const [PARITY, PER_DOUBLING] = [40, 60];
+const [PARITY, PER_DOUBLING] = [110, 36];
 
 const text = (x: number, y: number, content: string, style = ''): string =>
   `<text x="${x}" y="${y}" ${style}>${content}</text>`;
@@ -14,7 +14,7 @@ const text = (x: number, y: number, content: string, style = ''): string =>
 function drawPanel({ title, bars }: Panel, left: number): string[] {
   const xOf = (ratio: number): number => Math.round(left + PARITY + PER_DOUBLING * Math.log2(ratio));
   const bottom = TOP + bars.length * ROW_HEIGHT;
-  const grid = [1, 2, 4, 8].flatMap((ratio) => [
+  const grid = [0.25, 0.5, 1, 2, 4, 8].flatMap((ratio) => [
     `<path d="M${xOf(ratio)} ${TOP - 4}V${bottom}" stroke="${ratio === 1 ? '#555' : '#e4e4e4'}"/>`,
     text(xOf(ratio), bottom + 16, `${ratio}×`, 'text-anchor="middle" fill="#666"'),
   ]);
