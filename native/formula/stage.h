@@ -23,13 +23,13 @@ struct Place {
 };
 
 struct Frame {
-  size_t count;  // The items that are real. The last stride may have fewer than it has lanes.
+  Register saved[kAccumulatorVectors];  // See `pause`.
+  Vec best;                             // Of a reduction's run so far, in every lane.
+  const Step* resume;
+  size_t count;     // The items that are real. The last stride may have fewer than it has lanes.
+  size_t phase;     // In a reduction: the first item's place in the rings,
+  size_t position;  // and in its run.
   bool streams;
-  size_t phase;        // In a reduction: the first item's place in the rings,
-  size_t position;     // and in its run.
-  Vec best;            // In every lane, of the run so far.
-  const Step* resume;  // See `pause`.
-  Register saved[kAccumulatorVectors];
 };
 
 using Stage = void (*)(const Step*, Frame*, Register, Register, Register, Register, Register, Register,
