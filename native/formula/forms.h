@@ -12,15 +12,14 @@ constexpr size_t kPowersOfThree[] = {1, 3, 9, 27};
 // The operands of one step, with the accesses that kVariant spells.
 template <size_t kArity, size_t kVariant>
 struct Operands {
-  const uint8_t* places[kArity] = {};
+  const uint8_t* places[3] = {};
 
-  static constexpr Access access(size_t which) {
-    return static_cast<Access>(kVariant / kPowersOfThree[which] % 3);
-  }
+  // Constants, since GCC would otherwise divide at every step.
+  static constexpr Access kAccesses[] = {Access{kVariant % 3}, Access{kVariant / 3 % 3}, Access{kVariant / 9}};
 
   static constexpr size_t count(Access wanted) {
     size_t found = 0;
-    for (size_t which = 0; which < kArity; ++which) found += access(which) == wanted;
+    for (size_t which = 0; which < kArity; ++which) found += kAccesses[which] == wanted;
     return found;
   }
 
@@ -30,21 +29,24 @@ struct Operands {
       kArity == 3 ? count(Access::kHeld) == 1 : count(Access::kUniform) < kArity;
 
   Operands() = default;
-  explicit Operands(const Step& step) {
-    for (size_t i = 0; i < kArity; ++i)
-      places[i] = access(i) == Access::kHeld ? nullptr : step.operands[i]->at;
+  explicit Operands(const Step& step) : places{place_of<0>(step), place_of<1>(step), place_of<2>(step)} {}
+
+  template <size_t kWhich>
+  LANEWISE_INLINE static const uint8_t* place_of(const Step& step) {
+    return kWhich < kArity && kAccesses[kWhich] != Access::kHeld ? step.operands[kWhich]->at : nullptr;
+  }
+
+  template <size_t kWhich>
+  LANEWISE_INLINE Vec vector(const Accumulator& v, size_t i) const {
+    if constexpr (kAccesses[kWhich] == Access::kHeld) return v[i];
+    return load(places[kWhich] + (kAccesses[kWhich] == Access::kUniform ? 0 : i * kVectorBytes));
   }
 
   // `function` of vector number `i` of each.
   LANEWISE_INLINE Vec apply(auto function, const Accumulator& v, size_t i) const {
-    const auto operand = [&](size_t which) {
-      return access(which) == Access::kHeld
-                 ? v[i]
-                 : load(places[which] + (access(which) == Access::kUniform ? 0 : i * kVectorBytes));
-    };
-    if constexpr (kArity == 1) return function(operand(0));
-    if constexpr (kArity == 2) return function(operand(0), operand(1));
-    if constexpr (kArity == 3) return function(operand(0), operand(1), operand(2));
+    if constexpr (kArity == 1) return function(vector<0>(v, i));
+    if constexpr (kArity == 2) return function(vector<0>(v, i), vector<1>(v, i));
+    if constexpr (kArity == 3) return function(vector<0>(v, i), vector<1>(v, i), vector<2>(v, i));
   }
 };
 
@@ -92,7 +94,7 @@ struct EachVectorInTurn {
     Operands<kArity, 0> in_memory;
     for (size_t i = 0; i < kArity; ++i)
       in_memory.places[i] =
-          operands.access(i) == Access::kHeld ? reinterpret_cast<const uint8_t*>(v) : operands.places[i];
+          operands.kAccesses[i] == Access::kHeld ? reinterpret_cast<const uint8_t*>(v) : operands.places[i];
     apply_in_turn<Function>(in_memory, kAccumulatorVectors * W / L, v);
   }
 };
