@@ -110,6 +110,8 @@ export interface Addon {
 
   /** Writes all of `out`, and drops what does not fit. */
   filter(items: number, itemBytes: number, out: Bytes, x: Bytes, mask: Bytes, offset: Offset): void;
+  /** Gives the count of true entries, and writes so many items if they fit. */
+  countAndFilter(items: number, itemBytes: number, out: Bytes, x: Bytes, mask: Bytes, offset: Offset): number;
   nonzero(items: number, out: Bytes, mask: Bytes, offset: Offset): void;
   expand(items: number, itemBytes: number, out: Bytes, x: Bytes, mask: Bytes, offset: Offset, fill: Bits): void;
   /** Not zero if an index lies outside `0 .. itemCount - 1`. */

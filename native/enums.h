@@ -45,17 +45,21 @@ enum class Operation : uint8_t {
   // Memory. The first operand is a column, or for the first two a slot.
   kFetch,
   kSpread,  // Keeps the first vector throughout the slot. The prologue's results are the same in every lane.
-  kLoad,    // Items of up to 3 bytes, extended. kInt24 is extended by zeros.
+  kLoad,    // Items of up to 3 bytes, extended. kInt24 is extended by zeros, and kFloat16 to a float32.
   kLoadField,  // The lane at the byte of each item that the second operand gives.
+  kLoadPair,   // The second lane of items that have two. The first goes to the slot that the second operand
+               // gives.
   kLoadBits,
   kStore,             // The low bytes of each lane.
   kStoreField,        // The same, at the byte of each item that the second operand gives.
-  kStoreInterleaved,  // Lanes from as many slots as an item needs, from the second operand on.
+  kStoreInterleaved,  // The last lane of each item. Those before it are in slots, from the second operand on,
+                      // and one more is scratch.
   kStoreBits,
 
   // Endings of a reduction. The first operand is the number of a ring, and the second a slot that tells which
   // lanes count.
   kSum,
+  kWideSum,  // Of float32, in float64. Every lane counts.
   kLeast,
   kGreatest,
   kFirstLeast,  // These two take the next ring too, for positions. NaN beats any number, and the zeros are
@@ -76,7 +80,8 @@ enum class Operation : uint8_t {
   kFloor,
   kCeil,
   kTrunc,
-  kNearest,  // Ties to even.
+  kNearest,         // Ties to even.
+  kNearestProduct,  // As isa.h's nearest_product.
   kLess,
   kLessOrEqual,
   kEqual,
@@ -91,16 +96,23 @@ enum class Operation : uint8_t {
   kShiftRightSigned,
   kLeadingZeros,
   kLookUp,  // The entry for the lane's low byte, in the table whose number is the second operand.
+  kLine,    // The float32 (x * t0 + t1) + (x * t2 + t3) for an integer x, where t is such a table.
 
   // Two operations in one step, since a step costs more than most operations. Each rounds as the two would.
   kMultiplyAdd,       // a * b + c
   kMultiplySubtract,  // a * b - c
   kSubtractProduct,   // c - a * b
   kAddMultiply,       // (a + b) * c
+  kMultiplyAnd,       // a * b & c
+  kWidenMultiply,     // a as a float64, times a uniform b
+  kClampToInt32,      // kClamp, then kTruncToInt32
+  kBoundToInt32,      // kBound, then kTruncToInt32
   kLessAnd,           // a < b & c
   kLessOrEqualAnd,    // a <= b & c
   kShiftRightAnd,     // a >>> b & c
   kShiftBothWays,     // a << b >> c
+  kShiftAdd,          // (a >> b) + c
+  kDivideAsFloats,    // a as a float32, over b as one
   kSelectIfZero,      // a == 0 ? b : c
 
   // Conversions. Those to a float round to nearest even.

@@ -1,6 +1,6 @@
 // Masks of every kind, reduced to the two that kernels read.
 
-import { classNameOf, typeOfClass } from '../elements/types';
+import { classNameOf, lengthOf, typeOfClass } from '../elements/types';
 import { rangeError, wrongKind, wrongLength } from '../errors';
 import type { Bitmask, OutOptions, TypedArray } from '../types';
 import { type CheckedArray, readArray } from './arrays';
@@ -34,6 +34,10 @@ export function isBitmask(value: unknown): value is Bitmask {
 }
 
 function readBitmask(fn: string, name: string, { bits, offset, length }: Bitmask): CheckedMask {
+  const isSound = Number.isSafeInteger(offset) && Number.isSafeInteger(length) && offset >= 0 && length > 0;
+  // Names are spelt out only for an error, since that costs as much as a short call.
+  if (isSound && classNameOf(bits) === 'Uint8Array' && offset + length <= 8 * lengthOf(bits))
+    return { name, bytes: bits, offset, length };
   if (classNameOf(bits) !== 'Uint8Array') throw wrongKind(fn, `${name}.bits`, 'a Uint8Array', bits);
   const needed = readInteger(fn, `${name}.offset`, offset, 0) + readInteger(fn, `${name}.length`, length, 0);
   const available = 8 * readArray(fn, `${name}.bits`, bits).length;

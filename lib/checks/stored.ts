@@ -7,10 +7,11 @@ import { type CheckedArray, readArray } from './arrays';
 import { readChoice, readFlag } from './options';
 
 const NAMES = Object.keys(STORED) as TypeName[];
-const ROUNDINGS: Rounding[] = ['trunc', 'nearest', 'floor', 'ceil'];
+const TYPES = Object.values(STORED);
+export const ROUNDINGS: Rounding[] = ['trunc', 'nearest', 'floor', 'ceil'];
 
 export function readType(fn: string, name: string, value: unknown): Stored {
-  return STORED[NAMES[readChoice(fn, name, value, NAMES)]];
+  return TYPES[readChoice(fn, name, value, NAMES)];
 }
 
 export function readStoreOptions(fn: string, rounding: unknown, saturate: unknown): StoreOptions {

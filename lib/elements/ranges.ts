@@ -11,17 +11,21 @@ export interface Range {
 }
 
 const scratch = new ArrayBuffer(8);
-const floats = { 2: undefined, 4: new Float32Array(scratch), 8: new Float64Array(scratch) };
-const bits = new BigUint64Array(scratch);
+const [singles, doubles] = [new Float32Array(scratch), new Float64Array(scratch)];
+const words = new Uint32Array(scratch);
 
 /** The least float of this width that is at least `bound`, or with `isStrict` above it. */
 function leastFloat(width: number, bound: Scalar, isStrict: boolean): number | undefined {
-  const float = floats[width as 2 | 4 | 8] ?? (new (classNamed('Float16Array'))(scratch) as Float32Array);
+  const float =
+    width === 4 ? singles : width === 8 ? doubles : (new (classNamed('Float16Array'))(scratch) as Float32Array);
   float[0] = Number(bound);
   if (isStrict ? float[0] > bound : float[0] >= bound) return float[0];
   if (!(float[0] < Infinity)) return undefined;
   // Floats of one sign are in the order of their bits.
-  bits[0] = float[0] === 0 ? 1n : bits[0] + (float[0] > 0 ? 1n : -1n);
+  if (float[0] === 0) float[0] = 0;
+  const low = words[0] + (float[0] < 0 ? -1 : 1);
+  words[0] = low;
+  words[1] += Math.floor(low / 2 ** 32);
   return float[0];
 }
 

@@ -86,8 +86,22 @@ export function typeOfClass(className: ClassName): Element {
   }
 }
 
+const classes = globalThis as unknown as Record<ClassName, ArrayClass>;
+
+/** A switch too, for the same reason. */
 export function classNamed(className: ClassName): ArrayClass {
-  return (globalThis as unknown as Record<ClassName, ArrayClass>)[className];
+  switch (className) {
+    case 'Uint8Array':
+      return classes.Uint8Array;
+    case 'Float32Array':
+      return classes.Float32Array;
+    case 'Float64Array':
+      return classes.Float64Array;
+    case 'Int32Array':
+      return classes.Int32Array;
+    default:
+      return classes[className];
+  }
 }
 
 /** A view of the same memory as `className` elements. */

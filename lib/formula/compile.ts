@@ -2,11 +2,10 @@
 
 import { STORED, type Storing } from '../elements/stored';
 import { typeError } from '../errors';
-import type { TypeName } from '../types';
 import { emit, type Program } from './emit';
 import type { Formula } from './formula';
 import { fuse } from './fuse';
-import { type Ending, Graph, type Node } from './graph';
+import { type Ending, Graph, integersLike, isWide, type Lane, type Node } from './graph';
 import { lower } from './lower';
 import type { Precision } from './lower/functions';
 import { type Input, isColumn, load, wordsOfScalar } from './lower/loads';
@@ -52,24 +51,21 @@ function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
 
 const BYTES = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 
-function tableOf(value: Node): Uint32Array {
-  const table = new Uint32Array(BYTES.length);
-  const program = emit([{ op: 'store', type: 'int32', values: [value], column: 0 }], {
-    outputs: 1,
-    inputs: 1,
-    scalars: 0,
-  });
-  evaluate(program, BYTES.length, [table, 4], [BYTES, 1]);
-  return table;
+function tableOf(value: Node): ArrayBuffer {
+  const [type, width] = isWide(value.lane) ? (['int64', 8] as const) : (['int32', 4] as const);
+  const table = new Uint8Array(BYTES.length * width);
+  const program = emit([{ op: 'store', type, values: [value], column: 0 }], { outputs: 1, inputs: 1, scalars: 0 });
+  evaluate(program, BYTES.length, [table, width], [BYTES, 1]);
+  return table.buffer;
 }
 
-function finish({ inputs, isPlain }: Job, plain: readonly Ending[], outputs: number): Program & { lanes: TypeName[] } {
+function finish({ inputs, isPlain }: Job, plain: readonly Ending[], outputs: number): Program & { lanes: Lane[] } {
   const scalars = inputs.reduce((words, input) => words + (isColumn(input) ? 0 : wordsOfScalar(input)), 0);
   const [simple, tables] = isPlain ? [plain, []] : tabulate(simplify(plain), tableOf);
   const endings = isPlain ? plain : fuse(simple);
   return {
     ...emit(endings, { outputs, inputs: inputs.filter(isColumn).length, scalars }, tables),
-    lanes: endings.map(({ type }) => type),
+    lanes: endings.map(({ type }) => type as Lane),
   };
 }
 
@@ -87,8 +83,12 @@ export function compile(job: Job, { fn, type: wanted, isPlanar, storingFor }: De
 
 export interface CompiledReduction extends Program, Meaning {
   readonly name: Reducing['name'];
-  /** The type that each ending works in. */
-  readonly lanes: readonly TypeName[];
+  /** The type of each ring's entries. */
+  readonly rings: readonly Lane[];
+  /** Whether the rings hold ranks and positions. */
+  readonly isPositional: boolean;
+  /** Whether the endings work on floats. */
+  readonly isOfFloats: boolean;
 }
 
 export function compileReduction(job: Job, reducing: Reducing): CompiledReduction {
@@ -96,5 +96,9 @@ export function compileReduction(job: Job, reducing: Reducing): CompiledReductio
   const [value] = lower(g, job.formula, job.inputs, job.precision);
   const mask = reducing.isMasked ? load(g, job.inputs, job.inputs.length - 1, 0) : undefined;
   const [endings, meaning] = reduce(g, value, mask, reducing);
-  return { ...finish(job, endings, 0), ...meaning, name: reducing.name };
+  const { lanes, ...program } = finish(job, endings, 0);
+  const { name } = reducing;
+  const isPositional = name.startsWith('arg');
+  const rings = isPositional ? Array(2).fill(integersLike(lanes[0])) : lanes;
+  return { ...program, ...meaning, name, rings, isPositional, isOfFloats: lanes[0].startsWith('float') };
 }

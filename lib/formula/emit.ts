@@ -30,6 +30,7 @@ const ON_BITS: Op[] = ['and', 'or', 'xor', 'select', 'abs', 'negate'];
 /** The operation and the operand type that the machine has for a node. */
 function spell({ op, lane, args, detail }: Node): [Op, TypeName] {
   if (op === 'load') return [op, detail as TypeName];
+  if (op === 'loadOfPair') return ['loadField', integersLike(lane)];
   if (op === 'fromFloat16') return ['toFloat32', 'float16'];
   if (op === 'unsignedToFloat64') return ['toFloat64', isWide(args[0].lane) ? 'uint64' : 'uint32'];
   if (args.length > 0 && !ON_BITS.includes(op)) return [op, args[0].lane];
@@ -62,7 +63,9 @@ function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Place
         type,
         operands: [
           ...(operands.length === 0 ? loaded : numbers),
-          ...(op === 'lookUp' ? [Number(action.value)] : signMaskFor(action).map((word) => places.ofWord(word))),
+          ...(op === 'lookUp' || op === 'line'
+            ? [Number(action.value)]
+            : signMaskFor(action).map((word) => places.ofWord(word))),
         ],
         keep,
       });
@@ -75,8 +78,26 @@ function instructionsOf({ steps, isGiven }: Schedule<Instruction>, places: Place
   return instructions;
 }
 
-function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Instruction> {
-  const body = new Schedule<Instruction>((node) => node.isUniform || isLeaf(node));
+/** Where both halves of an item are read, one step loads them. */
+function pairsAmong(nodes: readonly Node[]): [Node, Node][] {
+  const halves = nodes.filter(({ op }) => op === 'loadOfPair');
+  return halves.flatMap((first) =>
+    halves
+      .filter(({ value, detail }) => value === first.value && detail && !first.detail)
+      .map((second): [Node, Node] => [first, second]),
+  );
+}
+
+function scheduleBody(endings: readonly Ending[], nodes: readonly Node[], places: Places): Schedule<Instruction> {
+  const pairs = pairsAmong(nodes);
+  const body = new Schedule<Instruction>(
+    (node) => node.isUniform || isLeaf(node) || pairs.some((pair) => pair.includes(node)),
+  );
+  for (const [first, second] of pairs) {
+    const [slot, keep] = [first, second].map((half) => places.assign(half, places.reserve(1)));
+    const operands = [places.counts.outputs + Number(first.value), slot];
+    body.perform({ op: 'loadPair', type: integersLike(first.lane), operands, keep }, second);
+  }
   // The column may be an input too, so no field is written until all have been read.
   for (const { op, values } of endings) if (op === 'storeField') body.compute(values[0]);
   for (const { op, type, values, column, offset = 0 } of endings) {
@@ -85,9 +106,9 @@ function scheduleBody(endings: readonly Ending[], places: Places): Schedule<Inst
       continue;
     }
     const first = places.reserve(values.length);
-    for (const [i, value] of values.entries())
+    for (const [i, value] of values.slice(0, -1).entries())
       body.use(value, { op: 'fetch', type, operands: [ACCUMULATOR], keep: first + i });
-    body.steps.push({ action: { op, type, operands: [column, first] }, operands: [] });
+    body.use(values.at(-1) as Node, { op, type, operands: [column, first] });
   }
   return body;
 }
@@ -102,7 +123,7 @@ export function emit(endings: readonly Ending[], counts: Counts, tables: readonl
   const spread = [...read]
     .filter((node) => node.isUniform && !isLeaf(node))
     .map((node) => [node, places.reserve(1)] as const);
-  const body = scheduleBody(endings, places);
+  const body = scheduleBody(endings, nodes, places);
 
   const prologue = new Schedule<Instruction>(isLeaf);
   for (const [node, slot] of spread) prologue.use(node, { op: 'spread', type: 'int64', operands: [slot] });

@@ -6,7 +6,7 @@ import type { TypeName } from '../types';
 export type Lane = 'int32' | 'int64' | 'float32' | 'float64';
 
 /** `emit` spells each of these as another operation, or as none. */
-type Alias = 'abs' | 'negate' | 'cast' | 'unsignedToFloat64' | 'fromFloat16';
+type Alias = 'abs' | 'negate' | 'cast' | 'unsignedToFloat64' | 'fromFloat16' | 'loadOfPair';
 type Leaf = 'constant' | 'scalar' | 'column';
 export type Op = keyof typeof Operation | Alias | Leaf;
 

@@ -2,7 +2,6 @@
 
 import type { Columns } from '../../binding';
 import { addon } from '../host/addon';
-import type { Scalar } from '../types';
 import type { Program } from './emit';
 
 /** The sum that native/formula/machine.h gives for any want of memory. */
@@ -17,14 +16,16 @@ function requireDone(refusal: number): void {
   });
 }
 
-export function setScalars({ numbers, bigints }: Program, scalars: readonly (Scalar | boolean)[]): void {
+/** Takes the scalars among `values`. */
+export function setScalars({ numbers, bigints }: Program, values: readonly unknown[]): void {
   let word = 0;
-  for (const scalar of scalars) {
+  for (let i = 0; i < values.length; i++) {
+    const scalar = values[i];
     if (typeof scalar === 'number') {
       numbers[word++] = scalar;
     } else if (typeof scalar === 'boolean') {
       bigints[word++] = scalar ? -1n : 0n;
-    } else {
+    } else if (typeof scalar === 'bigint') {
       bigints[word++] = scalar;
       bigints[word++] = scalar < 0n ? -1n : 0n;
     }
@@ -32,7 +33,13 @@ export function setScalars({ numbers, bigints }: Program, scalars: readonly (Sca
 }
 
 export function evaluate({ words, weight }: Program, items: number, outputs: Columns, inputs: Columns): void {
-  requireDone(addon.evaluate(items, outputs.length / 2, inputs.length / 2, weight, words, ...outputs, ...inputs));
+  const count = inputs.length / 2;
+  // V8 passes one spread straight on, but builds an array for two.
+  requireDone(
+    outputs.length === 2
+      ? addon.evaluate(items, 1, count, weight, words, outputs[0], outputs[1], ...inputs)
+      : addon.evaluate(items, outputs.length / 2, count, weight, words, ...outputs.concat(inputs)),
+  );
 }
 
 /** How items are dealt to partial results. native/formula/endings.h explains it. */

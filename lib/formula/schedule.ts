@@ -44,6 +44,12 @@ export class Schedule<Action> {
     }
   }
 
+  /** Does an `action` that leaves `node` in the accumulator. */
+  perform(action: Action, node: Node): void {
+    this.steps.push({ action, operands: [] });
+    this.#held = node;
+  }
+
   /** Does `action` with `root` in the accumulator, and `others` in memory. */
   use(root: Node, action: Action, others: readonly Node[] = []): void {
     const node = behindCasts(root);

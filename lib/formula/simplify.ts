@@ -14,7 +14,11 @@ interface Twins {
   rounded?: Node;
   /** What `| 0` makes of it. */
   wrapped?: Node;
+  /** A float32 with the nearest whole number, up to `MAX_NEAR` and but for the sign of 0. Past that, it is as far out. */
+  near?: Node;
 }
+
+const MAX_NEAR = 2 ** 22;
 
 interface Known extends Twins {
   /** In the lanes that it had. */
@@ -71,6 +75,7 @@ class Simplifier {
       rounded,
       single: single ?? (fitsFloat32(facts) ? rounded : undefined),
       wrapped: int ?? twins.wrapped,
+      near: twins.near,
     };
   }
 
@@ -86,9 +91,10 @@ class Simplifier {
         ? (value.int ?? value.single)
         : fitsInt32({ ...value.facts, min: 0, max: sizeOf(value.facts) * RUN_ITEMS }) && value.int;
     if (narrow) return { ...ending, type: narrow.lane, values: [narrow, narrowMask] };
-    if (ending.op !== 'sum' || !value.single || mask.node.op === 'constant') return whole;
-    // Zeros change no sum, and take half the work before the values are widened.
-    return { ...ending, values: [g.op('toFloat64', g.op('and', narrowMask, value.single)), g.constant('int64', -1)] };
+    if (ending.op !== 'sum' || !value.single) return whole;
+    // Zeros change no sum.
+    const counted = constantIn(mask) === -1 ? value.single : g.op('and', narrowMask, value.single);
+    return { ...ending, op: 'wideSum', values: [counted, g.constant('int32', -1)] };
   }
 
   #constant(lane: Node['lane'], value: number | bigint): Known {
@@ -218,6 +224,7 @@ class Simplifier {
           wrapped: isExact ? on('wrapped') : undefined,
           // A double has more than twice a float's digits, so rounding to it first changes nothing.
           rounded: on('single'),
+          near: op === 'multiply' ? this.#on('single', 'nearestProduct', a, b) : undefined,
         };
       }
       case 'divide':
@@ -251,11 +258,15 @@ class Simplifier {
         return {
           int: a.int && b.int && c.int && g.op('minimum', g.op('maximum', a.int, b.int), c.int),
           single: on('single'),
+          near: a.near && b.single && c.single && g.op(op, a.near, b.single, c.single),
         };
+      case 'nearest': {
+        const near = !a.single && !a.facts.mayBeNaN && sizeOf(a.facts) <= MAX_NEAR ? a.near : undefined;
+        return { single: on('single'), wrapped: near && g.op('truncToInt32', near) };
+      }
       case 'floor':
       case 'ceil':
       case 'trunc':
-      case 'nearest':
         return { single: on('single') };
       case 'select':
         return this.#twinsOfSelect(args);

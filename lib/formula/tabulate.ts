@@ -1,13 +1,16 @@
 // A costly part that depends on one byte becomes a table of its 256 values, which the machine itself computes.
+// If they lie on a line, that takes the table's place.
 
 import { type Ending, Graph, isWide, type Node, nodesBehind, weightOf } from './graph';
+import { lineThrough } from './line';
 
 /** About what a lookup costs where the table does not fit the registers. */
 const MIN_WEIGHT = 16;
+const MIN_WEIGHT_FOR_LINE = 6;
 const MAX_TABLES = 64;
 
 /** The bits of `value` for each byte from 0 to 255, which it loads from input column 0. */
-export type Tabulator = (value: Node) => Uint32Array;
+export type Tabulator = (value: Node) => ArrayBuffer;
 
 function byteTypeOf({ op, args, detail, lane }: Node): 'int8' | 'uint8' | undefined {
   if (op === 'load') return detail === 'int8' || detail === 'uint8' ? detail : undefined;
@@ -52,27 +55,46 @@ function detached(root: Node, byte: Node): Node {
   return copies[root.id];
 }
 
+interface Replacement {
+  readonly op: 'lookUp' | 'line';
+  readonly byte: Node;
+  readonly table: ArrayBuffer;
+}
+
+function replacementFor(node: Node, { byte, weight }: Dependence, tableOf: Tabulator): Replacement | undefined {
+  if (!byte || isWide(node.lane)) return undefined;
+  const [wide] = node.args;
+  const line =
+    weight >= MIN_WEIGHT_FOR_LINE &&
+    node.op === 'toFloat32' &&
+    wide.lane === 'float64' &&
+    lineThrough(new Float64Array(tableOf(detached(wide, byte))), byteTypeOf(byte) === 'int8');
+  if (line) return { op: 'line', byte, table: line.buffer as ArrayBuffer };
+  return weight >= MIN_WEIGHT ? { op: 'lookUp', byte, table: tableOf(detached(node, byte)) } : undefined;
+}
+
 export function tabulate(endings: readonly Ending[], tableOf: Tabulator): [Ending[], Uint32Array[]] {
   const dependences = dependencesOf(nodesBehind(endings));
-  const byteOf = ({ id, lane }: Node): Node | undefined =>
-    !isWide(lane) && (dependences[id]?.weight ?? 0) >= MIN_WEIGHT ? dependences[id]?.byte : undefined;
-  const chosen = nodesBehind(endings, (node) => byteOf(node) !== undefined)
-    .filter(byteOf)
-    .slice(0, MAX_TABLES);
-  if (chosen.length === 0) return [[...endings], []];
+  const chosen = new Map<Node, Replacement>();
+  nodesBehind(endings, (node) => {
+    const dependence = chosen.size < MAX_TABLES && dependences[node.id];
+    const replacement = dependence && replacementFor(node, dependence, tableOf);
+    if (replacement) chosen.set(node, replacement);
+    return chosen.has(node);
+  });
+  if (chosen.size === 0) return [[...endings], []];
 
   const g = new Graph();
   const copies: Node[] = [];
+  const tables: Uint32Array[] = [];
   for (const node of nodesBehind(endings)) {
-    const table = chosen.indexOf(node);
-    copies[node.id] =
-      table < 0
-        ? g.copy(
-            node,
-            node.args.map(({ id }) => copies[id]),
-          )
-        : g.copy({ ...node, op: 'lookUp', value: table }, [copies[(byteOf(node) as Node).id]]);
+    const replacement = chosen.get(node);
+    const value = replacement ? tables.push(new Uint32Array(replacement.table)) - 1 : node.value;
+    const args = replacement ? [replacement.byte] : node.args;
+    copies[node.id] = g.copy(
+      { ...node, op: replacement?.op ?? node.op, value },
+      args.map(({ id }) => copies[id]),
+    );
   }
-  const rewritten = endings.map((ending) => ({ ...ending, values: ending.values.map(({ id }) => copies[id]) }));
-  return [rewritten, chosen.map((node) => tableOf(detached(node, byteOf(node) as Node)))];
+  return [endings.map((ending) => ({ ...ending, values: ending.values.map(({ id }) => copies[id]) })), tables];
 }

@@ -1,6 +1,6 @@
 import { readArray } from '../checks/arrays';
 import { readKnownOptions } from '../checks/options';
-import { readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
+import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
 import { wrongKind, wrongLength } from '../errors';
@@ -34,20 +34,28 @@ function formulaOf(operators: readonly string[]): Formula {
   return { ...IDENTITY, terms, results: terms.slice(-1) };
 }
 
-const programs = new Map<string, Program>();
+/** The operators for neither of scale and offset, the first, the second, and both. */
+const STEPS = [[], ['*'], ['+'], ['*', '+']];
+const programs = new Map<number, Program>();
 
-function programFor(from: Stored, operators: readonly string[], storing: Storing): Program {
-  const key = `${from.id} ${operators} ${storing.type.id} ${storing.rounding} ${storing.saturates}`;
+function programFor(from: Stored, steps: number, storing: Storing): Program {
+  const how = 2 * ROUNDINGS.indexOf(storing.rounding) + Number(storing.saturates);
+  const key = from.id | (storing.type.id << 4) | (steps << 8) | (how << 10);
   let program = programs.get(key);
   if (!program) {
-    const inputs = [{ type: from, components: 1 }, ...operators.map(() => 'number' as const)];
+    const inputs = [{ type: from, components: 1 }, ...STEPS[steps].map(() => 'number' as const)];
     program = compiler().compile(
-      { formula: formulaOf(operators), inputs, precision: 'float64' },
+      { formula: formulaOf(STEPS[steps]), inputs, precision: 'float64' },
       { fn: 'convert', type: storing.type, isPlanar: false, storingFor: () => storing },
     );
     programs.set(key, program);
   }
   return program;
+}
+
+function isGiven(name: string, value: unknown): boolean {
+  if (value !== undefined && typeof value !== 'number') throw wrongKind('convert', name, 'a number', value);
+  return value !== undefined;
 }
 
 /**
@@ -67,16 +75,7 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   const fn = 'convert';
   const { from, scale, offset, rounding, saturate, out } = readKnownOptions(fn, options, OPTIONS);
   const storing = readStoring(fn, readType(fn, 'type', type), readStoreOptions(fn, rounding, saturate));
-  const [operators, scalars]: [string[], number[]] = [[], []];
-  for (const [name, operator, value] of [
-    ['scale', '*', scale],
-    ['offset', '+', offset],
-  ] as const) {
-    if (value === undefined) continue;
-    if (typeof value !== 'number') throw wrongKind(fn, name, 'a number', value);
-    operators.push(operator);
-    scalars.push(value);
-  }
+  const steps = Number(isGiven('scale', scale)) + 2 * Number(isGiven('offset', offset));
 
   const named = from === undefined ? undefined : readType(fn, 'from', from);
   const data = named ? readHolder(fn, 'x', x, named) : readArray(fn, 'x', x);
@@ -85,9 +84,9 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   if (!Number.isInteger(items)) throw wrongLength(fn, 'x', data.length, 'int24 needs a multiple of 3');
   if (out !== undefined) requireValues(fn, readHolder(fn, 'out', out, storing.type), storing.type, items);
 
-  const program = programFor(source, operators, storing);
+  const program = programFor(source, steps, storing);
   const result = out ?? allocate(storing.type.className, items * elementsPerValue(storing.type));
-  setScalars(program, scalars);
+  setScalars(program, [scale, offset]);
   evaluate(program, items, [result, storing.type.width], [x, source.width]);
   return result as never;
 }

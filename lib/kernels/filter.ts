@@ -1,4 +1,4 @@
-import { readArray } from '../checks/arrays';
+import { readArray, readSameType } from '../checks/arrays';
 import { readMask, requireItemPerEntry } from '../checks/masks';
 import { readComponents, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
@@ -6,7 +6,7 @@ import { wrongLength } from '../errors';
 import { addon } from '../host/addon';
 import type { ItemOptions, Mask, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { countOf } from './count';
-import { frontFor, resultFor } from './internal/results';
+import { frontFor, frontOfOut, resultFor } from './internal/results';
 
 /** The options of {@link expand}. */
 export interface ExpandOptions<O> extends ItemOptions<O> {
@@ -14,6 +14,8 @@ export interface ExpandOptions<O> extends ItemOptions<O> {
   readonly fill?: Scalar | undefined;
 }
 
+/** Up to here no thread would help, and a second native call would show. */
+const SHORT_BYTES = 2 ** 16;
 const POSITIONS = readArray('nonzero', 'the result', new Uint32Array(0));
 
 /**
@@ -34,8 +36,15 @@ export function filter<T extends TypedArray, O extends Out<T> = undefined>(
   const condition = readMask('filter', 'mask', mask);
   const data = readArray('filter', 'x', x);
   requireItemPerEntry('filter', data, condition, size);
+  const { length, bytes, offset } = condition;
+  const itemBytes = size * data.type.width;
+  if (out !== undefined && length * itemBytes <= SHORT_BYTES) {
+    const room = readSameType('filter', 'out', out, data);
+    const count = addon.countAndFilter(length, itemBytes, room.array, x, bytes, offset);
+    return frontOfOut('filter', room, count * size) as Result<T, O>;
+  }
   const result = frontFor('filter', out, data, countOf(condition) * size);
-  addon.filter(condition.length, size * data.type.width, result, x, condition.bytes, condition.offset);
+  addon.filter(length, itemBytes, result, x, bytes, offset);
   return result as Result<T, O>;
 }
 

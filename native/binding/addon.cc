@@ -33,6 +33,17 @@ struct Instance {
   std::vector<Entry> entries;
 };
 
+// One function, since on a short array its calls would cost more than the kernel.
+[[gnu::flatten]] uint64_t check_and_run(napi_env env, std::span<const napi_value> values,
+                                        const Kernel& kernel, const Policy& policy) {
+  Call call(kernel);
+  Storage storage;
+  read_arguments(env, values, call, storage);
+  check_bounds(call);
+  const Copies copies = copy_overlapped_inputs(call);
+  return run_in_pieces(call, policy);
+}
+
 // Without node-addon-api's wrapper, which allocates for more than six arguments.
 napi_value call_kernel(napi_env env, napi_callback_info info) {
   napi_value usual[kUsualValues];
@@ -46,12 +57,10 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
   try {
     std::vector<napi_value> many(count > kUsualValues ? count : 0);
     if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
-    Call call(kernel);
-    read_arguments(env, {many.empty() ? usual : many.data(), count}, call);
-    check_bounds(call);
-    const Copies copies = copy_overlapped_inputs(call);
+    const uint64_t sum =
+        check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, settings->policy);
     napi_value result = nullptr;
-    napi_create_int64(env, static_cast<int64_t>(run_in_pieces(call, settings->policy)), &result);
+    if (kernel.has_result) napi_create_int64(env, static_cast<int64_t>(sum), &result);
     return result;
   } catch (const std::invalid_argument& error) {
     napi_throw_type_error(env, "ERR_INVALID_ARG_TYPE", message(error.what()).c_str());

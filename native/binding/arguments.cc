@@ -9,6 +9,8 @@
 namespace lanewise {
 namespace {
 
+[[noreturn, gnu::noinline]] void refuse_count(const char* problem) { throw std::invalid_argument(problem); }
+
 class Reader {
  public:
   Reader(napi_env env, std::span<const napi_value> values) : env_(env), values_(values) {}
@@ -16,7 +18,7 @@ class Reader {
   bool is_done() const { return position_ == values_.size(); }
 
   napi_value next() {
-    if (is_done()) throw std::invalid_argument("it takes more arguments");
+    if (is_done()) refuse_count("it takes more arguments");
     return values_[position_++];
   }
 
@@ -25,14 +27,13 @@ class Reader {
     double value = 0;
     if (napi_get_value_double(env_, next(), &value) != napi_ok) refuse("a number");
     const bool is_in_range = value >= min && value <= kMaxSafeInteger;
-    if (!is_in_range || value != static_cast<double>(static_cast<int64_t>(value))) {
-      throw std::out_of_range("argument " + std::to_string(position_ - 1) + " must be a whole number");
-    }
+    if (!is_in_range || value != static_cast<double>(static_cast<int64_t>(value)))
+      refuse<std::out_of_range>("a whole number");
     return static_cast<int64_t>(value);
   }
 
   // A number is 32 bits that repeat, a bigint all 64.
-  bool try_scalar(napi_value value, Argument& argument, std::span<uint64_t> splat) {
+  bool try_scalar(napi_value value, Argument& argument, Splat& splat) {
     uint32_t half = 0;
     uint64_t word = 0;
     bool is_lossless = false;
@@ -46,41 +47,43 @@ class Reader {
       return false;
     }
     std::ranges::fill(splat, word);
-    argument.data = reinterpret_cast<uint8_t*>(splat.data());
+    argument.data = reinterpret_cast<uint8_t*>(splat);
     argument.is_scalar = true;
     return true;
   }
 
-  void operand(const Parameter& parameter, Argument& argument, std::span<uint64_t> splat) {
+  void operand(const Parameter& parameter, Argument& argument, Splat& splat) {
     const napi_value value = next();
     if (parameter.kind != Kind::kScalar && try_bytes(env_, value, argument)) return;
     if (parameter.takes_scalar && try_scalar(value, argument, splat)) return;
     refuse(parameter.kind == Kind::kScalar ? "a number or a bigint" : "a typed array");
   }
 
-  void planes(std::span<const napi_value> list, std::vector<Argument>& planes) {
+  void planes(std::span<const napi_value> list, Argument* planes) {
     next();
-    planes.resize(list.size());
     for (size_t i = 0; i < list.size(); ++i) {
+      planes[i] = {};
       if (!try_bytes(env_, list[i], planes[i])) refuse("an array of typed arrays");
     }
   }
 
   // `columns` has room for all that the values can hold.
-  void columns(size_t count, std::vector<Argument>& columns) {
+  void columns(size_t count, Argument* columns) {
     for (size_t i = 0; i < count; ++i) {
-      Argument column{};
-      if (!try_bytes(env_, next(), column)) refuse("a typed array");
+      Argument view;
+      if (!try_bytes(env_, next(), view)) refuse("a typed array");
       const auto layout = static_cast<int64_t>(number(-0x1p53));
-      column.is_bits = layout <= 0;
-      (column.is_bits ? column.number : column.item_bytes) = std::abs(layout);
-      columns.push_back(column);
+      const size_t size = std::abs(layout);
+      const bool is_bits = layout <= 0;
+      columns[i] = {
+          is_bits ? size : 0, view.data, view.byte_length, is_bits ? 0 : size, nullptr, is_bits, false};
     }
   }
 
  private:
-  [[noreturn]] void refuse(const char* wanted) const {
-    throw std::invalid_argument("argument " + std::to_string(position_ - 1) + " must be " + wanted);
+  template <class Error = std::invalid_argument>
+  [[noreturn, gnu::noinline]] void refuse(const char* wanted) const {
+    throw Error("argument " + std::to_string(position_ - 1) + " must be " + wanted);
   }
 
   napi_env env_;
@@ -89,7 +92,7 @@ class Reader {
 };
 
 // Stops at the first element that cannot be a plane, so a sparse array's length allocates nothing.
-std::vector<napi_value> elements_of(Napi::Value list) {
+[[gnu::noinline]] std::vector<napi_value> elements_of(Napi::Value list) {
   if (!list.IsArray()) throw std::invalid_argument("the planes must be an array");
   const auto array = list.As<Napi::Array>();
   std::vector<napi_value> elements;
@@ -114,43 +117,41 @@ bool try_bytes(napi_env env, napi_value value, Argument& argument) {
   return true;
 }
 
-void read_arguments(napi_env env, std::span<const napi_value> values, Call& call) {
+void read_arguments(napi_env env, std::span<const napi_value> values, Call& call, Storage& storage) {
+  const std::span parameters(call.kernel.parameters, call.kernel.parameter_count);
   // A list's elements can be getters, so they are read before any pointer is taken.
   std::vector<napi_value> list;
   size_t position = 1;
-  for (const Parameter& parameter : std::span(call.kernel.parameters, call.parameter_count)) {
-    if (parameter.has_columns) call.planes.reserve(values.size() / 2);
+  for (const Parameter& parameter : parameters) {
     if (parameter.is_list && !parameter.has_columns && position < values.size())
       list = elements_of({env, values[position]});
     position += parameter.kind == Kind::kMask ? 2 : 1;
   }
+  Argument* planes = storage.planes(list.size() + values.size() / 2);
 
   Reader reader(env, values);
   call.items = reader.number();
-  for (size_t i = 0; i < call.parameter_count; ++i) {
-    const Parameter& parameter = call.kernel.parameters[i];
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Parameter& parameter = parameters[i];
     Argument& argument = call.arguments[i];
     argument.is_bits = false;
     argument.is_scalar = false;
     if (parameter.kind == Kind::kNumber) {
       argument.number = reader.number();
-    } else if (parameter.has_columns) {
-      argument.planes = call.planes.data() + call.planes.size();
-      argument.number = call.arguments[parameter.plane_count].number;
-      reader.columns(argument.number, call.planes);
     } else if (parameter.is_list) {
-      reader.planes(list, call.planes);
-      argument.number = call.planes.size();
-      argument.planes = call.planes.data();
+      argument.number = parameter.has_columns ? call.arguments[parameter.plane_count].number : list.size();
+      parameter.has_columns ? reader.columns(argument.number, planes) : reader.planes(list, planes);
+      argument.planes = planes;
+      planes += argument.number;
     } else {
-      reader.operand(parameter, argument, call.splats[i]);
-    }
-    if (parameter.kind == Kind::kMask) {
-      argument.number = reader.number(-1);
-      argument.is_bits = argument.number != ~uint64_t{0};
+      reader.operand(parameter, argument, storage.splats[i]);
+      if (parameter.kind == Kind::kMask) {
+        argument.number = reader.number(-1);
+        argument.is_bits = argument.number != ~uint64_t{0};
+      }
     }
   }
-  if (!reader.is_done()) throw std::invalid_argument("it takes fewer arguments");
+  if (!reader.is_done()) refuse_count("it takes fewer arguments");
 }
 
 }  // namespace lanewise

@@ -4,6 +4,7 @@
 #include <node_api.h>
 
 #include <span>
+#include <vector>
 
 #include "runtime/call.h"
 
@@ -14,11 +15,30 @@ namespace lanewise {
 // a call with many columns has more than this.
 constexpr size_t kUsualValues = 1 + 2 * kMaxParameters;
 
+using Splat = uint64_t[kSplatBytes / 8];
+
+// What a call's arguments point to, beside the caller's arrays.
+class Storage {
+ public:
+  alignas(kCacheLineBytes) Splat splats[kMaxParameters];
+
+  // Room for the planes of all lists. It is asked for once.
+  Argument* planes(size_t count) {
+    if (count <= std::size(few_)) return few_;
+    many_.resize(count);
+    return many_.data();
+  }
+
+ private:
+  Argument few_[16];
+  std::vector<Argument> many_;
+};
+
 // Points `argument` at the bytes of `value`, if that is a view.
 bool try_bytes(napi_env env, napi_value value, Argument& argument);
 
 // Throws std::invalid_argument for a value of the wrong kind. No JavaScript may run between this and
 // the end of the call, since it could detach or shrink a buffer.
-void read_arguments(napi_env env, std::span<const napi_value> values, Call& call);
+void read_arguments(napi_env env, std::span<const napi_value> values, Call& call, Storage& storage);
 
 }  // namespace lanewise

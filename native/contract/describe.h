@@ -105,7 +105,8 @@ constexpr Kernel describe(const char* name, Spec<Operands>... parameters) {
   const auto run = [](const Piece& piece) {
     return call(kFunction, piece, std::index_sequence_for<Operands...>{});
   };
-  return {name, run, true, {parameters...}};
+  constexpr bool kHasResult = !std::is_void_v<decltype(kFunction(Items{}, std::declval<Operands>()...))>;
+  return {name, run, true, kHasResult, sizeof...(Operands), {parameters...}};
 }
 
 // For a kernel whose items depend on those before them, or whose result is no sum.

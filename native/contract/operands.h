@@ -97,7 +97,10 @@ struct PackedItems {
   }
 
   uint8_t* address_of(size_t item, size_t item_bytes) const {
-    return whole.data + (item > whole.byte_length / item_bytes ? whole.byte_length : item * item_bytes);
+    size_t offset = 0;
+    return whole.data + (__builtin_mul_overflow(item, item_bytes, &offset)
+                             ? whole.byte_length
+                             : lesser(offset, whole.byte_length));
   }
 };
 

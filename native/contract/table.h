@@ -12,7 +12,6 @@ constexpr size_t kCacheLineBytes = 64;
 constexpr size_t kSplatBytes = 256;
 
 enum class Kind : uint8_t {
-  kEnd,
   kNumber,
   kScalar,  // A bit pattern that repeats every 8 bytes.
   kItems,   // An array with one run of bytes per item.
@@ -22,7 +21,7 @@ enum class Kind : uint8_t {
 
 // One parameter of a kernel. It drives the bounds check, the overlap check and the split over threads.
 struct Parameter {
-  Kind kind = Kind::kEnd;
+  Kind kind = Kind::kNumber;
   bool is_output = false;
   bool is_list = false;      // A list of such arrays, the planes.
   bool has_columns = false;  // The list's arrays each have their own bytes per item, or a bit.
@@ -65,7 +64,9 @@ struct Kernel {
   const char* name;
   uint64_t (*run)(const Piece&);
   bool splits;  // Pieces are independent, and the call's result is the sum of theirs.
-  Parameter parameters[kMaxParameters + 1];
+  bool has_result;
+  size_t parameter_count;
+  Parameter parameters[kMaxParameters];
   // For a kernel with a packed array, which has an item per true entry of a mask: how many a piece has.
   uint64_t (*count_packed)(const Piece&) = nullptr;
 };

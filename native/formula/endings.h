@@ -147,6 +147,26 @@ template <size_t L, class Rule>
 constexpr Stage kAbsorb =
     stage_of([](const Step& step, Frame& frame, Accumulator& v) { absorb_stride<L, Rule>(step, frame, v); });
 
+// The lanes of a float32 fill two vectors of the ring.
+template <size_t L>
+constexpr Stage kAbsorbWidened = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
+  uint8_t* ring = step.operands[0]->at + 8 * frame.phase;
+  const auto absorb = [&](auto values_at) {
+    for_each_of<L, 4>([&](size_t i) {
+      const Vec values = values_at(i);
+      const auto add_to = [](uint8_t* sums, Vec wide) {
+        store(sums, bits_of(as<double>(load(sums)) + as<double>(wide)));
+      };
+      add_to(ring + 2 * i * kVectorBytes, promote<float, double, 0>(values));
+      add_to(ring + (2 * i + 1) * kVectorBytes, promote<float, double, 1>(values));
+    });
+  };
+  if (frame.count == kStrideItems<L>) return absorb([&](size_t i) { return v[i]; });
+  absorb([&, count = frame.count](size_t i) {
+    return pick<4>(less_signed<4>(lane_numbers<4>(), splat<4>(count - i * kLanes<4>)), v[i], Vec{});
+  });
+});
+
 // In one long column, a stride matters to an extreme only if it may beat the best value so far. Few do, so
 // most cost one comparison for each vector.
 template <size_t L, class T, bool kIsLeast>
@@ -216,6 +236,8 @@ Ending ending_for(Operation operation, bool is_one_long_column) {
 // Its stage is null if there is no such ending.
 template <size_t L>
 Ending ending_for(Operation operation, ElementType type, bool is_one_long_column) {
+  if (operation == Operation::kWideSum)
+    return ending_of<L, Plain<double, Operation::kSum>>(kAbsorbWidened<L>);
   switch (type) {
     using enum ElementType;
     case kInt32: return ending_for<L, int32_t>(operation, is_one_long_column);

@@ -15,7 +15,8 @@ struct Operands {
   const uint8_t* places[3] = {};
 
   // Constants, since GCC would otherwise divide at every step.
-  static constexpr Access kAccesses[] = {Access{kVariant % 3}, Access{kVariant / 3 % 3}, Access{kVariant / 9}};
+  static constexpr Access kAccesses[] = {Access{kVariant % 3}, Access{kVariant / 3 % 3},
+                                         Access{kVariant / 9}};
 
   static constexpr size_t count(Access wanted) {
     size_t found = 0;
@@ -99,27 +100,32 @@ struct EachVectorInTurn {
   }
 };
 
-// `Function{}.template operator()<kHalf>(v)` gives 8-byte lanes from half of a vector.
+// `Function{}.template operator()<kHalf>(v)` gives 8-byte lanes from half of a vector. It may take a uniform
+// operand too.
 template <class Function>
 struct Widening {
-  LANEWISE_INLINE void operator()(auto operands, Accumulator& v) const {
+  template <size_t kArity, size_t kVariant>
+  LANEWISE_INLINE void operator()(Operands<kArity, kVariant> operands, Accumulator& v) const {
     for_each_of<8, 4>([&](size_t from_top) {
       const size_t i = 3 - from_top;
-      const Vec narrow = operands.apply([](Vec x) { return x; }, v, i);
-      v[2 * i] = Function{}.template operator()<0>(narrow);
-      v[2 * i + 1] = Function{}.template operator()<1>(narrow);
+      const Vec low = operands.apply([](auto... x) { return Function{}.template operator()<0>(x...); }, v, i);
+      v[2 * i + 1] = operands.apply([](auto... x) { return Function{}.template operator()<1>(x...); }, v, i);
+      v[2 * i] = low;
     });
   }
 };
 
-// `Function{}(low, high)` gives 4-byte lanes from two vectors.
-template <class Function>
+// `Function{}(low, high)` gives 4-byte lanes from two vectors, each of which is what `First` makes of the
+// operands.
+template <class Function, class First>
 struct Narrowing {
   LANEWISE_INLINE void operator()(auto operands, Accumulator& v) const {
-    const auto wide = [&](size_t i) { return operands.apply([](Vec x) { return x; }, v, i); };
+    const auto wide = [&](size_t i) { return operands.apply(First{}, v, i); };
     for_each_of<8, 4>([&](size_t i) { v[i] = Function{}(wide(2 * i), wide(2 * i + 1)); });
   }
 };
+
+constexpr auto kAsItIs = [](Vec x) { return x; };
 
 template <class Function>
 constexpr size_t kArityOf = std::is_invocable_v<Function, Vec>        ? 1
@@ -136,14 +142,14 @@ constexpr Form each_vector_in_turn(Function) {
   return form_of_body<L, W, W, kArityOf<Function>, EachVectorInTurn<L, W, Function>>();
 }
 
-template <size_t L, class Function>
+template <size_t L, size_t kArity = 1, class Function>
 constexpr Form widening(Function) {
-  return form_of_body<L, 8, 4, 1, Widening<Function>>();
+  return form_of_body<L, 8, 4, kArity, Widening<Function>>();
 }
 
-template <size_t L, class Function>
-constexpr Form narrowing(Function) {
-  return form_of_body<L, 4, 8, 1, Narrowing<Function>>();
+template <size_t L, class Function, class First = decltype(kAsItIs)>
+constexpr Form narrowing(Function, First = {}) {
+  return form_of_body<L, 4, 8, kArityOf<First>, Narrowing<Function, First>>();
 }
 
 }  // namespace

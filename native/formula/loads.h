@@ -36,6 +36,8 @@ constexpr Stage kLoad = stage_of<L, 4>([](const Step& step, Frame&, Accumulator&
     const uint8_t* from = items + i * kLanes<4> * W;
     if constexpr (W == 3)
       v[i] = load_triples(from);
+    else if constexpr (kType == ElementType::kFloat16)
+      v[i] = load_halves(from);
     else if constexpr (is_signed_integer(kType))
       v[i] = load_sign_extended<W>(from);
     else
@@ -52,6 +54,7 @@ Stage load_stage(ElementType type, size_t item_bytes) {
     case kUint8: return kLoad<L, kUint8>;
     case kInt16: return kLoad<L, kInt16>;
     case kUint16: return kLoad<L, kUint16>;
+    case kFloat16: return kLoad<L, kFloat16>;
     case kInt24: return kLoad<L, kInt24>;
     default: return nullptr;
   }
@@ -97,6 +100,24 @@ Stage load_field_stage(size_t item_bytes, size_t offset) {
     }
     return kLoadGathered<L, W>;
   }
+  return nullptr;
+}
+
+template <size_t L, size_t W>
+constexpr Stage kLoadPair = stage_of<L, W>([](const Step& step, Frame&, Accumulator& v) {
+  const Vec evens = from_lanes<W>([](size_t lane) { return 2 * lane; });
+  const Vec odds = from_lanes<W>([](size_t lane) { return 2 * lane + 1; });
+  for_each_of<L, W>([&, items = step.operands[0]->at, slot = step.operands[1]->at](size_t i) {
+    const Vec low = load(items + 2 * i * kVectorBytes);
+    const Vec high = load(items + (2 * i + 1) * kVectorBytes);
+    store(slot + i * kVectorBytes, permute2<W>(low, high, evens));
+    v[i] = permute2<W>(low, high, odds);
+  });
+});
+
+template <size_t L, size_t W>
+Stage load_pair_stage(size_t item_bytes) {
+  if constexpr (W <= L) return item_bytes == 2 * W ? kLoadPair<L, W> : nullptr;
   return nullptr;
 }
 

@@ -31,6 +31,7 @@ class Machine {
       : columns_(columns),
         reduction_(reduction),
         stride_(kSlotBytes / program.lane_bytes),
+        streams_(columns.output_count > 0 && columns[0].streams),
         scratch_(bytes_needed(program)) {
     if (!scratch_.exists()) return;
     places_ = scratch_.take<Place>(columns.count() + program.slots);
@@ -41,11 +42,11 @@ class Machine {
       reduction_.rings[i].at = scratch_.take<uint8_t>(reduction.ring_bytes());
     size_t item_bytes = 0;
     for (size_t i = 0; i < columns.count(); ++i) {
-      places_[i] = {nullptr, columns[i].item_bytes, 0};
+      places_[i] = {nullptr, columns[i].item_bytes, greater(stride_ * columns[i].item_bytes, stride_ / 8)};
       item_bytes += columns[i].item_bytes;
     }
     prefetches_ = columns.items * item_bytes >= kBytesWorthPrefetching;
-    for (size_t i = 0; i < program.slots; ++i) places_[columns.count() + i] = {slots_ + i * kSlotBytes, 0, 0};
+    for (size_t i = 0; i < program.slots; ++i) places_[columns.count() + i] = {slots_ + i * kSlotBytes};
     refusal_ = start(program) ? 0 : kMalformed;
   }
 
@@ -54,7 +55,7 @@ class Machine {
   [[gnu::flatten]] void run(size_t first, size_t end) {
     seek(first);
     frame_.count = stride_;
-    frame_.streams = columns_[0].streams;
+    frame_.streams = streams_;
     for (; first + stride_ <= end; first += stride_) {
       run_steps(steps_, frame_);
       advance();
@@ -87,7 +88,7 @@ class Machine {
     const size_t stride = stride_;
     const size_t period = reduction_.period;
     seek(first);
-    for (size_t position = 0, phase = 0; position < count;) {
+    for (size_t position = 0, phase = first_phase(count); position < count;) {
       const size_t taken = lesser(stride, lesser(period - phase, count - position));
       frame_.count = taken, frame_.phase = phase, frame_.position = position;
       // A short stride may read on, as long as the columns do.
@@ -104,10 +105,21 @@ class Machine {
     }
   }
 
+  // A fold joins entries that are half a ring apart, so turning the ring changes no bit. It is turned until
+  // the first stride ends where the widest column reaches a cache line, and no later load straddles two.
+  size_t first_phase(size_t count) const {
+    const size_t period = reduction_.period;
+    if (!reduction_.is_one_long_column || count < period || (period & (period - 1)) != 0) return 0;
+    const Place* widest = nullptr;
+    for (const Place* place = places_; place < places_ + columns_.count(); ++place) {
+      if (place->item_bytes > (widest ? widest->item_bytes : 0)) widest = place;
+    }
+    return widest ? -(-uintptr_t(widest->at) % kCacheLineBytes / widest->item_bytes) % period : 0;
+  }
+
   void advance() {
-    const size_t stride = stride_;
     for (Place *place = places_, *end = place + columns_.count(); place < end; ++place)
-      place->at += place->item_bytes == 0 ? stride / 8 : stride * place->item_bytes;
+      place->at += place->stride_bytes;
     if (prefetches_) prefetch();
   }
 
@@ -151,10 +163,14 @@ class Machine {
   bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
     const Linker linker{places_, columns_.output_count, columns_.count(), program, reduction_};
     Step* next = steps_;
+    bool has_value = false;
     for (size_t i = first; i < end; ++i) {
-      *next = linker.link<L>(program[i], is_prologue);
-      if (next++->stage == nullptr) return false;
-      if ((i + 1 - first) % kStepsBetweenPauses == 0) next++->stage = pause;
+      const Instruction instruction = program[i];
+      linker.link<L>(instruction, is_prologue, *next);
+      if (next->stage == nullptr) return false;
+      if (!has_value || streams_ || !Linker::absorbs<L>(next[-1], *next)) ++next;
+      has_value = instruction.gives_value();
+      if ((i + 1 - first) % kStepsBetweenPauses == 0) next++->stage = pause, has_value = false;
     }
     next->stage = finish;
     return true;
@@ -167,7 +183,7 @@ class Machine {
       });
     }
     if (!link<8>(program, 0, program.prologue, true)) return false;
-    run_steps(steps_, frame_);
+    if (program.prologue > 0) run_steps(steps_, frame_);
     return program.lane_bytes == 8 ? link<8>(program, program.prologue, program.length, false)
                                    : link<4>(program, program.prologue, program.length, false);
   }
@@ -210,13 +226,14 @@ class Machine {
   Columns columns_;
   Reduction reduction_;
   size_t stride_;
+  bool streams_;
   size_t refusal_ = kNoMemory;
   bool prefetches_ = false;
   Place* places_ = nullptr;
   Step* steps_ = nullptr;
   uint8_t* slots_ = nullptr;
   uint8_t* padding_ = nullptr;
-  Frame frame_{};
+  Frame frame_;
   Scratch scratch_;
 };
 

@@ -26,19 +26,20 @@ constexpr Form form_for_numbers(Operation operation) {
   }
 }
 
+template <size_t W>
+constexpr auto kBounded =
+    [](Vec x, Vec low, Vec high) { return lesser_floats<W>(greater_floats<W>(x, low), high); };
+template <size_t W>
+constexpr auto kClamped = [](Vec x, Vec low, Vec high) { return kBounded<W>(nan_as_zero<W>(x), low, high); };
+
 template <size_t L, size_t W>
 constexpr Form form_for_floats(Operation operation) {
   using F = Float<W>;
   switch (operation) {
     using enum Operation;
     case kDivide: return each_vector<L, W>([](Vec a, Vec b) { return bits_of(as<F>(a) / as<F>(b)); });
-    case kClamp:
-      return each_vector<L, W>([](Vec x, Vec low, Vec high) {
-        return lesser_floats<W>(greater_floats<W>(nan_as_zero<W>(x), low), high);
-      });
-    case kBound:
-      return each_vector<L, W>(
-          [](Vec x, Vec low, Vec high) { return lesser_floats<W>(greater_floats<W>(x, low), high); });
+    case kClamp: return each_vector<L, W>(kClamped<W>);
+    case kBound: return each_vector<L, W>(kBounded<W>);
     case kMultiplyAdd:
       return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(a) * as<F>(b) + as<F>(c)); });
     case kMultiplySubtract:
@@ -47,6 +48,8 @@ constexpr Form form_for_floats(Operation operation) {
       return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(c) - as<F>(a) * as<F>(b)); });
     case kAddMultiply:
       return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of((as<F>(a) + as<F>(b)) * as<F>(c)); });
+    case kMultiplyAnd:
+      return each_vector<L, W>([](Vec a, Vec b, Vec c) { return bits_of(as<F>(a) * as<F>(b)) & c; });
     case kLessAnd:
       return each_vector<L, W>(
           [](Vec a, Vec b, Vec c) { return pick<W>(compare_floats<W, Relation::kLess>(a, b), c, Vec{}); });
@@ -79,7 +82,7 @@ template <size_t L, size_t W>
 constexpr Form form_for_integers(Operation operation) {
   switch (operation) {
     using enum Operation;
-    case kFetch: return each_vector<L, W>([](Vec x) { return x; });
+    case kFetch: return each_vector<L, W>(kAsItIs);
     case kLess: return each_vector<L, W>([](Vec a, Vec b) { return truth<W>(less_signed<W>(a, b)); });
     case kLessOrEqual: return each_vector<L, W>([](Vec a, Vec b) { return ~truth<W>(less_signed<W>(b, a)); });
     case kEqual: return each_vector<L, W>([](Vec a, Vec b) { return truth<W>(equal<W>(a, b)); });
@@ -101,6 +104,13 @@ constexpr Form promoting() {
   return widening<L>([]<size_t kHalf>(Vec x) { return promote<From, To, kHalf>(x); });
 }
 
+template <size_t L, class From>
+constexpr Form promoting_to_multiply() {
+  return widening<L, 2>([]<size_t kHalf>(Vec x, Vec factor) {
+    return bits_of(as<double>(promote<From, double, kHalf>(x)) * as<double>(factor));
+  });
+}
+
 template <size_t L>
 constexpr Form form_for_int32(Operation operation) {
   switch (operation) {
@@ -118,6 +128,15 @@ constexpr Form form_for_int32(Operation operation) {
       });
     case kSelectIfZero:
       return each_vector<L, 4>([](Vec a, Vec b, Vec c) { return pick<4>(equal<4>(a, Vec{}), b, c); });
+    case kShiftAdd:
+      return each_vector<L, 4>(
+          [](Vec x, Vec n, Vec y) { return add<4>(shift_each<4, Shift::kRightSigned>(x, n), y); });
+    case kDivideAsFloats:
+      return each_vector<L, 4>([](Vec a, Vec b) {
+        return bits_of(as<float>(convert_lanes<int32_t, float>(a)) /
+                       as<float>(convert_lanes<int32_t, float>(b)));
+      });
+    case kWidenMultiply: return promoting_to_multiply<L, int32_t>();
     case kLeadingZeros: return each_vector<L, 4>([](Vec x) { return leading_zeros(x); });
     case kToFloat64: return promoting<L, int32_t, double>();
     case kToFloat32: return each_vector<L, 4>([](Vec x) { return convert_lanes<int32_t, float>(x); });
@@ -141,6 +160,14 @@ constexpr Form form_for_float32(Operation operation) {
   switch (operation) {
     using enum Operation;
     case kToFloat64: return promoting<L, float, double>();
+    case kWidenMultiply: return promoting_to_multiply<L, float>();
+    case kNearestProduct: return each_vector<L, 4>([](Vec a, Vec b) { return nearest_product(a, b); });
+    case kClampToInt32:
+      return each_vector<L, 4>(
+          [](Vec x, Vec low, Vec high) { return convert_lanes<float, int32_t>(kClamped<4>(x, low, high)); });
+    case kBoundToInt32:
+      return each_vector<L, 4>(
+          [](Vec x, Vec low, Vec high) { return convert_lanes<float, int32_t>(kBounded<4>(x, low, high)); });
     case kToFloat16: return each_vector<L, 4>([](Vec x) { return halves_from_floats(x); });
     case kToInt32:
       return each_vector<L, 4>([](Vec x) { return convert_lanes<float, int32_t>(within_int32<4>(x)); });
@@ -154,6 +181,7 @@ constexpr Form form_for_float32(Operation operation) {
 
 template <size_t L>
 constexpr Form form_for_float64(Operation operation) {
+  constexpr auto kTruncated = [](Vec low, Vec high) { return demote<int32_t>(low, high); };
   switch (operation) {
     using enum Operation;
     case kRemainder:
@@ -164,7 +192,9 @@ constexpr Form form_for_float64(Operation operation) {
     case kToInt32:
       return narrowing<L>(
           [](Vec low, Vec high) { return demote<int32_t>(within_int32<8>(low), within_int32<8>(high)); });
-    case kTruncToInt32: return narrowing<L>([](Vec low, Vec high) { return demote<int32_t>(low, high); });
+    case kTruncToInt32: return narrowing<L>(kTruncated);
+    case kClampToInt32: return narrowing<L>(kTruncated, kClamped<8>);
+    case kBoundToInt32: return narrowing<L>(kTruncated, kBounded<8>);
     case kNearestToInt32:
       // The sum has no room for a fraction, and its low bits are the integer's.
       return narrowing<L>([](Vec low, Vec high) {

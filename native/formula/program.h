@@ -16,6 +16,12 @@ struct Instruction {
   uint32_t type;
   uint32_t operands[3];  // Output columns count first, then input columns, then slots. Or kHeld.
   uint32_t keep;         // The slot that gets the result too, or else 0.
+
+  bool gives_value() const {
+    return operation >= static_cast<uint32_t>(Operation::kAdd) ||
+           (operation < static_cast<uint32_t>(Operation::kStore) &&
+            operation != static_cast<uint32_t>(Operation::kSpread));
+  }
 };
 
 constexpr uint32_t kHeld = 0xffffffff;  // The accumulator.

@@ -18,29 +18,30 @@ struct Step;
 // Where an operand is during this stride.
 struct Place {
   uint8_t* at;
-  size_t item_bytes;
-  unsigned shift;  // For bits: the position of the first in its byte.
+  size_t item_bytes = 0;
+  size_t stride_bytes = 0;
+  unsigned shift = 0;  // For bits: the position of the first in its byte.
 };
 
 struct Frame {
   Register saved[kAccumulatorVectors];  // See `pause`.
-  Vec best;                             // Of a reduction's run so far, in every lane.
-  const Step* resume;
-  size_t count;     // The items that are real. The last stride may have fewer than it has lanes.
-  size_t phase;     // In a reduction: the first item's place in the rings,
-  size_t position;  // and in its run.
-  bool streams;
+  Vec best{};                           // Of a reduction's run so far, in every lane.
+  const Step* resume = nullptr;
+  size_t count = 0;     // The items that are real. The last stride may have fewer than it has lanes.
+  size_t phase = 0;     // In a reduction: the first item's place in the rings,
+  size_t position = 0;  // and in its run.
+  bool streams = false;
 };
 
 using Stage = void (*)(const Step*, Frame*, Register, Register, Register, Register, Register, Register,
                        Register, Register);
 
 struct Step {
-  Stage stage = nullptr;
-  const Place* operands[3] = {};
-  size_t offset = 0;               // Of a field.
-  const uint8_t* table = nullptr;  // Of a lookup.
-  uint8_t* keep = nullptr;         // A slot that gets the result too, or null.
+  Stage stage;
+  const Place* operands[3];
+  size_t offset;         // Of a field.
+  const uint8_t* table;  // Of a lookup or a line.
+  const Place* keep;     // A slot or a column that gets the result too, or null.
 };
 
 // Where an operand is. A uniform one is in a slot too, but as all its vectors are alike, one load serves.
@@ -91,7 +92,8 @@ template <class Body, size_t kResultVectors>
     Accumulator v = {bits_of(v0), bits_of(v1), bits_of(v2), bits_of(v3),
                      bits_of(v4), bits_of(v5), bits_of(v6), bits_of(v7)};
     Body{}(*step, *frame, v);
-    if (uint8_t* slot = step->keep; kResultVectors > 0 && slot) {
+    if (kResultVectors > 0 && step->keep) {
+      uint8_t* slot = step->keep->at;
       LANEWISE_UNROLL
       for (size_t i = 0; i < kResultVectors; ++i) store(slot + i * kVectorBytes, v[i]);
     }

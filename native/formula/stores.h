@@ -70,15 +70,14 @@ Stage store_stage(size_t bytes, size_t item_bytes) {
 }
 
 template <size_t L, size_t W, size_t kFields>
-constexpr Stage kStorePermuted = stage_of([](const Step& step, Frame& frame, Accumulator&) {
+constexpr Stage kStorePermuted = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
   constexpr size_t kTable = round_up_to_power_of_two(kFields);
   const Sink out{step.operands[0]->at, frame.streams};
-  const uint8_t* slots = step.operands[1]->at;
-  for (size_t i = 0; i < kAccumulatorVectors * W / L; ++i) {
+  for_each_of<L, W>([&, slots = step.operands[1]->at](size_t i) {
     Vec table[kTable];
     LANEWISE_UNROLL
     for (size_t field = 0; field < kTable; ++field)
-      table[field] = load(slots + lesser(field, kFields - 1) * kSlotBytes + i * kVectorBytes);
+      table[field] = field + 1 < kFields ? load(slots + field * kSlotBytes + i * kVectorBytes) : v[i];
     LANEWISE_UNROLL
     for (size_t part = 0; part < kFields; ++part) {
       const Vec indices = from_lanes<W>([&](size_t lane) {
@@ -87,14 +86,15 @@ constexpr Stage kStorePermuted = stage_of([](const Step& step, Frame& frame, Acc
       });
       out.put((i * kFields + part) * kVectorBytes, look_up<W, kTable>(table, indices));
     }
-  }
+  });
 });
 
 template <size_t W>
-constexpr Stage kStoreLanesInTurn = stage_of([](const Step& step, Frame& frame, Accumulator&) {
+constexpr Stage kStoreLanesInTurn = stage_of([](const Step& step, Frame& frame, Accumulator& v) {
   uint8_t* to = step.operands[0]->at;
-  const uint8_t* slots = step.operands[1]->at;
+  uint8_t* slots = step.operands[1]->at;
   const size_t fields = step.operands[0]->item_bytes / W;
+  for_each_of<W, W>([&](size_t i) { store(slots + (fields - 1) * kSlotBytes + i * kVectorBytes, v[i]); });
   for (size_t item = 0, count = frame.count; item < count; ++item) {
     for (size_t field = 0; field < fields; ++field, to += W)
       memcpy(to, slots + field * kSlotBytes + item * W, W);

@@ -1,4 +1,4 @@
-// Looks bytes up in a table of 4-byte entries, which stands for a costly function of them.
+// What stands for a costly function of a byte: a table of 4-byte entries, or a line through them all.
 #pragma once
 
 #include "contract/specialize.h"
@@ -41,6 +41,23 @@ constexpr Stage kLookUps[] = {kLookUp<L, Access::kMemory>, kLookUp<L, Access::kH
 
 template <size_t L>
 constexpr Form kLookUpForm{1, 4, kLookUps<L>};
+
+template <size_t L, Access kAccess>
+constexpr Stage kLine = stage_of<L, 4>([](const Step& step, Frame&, Accumulator& v) {
+  const Operands<1, static_cast<size_t>(kAccess)> operands(step);
+  const auto t = [&](size_t i) { return read<float>(step.table + 4 * i); };
+  const auto line = [t0 = t(0), t1 = t(1), t2 = t(2), t3 = t(3)](Vec bytes) {
+    const auto x = as<float>(convert_lanes<int32_t, float>(bytes));
+    return bits_of((x * t0 + t1) + (x * t2 + t3));
+  };
+  for_each_of<L, 4>([&](size_t i) { v[i] = operands.apply(line, v, i); });
+});
+
+template <size_t L>
+constexpr Stage kLines[] = {kLine<L, Access::kMemory>, kLine<L, Access::kHeld>, nullptr};
+
+template <size_t L>
+constexpr Form kLineForm{1, 4, kLines<L>};
 
 }  // namespace
 }  // namespace lanewise

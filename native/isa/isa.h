@@ -318,6 +318,18 @@ LANEWISE_INLINE Vec demote(Vec low, Vec high) {
   return __builtin_bit_cast(Vec, halves);
 }
 
+// The whole float nearest to the exact product of two, ties to even, with a zero of either sign. Past 2^22 it
+// is only sure to be as far out.
+template <int = 0>
+LANEWISE_INLINE Vec nearest_product(Vec a, Vec b) {
+  const auto half = [&]<size_t kHalf> {
+    const auto product =
+        as<double>(promote<float, double, kHalf>(a)) * as<double>(promote<float, double, kHalf>(b));
+    return round_floats<8, Rounding::kNearest>(bits_of(product));
+  };
+  return demote<float>(half.template operator()<0>(), half.template operator()<1>());
+}
+
 template <class From>
 LANEWISE_INLINE Vec doubles_from_words(Vec v) {
   // Each half goes into the fraction of a power of two, and the one sum rounds.
@@ -336,6 +348,10 @@ LANEWISE_INLINE Vec floats_from_halves(Vec v) {
       size | pick<4>(equal<4>(size, splat<4>(0x7c00 << 13)), splat<4>(0x7f800000), splat<4>(0x7fc00000));
   return pick<4>(less_signed<4>(size, splat<4>(0x7c00 << 13)), finite, infinite) |
          shift_all<4, Shift::kLeft>(v & splat<4>(0x8000), 16);
+}
+template <int = 0>
+LANEWISE_INLINE Vec load_halves(const uint8_t* from) {
+  return floats_from_halves(load_widened<4, 2>(from));
 }
 template <int = 0>
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {

@@ -54,6 +54,13 @@ inline void filter(Items items, size_t item_bytes, PackedItems result, Array x, 
   });
 }
 
+// Saves a short array its second call. It writes nothing if the count is more than `out` holds.
+inline size_t count_and_filter(Items items, size_t item_bytes, Whole out, Array x, Mask mask) {
+  const size_t count = count_true(items, mask);
+  if (count * item_bytes <= out.byte_length) filter(items, item_bytes, {out, 0, count}, x, mask);
+  return count;
+}
+
 [[gnu::flatten]] inline void nonzero(Items items, PackedItems result, Mask mask) {
   filter_lanes<4>(
       items.count, Packed(result, 4), mask,
@@ -62,6 +69,8 @@ inline void filter(Items items, size_t item_bytes, PackedItems result, Array x, 
 }
 
 constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kPackedOutput, kInput, kMaskInput));
+constexpr Kernel kCountAndFilter =
+    in_one_piece(describe<count_and_filter>("countAndFilter", kSize, kWholeOutput, kInput, kMaskInput));
 constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kPackedOutput, kMaskInput));
 
 }  // namespace

@@ -103,9 +103,10 @@ LANEWISE_INLINE void for_each_block(size_t count, Body body) {
 // For kernels that read much and write little. A core fetches from four places in memory 1.3 times as fast as
 // from one (Zen 3), so a large input is walked with four cursors.
 template <class Body>
-LANEWISE_INLINE void for_each_block_in_any_order(size_t count, size_t item_bytes, Body body) {
+LANEWISE_INLINE void for_each_block_in_any_order(Items items, size_t item_bytes, Body body) {
+  const size_t count = items.count;
   constexpr size_t kBytesWorthCursors = size_t{4} << 20;
-  const size_t cursors = count * item_bytes < kBytesWorthCursors ? 1 : 4;
+  const size_t cursors = items.total * item_bytes < kBytesWorthCursors ? 1 : 4;
   const size_t share = count / (cursors * kBlockItems) * kBlockItems;
   const size_t whole = cursors * share;
   for (size_t start = 0; start < share; start += kBlockItems) {

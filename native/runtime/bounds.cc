@@ -9,8 +9,8 @@
 namespace lanewise {
 namespace {
 
-[[noreturn]] void refuse(const Call& call, const Parameter& parameter, const char* problem, uint64_t got,
-                         uint64_t wanted) {
+[[noreturn, gnu::noinline]] void refuse(const Call& call, const Parameter& parameter, const char* problem,
+                                        uint64_t got, uint64_t wanted) {
   const auto position = &parameter - call.kernel.parameters + 1;
   throw std::out_of_range("argument " + std::to_string(position) + " " + problem + " " +
                           std::to_string(wanted) + ", but it is " + std::to_string(got));
@@ -61,16 +61,21 @@ void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
 }  // namespace
 
 void check_bounds(Call& call) {
-  for (size_t i = 0; i < call.parameter_count; ++i) {
+  for (size_t i = 0; i < call.kernel.parameter_count; ++i) {
     const Parameter& parameter = call.kernel.parameters[i];
-    if (parameter.kind == Kind::kNumber) check_number(call, parameter, call.arguments[i].number);
-    if (parameter.is_list && call.arguments[i].number != call.arguments[parameter.plane_count].number) {
-      refuse(call, parameter, "needs a length of", call.arguments[i].number,
-             call.arguments[parameter.plane_count].number);
+    const Argument& argument = call.arguments[i];
+    if (parameter.kind == Kind::kNumber) {
+      check_number(call, parameter, argument.number);
+    } else if (!argument.is_scalar) {
+      (parameter.is_output ? call.outputs : call.inputs) |= 1U << i;
+      if (parameter.is_list && argument.number != call.arguments[parameter.plane_count].number)
+        refuse(call, parameter, "needs a length of", argument.number,
+               call.arguments[parameter.plane_count].number);
     }
   }
-  call.for_each_array(
-      Call::kAll, [&](const Parameter& parameter, Argument& array) { fit_array(call, parameter, array); });
+  call.for_each_array(call.inputs | call.outputs, [&](const Parameter& parameter, Argument& array) {
+    fit_array(call, parameter, array);
+  });
 }
 
 }  // namespace lanewise

@@ -30,6 +30,7 @@ constexpr Feature kFeatures[] = {
     {"bmi", {.leaf7_ebx = bit_BMI}},
     {"bmi2", {.leaf7_ebx = bit_BMI2}},
     {"f16c", {.leaf1_ecx = bit_F16C}},
+    {"fma", {.leaf1_ecx = bit_FMA}},
     {"avx2", {.leaf1_ecx = kAvx, .leaf7_ebx = bit_AVX2, .saved = 0x06}},
     {"avx512f", {.leaf1_ecx = bit_FMA | bit_F16C, .leaf7_ebx = bit_AVX512F, .saved = 0xe6}},
     {"avx512bw", {.leaf7_ebx = bit_AVX512BW}},

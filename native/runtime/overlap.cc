@@ -23,8 +23,12 @@ bool coincide(const Argument& a, const Argument& b) {
 }
 
 // No order of writes would make sense of such outputs.
-void refuse_overlap_among(std::span<const Argument> planes) {
+[[gnu::noinline]] void refuse_overlap_among(std::span<const Argument> planes) {
   // They are all of one length, so only neighbours in memory need comparing.
+  if (std::ranges::adjacent_find(planes, [](auto& a, auto& b) {
+        return std::less{}(b.data, a.data + a.byte_length);
+      }) == planes.end())
+    return;
   std::vector<const Argument*> sorted(planes.size());
   std::ranges::transform(planes, sorted.begin(), [](const Argument& plane) { return &plane; });
   std::ranges::sort(sorted, std::less{}, &Argument::data);
@@ -32,24 +36,28 @@ void refuse_overlap_among(std::span<const Argument> planes) {
     throw std::out_of_range("the planes of out must lie apart, but two of them overlap");
 }
 
+[[gnu::noinline]] void move_to_copy(Argument& input, Copies& copies) {
+  copies.push_back(std::make_unique_for_overwrite<uint8_t[]>(input.byte_length));
+  advise_huge_pages(copies.back().get(), input.byte_length);
+  input.data = static_cast<uint8_t*>(std::memcpy(copies.back().get(), input.data, input.byte_length));
+}
+
 }  // namespace
 
 Copies copy_overlapped_inputs(Call& call) {
   Copies copies;
-  call.for_each_array(Call::kOutputs, [&](const Parameter& written, const Argument& output) {
+  call.for_each_array(call.outputs, [&](const Parameter& written, const Argument& output) {
     const Argument& list = call.arguments[&written - call.kernel.parameters];
     // One plane of several is written while the others still need the input.
     const bool is_alone = !written.is_list || list.number == 1;
     if (!is_alone && &output == list.planes) refuse_overlap_among({list.planes, list.number});
-    call.for_each_array(Call::kInputs, [&](const Parameter& read, Argument& input) {
+    call.for_each_array(call.inputs, [&](const Parameter& read, Argument& input) {
       if (!overlap(input, output)) return;
       if (read.works_in_place && is_alone && written.kind != Kind::kWhole && coincide(input, output)) {
         call.is_in_place = true;
         return;
       }
-      copies.push_back(std::make_unique_for_overwrite<uint8_t[]>(input.byte_length));
-      advise_huge_pages(copies.back().get(), input.byte_length);
-      input.data = static_cast<uint8_t*>(std::memcpy(copies.back().get(), input.data, input.byte_length));
+      move_to_copy(input, copies);
     });
   });
   return copies;

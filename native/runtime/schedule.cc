@@ -20,7 +20,7 @@ bool is_aligned(const Argument& output, size_t item) {
 }
 
 // The first item at which `output` is aligned, if there is any.
-size_t count_head(const Argument& output) {
+[[gnu::noinline]] size_t count_head(const Argument& output) {
   for (size_t item = 0; item < kCacheLineBytes; ++item) {
     if (is_aligned(output, item)) return item;
   }
@@ -44,7 +44,7 @@ struct Cuts {
   size_t start(size_t piece) const { return piece == 0 ? 0 : std::min(items, head + (piece - 1) * step); }
 };
 
-uint64_t run_cuts(const Call& call, const Cuts& cuts, size_t threads, bool streams) {
+[[gnu::noinline]] uint64_t run_cuts(const Call& call, const Cuts& cuts, size_t threads, bool streams) {
   const auto piece_at = [&](size_t i) {
     return Piece{call.arguments, cuts.start(i), cuts.start(i + 1) - cuts.start(i), call.items,
                  streams && i > 0};
@@ -79,15 +79,17 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   size_t traffic = 0;
   size_t outputs = 0;
   const Argument* output = nullptr;
-  call.for_each_array(Call::kAll, [&](const Parameter& parameter, const Argument& array) {
+  const Argument* widest = nullptr;
+  call.for_each_array(call.inputs | call.outputs, [&](const Parameter& parameter, const Argument& array) {
     const bool is_whole = parameter.kind == Kind::kWhole;
     if (!is_whole || parameter.is_output) traffic += array.byte_length;
     if (!is_whole && parameter.is_output && outputs++ == 0) output = &array;
+    if (parameter.has_columns && (!widest || array.item_bytes > widest->item_bytes)) widest = &array;
   });
 
   size_t work = traffic;
   size_t grain = kCacheLineBytes;
-  for (size_t i = 0; i < call.parameter_count; ++i) {
+  for (size_t i = 0; i < call.kernel.parameter_count; ++i) {
     if (call.kernel.parameters[i].is_weight) work = std::max(work, call.items * call.arguments[i].number);
     if (call.kernel.parameters[i].is_grain) grain = call.arguments[i].number;
   }
@@ -99,10 +101,12 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   if (!call.kernel.splits || (!is_parallel && !aligns))
     return call.kernel.run({call.arguments, 0, call.items, call.items, false});
 
-  const size_t head = output ? std::min(count_head(*output), call.items) : 0;
+  size_t head = output ? std::min(count_head(*output), call.items) : 0;
   // In place, the output's lines are in the cache already. To several planes, streaming is slower (Zen 3).
   const bool streams = traffic >= policy.streaming_traffic && output && is_aligned(*output, head) &&
                        !call.is_in_place && outputs == 1;
+  // Else it is the widest column that has the most vectors to straddle two lines.
+  if (!streams && output && !output->is_bits && widest) head = std::min(count_head(*widest), call.items);
   // More pieces than threads, so that a helper that starts late or runs slowly does less.
   const size_t shares = is_parallel ? std::min(kMaxPieces, 4 * work / (policy.parallel_traffic + 1) + 4) : 1;
   return run_cuts(call, Cuts(call.items, head, shares, grain), is_parallel ? policy.threads : 1, streams);

@@ -9,8 +9,8 @@
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kBetween, kCompare, kCountTrue, kExpand,    kFilter,
-                               kFind,    kLogic,   kNonzero,   kReduceRows};
+constexpr Kernel kKernels[] = {kBetween, kCompare, kCountAndFilter, kCountTrue, kExpand,
+                               kFilter,  kFind,    kLogic,          kNonzero,   kReduceRows};
 extern constinit const Unit kMasks = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

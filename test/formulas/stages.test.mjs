@@ -49,7 +49,10 @@ test.each([
   ['(a, b) => [(a / 255 - 0.4) / 0.3, Math.exp(b / 50)]', 'uint8', 'float32', 4],
   ['(a, b) => Math.tanh(a / 9) * 99 + Math.sin(a) | b', 'int8', 'int16', 4],
   ['(a, b) => Math.sqrt((a >> 24) / 3) / 7', 'int32', 'float16', 4],
+  ['(a, b) => [(a - 3) / 127, 1 - b / 3]', 'int8', 'float32', 4],
   ['(a, b) => a', 'float32', 'uint8clamped', 4],
+  ['(a, b) => a * 255', 'float32', 'uint8clamped', 4],
+  ['(a, b) => a * b', 'float32', 'uint8clamped', 4],
   ['(a, b) => a', 'float32', 'bfloat16', 4],
 ])('%s of %s to %s has lanes of %i bytes, and the bits of the plain program', (text, from, type, laneBytes) => {
   const random = new Random(4);

@@ -291,6 +291,14 @@ void check_conversions() {
   const Values<uint32_t> halves([](size_t) { return random_word() % 0x10000; });
   expect_floats<float>("floats_from_halves", floats_from_halves(halves),
                        [&](size_t i) { return value_of_half(halves[i]); });
+  Values<uint16_t> packed([&](size_t i) { return halves[i % kLanes<4>]; });
+  expect_floats<float>("load_halves", load_halves(packed.bytes()),
+                       [&](size_t i) { return value_of_half(halves[i]); });
+  // Factors a little off a tie, which a product in float32 would round onto it.
+  const Values<float> factors([](size_t) { return (float(random_word() % 4001) - 1999.5F) / 255; });
+  expect_lanes<int32_t>("nearest_product",
+                        convert_lanes<float, int32_t>(nearest_product(factors, splat_float<4>(255))),
+                        [&](size_t i) { return std::lrint(double{factors[i]} * 255); });
   const Values<float> near([&](size_t i) {
     return random_word() % 4 ? value_of_half(halves[i]) * (1 + (random_word() % 9) * 0x1p-12F) : floats[i];
   });

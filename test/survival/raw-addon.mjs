@@ -70,6 +70,7 @@ for (const [name, { types, trial }] of Object.entries(cases)) {
   }
 }
 checkStridedCopies(100);
+lanewise.filter(random.array(Uint16Array, 300), random.array(Uint8Array, 300), { out: new Uint16Array(300) });
 addon.reduceRows(30, 10, 1, new Uint8Array(30), new Uint8Array(300));
 for (const type of [new Utf8(), new Utf8View()]) {
   const words = vectorFromArray(

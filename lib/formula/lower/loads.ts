@@ -38,12 +38,14 @@ function loadNarrow(
 function loadElement(g: Graph, column: number, type: Stored, components: number, component: number): Value {
   const { name, width, kind } = type;
   const lane = kind === 'float' ? (width === 8 ? 'float64' : 'float32') : width === 8 ? 'int64' : 'int32';
+  if (name === 'float16' && components === 1)
+    return ofNumber(g.op('toFloat64', g.leaf('load', 'float32', column, name)));
   const bits =
     width < 4
       ? loadNarrow(g, column, type, components, component)
       : components === 1
         ? g.leaf('column', lane, column)
-        : g.leaf('loadField', lane, column, width * component);
+        : g.leaf(components === 2 ? 'loadOfPair' : 'loadField', lane, column, width * component);
   switch (name) {
     case 'float64':
       return ofNumber(bits);

@@ -4,10 +4,12 @@ import type { Columns } from '../../../binding';
 import { STORED } from '../../elements/stored';
 import { viewAs } from '../../elements/types';
 import type { CompiledReduction } from '../../formula/compile';
+import type { Lane } from '../../formula/graph';
 import { type Runs, reduce } from '../../formula/run';
 import type { Scalar, TypedArray } from '../../types';
 
 const TOP_BIT = 2n ** 63n;
+const LEAST_INT64 = -TOP_BIT;
 
 /** In pairs, so that the error grows with the logarithm of their number. */
 function sumOf(valueAt: (i: number) => number, start: number, end: number): number {
@@ -19,24 +21,28 @@ function sumOf(valueAt: (i: number) => number, start: number, end: number): numb
       : 0;
 }
 
+const ringIn = (doubles: Float64Array, lane: Lane): TypedArray => viewAs(STORED[lane].className, doubles);
+
+const SHARED = new Float64Array(1024);
+const SHARED_RINGS = new Map(
+  (['int32', 'int64', 'float32', 'float64'] as const).map((lane) => [lane, ringIn(SHARED, lane)]),
+);
+
 export class Partials {
   readonly #doubles: Float64Array;
   readonly #rings: TypedArray[];
 
+  /** One that `isBrief` is done with before the next is made, and so needs no memory of its own. */
   constructor(
     readonly program: CompiledReduction,
     readonly runs: Runs,
     items: number,
+    isBrief = false,
   ) {
-    const [first] = program.lanes;
-    // Ranks and positions are integers as wide as the values.
-    const lanes = program.name.startsWith('arg')
-      ? Array(2).fill(STORED[first].width === 4 ? 'int32' : 'int64')
-      : program.lanes;
-    this.#doubles = new Float64Array(
-      new ArrayBuffer(8 * Math.ceil(items / runs.items) * lanes.length * runs.components),
-    );
-    this.#rings = lanes.map((lane) => viewAs(STORED[lane as 'int32'].className, this.#doubles));
+    const length = Math.ceil(items / runs.items) * program.rings.length * runs.components;
+    const doubles = isBrief && length <= SHARED.length ? SHARED : new Float64Array(new ArrayBuffer(8 * length));
+    this.#doubles = doubles;
+    this.#rings = program.rings.map((lane) => (doubles === SHARED && SHARED_RINGS.get(lane)) || ringIn(doubles, lane));
   }
 
   /** Reduces some items, of which the first starts a run. */
@@ -61,7 +67,7 @@ export class Partials {
 
   #sum(start: number, end: number, component: number): Scalar {
     const { values } = this.program;
-    if (values.endsWith('64'))
+    if (values === 'int64' || values === 'uint64')
       return this.#exactSum(0, start, end, component) + (this.#exactSum(1, start, end, component) << 32n);
     if (end - start === 1) return this.#at(0, start, component);
     if (values === 'integers') return Number(this.#exactSum(0, start, end, component));
@@ -89,8 +95,8 @@ export class Partials {
       if (this.#at(0, run, component) > this.#at(0, best, component)) best = run;
     // No float has the least rank. An integer may, and then all entries do.
     const rank = this.#at(0, best, component);
-    if (rank === -TOP_BIT || (rank === -(2 ** 31) && typeof rank === 'number'))
-      return this.program.lanes[0].startsWith('float') ? undefined : firstEntry();
+    if (rank === (typeof rank === 'number' ? -(2 ** 31) : LEAST_INT64))
+      return this.program.isOfFloats ? undefined : firstEntry();
     return Math.floor(((best - start) * this.runs.items + Number(this.#at(1, best, component))) / this.runs.components);
   }
 
@@ -110,7 +116,7 @@ export class Partials {
     const entries = isCounted ? sumOf((run) => this.#at(1, run, component) as number, start, end) : selected;
     if (name === 'mean') return Number(this.#sum(start, end, component)) / entries;
     if (entries === 0) return undefined;
-    return name.startsWith('arg')
+    return this.program.isPositional
       ? this.#position(start, end, component, firstEntry)
       : this.#extreme(start, end, component);
   }

@@ -25,12 +25,16 @@ export interface Request extends Reducing {
   /** What a program for it also reads. */
   readonly inputs: readonly Input[];
   /** Tells it from others in a cache. */
-  readonly key: string;
+  readonly key: number;
 }
 
+/** For no mask, one of bytes and one of bits. */
+const MASK_INPUTS: Input[][] = [[], [{ type: STORED.uint8, components: 1 }], ['bits']];
+
 export function requestFor(name: ReductionName, mask: CheckedMask | undefined, skipsNaN: boolean): Request {
-  const inputs: Input[] = mask ? [mask.offset === BYTE_MASK ? { type: STORED.uint8, components: 1 } : 'bits'] : [];
-  return { name, mask, isMasked: mask !== undefined, skipsNaN, inputs, key: `${name} ${typeof inputs[0]} ${skipsNaN}` };
+  const form = mask ? (mask.offset === BYTE_MASK ? 1 : 2) : 0;
+  const key = REDUCTIONS.indexOf(name) | (form << 3) | (Number(skipsNaN) << 5);
+  return { name, mask, isMasked: mask !== undefined, skipsNaN, inputs: MASK_INPUTS[form], key };
 }
 
 export function readRequest(name: ReductionName, { mask, skipNaN }: ReduceOptions): Request {
@@ -45,6 +49,7 @@ export function requireEntryPerItem({ name, mask }: Request, items: number): voi
   if (mask && mask.length !== items) throw wrongLength(name, 'mask', mask.length, `there are ${items} items`);
 }
 
+/** The mask's column is added to `inputs`. */
 export function reduceToOne(
   program: CompiledReduction,
   request: Request,
@@ -53,9 +58,10 @@ export function reduceToOne(
 ): Scalar | undefined {
   const { name, mask } = request;
   requireEntryPerItem(request, items);
-  const partials = new Partials(program, FLAT, items);
-  partials.fill(0, items, mask ? [...inputs, mask.bytes, mask.offset === BYTE_MASK ? 1 : -mask.offset] : inputs);
+  const partials = new Partials(program, FLAT, items, true);
+  if (mask) inputs.push(mask.bytes, mask.offset === BYTE_MASK ? 1 : -mask.offset);
+  partials.fill(0, items, inputs);
   const selected = mask && name !== 'sum' ? countOf(mask) : items;
   const result = partials.result(0, Math.ceil(items / RUN_ITEMS), 0, selected, () => (mask ? firstOf(mask, 1) : 0));
-  return name.startsWith('arg') ? (result ?? -1) : result;
+  return program.isPositional ? (result ?? -1) : result;
 }

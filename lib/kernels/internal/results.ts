@@ -20,12 +20,15 @@ export function resultFor(
   return data.array;
 }
 
-/** The same, where `out` may be longer than the result: then a view of its front. */
+export function frontOfOut(fn: string, out: CheckedArray, length: number): TypedArray {
+  if (out.length < length) throw wrongLength(fn, 'out', out.length, `the result has ${length}`);
+  return out.length === length ? out.array : frontOf(out.array, out.className, length);
+}
+
+/** As `resultFor`, where `out` may be longer than the result: then a view of its front. */
 export function frontFor(fn: string, out: unknown, model: CheckedArray, length: number): TypedArray {
   if (out === undefined) return allocateLike(model.array, model.className, length);
-  const data = readSameType(fn, 'out', out, model);
-  if (data.length < length) throw wrongLength(fn, 'out', data.length, `the result has ${length}`);
-  return data.length === length ? data.array : frontOf(data.array, data.className, length);
+  return frontOfOut(fn, readSameType(fn, 'out', out, model), length);
 }
 
 export function newBitmask(length: number): MaskTarget & { readonly result: Bitmask } {

@@ -7,10 +7,10 @@ import { IDENTITY } from '../../formula/formula';
 import { compiler } from '../internal/compiler';
 import type { Request } from '../internal/reduction';
 
-const programs = new Map<string, CompiledReduction>();
+const programs = new Map<number, CompiledReduction>();
 
 export function programFor(request: Request, { className, type }: CheckedArray): CompiledReduction {
-  const key = `${type.id} ${request.key}`;
+  const key = type.id | (request.key << 4);
   let program = programs.get(key);
   if (!program) {
     const inputs = [{ type: storedIn(className, type), components: 1 }, ...request.inputs];

@@ -3,20 +3,17 @@
 import type { Columns } from '../../../binding';
 import { countGroups, readArray } from '../../checks/arrays';
 import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
-import { type Stored, storedIn } from '../../elements/stored';
-import { classNameOf } from '../../elements/types';
+import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
 import type { Input } from '../../formula/lower/loads';
-import type { Scalar } from '../../types';
+import type { Cache, Kind } from './cache';
 import type { Parameter } from './parameters';
 
-export type Kind = Stored | Exclude<Input, object>;
-
-export interface Arguments {
+export interface Arguments<Program> {
   readonly items: number;
-  readonly kinds: readonly Kind[];
   readonly columns: Columns;
-  readonly scalars: readonly (Scalar | boolean)[];
+  /** Those for these kinds of arguments. */
+  readonly programs: Cache<Program>;
 }
 
 /** A checked `Bitmask`, which no argument can pass for. */
@@ -24,51 +21,76 @@ class Bits {
   constructor(readonly mask: CheckedMask) {}
 }
 
-/** What each parameter is given, with a `Bitmask` already checked. This runs all of the caller's getters. */
-export function unwrap(fn: string, parameters: readonly Parameter[], args: readonly unknown[]): unknown[] {
-  return parameters.map(({ name, parameter, keys }) => {
-    let value = args[parameter];
-    for (const key of keys) {
-      if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value))
-        throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${key}`, value);
-      value = (value as Record<string, unknown>)[key];
-    }
-    return classNameOf(value) === undefined && isBitmask(value) ? new Bits(readMask(fn, name, value)) : value;
-  });
+export function valueFor(fn: string, { parameter, keys }: Parameter, args: readonly unknown[]): unknown {
+  let value = args[parameter];
+  for (let i = 0; i < keys.length; i++) {
+    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value))
+      throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}`, value);
+    value = (value as Record<string, unknown>)[keys[i]];
+  }
+  return value;
 }
 
-export function readArguments(fn: string, parameters: readonly Parameter[], values: readonly unknown[]): Arguments {
-  const [kinds, columns, scalars]: [Kind[], Columns, (Scalar | boolean)[]] = [[], [], []];
-  let [items, first] = [-1, ''];
+/** What each parameter is given, with a `Bitmask` already checked. This runs all of the caller's getters. */
+export function unwrap(fn: string, parameters: readonly Parameter[], args: readonly unknown[]): unknown[] {
+  const values = new Array(parameters.length);
+  for (let i = 0; i < parameters.length; i++) {
+    const value = valueFor(fn, parameters[i], args);
+    const isMask = !ArrayBuffer.isView(value) && isBitmask(value);
+    values[i] = isMask ? new Bits(readMask(fn, parameters[i].name, value)) : value;
+  }
+  return values;
+}
+
+/** Undefined for what is no scalar. */
+export function kindOfScalar(fn: string, name: string, value: unknown): Kind | undefined {
+  if (typeof value === 'number') return 'number';
+  if (typeof value === 'boolean') return 'boolean';
+  if (typeof value !== 'bigint') return undefined;
+  if (value < -(2n ** 63n) || value >= 2n ** 64n) throw wrongValue(fn, name, 'within 64 bits', value);
+  return 'bigint';
+}
+
+export function readArguments<Program>(
+  fn: string,
+  parameters: readonly Parameter[],
+  values: readonly unknown[],
+  cache: Cache<Program>,
+): Arguments<Program> {
+  const columns: Columns = [];
+  let programs = cache;
+  let items = -1;
+  let first = '';
   for (let i = 0; i < values.length; i++) {
-    const [{ name, size, components }, value] = [parameters[i], values[i]];
-    const kind = typeof value;
-    if (components === undefined && (kind === 'number' || kind === 'boolean' || kind === 'bigint')) {
-      if (typeof value === 'bigint' && (value < -(2n ** 63n) || value >= 2n ** 64n))
-        throw wrongValue(fn, name, 'within 64 bits', value);
-      kinds.push(kind);
-      scalars.push(value as Scalar | boolean);
+    const { name, size, components } = parameters[i];
+    const value = values[i];
+    const scalar = components === undefined ? kindOfScalar(fn, name, value) : undefined;
+    if (scalar) {
+      programs = programs.after(scalar);
       continue;
     }
 
     let count: number;
-    if (value instanceof Bits && components === undefined) {
+    if (!ArrayBuffer.isView(value) && value instanceof Bits && components === undefined) {
       count = value.mask.length;
-      kinds.push('bits');
+      programs = programs.after('bits');
       columns.push(value.mask.bytes, -value.mask.offset);
     } else {
       const data = readArray(fn, name, value);
       count = countGroups(fn, data, size, 'components');
-      kinds.push(storedIn(data.className, data.type));
+      programs = programs.after(storedIn(data.className, data.type));
       columns.push(data.array, size * data.type.width);
     }
-    if (items < 0) [items, first] = [count, name];
+    if (items < 0) {
+      items = count;
+      first = name;
+    }
     if (count !== items)
       throw rangeError(fn, `${name} has ${count} ${count === 1 ? 'item' : 'items'}, but ${first} has ${items}`);
   }
   if (items < 0)
     throw typeError(fn, 'at least one argument that the formula names must be an array, but all are scalars');
-  return { items, kinds, columns, scalars };
+  return { items, columns, programs };
 }
 
 export function inputsOf(parameters: readonly Parameter[], kinds: readonly Kind[]): Input[] {

@@ -1,17 +1,35 @@
-import type { Kind } from './arguments';
+import type { Stored } from '../../elements/stored';
+import type { Input } from '../../formula/lower/loads';
 
-type Branch<Value> = Map<unknown, Branch<Value> | Value>;
+export type Kind = Stored | Exclude<Input, object>;
 
-/** Holds a value for each list of kinds, and each variant of that. */
+/** Holds a value for each list of kinds, and each variant of that. A kernel meets few, so a search beats a hash. */
 export class Cache<Value> {
-  readonly #root: Branch<Value> = new Map();
+  readonly #kind: Kind | undefined;
+  readonly #branches: Cache<Value>[] = [];
+  readonly #variants: unknown[] = [];
+  readonly #values: Value[] = [];
 
-  branchFor(kinds: readonly Kind[]): Map<unknown, Value> {
-    let branch = this.#root;
-    for (const kind of kinds) {
-      if (!branch.has(kind)) branch.set(kind, new Map());
-      branch = branch.get(kind) as Branch<Value>;
-    }
-    return branch as Map<unknown, Value>;
+  constructor(readonly kinds: readonly Kind[] = []) {
+    this.#kind = kinds.at(-1);
+  }
+
+  /** That of the lists which go on with `kind`. */
+  after(kind: Kind): Cache<Value> {
+    const branches = this.#branches;
+    for (let i = 0; i < branches.length; i++) if (branches[i].#kind === kind) return branches[i];
+    return branches[branches.push(new Cache([...this.kinds, kind])) - 1];
+  }
+
+  get(variant: unknown): Value | undefined {
+    const variants = this.#variants;
+    for (let i = 0; i < variants.length; i++) if (variants[i] === variant) return this.#values[i];
+    return undefined;
+  }
+
+  add(variant: unknown, value: Value): Value {
+    this.#variants.push(variant);
+    this.#values.push(value);
+    return value;
   }
 }

@@ -19,13 +19,13 @@ export interface Shape {
 /** A call's `out`, with every getter run: a mask, or else one array or a list of planes. */
 export interface Out {
   readonly given: unknown;
-  readonly mask?: MaskTarget;
-  readonly planes?: readonly unknown[];
+  readonly mask: MaskTarget | undefined;
+  readonly planes: readonly unknown[] | undefined;
 }
 
 export function unwrapOut(fn: string, given: unknown, { components, isPlanar }: Shape): Out {
-  if (given === undefined || classNameOf(given) !== undefined) return { given };
-  if (isBitmask(given)) return { given, mask: readMaskOut(fn, { out: given }) };
+  if (given === undefined || classNameOf(given) !== undefined) return { given, mask: undefined, planes: undefined };
+  if (isBitmask(given)) return { given, mask: readMaskOut(fn, { out: given }), planes: undefined };
   if (!Array.isArray(given) || !isPlanar)
     throw wrongKind(
       fn,
@@ -35,13 +35,13 @@ export function unwrapOut(fn: string, given: unknown, { components, isPlanar }: 
     );
   if (given.length !== components)
     throw wrongLength(fn, 'out', given.length, `the formula gives ${components} components`);
-  return { given, planes: [...given] };
+  return { given, mask: undefined, planes: [...given] };
 }
 
-export function readOutArrays(fn: string, { given, mask, planes }: Out): CheckedArray[] {
-  if (!planes) return given === undefined || mask ? [] : [readArray(fn, 'out', given)];
-  const first = readArray(fn, 'out[0]', planes[0]);
-  return planes.map((plane, i) => readSameType(fn, `out[${i}]`, plane, first));
+/** The array that decides the result's type, if there is one. */
+export function readFirstOut(fn: string, { given, mask, planes }: Out): CheckedArray | undefined {
+  if (planes) return readArray(fn, 'out[0]', planes[0]);
+  return given === undefined || mask ? undefined : readArray(fn, 'out', given);
 }
 
 /** An array has the type of its class, unless it carries the stored form that the kernel names. */
@@ -50,27 +50,34 @@ export function typeOfOut({ className, type }: CheckedArray, named: Stored | und
   return hasNoClass && carries(type, named) ? named : storedIn(className, type);
 }
 
-function planesOf({ buffer, byteOffset }: TypedArray, count: number, bytes: number): Uint8Array[] {
-  return Array.from({ length: count }, (_, i) => new Uint8Array(buffer, byteOffset + i * bytes, bytes));
+function planesIn({ buffer, byteOffset }: TypedArray, count: number, items: number, { width }: Stored): Columns {
+  const planes: Columns = [];
+  for (let i = 0; i < count; i++)
+    planes.push(new Uint8Array(buffer, byteOffset + i * items * width, items * width), width);
+  return planes;
+}
+
+function readPlanes(fn: string, planes: readonly unknown[], first: CheckedArray, type: Stored, items: number): Columns {
+  const arrays = planes.map((plane, i) => readSameType(fn, `out[${i}]`, plane, first));
+  for (const data of arrays) requireValues(fn, data, type, items);
+  return arrays.flatMap(({ array }) => [array, type.width]);
 }
 
 /** What the call returns, and the columns that fill it. */
 export function placeResults(
   fn: string,
   out: Out,
-  arrays: readonly CheckedArray[],
+  first: CheckedArray | undefined,
   type: Stored | 'bits',
   items: number,
-  shape: Shape,
-): [unknown, Columns] {
+  { components, isPlanar }: Shape,
+): { result: unknown; outputs: Columns } {
   if (type === 'bits') {
     const { result, bytes, offset } = maskFor(fn, out.mask, items);
-    return [result, [bytes, -offset]];
+    return { result, outputs: [bytes, -offset] };
   }
-  const { components, isPlanar } = shape;
-  for (const data of arrays) requireValues(fn, data, type, out.planes ? items : items * components);
-  const whole = arrays[0]?.array ?? allocate(type.className, items * components * elementsPerValue(type));
-  if (!isPlanar) return [whole, [whole, components * type.width]];
-  const planes = out.planes ? arrays.map(({ array }) => array) : planesOf(whole, components, items * type.width);
-  return [out.given ?? whole, planes.flatMap((plane) => [plane, type.width])];
+  if (first && out.planes) return { result: out.given, outputs: readPlanes(fn, out.planes, first, type, items) };
+  if (first) requireValues(fn, first, type, items * components);
+  const result = first?.array ?? allocate(type.className, items * components * elementsPerValue(type));
+  return { result, outputs: isPlanar ? planesIn(result, components, items, type) : [result, components * type.width] };
 }

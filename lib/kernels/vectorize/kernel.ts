@@ -11,10 +11,10 @@ import type { ReductionName } from '../../formula/lower/reductions';
 import { evaluate, setScalars } from '../../formula/run';
 import type { OutOptions, ReduceOptions, StoreOptions } from '../../types';
 import { compiler } from '../internal/compiler';
-import { REDUCTIONS, readRequest, reduceToOne } from '../internal/reduction';
+import { REDUCTIONS, type Request, readRequest, reduceToOne } from '../internal/reduction';
 import { inputsOf, readArguments, unwrap } from './arguments';
-import { Cache } from './cache';
-import { placeResults, readOutArrays, type Shape, typeOfOut, unwrapOut } from './destination';
+import { Cache, type Kind } from './cache';
+import { placeResults, readFirstOut, type Shape, typeOfOut, unwrapOut } from './destination';
 import type { Parameter } from './parameters';
 
 /** A formula with its options read. */
@@ -57,23 +57,22 @@ function storerOf({
   shape,
 }: Definition): (...args: unknown[]) => unknown {
   const fn = 'vectorize';
-  const programs = new Cache<Compiled>();
+  const cache = new Cache<Compiled>();
   const storingFor = (type: Stored): Storing => readStoring(fn, type, storeOptions);
+  const compile = (kinds: readonly Kind[], type: Stored | 'bits' | undefined): Compiled =>
+    compiler().compile(
+      { formula, inputs: inputsOf(parameters, kinds), precision },
+      { fn, type, isPlanar: shape.isPlanar, storingFor },
+    );
   return function kernel(...args) {
     const out = unwrapOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS).out, shape);
-    const { items, kinds, columns, scalars } = readArguments(fn, parameters, unwrap(fn, parameters, args));
-    const arrays = readOutArrays(fn, out);
-    const type = out.mask ? 'bits' : arrays.length > 0 ? typeOfOut(arrays[0], named) : named;
-
-    const variants = programs.branchFor(kinds);
-    let program = variants.get(type);
-    if (!program) {
-      const job = { formula, inputs: inputsOf(parameters, kinds), precision };
-      program = compiler().compile(job, { fn, type, isPlanar: shape.isPlanar, storingFor });
-      variants.set(type, program);
-    }
-    const [result, outputs] = placeResults(fn, out, arrays, program.type, items, shape);
-    setScalars(program, scalars);
+    const values = unwrap(fn, parameters, args);
+    const { items, columns, programs } = readArguments(fn, parameters, values, cache);
+    const first = readFirstOut(fn, out);
+    const type = out.mask ? 'bits' : first ? typeOfOut(first, named) : named;
+    const program = programs.get(type) ?? programs.add(type, compile(programs.kinds, type));
+    const { result, outputs } = placeResults(fn, out, first, program.type, items, shape);
+    setScalars(program, values);
     evaluate(program, items, outputs, columns);
     return result;
   };
@@ -83,22 +82,19 @@ function reducerOf(
   { formula, parameters, precision, shape }: Definition,
   name: ReductionName,
 ): (...args: unknown[]) => unknown {
-  const programs = new Cache<CompiledReduction>();
+  const cache = new Cache<CompiledReduction>();
+  const compile = (kinds: readonly Kind[], request: Request): CompiledReduction =>
+    compiler().compileReduction(
+      { formula, inputs: [...inputsOf(parameters, kinds), ...request.inputs], precision },
+      request,
+    );
   return (...args) => {
     if (shape.components > 1) throw typeError(name, `the formula must have one result, but it has ${shape.components}`);
     const request = readRequest(name, optionsAmong<ReduceOptions>(name, args, formula.parameters, REDUCE_OPTIONS));
-    const { items, kinds, columns, scalars } = readArguments(name, parameters, unwrap(name, parameters, args));
-
-    const variants = programs.branchFor(kinds);
-    let program = variants.get(request.key);
-    if (!program) {
-      program = compiler().compileReduction(
-        { formula, inputs: [...inputsOf(parameters, kinds), ...request.inputs], precision },
-        request,
-      );
-      variants.set(request.key, program);
-    }
-    setScalars(program, scalars);
+    const values = unwrap(name, parameters, args);
+    const { items, columns, programs } = readArguments(name, parameters, values, cache);
+    const program = programs.get(request.key) ?? programs.add(request.key, compile(programs.kinds, request));
+    setScalars(program, values);
     return reduceToOne(program, request, items, columns);
   };
 }

@@ -260,9 +260,16 @@ LANEWISE_INLINE Vec demote(Vec low, Vec high) {
   return _mm256_setr_m128i(half(as_doubles(low)), half(as_doubles(high)));
 }
 
+// The sum has no room for a fraction, and it alone rounds.
+LANEWISE_INLINE Vec nearest_product(Vec a, Vec b) {
+  const __m256 shift = _mm256_set1_ps(0x1.8p23F);
+  return as_vec(_mm256_fmadd_ps(as_floats(a), as_floats(b), shift) - shift);
+}
+
 LANEWISE_INLINE Vec floats_from_halves(Vec v) {
   return as_vec(_mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1))));
 }
+LANEWISE_INLINE Vec load_halves(const uint8_t* from) { return as_vec(_mm256_cvtph_ps(read<__m128i>(from))); }
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {
   return _mm256_cvtepu16_epi32(_mm256_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
 }

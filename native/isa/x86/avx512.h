@@ -317,7 +317,14 @@ LANEWISE_INLINE Vec doubles_from_words(Vec v) {
   return as_vec(std::is_signed_v<From> ? _mm512_cvtepi64_pd(v) : _mm512_cvtepu64_pd(v));
 }
 
+// The sum has no room for a fraction, and it alone rounds.
+LANEWISE_INLINE Vec nearest_product(Vec a, Vec b) {
+  const __m512 shift = _mm512_set1_ps(0x1.8p23F);
+  return as_vec(_mm512_fmadd_ps(as_floats(a), as_floats(b), shift) - shift);
+}
+
 LANEWISE_INLINE Vec floats_from_halves(Vec v) { return as_vec(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(v))); }
+LANEWISE_INLINE Vec load_halves(const uint8_t* from) { return as_vec(_mm512_cvtph_ps(read<__m256i>(from))); }
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {
   return _mm512_cvtepu16_epi32(_mm512_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
 }
