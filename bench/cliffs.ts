@@ -9,23 +9,30 @@ import { allShapes } from './shapes';
 import { race, sideOf } from './timing';
 
 const OPERAND_BYTES = 2 ** 16;
+const CLIFF = 0.9;
 const filters = process.argv.slice(2);
 const { tier: best, tiers } = runtime();
+
+const leastGain = (ns: Record<string, number>): number =>
+  Math.min(...tiers.slice(1).map((tier, below) => ns[tiers[below]] / ns[tier]));
 
 async function acrossShapes(): Promise<void> {
   const shapes = [...allShapes(OPERAND_BYTES)].filter(([name]) => isWanted(name, filters));
   const results = [];
   for (const [step, [name, act]] of shapes.entries()) {
     if (step % 50 === 0) progress(step, shapes.length, name);
-    const ns = await race(
-      Object.fromEntries(tiers.map((tier) => [tier, sideOf(act, () => configure({ tier }))])),
-      0.03,
-    );
-    const gain = Math.min(...tiers.slice(1).map((tier, below) => ns[tiers[below]] / ns[tier]));
+    const sides = Object.fromEntries(tiers.map((tier) => [tier, sideOf(act, () => configure({ tier }))]));
+    let ns = await race(sides, 0.03);
+    // A short race is easily upset, so a loser gets a long one.
+    if (leastGain(ns) < CLIFF) ns = await race(sides, 0.6);
+    const gain = leastGain(ns);
     results.push({ gain, line: [name, ...tiers.map((tier) => figure(ns[tier] / 1000)), figure(gain)] });
   }
   const lines = results.sort((a, b) => a.gain - b.gain).map(({ line }) => line);
   console.log(table(['64 KiB operands, µs a call', ...tiers, 'least gain over the tier below'], lines));
+  console.log(
+    `\n${results.filter(({ gain }) => gain < CLIFF).length} of ${results.length} shapes are under ${CLIFF}.\n`,
+  );
 }
 
 async function acrossSizes(): Promise<void> {

@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { onEveryTier } from './on-every-tier.mjs';
 import { truthOf } from './support/arrays.mjs';
 import { rangeError, thrownBy, typeError } from './support/expect.mjs';
+import { Random } from './support/random.mjs';
+import { sameBytes } from './sweep/memory.mjs';
 
 const i32 = (...values) => Int32Array.from(values);
 
@@ -44,6 +46,20 @@ onEveryTier(() => {
     const x = Buffer.from([1, 2, 3, 4]);
     expect(filter(x, [0, 1, 0, 1], { out: x })).toEqual(Buffer.from([2, 4]));
     expect([...x]).toEqual([2, 4, 3, 4]);
+  });
+
+  test.each([3, 5, 6, 7, 12, 13, 14, 16, 24, 40])('filter and expand move many items of %i bytes', (components) => {
+    const random = new Random(components);
+    for (const percent of [5, 50, 90, 100]) {
+      const truth = Uint8Array.from({ length: random.between(1024, 1400) }, () => random.below(100) < percent);
+      const [x, mask] = [random.array(Uint8Array, truth.length * components), random.mask(truth)];
+      const isKept = (byte) => truth[Math.floor(byte / components)];
+      const kept = x.filter((_, byte) => isKept(byte));
+      const spread = x.map((value, byte) => (isKept(byte) ? value : 7));
+      expect(sameBytes(expand(kept, mask, { components, fill: 7 }), spread)).toBe(true);
+      expect(sameBytes(filter(x, mask, { components }), kept)).toBe(true);
+      expect(sameBytes(filter(x, mask, { components, out: x }), kept)).toBe(true);
+    }
   });
 
   test.each([

@@ -14,12 +14,14 @@ const PRINT_THREADS = ['-p', "require('lanewise').runtime().threads"];
 const random = new Random(4);
 const x = random.array(Int32Array, 3 * 1_500_007).subarray(3);
 const mask = { bits: random.array(Uint8Array, x.length), offset: 5, length: x.length };
+const third = { ...mask, length: x.length / 3 };
 
 test.each([
   () => lanewise.where(mask, x, 0),
   () => lanewise.blend(x, 0, 0b1011, { lanes: 7 }),
   () => lanewise.compare(x, '<', 0).bits,
   () => lanewise.expand(lanewise.filter(x, mask), mask),
+  () => lanewise.expand(lanewise.filter(x, third, { components: 3 }), third, { components: 3 }),
   () => lanewise.nonzero(mask),
   () => lanewise.take(x, x, { mode: 'wrap' }),
   () => lanewise.reverse(x, { components: 3 }),

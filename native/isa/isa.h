@@ -11,6 +11,7 @@
 // A tier also states its capabilities:
 //   kCanPermute         Whether the permutations below are instructions. If not, moving elements is faster.
 //   kNarrowestPermute2  The narrowest lanes that permute2 moves in one instruction.
+//   kNarrowestPacking   The narrowest lanes that are packed a vector at a time, and not a cell.
 //   kTableVectors<W>    The most vectors of a table for which a tree of permutes is no slower than loads.
 #pragma once
 
@@ -133,6 +134,12 @@ LANEWISE_INLINE void store_front(uint8_t* to, size_t bytes, Vec v) {
 template <size_t W>
 LANEWISE_INLINE Vec gather(auto address_of) {
   return from_lanes<W>([&](size_t lane) { return read<Uint<W>>(address_of(lane)); });
+}
+
+// Stores what `gather` gives. To stream, `to` must be aligned.
+template <size_t W>
+LANEWISE_INLINE void store_gathered(uint8_t* to, bool streams, auto address_of) {
+  streams ? stream(to, gather<W>(address_of)) : store(to, gather<W>(address_of));
 }
 
 // A vector's worth of unsigned lanes, from narrower ones in memory.

@@ -14,6 +14,7 @@ using Flags = uint64_t;  // A lane is all ones or all zeros.
 constexpr size_t kVectorBytes = 8;
 constexpr bool kCanPermute = false;
 constexpr size_t kNarrowestPermute2 = 16;
+constexpr size_t kNarrowestPacking = 1;
 template <size_t W>
 constexpr size_t kTableVectors = 0;
 

@@ -93,13 +93,5 @@ struct Multiples {
   }
 };
 
-// Each of four bits twice: a 16-byte item spans two 8-byte lanes.
-constexpr unsigned double_bits(unsigned four) {
-  four = (four | four << 2) & 0x33;
-  four = (four | four << 1) & 0x55;
-  return four * 3;
-}
-static_assert(double_bits(0b1001) == 0b11000011);
-
 }  // namespace
 }  // namespace lanewise

@@ -4,6 +4,7 @@
 #include "contract/describe.h"
 #include "loops/movers.h"
 #include "loops/packed.h"
+#include "loops/stretched.h"
 
 namespace lanewise {
 namespace {
@@ -20,18 +21,11 @@ LANEWISE_INLINE void expand_items(auto block, uint64_t word, auto move, uint8_t*
 
 inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed, Mask mask, Scalar scalar) {
   const Source fill = scalar.source();
-  if (item_bytes != alignment_of(item_bytes, 8)) {
-    return with_mover(item_bytes, [=](auto move) {
-      Packed x(packed, item_bytes);
-      for_each_block(items.count,
-                     [&](auto block) { expand_items(block, block.read(mask), move, out.data, x, fill); });
-    });
-  }
-  for_width(item_bytes, [=]<size_t W> {
+  const auto as_lanes = [=]<size_t W>(size_t count, auto word_of) {
     Packed x(packed, item_bytes);
     const Vec gap = load(fill.data);
-    for_each_block(items.count, [&](auto block) {
-      const uint64_t word = block.read(mask);
+    for_each_block(count, [&](auto block) {
+      const uint64_t word = word_of(block);
       if (word == 0) {
         block.for_each_vector(W, [&](auto part, size_t) { part.store(out, gap); });
       } else if (!block.is_whole || !x.has_slack_after(count_ones(word), W)) {
@@ -45,6 +39,12 @@ inline void expand(Items items, size_t item_bytes, Sink out, PackedItems packed,
         });
       }
     });
+  };
+  if (pack_as_lanes(items.count, item_bytes, Packed(packed, item_bytes).room(), mask, as_lanes)) return;
+  with_mover(item_bytes, [=](auto move) {
+    Packed x(packed, item_bytes);
+    for_each_block(items.count,
+                   [&](auto block) { expand_items(block, block.read(mask), move, out.data, x, fill); });
   });
 }
 

@@ -4,16 +4,17 @@
 #include "contract/describe.h"
 #include "loops/movers.h"
 #include "loops/packed.h"
+#include "loops/stretched.h"
 
 namespace lanewise {
 namespace {
 
 // Each block goes the way that suits its density. `vector_of(part)` and `element_at(item)` give the values.
 template <size_t W>
-LANEWISE_INLINE void filter_lanes(size_t count, Packed out, Mask mask, auto vector_of, auto element_at) {
+LANEWISE_INLINE void filter_lanes(size_t count, Packed out, auto word_of, auto vector_of, auto element_at) {
   constexpr size_t kFewest = greater(4, kBlockItems / kLanes<W> / 2);
   for_each_block(count, [&](auto block) {
-    uint64_t word = block.read(mask);
+    uint64_t word = word_of(block);
     const size_t kept = count_ones(word);
     if (kept < kFewest || !block.is_whole || !out.has_slack_after(kept, W)) {
       for (word = out.admit(word, W); word != 0; word &= word - 1)
@@ -31,15 +32,15 @@ LANEWISE_INLINE void filter_lanes(size_t count, Packed out, Mask mask, auto vect
 }
 
 inline void filter(Items items, size_t item_bytes, PackedItems result, Array x, Mask mask) {
-  if (item_bytes == alignment_of(item_bytes, 8)) {
-    return for_width(item_bytes, [=]<size_t W> {
-      filter_lanes<W>(
-          items.count, Packed(result, W), mask, [&](auto part) { return part.load(x); },
-          [&](size_t item) { return read<Uint<W>>(x.at(item * W)); });
-    });
-  }
+  const Packed whole(result, item_bytes);
+  const auto as_lanes = [=]<size_t W>(size_t count, auto word_of) {
+    filter_lanes<W>(
+        count, whole, word_of, [&](auto part) { return part.load(x); },
+        [&](size_t lane) { return read<Uint<W>>(x.at(lane * W)); });
+  };
+  if (pack_as_lanes(items.count, item_bytes, whole.room(), mask, as_lanes)) return;
   with_mover(item_bytes, [=](auto move) {
-    Packed out(result, item_bytes);
+    Packed out = whole;
     for_each_block(items.count, [&](auto block) {
       uint64_t word = out.admit(block.read(mask), move.bytes());
       const uint8_t* from = x.at(block.first * move.bytes());
@@ -63,7 +64,7 @@ inline size_t count_and_filter(Items items, size_t item_bytes, Whole out, Array 
 
 [[gnu::flatten]] inline void nonzero(Items items, PackedItems result, Mask mask) {
   filter_lanes<4>(
-      items.count, Packed(result, 4), mask,
+      items.count, Packed(result, 4), [=](auto block) { return block.read(mask); },
       [&](auto part) { return add<4>(splat<4>(items.first + part.offset / 4), lane_numbers<4>()); },
       [&](size_t item) { return items.first + item; });
 }

@@ -57,7 +57,7 @@ inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x,
             const uint8_t* several = indices.data + i * kIndexWidth + byte - byte % kLoadBytes;
             return x.at(safe(read_once<Uint<kLoadBytes>>(several) >> byte % kLoadBytes * 8) * W);
           };
-          out.put(i * W, gather<W>(address_of));
+          store_gathered<W>(out.data + i * W, out.streams, address_of);
         }
         return i;
       });

@@ -1,28 +1,21 @@
 // out[i] = bit i ? if_set[i] : if_clear[i], for items of any size. `word_of(block)` gives the bits, in order.
 #pragma once
 
-#include "loops/block_loop.h"
 #include "loops/movers.h"
+#include "loops/stretched.h"
 
 namespace lanewise {
 namespace {
 
-// For items that straddle vectors, such as RGB: each byte of a block fetches its item's bit from the word.
+// For items that straddle vectors, such as RGB.
 template <class WordOf>
 [[gnu::noinline, gnu::flatten]] void choose_straddling(size_t count, size_t item_bytes, Sink out,
                                                        Source if_set, Source if_clear, WordOf word_of) {
-  alignas(Vec) uint8_t own_byte[kBlockItems * kWidestLane];
-  alignas(Vec) uint8_t own_bit[kBlockItems * kWidestLane];
-  for (size_t item = 0; item < kBlockItems; ++item) {
-    memset(own_byte + item * item_bytes, static_cast<int>(item / 8), kWidestLane);
-    memset(own_bit + item * item_bytes, 1 << item % 8, kWidestLane);
-  }
+  const Stretch stretch(item_bytes);
   for_each_block(count, [&](auto block) {
     const Vec word = splat_word(word_of(block));
     block.for_each_vector(item_bytes, [&](auto part, size_t index) {
-      const Vec bit =
-          shuffle_cells(word, load(own_byte + index * kVectorBytes)) & load(own_bit + index * kVectorBytes);
-      part.store(out, pick<1>(equal<1>(bit, Vec{}), part.load(if_clear), part.load(if_set)));
+      part.store(out, pick<1>(stretch.is_clear(word, index), part.load(if_clear), part.load(if_set)));
     });
   });
 }

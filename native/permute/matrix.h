@@ -22,6 +22,7 @@ constexpr size_t kMaxUnits = 8;
 struct CellUnits {
   static constexpr size_t kBytes = kCellBytes;
   static constexpr size_t kLaneBytes = 1;
+  static constexpr size_t kPerMerge = 1;
 
   // With more inputs than lanes, most merges would add nothing.
   static constexpr size_t most_inputs(size_t width) { return lesser(kMaxUnits, kBytes / width); }
@@ -29,23 +30,28 @@ struct CellUnits {
     const uint8_t* const cells[] = {from, from + round_bytes, from + 2 * round_bytes, from + 3 * round_bytes};
     return load_cells(cells, 0);
   }
-  static Vec merge(Vec merged, Vec unit, Vec controls) { return merged | shuffle_cells(unit, controls); }
+  static Vec merge(Vec merged, const Vec* units, size_t, Vec controls) {
+    return merged | shuffle_cells(units[0], controls);
+  }
   static void store(Sink out, size_t offset, size_t round_bytes, Vec v) {
     if (round_bytes == kBytes) return out.put(offset, v);
     store_cells(out.data + offset, round_bytes, v, out.streams);
   }
 };
 
-// Units of a whole vector, and a permute of W-byte lanes.
+// Units of a whole vector, and a permute of W-byte lanes from one or two of them.
 template <size_t W>
 struct VectorUnits {
   static constexpr size_t kBytes = kVectorBytes;
   static constexpr size_t kLaneBytes = W;
+  static constexpr size_t kPerMerge = W >= kNarrowestPermute2 ? 2 : 1;
 
   static constexpr size_t most_inputs(size_t) { return 4; }
   static Vec load(const uint8_t* from, ptrdiff_t) { return lanewise::load(from); }
-  static Vec merge(Vec merged, Vec unit, Vec controls) {
-    return pick<W>(has_top_bit<W>(controls), merged, permute<W>(unit, controls));
+  static Vec merge(Vec merged, const Vec* units, size_t count, Vec controls) {
+    const Vec routed =
+        count == 2 ? permute2<W>(units[0], units[1], controls) : permute<W>(units[0], controls);
+    return pick<W>(has_top_bit<W>(controls), merged, routed);
   }
   static void store(Sink out, size_t offset, size_t, Vec v) { out.put(offset, v); }
 };
@@ -83,6 +89,7 @@ class Matrix {
   static constexpr size_t kVectorsPerStep = kCacheLineBytes / kVectorBytes;
   static constexpr size_t kRoundsPerVector = kVectorBytes / Units::kBytes;
   static constexpr size_t kRoundsPerStep = kVectorsPerStep * kRoundsPerVector;
+  static constexpr size_t kMergeBytes = Units::kPerMerge * Units::kBytes;
   using Lane = Uint<Units::kLaneBytes>;
 
   // From the first group of a round to the round's lowest address.
@@ -106,8 +113,8 @@ class Matrix {
             const size_t unit = (to + byte) / Units::kBytes;
             const size_t at = (to + byte) % Units::kBytes;
             if (origin) {
-              write<Lane>(controls_[unit][(from + byte) / Units::kBytes] + at,
-                          (from + byte) % Units::kBytes / Units::kLaneBytes);
+              write<Lane>(controls_[unit][(from + byte) / kMergeBytes] + at,
+                          (from + byte) % kMergeBytes / Units::kLaneBytes);
             } else {
               write<Lane>(fills_[unit] + at, p.fill >> 8 * byte);
             }
@@ -121,10 +128,11 @@ class Matrix {
   template <size_t kIns, size_t kOuts>
   void run_steps(const Permutation& p, size_t steps) const {
     const size_t outs = kOuts != 0 ? kOuts : units_per_output_ * p.output_count;
+    constexpr size_t kMerges = divide_up(kIns, Units::kPerMerge);
     const uint8_t* inputs[kIns];
     uint8_t* outputs[kOuts != 0 ? kOuts : kMaxUnits];
     Vec fills[kOuts != 0 ? kOuts : kMaxUnits];
-    Vec controls[kOuts != 0 ? kOuts : kMaxUnits][kIns];
+    Vec controls[kOuts != 0 ? kOuts : kMaxUnits][kMerges];
     LANEWISE_UNROLL
     for (size_t in = 0; in < kIns; ++in) {
       const size_t unit = lesser(in, units_per_input_ * p.input_count - 1);
@@ -135,7 +143,7 @@ class Matrix {
       outputs[out] = p.outputs[out / units_per_output_].data + out % units_per_output_ * Units::kBytes;
       fills[out] = Units::load(fills_[out], 0);
       LANEWISE_UNROLL
-      for (size_t in = 0; in < kIns; ++in) controls[out][in] = Units::load(controls_[out][in], 0);
+      for (size_t i = 0; i < kMerges; ++i) controls[out][i] = Units::load(controls_[out][i], 0);
     });
 
     const bool streams = p.outputs[0].streams;
@@ -152,8 +160,10 @@ class Matrix {
         for (size_t vector = 0; vector < kVectorsPerStep; ++vector) {
           Vec merged = fills[out];
           LANEWISE_UNROLL
-          for (size_t in = 0; in < kIns; ++in)
-            merged = Units::merge(merged, units[vector][in], controls[out][in]);
+          for (size_t in = 0; in < kIns; in += Units::kPerMerge) {
+            merged = Units::merge(merged, units[vector] + in, lesser(Units::kPerMerge, kIns - in),
+                                  controls[out][in / Units::kPerMerge]);
+          }
           Units::store({outputs[out], streams}, (round + vector * kRoundsPerVector) * out_round, out_round,
                        merged);
         }
@@ -165,7 +175,7 @@ class Matrix {
   size_t units_per_input_;
   size_t units_per_output_;
   uint8_t fills_[kMaxUnits][Units::kBytes];
-  uint8_t controls_[kMaxUnits][kMaxUnits][Units::kBytes];  // By output unit, then by input unit.
+  uint8_t controls_[kMaxUnits][kMaxUnits][Units::kBytes];  // By output unit, then by merge.
 };
 
 }  // namespace

@@ -23,6 +23,7 @@ struct CellRouter {
   static constexpr size_t kWindowsPerPart = 1;
   static constexpr size_t kWindows = kCells;
 
+  static constexpr size_t most_terms(size_t) { return kMaxTerms; }
   static Vec merge(Vec merged, const uint8_t* const* windows, ptrdiff_t offset, Vec controls) {
     return merged | shuffle_cells(load_cells(windows, offset), controls);
   }
@@ -35,6 +36,8 @@ struct PairRouter {
   static constexpr size_t kWindowsPerPart = 2;
   static constexpr size_t kWindows = 2;
 
+  // Most windows straddle two cache lines, so many cost more than moving wide elements does (Zen 4).
+  static constexpr size_t most_terms(size_t width) { return width == 8 ? 2 : width == 4 ? 3 : kMaxTerms; }
   static Vec merge(Vec merged, const uint8_t* const* windows, ptrdiff_t offset, Vec controls) {
     const Vec indices = shift_words_right(controls, lowest_one(W));
     const Vec routed = permute2<W>(load(windows[0] + offset), load(windows[1] + offset), indices);
@@ -86,7 +89,7 @@ struct PlannedVector {
 
       const size_t term = window / Router::kWindowsPerPart;
       const size_t slot = window % Router::kWindowsPerPart;
-      if (term == kMaxTerms) return false;
+      if (term == Router::most_terms(W)) return false;
       if (term == terms) add_term(any_origin);
       for (size_t lane = first; lane < end; ++lane) {
         const size_t distance = uintptr_t(origins[lane]) - start;

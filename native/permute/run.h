@@ -99,6 +99,9 @@ void permute_with(const Permutation& p) {
   const bool is_one_vector = p.output_count == 1 && p.input_count == 1 && kVectorBytes % p.out_bytes() == 0;
   if (!is_one_vector && Matrix<Units>(p).run(p)) return;
   if (!is_one_vector && p.width == 4 && Units::kLaneBytes != 4 && Matrix<VectorUnits<4>>(p).run(p)) return;
+  // Many narrow channels would take a plan as many passes.
+  if (p.output_count > 4 && p.width <= 2 && Units::kBytes != kCellBytes && Matrix<CellUnits>(p).run(p))
+    return;
   permute_by_plan<Router>(p);
 }
 

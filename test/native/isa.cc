@@ -89,6 +89,8 @@ void check_memory() {
   if constexpr (W >= 4) {
     expect_lanes<U>("gather", gather<W>([&](size_t i) { return a.bytes() + b[i] % kLanes<W> * W; }),
                     [&](size_t i) { return a[b[i] % kLanes<W>]; });
+    store_gathered<W>(to.bytes(), false, [&](size_t i) { return a.bytes() + b[i] % kLanes<W> * W; });
+    expect_lanes<U>("store_gathered", to, [&](size_t i) { return a[b[i] % kLanes<W>]; });
   }
   const auto check_widened = [&]<size_t kFrom> {
     if constexpr (kFrom < W)

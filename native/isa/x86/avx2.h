@@ -21,6 +21,7 @@ using Flags = __m256i;
 constexpr size_t kVectorBytes = 32;
 constexpr bool kCanPermute = true;
 constexpr size_t kNarrowestPermute2 = 16;  // None.
+constexpr size_t kNarrowestPacking = 4;
 template <size_t W>
 constexpr size_t kTableVectors = W <= 2 ? 8 : 4;
 

@@ -36,6 +36,7 @@ using Flags = std::conditional_t<
 constexpr size_t kVectorBytes = 64;
 constexpr bool kCanPermute = true;
 constexpr size_t kNarrowestPermute2 = kHasVbmi ? 1 : 2;
+constexpr size_t kNarrowestPacking = kHasVbmi ? 1 : 4;
 template <size_t W>
 constexpr size_t kTableVectors = W == 1   ? 4
                                  : W == 4 ? 16
@@ -80,6 +81,18 @@ template <size_t W>
 LANEWISE_INLINE Vec gather(auto address_of) {
   const auto cell = [&](size_t index) { return gather_cell<W>(address_of, index); };
   return join_cells(cell(0), cell(1), cell(2), cell(3));
+}
+
+// By halves, since GCC would work out all sixteen addresses first, and spill them.
+template <size_t W>
+  requires(W == 4)
+LANEWISE_INLINE void store_gathered(uint8_t* to, bool streams, auto address_of) {
+  LANEWISE_UNROLL
+  for (size_t cell = 0; cell < 4; cell += 2, to += 32) {
+    const __m256i half =
+        _mm256_setr_m128i(gather_cell<W>(address_of, cell), gather_cell<W>(address_of, cell + 1));
+    streams ? _mm256_stream_si256(reinterpret_cast<__m256i*>(to), half) : write(to, half);
+  }
 }
 
 // Arithmetic and bits.
@@ -241,8 +254,10 @@ LANEWISE_INLINE Vec pick(Flags<W> flags, Vec if_set, Vec if_clear) {
 
 template <size_t W>
 LANEWISE_INLINE Flags<W> flags_from_word(uint64_t word, size_t vector) {
-  const uint64_t bits = word >> vector * (kVectorBytes / W);
-  return static_cast<Flags<W>>(W == 16 ? double_bits(bits & 15) : bits);
+  // A lane of 16 bytes is two of 8, so each bit goes twice.
+  if constexpr (W == 16)
+    return flags_from_word<8>(3 * _pdep_u64(word >> vector / 8 * 32, repeat<1>(0x55)), vector % 8);
+  return static_cast<Flags<W>>(word >> vector * (kVectorBytes / W));
 }
 
 // The flags of kCount vectors from `first` on, joined without leaving the mask registers.
@@ -369,12 +384,12 @@ LANEWISE_INLINE Vec load_expanded(const uint8_t* from, uint64_t keep, Vec fill) 
 
 LANEWISE_INLINE Vec shuffle_cells(Vec v, Vec controls) { return _mm512_shuffle_epi8(v, controls); }
 
-// Masked broadcasts from memory leave the shuffle port free, which inserts would not.
+// Inserts from memory leave the shuffle port free.
 LANEWISE_INLINE Vec load_cells(const uint8_t* const* cells, ptrdiff_t offset) {
   Vec v = _mm512_castsi128_si512(read<__m128i>(cells[0] + offset));
-  v = _mm512_mask_broadcast_i32x4(v, 0x00f0, read<__m128i>(cells[1] + offset));
-  v = _mm512_mask_broadcast_i32x4(v, 0x0f00, read<__m128i>(cells[2] + offset));
-  return _mm512_mask_broadcast_i32x4(v, 0xf000, read<__m128i>(cells[3] + offset));
+  v = _mm512_inserti32x4(v, read<__m128i>(cells[1] + offset), 1);
+  v = _mm512_inserti32x4(v, read<__m128i>(cells[2] + offset), 2);
+  return _mm512_inserti32x4(v, read<__m128i>(cells[3] + offset), 3);
 }
 
 LANEWISE_INLINE void store_cells(uint8_t* to, size_t stride, Vec v, bool streams) {
