@@ -1,8 +1,9 @@
 // Usage: npm run bench:calls
-// What surrounds a kernel, shown on `where`: a new result, the cost of a call, and threads.
+// What surrounds a kernel: the cost of a call, a new result, and threads.
 
 import { configure, runtime, where } from 'lanewise';
 import { randomByteMask, randomFloats } from './inputs';
+import { JOBS } from './jobs/jobs';
 import { figure, machine, sizeName, table } from './report';
 import { ROWS } from './rows';
 import { race, sideOf } from './timing';
@@ -15,7 +16,7 @@ async function smallCalls(n: number): Promise<void> {
   }
   const lines = [];
   // A CPU learns one short mask by heart, and then predicts every branch of the loop.
-  for (const [name, variety] of Object.entries({ 'a new mask each call': 255, 'the same mask each call': 0 })) {
+  for (const [name, variety] of Object.entries({ 'where, a new mask': 255, 'where, the same mask': 0 })) {
     let call = 0;
     const ns = await race(
       {
@@ -24,6 +25,14 @@ async function smallCalls(n: number): Promise<void> {
       },
       1,
     );
+    lines.push([name, ...[ns.loop, ns.ours, ns.loop / ns.ours].map(figure)]);
+  }
+  for (const [name, work] of Object.entries({
+    compare: ROWS.compare(n),
+    filter: ROWS.filter(n),
+    mixdown: JOBS.mixdown(n),
+  })) {
+    const ns = await race({ loop: sideOf(work.loop), ours: sideOf(work.run) }, 1);
     lines.push([name, ...[ns.loop, ns.ours, ns.loop / ns.ours].map(figure)]);
   }
   console.log(table([`${n} items, ns a call`, 'loop', 'ours', 'loop ÷ ours'], lines));
@@ -39,19 +48,24 @@ async function allocation(n: number): Promise<void> {
 }
 
 async function threading(threads: number): Promise<void> {
+  const makers = { where: ROWS.where, gelu: JOBS.gelu, haversine: JOBS.haversine };
   const lines = [];
-  for (let n = 2 ** 15; n <= 2 ** 24; n *= 2) {
-    const { run } = ROWS.where(n);
-    const ns = await race(
-      {
-        one: sideOf(run, () => configure({ threads: 1 })),
-        many: sideOf(run, () => configure({ threads })),
-      },
-      1,
-    );
-    lines.push([sizeName(n), ...[ns.one / n, ns.many / n, ns.one / ns.many].map(figure)]);
+  for (let n = 2 ** 14; n <= 2 ** 24; n *= 4) {
+    const line = [sizeName(n)];
+    for (const make of Object.values(makers)) {
+      const { run } = make(n);
+      const ns = await race(
+        {
+          one: sideOf(run, () => configure({ threads: 1 })),
+          many: sideOf(run, () => configure({ threads })),
+        },
+        1,
+      );
+      line.push(figure(ns.one / ns.many));
+    }
+    lines.push(line);
   }
-  console.log(table(['Items, ns each', '1 thread', `${threads} threads`, 'speed-up'], lines));
+  console.log(table([`Speed-up from ${threads} threads`, ...Object.keys(makers)], lines));
 }
 
 async function main(): Promise<void> {
