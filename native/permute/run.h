@@ -6,29 +6,43 @@
 namespace lanewise {
 namespace {
 
-// For groups that keep their size and divide a cell, such as BGRA to RGBA: one load and one pshufb.
-[[gnu::flatten]] inline bool permute_within_cells(const Permutation& p) {
-  const uint8_t* input = p.inputs[0];
+// For groups that keep their size and divide a cell, such as BGRA to RGBA: a load and a pshufb for each
+// input.
+template <size_t kInputs>
+[[gnu::flatten]] bool permute_within_cells(const Permutation& p) {
   const size_t group_bytes = p.out_bytes();
   if (p.output_count != 1 || p.in_stride != static_cast<ptrdiff_t>(group_bytes) ||
       kCellBytes % group_bytes != 0)
     return false;
-  uint8_t cell[kCellBytes];
+  uint8_t cell[kInputs][kCellBytes];
+  memset(cell, kNotMine, sizeof cell);
   for (size_t lane = 0; lane < p.out_lanes; ++lane) {
-    const size_t distance = uintptr_t(p.origins[lane]) - uintptr_t(input);
-    if (p.origins[lane] && distance > group_bytes - p.width) return false;
-    for (size_t byte = 0; byte < p.width; ++byte)
-      cell[lane * p.width + byte] = p.origins[lane] ? distance + byte : kNotMine;
+    if (!p.origins[lane]) continue;
+    const auto distance = [&](size_t input) {
+      return uintptr_t(p.origins[lane]) - uintptr_t(p.inputs[input]);
+    };
+    const size_t input = distance(0) <= group_bytes - p.width ? 0 : kInputs - 1;
+    if (distance(input) > group_bytes - p.width) return false;
+    for (size_t group = 0; group < kCellBytes; group += group_bytes) {
+      for (size_t byte = 0; byte < p.width; ++byte)
+        cell[input][group + lane * p.width + byte] = group + distance(input) + byte;
+    }
   }
-  for (size_t byte = group_bytes; byte < kCellBytes; ++byte)
-    cell[byte] = cell[byte - group_bytes] + group_bytes;
 
-  const uint8_t* const cells[] = {cell, cell, cell, cell};
-  const Vec controls = load_cells(cells, 0);
-  const Vec fill = splat_word(p.fill) & spread_top_bit<1>(controls);
+  Array inputs[kInputs];
+  Vec controls[kInputs];
+  Vec fill = splat_word(p.fill);
+  for (size_t input = 0; input < kInputs; ++input) {
+    inputs[input] = {p.inputs[input]};
+    controls[input] = CellUnits::load(cell[input], 0);
+    fill = fill & spread_top_bit<1>(controls[input]);
+  }
   const Sink out = p.outputs[0];
   for_each_vector(p.groups * group_bytes, [&](auto part) {
-    part.store(out, shuffle_cells(part.load(Array{input}), controls) | fill);
+    Vec merged = fill;
+    for_each_index<kInputs>(
+        0, [&](size_t i) { merged = merged | shuffle_cells(part.load(inputs[i]), controls[i]); });
+    part.store(out, merged);
   });
   return true;
 }
@@ -108,7 +122,7 @@ void permute_with(const Permutation& p) {
 inline void run_permutation(const Permutation& p) {
   if constexpr (!kCanPermute) {
     permute_elements(p, 0, p.groups);
-  } else if (!permute_within_cells(p)) {
+  } else if (!(p.input_count == 2 ? permute_within_cells<2>(p) : permute_within_cells<1>(p))) {
     if constexpr (kNarrowestPermute2 > 1) {
       if (p.width < kNarrowestPermute2) return permute_with<CellUnits, CellRouter>(p);
     }
