@@ -7,6 +7,13 @@
 namespace lanewise {
 namespace {
 
+// A vector as long as a cache line straddles two whenever it is misaligned, and then a miss costs a quarter
+// more than with shorter vectors (Ice Lake). Asking for both inputs and outputs a little early hides that.
+LANEWISE_INLINE void look_ahead(const uint8_t* at, ptrdiff_t direction = 1) {
+  if constexpr (kVectorBytes == kCacheLineBytes)
+    __builtin_prefetch(at + direction * 8 * ptrdiff_t{kCacheLineBytes});
+}
+
 // The piece's place among the call's items.
 struct Items {
   size_t first;
@@ -63,6 +70,13 @@ struct Sink {
 
   // While streaming, `offset` must be a multiple of the vector size.
   void put(size_t offset, Vec v) const { streams ? stream(data + offset, v) : store(data + offset, v); }
+
+  // The same, for a loop that looks ahead in its inputs. In any other this is slower.
+  void put_looking_ahead(size_t offset, Vec v) const {
+    if (!streams) look_ahead(data + offset);
+    put(offset, v);
+  }
+
   Sink skip(size_t offset) const { return {data + offset, streams}; }
 };
 

@@ -10,8 +10,12 @@ struct WholeVector {
   size_t offset;
   size_t in_run;  // The constant part of `offset` in an unrolled run of at most kSplatBytes.
 
-  Vec load(auto source) const { return lanewise::load(source.at(offset - in_run) + in_run); }
-  void store(Sink out, Vec v) const { out.put(offset, v); }
+  Vec load(auto source) const {
+    const uint8_t* from = source.at(offset - in_run) + in_run;
+    look_ahead(from);
+    return lanewise::load(from);
+  }
+  void store(Sink out, Vec v) const { out.put_looking_ahead(offset, v); }
 };
 
 struct PartialVector {

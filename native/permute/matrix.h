@@ -34,7 +34,7 @@ struct CellUnits {
     return merged | shuffle_cells(units[0], controls);
   }
   static void store(Sink out, size_t offset, size_t round_bytes, Vec v) {
-    if (round_bytes == kBytes) return out.put(offset, v);
+    if (round_bytes == kBytes) return out.put_looking_ahead(offset, v);
     store_cells(out.data + offset, round_bytes, v, out.streams);
   }
 };
@@ -53,7 +53,7 @@ struct VectorUnits {
         count == 2 ? permute2<W>(units[0], units[1], controls) : permute<W>(units[0], controls);
     return pick<W>(has_top_bit<W>(controls), merged, routed);
   }
-  static void store(Sink out, size_t offset, size_t, Vec v) { out.put(offset, v); }
+  static void store(Sink out, size_t offset, size_t, Vec v) { out.put_looking_ahead(offset, v); }
 };
 
 template <class Units>
@@ -153,6 +153,7 @@ class Matrix {
       Vec units[kVectorsPerStep][kIns];
       for_each_index<kVectorsPerStep * kIns>(0, [&](size_t i) {
         const auto at = static_cast<ptrdiff_t>(round + i / kIns * kRoundsPerVector);
+        look_ahead(inputs[i % kIns] + at * in_round, in_round < 0 ? -1 : 1);
         units[i / kIns][i % kIns] = Units::load(inputs[i % kIns] + at * in_round, in_round);
       });
       for_each_index<kOuts>(outs, [&](size_t out) {

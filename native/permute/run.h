@@ -65,11 +65,12 @@ void run_vector(const PlannedVector<Router>& vector, size_t steps, ptrdiff_t off
     ptrdiff_t in_offset = offset;
     for (size_t out_offset = 0; out_offset != steps * out_step;
          out_offset += out_step, in_offset += in_step) {
+      look_ahead(windows[0][0] + in_offset, in_step < 0 ? -1 : 1);
       Vec merged = fill;
       LANEWISE_UNROLL
       for (size_t term = 0; term < kTerms; ++term)
         merged = Router::merge(merged, windows[term], in_offset, controls[term]);
-      out.put(out_offset, merged);
+      out.put_looking_ahead(out_offset, merged);
     }
   });
 }

@@ -35,11 +35,15 @@ class Pool {
     job.drain();
     // A helper that is still waking up is not waited for.
     const int accepted = invited - invitations_.exchange(0);
+    // The others are on their last pieces, which often end sooner than this thread could sleep and wake.
+    for (int turn = 0; turn < kTurnsBeforeSleep && finished_ != accepted; ++turn) std::this_thread::yield();
     for (int seen = finished_; seen != accepted; seen = finished_) finished_.wait(seen);
     is_busy_ = false;
   }
 
  private:
+  static constexpr int kTurnsBeforeSleep = 200;
+
   // Returns how many helpers there are to invite. A system that refuses more threads only makes calls slower.
   int hire(size_t wanted) {
     try {
