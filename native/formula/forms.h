@@ -15,8 +15,8 @@ struct Operands {
   const uint8_t* places[3] = {};
 
   // Constants, since GCC would otherwise divide at every step.
-  static constexpr Access kAccesses[] = {Access{kVariant % 3}, Access{kVariant / 3 % 3},
-                                         Access{kVariant / 9}};
+  static constexpr Access kAccesses[3] = {Access{kVariant % 3}, Access{kVariant / 3 % 3},
+                                          Access{kVariant / 9}};
 
   static constexpr size_t count(Access wanted) {
     size_t found = 0;
