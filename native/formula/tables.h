@@ -31,7 +31,7 @@ LANEWISE_INLINE void look_up_in_memory(const uint8_t* entries, Accumulator& v) {
 template <size_t L, Access kAccess>
 constexpr Stage kLookUp = stage_of<L, 4>([](const Step& step, Frame&, Accumulator& v) {
   const Operands<1, static_cast<size_t>(kAccess)> operands(step);
-  for_each_of<L, 4>([&](size_t i) { v[i] = operands.apply([](Vec bytes) { return bytes; }, v, i); });
+  for_each_of<L, 4>([&](size_t i) { v[i] = operands.apply(kAsItIs, v, i); });
   if constexpr (kVectorsOfTable <= kTableVectors<4>) look_up_in_registers<L>(step.table, v);
   if constexpr (kVectorsOfTable > kTableVectors<4>) look_up_in_memory<L>(step.table, v);
 });

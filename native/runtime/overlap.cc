@@ -24,11 +24,12 @@ bool coincide(const Argument& a, const Argument& b) {
 
 // No order of writes would make sense of such outputs.
 [[gnu::noinline]] void refuse_overlap_among(std::span<const Argument> planes) {
-  // They are all of one length, so only neighbours in memory need comparing.
+  // Planes that lie apart in ascending order need no sort.
   if (std::ranges::adjacent_find(planes, [](auto& a, auto& b) {
         return std::less{}(b.data, a.data + a.byte_length);
       }) == planes.end())
     return;
+  // They are all of one length, so only neighbours in memory need comparing.
   std::vector<const Argument*> sorted(planes.size());
   std::ranges::transform(planes, sorted.begin(), [](const Argument& plane) { return &plane; });
   std::ranges::sort(sorted, std::less{}, &Argument::data);

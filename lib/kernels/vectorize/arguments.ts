@@ -21,7 +21,7 @@ class Bits {
   constructor(readonly mask: CheckedMask) {}
 }
 
-export function valueFor(fn: string, { parameter, keys }: Parameter, args: readonly unknown[]): unknown {
+function valueFor(fn: string, { parameter, keys }: Parameter, args: readonly unknown[]): unknown {
   let value = args[parameter];
   for (let i = 0; i < keys.length; i++) {
     if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value))
@@ -43,7 +43,7 @@ export function unwrap(fn: string, parameters: readonly Parameter[], args: reado
 }
 
 /** Undefined for what is no scalar. */
-export function kindOfScalar(fn: string, name: string, value: unknown): Kind | undefined {
+function kindOfScalar(fn: string, name: string, value: unknown): Kind | undefined {
   if (typeof value === 'number') return 'number';
   if (typeof value === 'boolean') return 'boolean';
   if (typeof value !== 'bigint') return undefined;
