@@ -181,6 +181,8 @@ export interface Addon {
     start: number,
     axes: Float64Array,
   ): number;
+  /** Writes all of `out`, and drops what does not fit. */
+  filterBits(items: number, out: Bytes, x: Bytes, xOffset: Offset, mask: Bytes, offset: Offset): void;
   /** Splits each index into a chunk, by the first row of each, and a row of it. */
   locate(items: number, chunkCount: number, chunks: Bytes, rows: Bytes, starts: Bytes, indices: Bytes): void;
   takeItems(
@@ -242,6 +244,20 @@ export interface Addon {
     bSlots: Bytes,
     bFirstBuffer: number,
     bIsScalar: Flag,
+  ): void;
+  /** Fills a hash table of 32-bit zeros, a power of two of them, with strings that have 32-bit offsets. */
+  indexStrings(items: number, bufferCount: number, entries: Bytes, buffers: BytesList, offsets: Bytes): void;
+  /** Whether each string is in that table. The first buffer is that of its members. */
+  findStrings(
+    items: number,
+    bufferCount: number,
+    out: Bytes,
+    outOffset: Offset,
+    entries: Bytes,
+    buffers: BytesList,
+    offsets: Bytes,
+    slotBytes: number,
+    slots: Bytes,
   ): void;
 }
 

@@ -106,6 +106,14 @@ MIXED = [
     ("utf8", "largeUtf8"),
     ("dictionary", "utf8"),
 ]
+CONVERSIONS = [
+    *((name, "float32") for name in ("int8", "uint32", "int64", "uint64", "float16", "float64", "bool")),
+    *((name, "int16") for name in ("int8", "uint32", "int64", "uint64")),
+    ("float32", "float16"),
+    ("int8", "uint64"),
+    ("decimal", "float64"),
+    ("decimal", "float32"),
+]
 
 
 def array_of(name: str, rows: int) -> pa.Array:
@@ -139,6 +147,32 @@ def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(simpler[column.type]) if column.type in simpler else column
 
 
+def reductions_of(left: dict[str, pa.ChunkedArray], mask: pa.ChunkedArray) -> dict[str, pa.Array]:
+    """One row each, with NaN dropped, since pyarrow's extremes skip it and its sums do not."""
+    added = ["bool", "int8", "uint32", "int64", "float16", "float32", "float64", "null"]
+    ordered = [*added, "uint64", "date32", "date64", "seconds", "time"]
+    answers = {}
+    for function, names in {"sum": added, "mean": added, "min": ordered, "max": ordered}.items():
+        for name in names:
+            column = left[name]
+            for rows, kept in {"all": column, "masked": column.filter(mask), "none": column.slice(0, 0)}.items():
+                numbers = kept.filter(pc.invert(pc.is_nan(kept))) if pa.types.is_floating(kept.type) else kept
+                answers[f"{function} {name} {rows}"] = pa.array([pc.call_function(function, [numbers])])
+    return answers
+
+
+def formulas_of(left: dict[str, pa.ChunkedArray], right: dict[str, pa.ChunkedArray]) -> dict[str, pa.ChunkedArray]:
+    """The tests have the same formulas in JavaScript."""
+    x, n = left["float64"], right["int8"].cast(pa.float64())
+    return {
+        "arithmetic": pc.add(pc.multiply(x, n), left["uint32"].cast(pa.float64())),
+        "condition": pc.and_(pc.greater(left["int64"], 2**53), pc.invert(right["bool"])),
+        "strings": pc.or_(pc.equal(left["dictionary"], "b"), pc.less(left["utf8View"], right["largeUtf8"])),
+        "moments": pc.and_(pc.less(left["date32"], MOMENT.date()), pc.greater_equal(right["seconds"], MOMENT)),
+        "half": pc.multiply(left["float16"].cast(pa.float64()), 3),
+    }
+
+
 def stream_of(table: pa.Table) -> str:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema) as writer:
@@ -169,6 +203,21 @@ def main() -> None:
             "or": pc.or_kleene(left["bool"], condition),
             "not": pc.invert(condition),
         },
+        "between": {
+            name: pc.and_kleene(pc.greater_equal(left[name], right[name]), pc.less_equal(left[name], scalars[name]))
+            for name in FLAT
+        },
+        "between scalars": {
+            name: pc.and_(pc.greater_equal(left[name], scalars[name]), pc.less_equal(left[name], scalars[name]))
+            for name in FLAT
+        },
+        "isIn": {name: pc.is_in(left[name], pa.array([scalars[name]])) for name in FLAT},
+        "isIn with null": {name: pc.is_in(left[name], pa.array([scalars[name], None])) for name in FLAT},
+        "isIn a vector": {name: pc.is_in(left[name], right[name].slice(0, 3)) for name in FLAT if "float" not in name},
+        "convert": {f"{name} {to}": pc.cast(left[name], to, safe=False) for name, to in CONVERSIONS},
+        "vectorize": formulas_of(left, right),
+        "reduce": reductions_of(left, condition),
+        "countTrue": {"bool": pa.array([pc.sum(condition).as_py()], pa.float64())},
         "compare": {
             f"{a} {op} {b}": compare(left[a], right[b])
             for a, b in [*((name, name) for name in FLAT), *MIXED]

@@ -121,7 +121,7 @@ test('a sum has the same bits on every tier, with any number of threads, at any 
 test('isIn makes one pass, whatever the size of the set', () => {
   const x = Int32Array.from({ length: 50_000 }, (_, i) => i * 40_001);
   const values = x.filter((_, i) => i % 2);
-  expect(workOf(() => isIn(x, values))).toEqual({ calls: 1, items: x.length });
+  expect(workOf(() => isIn(x, values))).toMatchObject({ calls: 1, items: x.length });
   expect(unpackMask(isIn(x, values)).findIndex((isMember, i) => isMember !== i % 2)).toBe(-1);
 });
 
@@ -149,4 +149,17 @@ test.each([
 ])('refuses %s', (act, error) => {
   expect(thrownBy(act)).toContain(error);
   expect([...out]).toEqual([7, 7]);
+});
+
+test.each(lanewise.runtime().tiers)('isIn finds dense sets of every span on %s', (tier) => {
+  lanewise.configure({ tier });
+  for (const Class of [Uint8Array, Int16Array, Int32Array, BigUint64Array]) {
+    for (const span of [40, 250, 440, 500, 950, 1100, 1980, 2100, 4030, 4200]) {
+      const exact = Class === BigUint64Array ? BigInt : Number;
+      const x = Class.from({ length: 2 * span + 70 }, (_, i) => exact(i - 30));
+      const members = x.filter((_, i) => i >= 33 && i <= 33 + span && (i * i) % 7 < 2);
+      const found = lanewise.unpackMask(lanewise.isIn(x, members));
+      expect(found, `${Class.name} ${span}`).toEqual(Uint8Array.from(x, (value) => members.includes(value)));
+    }
+  }
 });

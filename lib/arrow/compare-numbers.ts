@@ -1,6 +1,6 @@
 // Comparisons among Arrow's numbers and times, which are exact whatever the two types.
 
-import type { Data } from 'apache-arrow';
+import type { Data, DataType } from 'apache-arrow';
 import { classNameOf } from '../elements/types';
 import { compare } from '../kernels/compare';
 import { convert } from '../kernels/convert';
@@ -11,7 +11,7 @@ import { valuesOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { isInstant, nanosecondsPerTick, ticksOf } from './time';
 
-function numbersOf(data: Data): TypedArray {
+export function numbersOf(data: Data): TypedArray {
   if (!arrow.DataType.isFloat(data.type) || data.type.precision !== arrow.Precision.HALF) return valuesOf(data);
   return convert(valuesOf(data), 'float32', { from: 'float16' });
 }
@@ -27,34 +27,47 @@ function widened(array: TypedArray): TypedArray | undefined {
 }
 
 /** For the pairs that no one type holds, such as int64 and float64, or seconds and nanoseconds. */
-function compareOneByOne(a: TypedArray, aScale: bigint, op: Operator, b: TypedArray, bScale: bigint): Bitmask {
+function compareOneByOne(
+  a: TypedArray,
+  aScale: bigint,
+  op: Operator,
+  b: TypedArray,
+  bScale: bigint,
+  out: Bitmask,
+): Bitmask {
   const scaled = (value: Scalar, scale: bigint): Scalar => (aScale === bScale ? value : BigInt(value) * scale);
   const truth = Uint8Array.from({ length: a.length }, (_, i) => {
     const [left, right] = [scaled(a[i], aScale), scaled(b[i], bScale)];
     if (Number.isNaN(left) || Number.isNaN(right)) return Number(op === '!=');
     return (ANSWERS[op] >> (Number(left >= right) + Number(left > right))) & 1;
   });
-  return packMask(truth);
+  return packMask(truth, { out });
 }
 
-export function compareNumbers(left: Data, op: Operator, right: Data): Bitmask {
+export function compareNumbers(left: Data, op: Operator, right: Data, out: Bitmask): Bitmask {
   const [a, b] = [numbersOf(left), numbersOf(right)];
   const [aScale, bScale] = [nanosecondsPerTick(left.type), nanosecondsPerTick(right.type)];
   if (aScale === bScale) {
-    if (classNameOf(a) === classNameOf(b)) return compare(a, op, b);
-    if (!isBig(a) && !isBig(b)) return compare(convert(a, 'float64'), op, convert(b, 'float64'));
+    if (classNameOf(a) === classNameOf(b)) return compare(a, op, b, { out });
+    if (!isBig(a) && !isBig(b)) return compare(convert(a, 'float64'), op, convert(b, 'float64'), { out });
     const [wideA, wideB] = [widened(a), widened(b)];
-    if (wideA && wideB) return compare(wideA, op, wideB);
+    if (wideA && wideB) return compare(wideA, op, wideB, { out });
   }
-  return compareOneByOne(a, aScale, op, b, bScale);
+  return compareOneByOne(a, aScale, op, b, bScale, out);
 }
 
-export function numberTest(type: Data['type'], op: Operator, scalar: Scalar | Date): (data: Data) => Bitmask {
-  const test = (relation: Operator, bound: Scalar) => (data: Data) => compare(numbersOf(data), relation, bound);
-  if (!isInstant(type) || typeof scalar === 'bigint') return test(op, scalar as Scalar);
-  const { floor, isExact } = ticksOf('compare', 'b', type, scalar);
-  if (isExact) return test(op, floor);
+/** `op` and a bound in the column's own unit, which hold for the same rows as `op` and `scalar`. */
+export function inTicks(
+  fn: string,
+  name: string,
+  type: DataType,
+  op: Operator,
+  scalar: Scalar | Date,
+): [Operator, Scalar] {
+  if (!isInstant(type) || typeof scalar === 'bigint') return [op, scalar as Scalar];
+  const { floor, isExact } = ticksOf(fn, name, type, scalar);
+  if (isExact) return [op, floor];
   // The moment lies between two ticks.
-  if (op === '==' || op === '!=') return test(op, NaN);
-  return test(op[0] === '<' ? '<=' : '>', floor);
+  if (op === '==' || op === '!=') return [op, NaN];
+  return op[0] === '<' ? ['<=', floor] : ['>=', floor + 1n];
 }

@@ -1,81 +1,86 @@
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { readOperator } from '../checks/options';
 import { typeError } from '../errors';
-import { compareStrings, type Strings, takeBits } from '../kernels/internal/columnar';
+import { between as betweenFlat, compare as compareFlat } from '../kernels/compare';
+import { compareStrings } from '../kernels/internal/columnar';
 import { A, B } from '../kernels/logic';
 import type { Bitmask, Operator, Scalar } from '../types';
-import { compareNumbers, numberTest } from './compare-numbers';
-import { familyOf, requireSuitable } from './families';
-import { bothValid, combine, constantBits, joinBits, type Validity } from './layout/bits';
-import { buildBools, nulls } from './layout/build';
-import { bitsOf, presenceOf, validityOf, valuesOf } from './layout/chunks';
-import { standInsFor } from './layout/deltas';
-import { unpadded } from './layout/gather';
+import { compareNumbers, inTicks, numbersOf } from './compare-numbers';
+import { never, type Test, testRows } from './conditions';
+import { familyOf, requireComparable, requireSuitable } from './families';
+import { bothValid, combine, constantBits } from './layout/bits';
+import { nulls } from './layout/build';
+import { bitsOf, validityOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { layoutOf, valueTypeOf } from './layout/types';
-import { VIEW_BYTES } from './layout/views';
+import { stringsOf } from './layout/views';
+import { and } from './logic';
 import { type ArrowScalar, scalarChunk } from './scalars';
-import { boolBeside, decoded, indicesOf, isVector, mapChunks, readVector, vectorOrEmpty } from './vectors';
+import { boolBeside, decoded, isVector, mapToBools, readVector, vectorOrEmpty } from './vectors';
 
 const BOOL_TABLES = { '<': ~A & B, '<=': ~A | B, '>': A & ~B, '>=': A | ~B, '==': ~(A ^ B), '!=': A ^ B };
 
-function stringsOf(data: Data): Strings {
-  if (layoutOf(data.type) === 'views')
-    return { slotBytes: VIEW_BYTES, slots: valuesOf(data), buffers: data.variadicBuffers };
-  return { slotBytes: data.valueOffsets.BYTES_PER_ELEMENT, slots: data.valueOffsets, buffers: [data.values] };
-}
+type PairTest = (left: Data, right: Data, out: Bitmask) => void;
 
-function testOfVectors(a: DataType, op: Operator, b: DataType): (left: Data, right: Data) => Bitmask {
+function testOfVectors(fn: string, a: DataType, op: Operator, b: DataType): PairTest {
   const [family, other] = [familyOf(a), familyOf(b)];
-  if (family === 'null' || other === 'null') return (left) => constantBits(left.length, false);
+  if (family === 'null' || other === 'null') return (left, _, out) => never(left, out);
   const zoned = [a, b].filter(arrow.DataType.isTimestamp).map((type) => Boolean(type.timezone));
   if (family !== other || family === 'other' || (zoned.length === 2 && zoned[0] !== zoned[1]))
-    throw typeError('compare', `${a} cannot be compared with ${b}`);
-  if (family === 'bool') return (left, right) => combine(BOOL_TABLES[op], bitsOf(left), bitsOf(right));
+    throw typeError(fn, `${a} cannot be compared with ${b}`);
+  if (family === 'bool') return (left, right, out) => combine(BOOL_TABLES[op], bitsOf(left), bitsOf(right), out);
   if (family === 'text' || family === 'binary')
-    return (left, right) => compareStrings(left.length, stringsOf(left), op, stringsOf(right), false);
-  return (left, right) => compareNumbers(left, op, right);
+    return (left, right, out) => compareStrings(stringsOf(left), op, stringsOf(right), false, out);
+  return (left, right, out) => compareNumbers(left, op, right, out);
 }
 
-function testOfScalar(type: DataType, op: Operator, scalar: unknown): (data: Data) => Bitmask {
+function testOfScalar(fn: string, name: string, type: DataType, op: Operator, scalar: unknown): Test {
   const family = familyOf(type);
-  if (family === 'other') throw typeError('compare', `${type} cannot be compared`);
-  if (family === 'null' || scalar === null) return (data) => constantBits(data.length, false);
-  requireSuitable('compare', 'b', scalar, type);
+  if (family === 'null') return never;
+  requireSuitable(fn, name, scalar, type);
   if (family === 'bool')
-    return (data) => combine(BOOL_TABLES[op], bitsOf(data), constantBits(data.length, scalar as boolean));
-  if (family !== 'text' && family !== 'binary') return numberTest(type, op, scalar as Scalar | Date);
-  const text = stringsOf(scalarChunk('compare', 'b', scalar, type));
-  return (data) => compareStrings(data.length, stringsOf(data), op, text, true);
+    return (data, out) => combine(BOOL_TABLES[op], bitsOf(data), constantBits(data.length, scalar as boolean), out);
+  if (family === 'text' || family === 'binary') {
+    const text = stringsOf(scalarChunk(fn, name, scalar, type));
+    return (data, out) => compareStrings(stringsOf(data), op, text, true, out);
+  }
+  const [relation, bound] = inTicks(fn, name, type, op, scalar as Scalar | Date);
+  return (data, out) => compareFlat(numbersOf(data), relation, bound, { out });
 }
 
-/** The answers for each chunk that has rows. A dictionary is tested once, and its answers are looked up. */
-function testChunks(bool: Bool, { type, data }: Vector, test: (data: Data) => Bitmask): Data<Bool>[] {
-  const chunks = data.filter((chunk) => chunk.length > 0).map(unpadded);
-  if (!arrow.DataType.isDictionary(type))
-    return chunks.map((chunk) => buildBools(bool, test(chunk), validityOf(chunk)));
-  const uses = chunks.map((chunk, i) => ({ chunks: i, rows: indicesOf('compare', chunk) }));
-  const standIns = standInsFor(
-    chunks.map((chunk) => chunk.dictionary as Vector),
-    uses,
-  );
-  const tables = new Map<Vector, [Bitmask, Validity]>();
-  for (const dictionary of new Set(standIns)) {
-    const answers = testChunks(bool, dictionary, test);
-    const validity = answers.some(validityOf) ? joinBits(answers.map(presenceOf)) : undefined;
-    tables.set(dictionary, [joinBits(answers.map(bitsOf)), validity]);
+/** `name` is what messages call `b`. */
+export function compareAs(fn: string, name: string, a: Vector, op: Operator, b: unknown): Vector<Bool> {
+  const [type, bool] = [valueTypeOf(a.type), boolBeside(a)];
+  if (!isVector(b)) {
+    requireComparable(fn, type);
+    return b === null
+      ? vectorOrEmpty(bool, [nulls(bool, a.length)])
+      : testRows(fn, a, testOfScalar(fn, name, type, op, b));
   }
-  return chunks.map((chunk, i) => {
-    const [[answers, known], picks] = [
-      tables.get(standIns[i]) as [Bitmask, Validity],
-      { chunks: 0, rows: uses[i].rows },
-    ];
-    return buildBools(
-      bool,
-      takeBits([answers], picks),
-      bothValid(validityOf(chunk), known && takeBits([known], picks)),
-    );
+  const test = testOfVectors(fn, type, op, valueTypeOf(readVector(fn, name, b).type));
+  return mapToBools(fn, bool, { [fn === 'compare' ? 'a' : 'vector']: a, [name]: b }, (chunks, out) => {
+    const [left, right] = chunks.map((chunk) => decoded(fn, chunk));
+    test(left, right, out);
+    return bothValid(validityOf(left), validityOf(right));
   });
+}
+
+function testOfRange(type: DataType, low: unknown, high: unknown): Test {
+  const [isAbove, isBelow] = [
+    testOfScalar('between', 'low', type, '>=', low),
+    testOfScalar('between', 'high', type, '<=', high),
+  ];
+  if (layoutOf(type) === 'fixed') {
+    const [, least] = inTicks('between', 'low', type, '>=', low as Scalar | Date);
+    const [, most] = inTicks('between', 'high', type, '<=', high as Scalar | Date);
+    return (data, out) => betweenFlat(numbersOf(data), least, most, { out });
+  }
+  return (data, out) => {
+    const second = constantBits(data.length, false);
+    isAbove(data, out);
+    isBelow(data, second);
+    combine(A & B, out, second, out);
+  };
 }
 
 /**
@@ -89,16 +94,19 @@ function testChunks(bool: Bool, { type, data }: Vector, test: (data: Data) => Bi
  * compare(flights.getChild('delay')!, '>', 60);
  */
 export function compare(a: Vector, op: Operator, b: Vector | ArrowScalar): Vector<Bool> {
-  const type = valueTypeOf(readVector('compare', 'a', a).type);
-  readOperator('compare', op);
-  const bool = boolBeside(a);
-  if (!isVector(b)) {
-    const test = testOfScalar(type, op, b);
-    return vectorOrEmpty(bool, b === null ? [nulls(bool, a.length)] : testChunks(bool, a, test));
-  }
-  const test = testOfVectors(type, op, valueTypeOf(readVector('compare', 'b', b).type));
-  return mapChunks('compare', bool, { a, b }, (...chunks) => {
-    const [left, right] = chunks.map((chunk) => decoded('compare', chunk));
-    return buildBools(bool, test(left, right), bothValid(validityOf(left), validityOf(right)));
-  });
+  return compareAs('compare', 'b', readVector('compare', 'a', a), readOperator('compare', op), b);
+}
+
+/**
+ * SQL's `vector BETWEEN low AND high`, which includes both ends, for every type that {@link compare} takes.
+ *
+ * @example
+ * between(orders.getChild('shipped')!, new Date('1994-01-01'), new Date('1994-12-31'));
+ */
+export function between(vector: Vector, low: Vector | ArrowScalar, high: Vector | ArrowScalar): Vector<Bool> {
+  const type = valueTypeOf(readVector('between', 'vector', vector).type);
+  requireComparable('between', type);
+  if ([low, high].some((bound) => bound === null || isVector(bound)))
+    return and(compareAs('between', 'low', vector, '>=', low), compareAs('between', 'high', vector, '<=', high));
+  return testRows('between', vector, testOfRange(type, low, high));
 }

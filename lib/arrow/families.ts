@@ -40,6 +40,12 @@ export function unsuitable(fn: string, name: string, value: unknown, type: DataT
   return typeError(fn, `${name} must be a vector or a scalar for ${type}, but it is ${show(value)}`);
 }
 
+export const isSuitable = (value: unknown, type: DataType): boolean => SUITS[familyOf(type)](value);
+
 export function requireSuitable(fn: string, name: string, value: unknown, type: DataType): void {
-  if (!SUITS[familyOf(type)](value)) throw unsuitable(fn, name, value, type);
+  if (!isSuitable(value, type)) throw unsuitable(fn, name, value, type);
+}
+
+export function requireComparable(fn: string, type: DataType): void {
+  if (familyOf(type) === 'other') throw typeError(fn, `${type} cannot be compared`);
 }

@@ -1,10 +1,9 @@
-import type { Bool, Data, Vector } from 'apache-arrow';
-import { A, B, logicalNot, logicalOr } from '../kernels/logic';
-import type { Bitmask } from '../types';
+import type { Bool, Vector } from 'apache-arrow';
+import { A, B, logicalNot } from '../kernels/logic';
 import { bothValid, combine } from './layout/bits';
 import { buildBools } from './layout/build';
 import { bitsOf, presenceOf, validityOf } from './layout/chunks';
-import { boolBeside, mapChunks, readBools, readVector, vectorOrEmpty } from './vectors';
+import { boolBeside, mapToBools, readBools, readVector, vectorOrEmpty } from './vectors';
 
 /** True where `vector` is null. As in pyarrow, NaN is a value, and so is a null inside a dictionary or a union. */
 export function isNull(vector: Vector): Vector<Bool> {
@@ -23,15 +22,15 @@ function kleene(fn: 'and' | 'or', given: unknown[]): Vector<Bool> {
   const names = Array.from({ length: count }, (_, i) => 'ab'[i] ?? `condition ${i + 1}`);
   const operands = Object.fromEntries(names.map((name, i) => [name, readBools(fn, name, given[i])]));
   const { type } = operands.a;
-  // One value settles the answer whatever the other side is, even null: false for `and`, true for `or`.
-  const settles = (data: Data): Bitmask => combine(fn === 'and' ? A & ~B : A & B, presenceOf(data), bitsOf(data));
-  return mapChunks<Bool>(fn, type, operands, (...chunks) =>
-    (chunks as Data<Bool>[]).reduce((left, right) => {
-      const values = combine(fn === 'and' ? A & B : A | B, bitsOf(left), bitsOf(right));
-      const known = bothValid(validityOf(left), validityOf(right));
-      return buildBools(type, values, known && logicalOr(known, logicalOr(settles(left), settles(right))));
-    }),
-  );
+  const [table, settling] = fn === 'and' ? [A & B, A & ~B] : [A | B, A & B];
+  return mapToBools(fn, type, operands, (chunks, out) => {
+    for (let i = 1; i < chunks.length; i++) combine(table, i === 1 ? bitsOf(chunks[0]) : out, bitsOf(chunks[i]), out);
+    const allKnown = chunks.map(validityOf).reduce(bothValid);
+    if (!allKnown) return undefined;
+    // One value settles the answer whatever the others are, even null: false for `and`, true for `or`.
+    const settled = chunks.map((data) => combine(settling, presenceOf(data), bitsOf(data)));
+    return settled.reduce((known, next) => combine(A | B, known, next, next), allKnown);
+  });
 }
 
 /** `a AND b AND …` as in SQL, and as pyarrow's `and_kleene`: false and null is false. */
@@ -51,5 +50,8 @@ export function or(...conditions: unknown[]): Vector<Bool> {
 /** `NOT a`, null where `a` is null. */
 export function not(a: Vector<Bool>): Vector<Bool> {
   const { type } = readBools('not', 'a', a);
-  return mapChunks('not', type, { a }, (data) => buildBools(type, logicalNot(bitsOf(data)), validityOf(data)));
+  return mapToBools('not', type, { a }, ([data], out) => {
+    logicalNot(bitsOf(data), { out });
+    return validityOf(data);
+  });
 }

@@ -5,5 +5,24 @@ import { addCopy, type Library } from './layout/library.js';
 
 addCopy(imported as unknown as Library);
 
-export type { ArrowScalar } from './index.js';
-export { and, compare, fillNull, filter, ifElse, isNull, not, or, take } from './index.js';
+export type * from './index.js';
+export {
+  and,
+  between,
+  compare,
+  convert,
+  countTrue,
+  fillNull,
+  filter,
+  ifElse,
+  isIn,
+  isNull,
+  max,
+  mean,
+  min,
+  not,
+  or,
+  sum,
+  take,
+  vectorize,
+} from './index.js';

@@ -3,19 +3,18 @@
 import type { Bool, Data, DataType, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
 import { readIntegers, requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
-import { readMask } from '../checks/masks';
 import { typeError, wrongKind, wrongLength } from '../errors';
-import { newBitmask } from '../kernels/internal/results';
-import { A, applyTable, packMask } from '../kernels/logic';
+import { packMask } from '../kernels/logic';
 import { resolvePlain } from '../kernels/take';
 import type { Bitmask, IntegerArray, Mask, Scalar } from '../types';
-import { bothValid, joinBits, positions, type Validity } from './layout/bits';
+import { Arena } from './layout/arena';
+import { joinBits, positions, type Validity } from './layout/bits';
 import { vectorOf } from './layout/build';
-import { bitsOf, validityOf, valuesOf } from './layout/chunks';
+import { truthOf, validityOf, valuesOf } from './layout/chunks';
 import { gather, unpadded } from './layout/gather';
 import { admit, arrow, libraryOf } from './layout/library';
-import { byIndices, byMask, checkIndices, NO_ROW } from './layout/selection';
-import { isVector, readBools, readVector, requireOneType } from './vectors';
+import { asUint32, byIndices, byMask, checkIndices, NO_ROW } from './layout/selection';
+import { isTable, isVector, readCondition, readVector, requireOneType } from './vectors';
 
 type Source = Table | RecordBatch | Vector;
 
@@ -33,9 +32,8 @@ function readRows(fn: string, source: unknown): Rows {
     const { length, type, data } = readVector(fn, 'the vector', source);
     return { name: 'the vector', length, type, chunks: data, rebuild: vectorOf };
   }
-  if (!(source as Table | undefined)?.schema?.fields || typeof (source as Table).getChildAt !== 'function')
-    throw wrongKind(fn, 'the first argument', 'an Arrow Table, RecordBatch or Vector', source);
-  const { schema, numRows, data } = source as Table | RecordBatch;
+  if (!isTable(source)) throw wrongKind(fn, 'the first argument', 'an Arrow Table, RecordBatch or Vector', source);
+  const { schema, numRows, data } = source;
   const chunks = [data].flat();
   const model = schema.fields[0]?.type ?? chunks[0]?.type ?? new arrow.Null();
   admit(fn, 'the table', model, chunks[0]);
@@ -52,13 +50,14 @@ function readRows(fn: string, source: unknown): Rows {
   };
 }
 
-function readCondition(condition: unknown): Bitmask {
-  if (!isVector(condition)) {
-    const mask = readMask('filter', 'condition', condition);
-    return applyTable(A, mask, mask, newBitmask(mask.length));
-  }
-  const chunks = readBools('filter', 'condition', condition).data.map(unpadded);
-  return joinBits(chunks.map((chunk) => bothValid(bitsOf(chunk), validityOf(chunk)) as Bitmask));
+/** The entries of `masks`, in a mask for each chunk. */
+function cutLike(chunks: readonly Data[], masks: readonly Bitmask[]): readonly Bitmask[] {
+  if (masks.length === chunks.length && masks.every(({ length }, i) => length === chunks[i].length)) return masks;
+  let { bits, offset } = joinBits(masks);
+  return chunks.map(({ length }) => {
+    offset += length;
+    return { bits, offset: offset - length, length };
+  });
 }
 
 /**
@@ -69,14 +68,17 @@ function readCondition(condition: unknown): Bitmask {
  */
 export function filter<S extends Source>(source: S, condition: Vector<Bool> | Mask): S {
   const rows = readRows('filter', source);
-  const mask = readCondition(condition);
-  requireSameLength('filter', { name: 'condition', length: mask.length }, rows);
+  const { data, length } = readCondition('filter', 'condition', condition);
+  requireSameLength('filter', { name: 'condition', length }, rows);
+  const arena = new Arena(rows.chunks.length);
+  const masks = cutLike(
+    rows.chunks,
+    data.map((chunk) => truthOf(unpadded(chunk))),
+  );
   const kept: Data[] = [];
-  let { offset } = mask;
-  for (const chunk of rows.chunks) {
-    const selection = byMask({ bits: mask.bits, offset, length: chunk.length });
+  for (const [i, chunk] of rows.chunks.entries()) {
+    const selection = byMask(masks[i], arena);
     if (selection.length > 0) kept.push(gather(chunk.type, [chunk], selection));
-    offset += chunk.length;
   }
   if (kept.length === 0) kept.push(gather(rows.type, ...byIndices(rows.chunks, new Uint32Array(0))));
   return rows.rebuild(kept) as S;
@@ -113,7 +115,11 @@ export function take<S extends Source>(source: S, indices: Vector<Int> | Integer
   const rows = readRows('take', source);
   if (rows.length >= NO_ROW) throw wrongLength('take', rows.name, rows.length, `the limit is ${NO_ROW - 1}`);
   const [given, validity] = readIndices(indices, rows.length);
-  const [chunks, selection] = byIndices(rows.chunks, checkIndices('take', given, validity, rows.length), validity);
+  const [chunks, selection] = byIndices(
+    rows.chunks,
+    asUint32(checkIndices('take', given, validity, rows.length)),
+    validity,
+  );
   if (isVector(source)) requireOneType('take', rows.name, rows.type, chunks);
   return rows.rebuild([gather(rows.type, chunks, selection)]) as S;
 }

@@ -1,16 +1,23 @@
 // Vectors as operands.
 
-import type { Bool, Data, DataType, Vector } from 'apache-arrow';
+import type { Bool, Data, DataType, RecordBatch, Table, Vector } from 'apache-arrow';
 import { requireSameLength } from '../checks/arrays';
+import { readMask } from '../checks/masks';
 import { typeError, wrongKind } from '../errors';
-import type { IntegerArray } from '../types';
-import { nulls, vectorOf } from './layout/build';
-import { validityOf, valuesOf } from './layout/chunks';
+import { newBitmask } from '../kernels/internal/results';
+import { A, applyTable } from '../kernels/logic';
+import type { Bitmask, IntegerArray } from '../types';
+import { Arena } from './layout/arena';
+import type { Validity } from './layout/bits';
+import { build, buildBools, nulls, vectorOf } from './layout/build';
+import { isPadded, validityOf, valuesOf } from './layout/chunks';
 import { startsOf } from './layout/deltas';
 import { gather, unpadded } from './layout/gather';
 import { admit, arrow, libraryOf } from './layout/library';
-import { byIndices, checkIndices } from './layout/selection';
+import { asUint32, byIndices, checkIndices } from './layout/selection';
 import { isSameType } from './layout/types';
+
+const { Type } = arrow;
 
 /** Arrow's name for the class of an object, which unlike `instanceof` holds for every copy of the library. */
 export function tagOf(value: unknown): string {
@@ -19,6 +26,11 @@ export function tagOf(value: unknown): string {
 
 export function isVector(value: unknown): value is Vector {
   return /Vector<.*>$/s.test(tagOf(value));
+}
+
+/** A `Table` or a `RecordBatch`. */
+export function isTable(value: unknown): value is Table | RecordBatch {
+  return Boolean((value as Table | undefined)?.schema?.fields) && typeof (value as Table).getChildAt === 'function';
 }
 
 export function readVector(fn: string, name: string, value: unknown): Vector {
@@ -44,59 +56,81 @@ export function boolBeside(vector: Vector): Bool {
   return new (libraryOf(vector.type).Bool)();
 }
 
-/** A chunk of each operand, for each stretch of rows in which none changes chunk. */
-export function alignChunks(fn: string, operands: Record<string, Vector>): Data[][] {
-  const [first, ...others] = Object.entries(operands).map(([name, { length }]) => ({ name, length }));
+export function requireSameLengths(fn: string, operands: readonly (readonly [string, { length: number }])[]): void {
+  const [first, ...others] = operands.map(([name, { length }]) => ({ name, length }));
   for (const other of others) requireSameLength(fn, other, first);
-  const cursors = Object.values(operands).map(({ data }) => ({
-    chunks: data.filter((chunk) => chunk.length > 0).map(unpadded),
-    index: 0,
-    used: 0,
-  }));
+}
 
+/** Those that have rows, with buffers as long as they are. */
+export function filledChunks(chunks: readonly Data[]): readonly Data[] {
+  const isSound = (chunk: Data): boolean => chunk.length > 0 && !isPadded(chunk);
+  return chunks.every(isSound) ? chunks : chunks.filter((chunk) => chunk.length > 0).map(unpadded);
+}
+
+/** A chunk of each vector, for each stretch of rows in which none changes chunk. They are of one length. */
+export function stretchesOf(vectors: readonly Pick<Vector, 'data'>[]): Data[][] {
   const stretches: Data[][] = [];
-  while (cursors[0].index < cursors[0].chunks.length) {
-    const rows = Math.min(...cursors.map(({ chunks, index, used }) => chunks[index].length - used));
-    const pieces = cursors.map((cursor) => {
-      const chunk = cursor.chunks[cursor.index];
-      const piece = rows === chunk.length ? chunk : chunk.slice(cursor.used, rows);
-      cursor.used = (cursor.used + rows) % chunk.length;
-      if (cursor.used === 0) cursor.index++;
-      return piece;
-    });
+  const [indices, used] = [vectors.map(() => 0), vectors.map(() => 0)];
+  const lists = vectors.map(({ data }) => filledChunks(data));
+  while (indices[0] < lists[0].length) {
+    let rows = Infinity;
+    for (let i = 0; i < lists.length; i++) rows = Math.min(rows, lists[i][indices[i]].length - used[i]);
+    const pieces: Data[] = new Array(lists.length);
+    for (let i = 0; i < lists.length; i++) {
+      const chunk = lists[i][indices[i]];
+      pieces[i] = rows === chunk.length ? chunk : chunk.slice(used[i], rows);
+      used[i] = (used[i] + rows) % chunk.length;
+      if (used[i] === 0) indices[i]++;
+    }
     stretches.push(pieces);
   }
   return stretches;
+}
+
+export function alignChunks(fn: string, operands: Record<string, Vector>): Data[][] {
+  requireSameLengths(fn, Object.entries(operands));
+  return stretchesOf(Object.values(operands));
 }
 
 export function vectorOrEmpty<T extends DataType>(type: T, chunks: Data<T>[]): Vector<T> {
   return vectorOf(chunks.length > 0 ? chunks : [nulls(type, 0)]);
 }
 
-/** Calls `compute` on each aligned stretch. The result is chunked that way. */
-export function mapChunks<T extends DataType>(
+/** A condition that is chunked as the aligned stretches are. `test` fills `out`, and returns where that is known. */
+export function mapToBools(
   fn: string,
-  type: T,
+  type: Bool,
   operands: Record<string, Vector>,
-  compute: (...chunks: Data[]) => Data<T>,
-): Vector<T> {
-  return vectorOrEmpty(
-    type,
-    alignChunks(fn, operands).map((chunks) => compute(...chunks)),
-  );
+  test: (chunks: Data[], out: Bitmask) => Validity,
+): Vector<Bool> {
+  const stretches = alignChunks(fn, operands);
+  const arena = new Arena(stretches.length);
+  const chunks = stretches.map((stretch) => {
+    const out = arena.mask(stretch[0].length);
+    return buildBools(type, out, test(stretch, out), arena);
+  });
+  return vectorOrEmpty(type, chunks);
+}
+
+/** A `Vector<Bool>` as it is, and any other mask as one chunk. */
+export function readCondition(fn: string, name: string, condition: unknown): Pick<Vector, 'data' | 'length'> {
+  if (isVector(condition)) return readBools(fn, name, condition);
+  const mask = readMask(fn, name, condition);
+  const { bits, length } = applyTable<Bitmask>(A, mask, mask, newBitmask(mask.length));
+  return { data: [build(new arrow.Bool(), length, undefined, { values: bits })], length };
 }
 
 /** Those of a dictionary-encoded chunk, once checked. */
-export function indicesOf(fn: string, data: Data): Uint32Array {
+export function indicesOf(fn: string, data: Data): IntegerArray {
   return checkIndices(fn, valuesOf(data) as IntegerArray, validityOf(data), (data.dictionary as Vector).length);
 }
 
 export function decoded(fn: string, data: Data): Data {
-  if (!arrow.DataType.isDictionary(data.type)) return data;
+  if (data.typeId !== Type.Dictionary) return data;
   const dictionary = data.dictionary as Vector;
   const starts = new Uint32Array(startsOf(dictionary)).subarray(0, -1);
   return decoded(
     fn,
-    gather(dictionary.type, ...byIndices(dictionary.data, indicesOf(fn, data), validityOf(data), starts)),
+    gather(dictionary.type, ...byIndices(dictionary.data, asUint32(indicesOf(fn, data)), validityOf(data), starts)),
   );
 }

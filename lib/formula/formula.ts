@@ -19,6 +19,9 @@ export interface Source {
   components?: number;
 }
 
+/** The `parameter` of a source that no call supplies: a string in the formula, which is its one key. */
+export const LITERAL = -1;
+
 export type Term =
   | { readonly kind: 'constant'; readonly value: Constant }
   | { readonly kind: 'input'; readonly source: number; readonly component: number }
@@ -49,6 +52,24 @@ export const IDENTITY: Formula = {
   results: [X],
 };
 
+/** Those of `terms` that the results depend on. */
+export function neededBy(results: readonly Term[], terms: readonly Term[]): Term[] {
+  const needed = new Set(results);
+  for (const term of terms.toReversed())
+    if (term.kind === 'operation' && needed.has(term)) for (const arg of term.args) needed.add(arg);
+  return terms.filter((term) => needed.has(term));
+}
+
+/** The formula, with the input or constant that `replace` gives for a term in its place. */
+export function rewrite(formula: Formula, replace: (term: Term) => Term | undefined): Formula {
+  const copies = new Map<Term, Term>();
+  const copyOf = (term: Term): Term => copies.get(term) as Term;
+  for (const term of formula.terms)
+    copies.set(term, replace(term) ?? (term.kind === 'operation' ? { ...term, args: term.args.map(copyOf) } : term));
+  const results = formula.results.map(copyOf);
+  return { ...formula, terms: neededBy(results, [...copies.values()]), results };
+}
+
 /** The line of the spot, or a part of it, above carets. */
 function excerpt(text: string, { start, end }: Spot): string {
   const CONTEXT = 40;
@@ -63,6 +84,11 @@ function excerpt(text: string, { start, end }: Spot): string {
 
 export function badFormula(text: string, at: Spot, problem: string): TypeError {
   return typeError('vectorize', problem + excerpt(text, at));
+}
+
+/** A term that is no operation has no spot of its own. */
+export function spotOf({ text }: Formula, term: Term): Spot {
+  return term.kind === 'operation' ? term.at : { start: 2, end: text.length };
 }
 
 export function pastLimit(limit: keyof typeof LIMITS): RangeError {

@@ -31,7 +31,9 @@ function formulaOf(operators: readonly string[]): Formula {
   if (operators.length > 0) apply('Number', terms[0]);
   for (const [i, operator] of operators.entries())
     apply(operator, terms.at(-1) as Term, { kind: 'input', source: i + 1, component: 0 });
-  return { ...IDENTITY, terms, results: terms.slice(-1) };
+  const scalars = operators.map((name, i) => ({ name, parameter: i + 1, keys: [] }));
+  const sources = [...IDENTITY.sources, ...scalars];
+  return { ...IDENTITY, parameters: sources.length, sources, terms, results: terms.slice(-1) };
 }
 
 /** The operators for neither of scale and offset, the first, the second, and both. */
@@ -58,6 +60,16 @@ function isGiven(name: string, value: unknown): boolean {
   return value !== undefined;
 }
 
+function readSteps(scale: unknown, offset: unknown): number {
+  return Number(isGiven('scale', scale)) + 2 * Number(isGiven('offset', offset));
+}
+
+/** The formula of a conversion, and the scalars that it takes after `x`. */
+export function conversionBy(scale: unknown, offset: unknown): { steps: number; formula: Formula; scalars: unknown[] } {
+  const steps = readSteps(scale, offset);
+  return { steps, formula: formulaOf(STEPS[steps]), scalars: [scale, offset].filter((step) => step !== undefined) };
+}
+
 /**
  * Stores each `x[i] * scale + offset`, computed in float64, in `type`, as assigning to a typed array would.
  *
@@ -75,7 +87,7 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   const fn = 'convert';
   const { from, scale, offset, rounding, saturate, out } = readKnownOptions(fn, options, OPTIONS);
   const storing = readStoring(fn, readType(fn, 'type', type), readStoreOptions(fn, rounding, saturate));
-  const steps = Number(isGiven('scale', scale)) + 2 * Number(isGiven('offset', offset));
+  const steps = readSteps(scale, offset);
 
   const named = from === undefined ? undefined : readType(fn, 'from', from);
   const data = named ? readHolder(fn, 'x', x, named) : readArray(fn, 'x', x);

@@ -1,5 +1,5 @@
 import { type CheckedArray, readArray } from '../checks/arrays';
-import { readMaskOut } from '../checks/masks';
+import { type MaskTarget, readMaskOut } from '../checks/masks';
 import { readKnownOptions } from '../checks/options';
 import { isScalar, isWhole, readScalar } from '../checks/scalars';
 import { encodeInteger } from '../elements/encoding';
@@ -13,8 +13,11 @@ import { maskFor } from './internal/results';
 import { logicalOr } from './logic';
 
 const UNSIGNED = { 1: 'Uint8Array', 2: 'Uint16Array', 4: 'Uint32Array', 8: 'BigUint64Array' } as const;
-/** Comparing with each member beats a lookup while they fill no more than this. */
+/** Comparing with each member beats a lookup in memory while they fill no more than this. */
 const MAX_FEW_BYTES = 96;
+/** A bitmap of up to so many bits stays in registers on every vector tier, and then wins from fewer members on. */
+const SHORT_BITS = 2048 - 64;
+const MAX_FEW_BYTES_IF_SHORT = 24;
 /** A bitmap may always have this many bits, and beyond that 64 for each member. */
 const FREE_BITS = 2 ** 16;
 
@@ -35,14 +38,29 @@ function membersOf({ className, type }: CheckedArray, values: ArrayLike<Scalar>)
 }
 
 function formOf(members: TypedArray): [SetForm, set: TypedArray, least: Scalar] {
-  if (members.length > 0 && members.byteLength <= MAX_FEW_BYTES) return [SetForm.few, members, 0];
   const least = members[0] ?? 0;
   const distanceOf = (member: Scalar): number => Number((member as number) - (least as number));
   const span = distanceOf(members.at(-1) ?? 0);
+  if (members.length > 0 && members.byteLength <= (span < SHORT_BITS ? MAX_FEW_BYTES_IF_SHORT : MAX_FEW_BYTES))
+    return [SetForm.few, members, 0];
   if (span > FREE_BITS + 64 * members.length) return [SetForm.sorted, members, 0];
   const bitmap = new Uint8Array(Math.floor(span / 8) + 8);
   for (const member of members) bitmap[Math.floor(distanceOf(member) / 8)] |= 1 << (distanceOf(member) % 8);
   return [SetForm.bitmap, bitmap, least];
+}
+
+/** A test that serves any number of arrays of the type of `model`. */
+export function testOfSet(model: CheckedArray, values: ArrayLike<Scalar>): (x: CheckedArray, out: MaskTarget) => void {
+  const [form, set, least] = formOf(membersOf(model, values));
+  const [base, hasNaN] = [
+    encodeInteger(model.type, least),
+    model.type.kind === 'float' && (values as number[]).includes(NaN),
+  ];
+  return ({ array, length, type }, { bytes, offset, result }) => {
+    const nans = hasNaN ? areNaN(array) : undefined;
+    addon.isIn(length, type.width, form, bytes, offset, array, set, base);
+    if (nans) logicalOr(result as Bitmask, nans, { out: result as Bitmask });
+  };
 }
 
 /**
@@ -63,10 +81,7 @@ export function isIn<O extends MaskOut = undefined>(
     ? Array.from(values, (value, i) => (isScalar(value) ? value : readScalar('isIn', `values[${i}]`, value)))
     : readArray('isIn', 'values', values).array;
   const data = readArray('isIn', 'x', x);
-  const { bytes, offset, result } = maskFor('isIn', out, data.length);
-
-  const [form, set, least] = formOf(membersOf(data, list));
-  const nans = data.type.kind === 'float' && (list as number[]).includes(NaN) ? areNaN(x) : undefined;
-  addon.isIn(data.length, data.type.width, form, bytes, offset, x, set, encodeInteger(data.type, least));
-  return (nans ? logicalOr(result as Bitmask, nans, { out: result as Bitmask }) : result) as MaskResult<O>;
+  const target = maskFor('isIn', out, data.length);
+  testOfSet(data, list)(data, target);
+  return target.result as MaskResult<O>;
 }

@@ -2,13 +2,13 @@
 
 import { type CheckedArray, readArray, readSameType } from '../checks/arrays';
 import { readMask } from '../checks/masks';
-import { readInteger } from '../checks/options';
+import { readInteger, readOptions } from '../checks/options';
 import { allocateLike } from '../elements/allocate';
 import { type ClassName, viewAs } from '../elements/types';
-import { rangeError, wrongKind } from '../errors';
+import { rangeError, typeError, wrongKind } from '../errors';
 import { overlapsItself } from '../strided/overlap';
 import { broadcastShapes, extentOf, isSameList, rowMajor, sizeOf, type View } from '../strided/view';
-import type { TypedArray } from '../types';
+import type { OutOptions, TypedArray } from '../types';
 
 /** A view in the form of scijs's `ndarray` or of stdlib's. Strides count elements, and may be zero or negative. */
 export interface NdArray<D = unknown> {
@@ -31,6 +31,9 @@ export interface Dense<D> {
   readonly offset: number;
 }
 
+/** The type of `out` if there is one, else a new array whose data is like `D`. */
+export type NdResult<D, O> = O extends object ? O : Dense<D extends TypedArray ? ReturnType<D['slice']> : D>;
+
 type Wrapper = ArrayBufferView & { constructor: new (buffer: ArrayBufferLike) => unknown };
 
 export interface Operand extends View {
@@ -45,7 +48,7 @@ const WRAPPERS = new Map<unknown, { className: ClassName; components: number }>(
   ['Complex128Array', { className: 'Float64Array', components: 2 }],
 ]);
 
-const showShape = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
+export const showShape = (shape: readonly number[]): string => `[${shape.join(', ')}]`;
 
 function readIntegerList(fn: string, owner: string, key: string, list: unknown, min: number): number[] {
   if (!Array.isArray(list) && !ArrayBuffer.isView(list))
@@ -93,6 +96,22 @@ export function readOperand(fn: string, name: string, value: unknown, asMask = f
   return operand;
 }
 
+export const modelOf = (data: TypedArray): Operand => readOperand('ndarray', 'the result', { data, shape: [0] });
+
+export function readOut(fn: string, options: OutOptions<unknown> | undefined): { out: unknown; given?: Operand } {
+  const { out } = readOptions(fn, options);
+  if (options && 'shape' in options)
+    throw typeError(fn, 'options must be an object, but it is an ndarray; to write into it, pass { out }');
+  if ((out as { flags?: { READONLY?: boolean } } | undefined)?.flags?.READONLY)
+    throw typeError(fn, 'out must be writable, but it is read-only');
+  return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };
+}
+
+export function requireReal(fn: string, operand: Operand): Operand {
+  if (operand.components === 1) return operand;
+  throw typeError(fn, `${operand.checked.name.replace('.data', '')} must be real, but it is complex`);
+}
+
 export function requireSameType(fn: string, operand: Operand, model: Operand): void {
   const { name, type } = operand.checked;
   if (type !== model.checked.type) readSameType(fn, name, operand.data, model.checked);
@@ -106,13 +125,34 @@ export function requireSameType(fn: string, operand: Operand, model: Operand): v
 }
 
 /** The shape that the operands broadcast to, which must be that of `out` if there is one. */
-function resultShape(fn: string, inputs: Operand[], out?: Operand): number[] {
+export function resultShape(fn: string, inputs: readonly Operand[], out?: Operand): number[] {
   const operands = out ? [...inputs, out] : inputs;
   if (operands.every(({ shape }) => isSameList(shape, operands[0].shape))) return [...operands[0].shape];
   const shape = broadcastShapes(operands.map((operand) => operand.shape));
   if (shape && (!out || isSameList(shape, out.shape))) return shape;
   const shapes = operands.map(({ checked, shape }) => `${checked.name.replace('.data', '')} ${showShape(shape)}`);
   throw rangeError(fn, `the shapes must broadcast${out ? ' to that of out' : ''}, but they are ${shapes.join(', ')}`);
+}
+
+export function requireDistinctItems(fn: string, out: View): void {
+  const { shape, strides } = out;
+  if (sizeOf(shape) === 0 || !overlapsItself(out)) return;
+  const problem = shape.some((size, axis) => size > 1 && strides[axis] === 0) ? 'be broadcast' : 'overlap itself';
+  throw rangeError(
+    fn,
+    `out must not ${problem}, but it has shape ${showShape(shape)} and strides ${showShape(strides)}`,
+  );
+}
+
+/** What the caller gets for a new row-major view. */
+export function denseOf({ data, shape, strides }: View, wrapped: unknown = data): Dense<unknown> {
+  return {
+    data: wrapped,
+    shape: [...shape],
+    stride: [...strides],
+    strides: shape.length === 0 ? [0] : [...strides],
+    offset: 0,
+  };
 }
 
 /** `out` once checked, or else a new array like `model`: the view to fill, and what the caller gets. */
@@ -125,20 +165,10 @@ export function targetFor(
   const shape = resultShape(fn, inputs, out);
   if (out) {
     requireSameType(fn, out, model);
-    if (sizeOf(shape) > 0 && overlapsItself(out)) {
-      const problem = shape.some((size, axis) => size > 1 && out.strides[axis] === 0)
-        ? 'be broadcast'
-        : 'overlap itself';
-      throw rangeError(
-        fn,
-        `out must not ${problem}, but it has shape ${showShape(shape)} and strides ${showShape(out.strides)}`,
-      );
-    }
+    requireDistinctItems(fn, out);
     return { view: out };
   }
   const array: TypedArray = allocateLike(model.data, model.checked.className, sizeOf(shape) * model.components);
   const view = rowMajor(array, shape, model.components);
-  const data = model.wrapper ? new model.wrapper.constructor(array.buffer) : array;
-  const strides = shape.length === 0 ? [0] : [...view.strides];
-  return { view, fresh: { data, shape, stride: [...view.strides], strides, offset: 0 } };
+  return { view, fresh: denseOf(view, model.wrapper && new model.wrapper.constructor(array.buffer)) };
 }

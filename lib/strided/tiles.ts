@@ -6,10 +6,10 @@ import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import type { TypedArray } from '../types';
 import { copyView } from './copy';
-import { type Axis, extentOf, isSameList, mergeAxes, rowMajor, sizeOf, type View } from './view';
+import { type Axis, extentOf, isSameList, mergeAxes, rowMajor, sizeOf, type View, type Walk } from './view';
 
 /** Enough to hide the cost of a call, and few enough for the L2 cache. */
-const TILE_ITEMS = 2 ** 15;
+export const TILE_ITEMS = 2 ** 15;
 
 export type FlatKernel = (out: TypedArray, ...inputs: TypedArray[]) => void;
 
@@ -21,7 +21,7 @@ function runOf({ data, components }: View, offset: number, items: number): Typed
   return items * components === data.length ? data : data.subarray(offset * components, (offset + items) * components);
 }
 
-function isDense(axes: Axis[], operand: number): boolean {
+export function isDense(axes: Axis[], operand: number): boolean {
   return axes.every(
     ({ strides }, i) =>
       strides[operand] === (i + 1 < axes.length ? axes[i + 1].strides[operand] * axes[i + 1].size : 1),
@@ -42,40 +42,71 @@ function clobbers(out: View, input: View): boolean {
   return !(coincides && outBytes[0] === inBytes[0] && outBytes[1] === inBytes[1]);
 }
 
-/** One operand's tiles. */
-class Tiles {
-  readonly #view: View;
-  readonly #strides: number[];
-  readonly #scratch: TypedArray | undefined;
+export const itemsOf = ({ axes }: Walk): number => sizeOf(axes.map(({ size }) => size));
+
+/** Cuts a walk into tiles of at most `limit` items, in order. */
+export function cutIntoTiles({ axes, offsets }: Walk, limit: number): Walk[] {
+  const items = itemsOf({ axes, offsets });
+  if (items <= limit) return [{ axes, offsets }];
+  const [{ size, strides }, ...inner] = axes;
+  const step = Math.floor((limit * size) / items);
+  const startOf = (position: number): number[] => offsets.map((offset, i) => offset + position * strides[i]);
+  if (step <= 1)
+    return Array.from({ length: size }, (_, i) => cutIntoTiles({ axes: inner, offsets: startOf(i) }, limit)).flat();
+  return Array.from({ length: Math.ceil(size / step) }, (_, i) => ({
+    axes: [{ size: Math.min(step, size - i * step), strides }, ...inner],
+    offsets: startOf(i * step),
+  }));
+}
+
+/** One view's share of the tiles of a walk, in which it is number `operand`. */
+export class Tiles {
+  #scratch: TypedArray | undefined;
   #heldOffset = -1;
   #heldLength = 0;
 
-  constructor(view: View, operand: number, axes: Axis[]) {
-    this.#view = view;
-    this.#strides = axes.map(({ strides }) => strides[operand]);
-    this.#scratch = isDense(axes, operand) ? undefined : scratchLike(view, sizeOf(axes.map(({ size }) => size)));
-  }
+  constructor(
+    readonly view: View,
+    readonly operand: number,
+  ) {}
 
-  /** The tile's items, side by side. */
-  flat(offset: number, shape: number[]): TypedArray {
-    return (
-      this.#scratch?.subarray(0, sizeOf(shape) * this.#view.components) ?? runOf(this.#view, offset, sizeOf(shape))
-    );
+  /** Where the tile's items lie side by side. */
+  flat(tile: Walk): TypedArray {
+    const [items, { view }] = [itemsOf(tile), this];
+    if (isDense(tile.axes, this.operand)) return runOf(view, tile.offsets[this.operand], items);
+    if (!this.#scratch || this.#scratch.length < items * view.components) this.#scratch = scratchLike(view, items);
+    return this.#scratch.subarray(0, items * view.components);
   }
 
   /** The tiles of a broadcast operand repeat, and are fetched once. */
-  read(offset: number, shape: number[]): TypedArray {
-    const flat = this.flat(offset, shape);
-    if (this.#scratch && (offset !== this.#heldOffset || flat.length > this.#heldLength)) {
-      copyView(rowMajor(flat, shape, this.#view.components), { ...this.#view, shape, strides: this.#strides, offset });
+  read(tile: Walk): TypedArray {
+    const [flat, offset] = [this.flat(tile), tile.offsets[this.operand]];
+    if (!isDense(tile.axes, this.operand) && (offset !== this.#heldOffset || flat.length !== this.#heldLength)) {
+      const part = this.#partIn(tile);
+      copyView(rowMajor(flat, part.shape, part.components), part);
       [this.#heldOffset, this.#heldLength] = [offset, flat.length];
     }
     return flat;
   }
 
-  write(offset: number, shape: number[], flat: TypedArray): void {
-    if (this.#scratch)
-      copyView({ ...this.#view, shape, strides: this.#strides, offset }, rowMajor(flat, shape, this.#view.components));
+  write(tile: Walk, flat: TypedArray): void {
+    if (isDense(tile.axes, this.operand)) return;
+    const part = this.#partIn(tile);
+    copyView(part, rowMajor(flat, part.shape, part.components));
+  }
+
+  #partIn({ axes, offsets }: Walk): View {
+    const {
+      view: { data, components },
+      operand,
+    } = this;
+    return {
+      data,
+      components,
+      shape: axes.map(({ size }) => size),
+      strides: axes.map(({ strides }) => strides[operand]),
+      offset: offsets[operand],
+    };
   }
 }
 
@@ -90,10 +121,8 @@ export function mapTiles(out: View, inputs: View[], kernel: FlatKernel): void {
     return;
   }
 
-  const { axes, offsets } = mergeAxes(out, inputs);
-  if (axes.length === 0) axes.push({ size: 1, strides: views.map(() => 1) });
-
-  const isOneTile = items <= TILE_ITEMS || views.every((_, operand) => isDense(axes, operand));
+  const walk = mergeAxes(out, inputs);
+  const isOneTile = items <= TILE_ITEMS || views.every((_, operand) => isDense(walk.axes, operand));
   if (!isOneTile && inputs.some((input) => clobbers(out, input))) {
     const result = rowMajor(scratchLike(out, items), out.shape, out.components);
     mapTiles(result, inputs, kernel);
@@ -101,26 +130,10 @@ export function mapTiles(out: View, inputs: View[], kernel: FlatKernel): void {
     return;
   }
 
-  // A tile is `step` positions along the axis `cut`, and the whole of the axes after it.
-  const sizes = axes.map(({ size }) => size);
-  const cut = isOneTile ? 0 : sizes.findIndex((_, axis) => sizeOf(sizes.slice(axis + 1)) <= TILE_ITEMS);
-  const inner = sizes.slice(cut + 1);
-  const step = isOneTile ? sizes[0] : Math.min(sizes[cut], Math.floor(TILE_ITEMS / sizeOf(inner)));
-  const tileAxes = [{ ...axes[cut], size: step }, ...axes.slice(cut + 1)];
-  const [target, ...sources] = views.map((view, operand) => new Tiles(view, operand, tileAxes));
-
-  (function walk(axis: number, starts: number[]): void {
-    const { size, strides } = axes[axis];
-    for (let position = 0; position < size; position += axis === cut ? step : 1) {
-      const at = starts.map((start, operand) => start + position * strides[operand]);
-      if (axis < cut) {
-        walk(axis + 1, at);
-        continue;
-      }
-      const shape = [Math.min(step, size - position), ...inner];
-      const flat = target.flat(at[0], shape);
-      kernel(flat, ...sources.map((source, i) => source.read(at[i + 1], shape)));
-      target.write(at[0], shape, flat);
-    }
-  })(0, offsets);
+  const [target, ...sources] = views.map((view, operand) => new Tiles(view, operand));
+  for (const tile of cutIntoTiles(walk, isOneTile ? items : TILE_ITEMS)) {
+    const flat = target.flat(tile);
+    kernel(flat, ...sources.map((source) => source.read(tile)));
+    target.write(tile, flat);
+  }
 }

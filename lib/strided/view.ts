@@ -17,6 +17,12 @@ export interface Axis {
   strides: number[];
 }
 
+/** A way through several views at once, and where it starts in each. */
+export interface Walk {
+  readonly axes: Axis[];
+  readonly offsets: number[];
+}
+
 export function sizeOf(shape: readonly number[]): number {
   let size = 1;
   for (let axis = 0; axis < shape.length; axis++) size *= shape[axis];
@@ -31,6 +37,20 @@ export function rowMajor(data: TypedArray, shape: readonly number[], components 
   const strides = shape.map(() => 1);
   for (let axis = shape.length - 1; axis > 0; axis--) strides[axis - 1] = strides[axis] * shape[axis];
   return { data, components, shape, strides, offset: 0 };
+}
+
+/** The view along just these axes, in this order. */
+export function alongAxes(view: View, axes: readonly number[]): View {
+  return { ...view, shape: axes.map((axis) => view.shape[axis]), strides: axes.map((axis) => view.strides[axis]) };
+}
+
+/** `shape` must be one that the view broadcasts to. */
+export function broadcastTo(view: View, shape: readonly number[]): View {
+  const added = shape.length - view.shape.length;
+  const strides = shape.map((_, axis) =>
+    axis < added || view.shape[axis - added] === 1 ? 0 : view.strides[axis - added],
+  );
+  return { ...view, shape, strides };
 }
 
 /** By NumPy's rule, or undefined if the shapes do not broadcast. */
@@ -57,9 +77,9 @@ export function extentOf({ shape, strides, offset }: View): [number, number] {
 
 /**
  * The fewest and longest axes that walk `out` in the order of its memory, with the inputs broadcast to it.
- * `offsets` are where that walk starts. In both, `out` comes first.
+ * Among their strides and offsets, `out` comes first.
  */
-export function mergeAxes(out: View, inputs: View[]): { axes: Axis[]; offsets: number[] } {
+export function mergeAxes(out: View, inputs: View[]): Walk {
   const views = [out, ...inputs];
   const offsets = views.map((view) => view.offset);
   const unmerged: Axis[] = [];

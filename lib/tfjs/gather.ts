@@ -4,8 +4,8 @@ import { backend_util, util } from '@tensorflow/tfjs-core';
 import { readIntegers } from '../checks/arrays';
 import { areWithin, take } from '../kernels/take';
 import { copyView } from '../strided/copy';
-import type { View } from '../strided/view';
-import { type Kernel, produce, viewOf } from './tensors';
+import { sizeOf, type View } from '../strided/view';
+import { isAsLabelled, type Kernel } from './kernel';
 
 /** From so many on, a call of their own costs less than an index for each. */
 const ITEMS_PER_CALL = 1024;
@@ -51,14 +51,25 @@ function takeAtOnce({ x, picks, batches, outer, choices, slice, count }: Job, ou
   take(x.data, indices, { components: slice, out: out.data });
 }
 
-export const gather: Kernel = (backend, { x, indices }, attrs) => {
-  const [view, picks] = [viewOf(backend, x), indices.dtype === 'int32' && viewOf(backend, indices)];
-  const [axis] = util.parseAxisParam(attrs.axis as number, x.shape);
-  if (!view || !picks || !areWithin(readIntegers('gather', 'indices', picks.data), x.shape[axis])) return undefined;
-  const info = backend_util.segment_util.collectGatherOpShapeInfo(x, indices, axis, (attrs.batchDims as number) ?? 0);
+export const gather: Kernel = ({ x: model, indices: given }, attrs) => {
+  const [axis] = util.parseAxisParam(attrs.axis as number, model.shape);
+  if (!isAsLabelled(model) || given.dtype !== 'int32' || !isAsLabelled(given)) return undefined;
+  if (!areWithin(readIntegers('gather', 'indices', given.data), model.shape[axis])) return undefined;
+  const info = backend_util.segment_util.collectGatherOpShapeInfo(
+    model as never,
+    given as never,
+    axis,
+    (attrs.batchDims as number) ?? 0,
+  );
   const { batchSize: batches, outerSize: outer, dimSize: choices, sliceSize: slice } = info;
-  const count = picks.data.length / batches;
-  const job = { x: view, picks: picks.data as Int32Array, batches, outer, choices, slice, count };
+  const count = given.data.length / batches;
   const run = Math.max(outer, count) < ITEMS_PER_CALL ? takeAtOnce : outer <= count ? takePerRow : copyPerPick;
-  return produce(backend, info.outputShape, x.dtype, (out) => run(job, out));
+  return {
+    shape: info.outputShape,
+    dtype: model.dtype,
+    fill: (out, { x, indices }) =>
+      run({ x, picks: indices.data as Int32Array, batches, outer, choices, slice, count }, out),
+  };
 };
+gather.itemsIn = ({ x, indices }, { axis, batchDims = 0 }) =>
+  (sizeOf(x.shape) / (x.shape.at(axis as number) ?? 1)) * sizeOf(indices.shape.slice(batchDims as number));

@@ -191,6 +191,16 @@ LANEWISE_INLINE Vec pick_bits(Vec mask, Vec if_set, Vec if_clear) {
   return (mask & if_set) | (~mask & if_clear);
 }
 
+// The bits of `word` that `keep` marks, side by side. It visits only the rarer of their two values.
+template <int = 0>
+LANEWISE_INLINE uint64_t compress_bits(uint64_t word, uint64_t keep) {
+  const bool has_more_ones = 2 * count_ones(word & keep) > count_ones(keep);
+  uint64_t packed = has_more_ones ? low_bits(count_ones(keep)) : 0;
+  for (uint64_t rare = (has_more_ones ? ~word : word) & keep; rare != 0; rare &= rare - 1)
+    packed ^= uint64_t{1} << count_ones(keep & ~rare & (rare - 1));
+  return packed;
+}
+
 template <size_t W>
 LANEWISE_INLINE Vec popcount(Vec v) {
   v = subtract<8>(v, shift_words_right(v, 1) & splat<1>(0x55));

@@ -4,6 +4,7 @@
 #include "contract/describe.h"
 #include "contract/specialize.h"
 #include "loops/block_loop.h"
+#include "permute/lookup.h"
 
 namespace lanewise {
 namespace {
@@ -33,6 +34,25 @@ LANEWISE_INLINE uint64_t test_bitmap(auto block, Array x, Whole set, Uint<W> lea
   return word;
 }
 
+// A bitmap that fits kVectors registers is looked up a word at a time, in lanes of at least 4 bytes.
+template <size_t W, size_t kVectors>
+LANEWISE_INLINE void test_short_bitmap(size_t count, Mask out, Array x, Whole set, Uint<W> least) {
+  constexpr size_t L = greater(W, 4);
+  Vec table[kVectors] = {};
+  memcpy(table, set.data, set.byte_length);
+  for_each_block(count, [&](auto block) {
+    if (!block.is_whole) return block.write(out, test_bitmap<W>(block, x, set, least));
+    block.write(out, word_from_flags<L>([&](size_t i) {
+                  const Vec elements = load_resized<L, W>(x.at((block.first + i * kLanes<L>)*W));
+                  const Vec bits = subtract<L>(elements, splat<L>(least)) & splat<L>(low_bits(8 * W));
+                  const Vec words =
+                      look_up<L, kVectors>(table, shift_all<L, Shift::kRight>(bits, lowest_one(8 * L)));
+                  return less_unsigned<L>(bits, splat<L>(kVectors * kVectorBits)) &
+                         has_top_bit<L>(shift_each<L, Shift::kLeft>(words, ~bits & splat<L>(8 * L - 1)));
+                }));
+  });
+}
+
 template <size_t W>
 LANEWISE_INLINE uint64_t test_sorted(auto block, Array x, Whole set) {
   const auto element = [&](size_t i) { return read<Uint<W>>(x.at((block.first + i) * W)); };
@@ -47,6 +67,12 @@ LANEWISE_INLINE uint64_t test_sorted(auto block, Array x, Whole set) {
 // The set has the bytes of one element at least.
 inline void is_in(Items items, size_t width, SetForm form, Mask out, Array x, Whole set, Scalar least) {
   for_width(width, [=]<size_t W> {
+    if constexpr (kCanPermute) {
+      if (form == SetForm::kBitmap && set.byte_length <= 8 * kVectorBytes)
+        return specialize<2, 8>(set.byte_length <= 2 * kVectorBytes ? 2 : 8, [=]<int kVectors> {
+          test_short_bitmap<W, kVectors>(items.count, out, x, set, least.as<Uint<W>>());
+        });
+    }
     specialize<SetForm::kFew, SetForm::kBitmap, SetForm::kSorted>(form, [=]<SetForm kForm> {
       for_each_block(items.count, [&, base = least.as<Uint<W>>()](auto block) {
         if constexpr (kForm == SetForm::kFew) block.write(out, test_few<W>(block, x, set));

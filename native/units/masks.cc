@@ -1,5 +1,6 @@
 // Kernels that make masks, or pack by them.
 
+#include "kernels/columnar/filter_bits.h"
 #include "kernels/compare.h"
 #include "kernels/count.h"
 #include "kernels/expand.h"
@@ -9,8 +10,8 @@
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kBetween, kCompare, kCountAndFilter, kCountTrue, kExpand,
-                               kFilter,  kFind,    kLogic,          kNonzero,   kReduceRows};
+constexpr Kernel kKernels[] = {kBetween,    kCompare, kCountAndFilter, kCountTrue, kExpand,    kFilter,
+                               kFilterBits, kFind,    kLogic,          kNonzero,   kReduceRows};
 extern constinit const Unit kMasks = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

@@ -2,9 +2,23 @@
 
 import assert from 'node:assert/strict';
 import * as arrow from 'apache-arrow';
-import { and, compare, fillNull, filter, ifElse, isNull, not, or, take } from 'lanewise/arrow';
+import {
+  and,
+  between,
+  compare,
+  countTrue,
+  fillNull,
+  filter,
+  ifElse,
+  isIn,
+  isNull,
+  not,
+  or,
+  take,
+} from 'lanewise/arrow';
 import { Random } from '../support/random.mjs';
 import { columnOf, decode } from './columns.mjs';
+import { checkFormulas } from './formulas.mjs';
 import { isBinary, isText, randomType, randomValue } from './types.mjs';
 
 const { DataType, Type } = arrow;
@@ -118,15 +132,27 @@ function checkComparisons(random, column, values, other, otherValues) {
     values.map((value, row) => holds(value, otherValues[row])),
   );
 
-  const bound = values.find((value) => value !== null);
-  if (bound === undefined) return;
-  let scalar = isBinary(type) ? Buffer.from(bound) : DataType.isDate(type) ? BigInt(bound) : bound;
-  if (type.precision === arrow.Precision.HALF) scalar = arrow.util.uint16ToFloat64(bound);
+  const present = [...values, ...otherValues].filter((value) => value !== null);
+  if (present.length === 0) return;
+  const scalarOf = (value) => {
+    if (value === null || type.precision === arrow.Precision.HALF) return value && arrow.util.uint16ToFloat64(value);
+    return isBinary(type) ? Buffer.from(value) : DataType.isDate(type) ? BigInt(value) : value;
+  };
+  const [low, high] = [random.pick(present), random.pick(present)];
   expectValues(
     `compare ${op} a scalar`,
-    compare(column, op, scalar),
-    values.map((value) => holds(value, bound)),
+    compare(column, op, scalarOf(low)),
+    values.map((value) => holds(value, low)),
   );
+  expectValues(
+    'between',
+    between(column, scalarOf(low), scalarOf(high)),
+    values.map((value) => (value === null ? null : order(low, value) <= 0 && order(value, high) <= 0)),
+  );
+  const members = random.list(random.pick([0, 1, 20, 200]), () => random.pick(random.oneIn(20) ? [null] : present));
+  const found = values.map((value) => members.includes(value));
+  expectValues('isIn', isIn(column, members.map(scalarOf)), found);
+  expectValues('isIn a vector', isIn(column, columnOf(random, column.type, members)), found);
 }
 
 function checkLogic(random, length) {
@@ -137,6 +163,7 @@ function checkLogic(random, length) {
       const given = lists.map((list) => list[row]);
       return given.includes(decisive) ? decisive : given.includes(null) ? null : !decisive;
     });
+  assert.equal(countTrue(columns[0]), lists[0].filter(Boolean).length, 'countTrue');
   expectValues('and', and(...columns), settle(false));
   expectValues('or', or(...columns), settle(true));
   expectValues(
@@ -160,6 +187,7 @@ export function checkSeed(seed) {
     checkScalar(random, column, values);
     checkComparisons(random, column, values, other, otherValues);
     if (random.oneIn(8)) checkLogic(random, length);
+    if (random.oneIn(3)) checkFormulas(random, length, expectValues);
   } catch (cause) {
     throw new Error(`seed ${seed}, ${length} rows of ${type}: ${cause.message}`, { cause });
   }

@@ -1,7 +1,7 @@
 // A call costs its rows, its chunks, and each distinct dictionary once. These count work and bytes, never time.
 
 import * as arrow from 'apache-arrow';
-import { compare, fillNull, filter, ifElse, take } from 'lanewise/arrow';
+import { compare, fillNull, filter, ifElse, isIn, take, vectorize } from 'lanewise/arrow';
 import { expect, test } from 'vitest';
 import { workOf } from '../support/addon.mjs';
 
@@ -93,6 +93,7 @@ test('fillNull reads a shared dictionary once', () => {
 test.each([
   ['compare with a scalar', (column) => compare(column, '==', 'k5')],
   ['compare with a vector', (column) => compare(column, '==', column)],
+  ['isIn', (column) => isIn(column, ['k5', 'k77'])],
   ['fillNull', (column) => fillNull(column, 'none')],
 ])('%s is linear in the deltas of a dictionary', (_, act) => {
   const [few, many] = [20, 200].map((batches) => {
@@ -104,4 +105,24 @@ test.each([
     return workOf(() => act(new Vector(chunks))).items;
   });
   expect(many).toBeLessThan(12 * few);
+});
+
+test('filter counts a condition once, whatever the columns, and picks no validity bit by itself', () => {
+  const column = vectorOf(Array.from({ length: 1000 }, (_, i) => (i % 7 ? i : null)));
+  const [condition, plain] = [compare(column, '>', 500), arrow.makeVector(ramp(1000))];
+  const callsFor = (columns) => workOf(() => filter(new arrow.Table(columns), condition)).calls;
+  expect(callsFor({ a: plain, b: plain, c: plain }) - callsFor({ a: plain })).toBe(2);
+  expect(workOf(() => filter(column, condition)).names).not.toContain('takeBits');
+});
+
+test('a formula makes one call for each batch', () => {
+  const total = vectorize((x, y) => (x > 5 && y < 9e4 ? x * y : 0));
+  const column = slices(numbers, 50);
+  expect(workOf(() => total.sum(column, column)).calls).toBe(50);
+});
+
+test('isIn looks at the values of a dictionary once', () => {
+  const [chunk] = vectorOf(Array.from({ length: 1000 }, (_, i) => `key${i % 300}`)).data;
+  const { names } = workOf(() => isIn(slices(chunk, 50), ['key1', 'key299']));
+  expect(names.filter((name) => name === 'findStrings')).toHaveLength(1);
 });

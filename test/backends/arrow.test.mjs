@@ -1,5 +1,24 @@
 import * as arrow from 'apache-arrow';
-import { and, compare, fillNull, filter, ifElse, isNull, not, or, take } from 'lanewise/arrow';
+import {
+  and,
+  between,
+  compare,
+  convert,
+  countTrue,
+  fillNull,
+  filter,
+  ifElse,
+  isIn,
+  isNull,
+  max,
+  mean,
+  min,
+  not,
+  or,
+  sum,
+  take,
+  vectorize,
+} from 'lanewise/arrow';
 import { describe, expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { node, rangeError, thrownBy, typeError } from '../support/expect.mjs';
@@ -28,6 +47,15 @@ const SCALARS = {
   ...{ utf8: 'thirteen long', largeUtf8: 'é', utf8View: 'thirteen long', binary: Buffer.from('ab'), dictionary: 'b' },
 };
 
+/** As in the script that recorded them. */
+const FORMULAS = {
+  arithmetic: (a, b) => a.float64 * b.int8 + a.uint32,
+  condition: ({ int64 }, { bool }) => int64 > 2n ** 53n && !bool,
+  strings: (a, b) => a.dictionary === 'b' || a.utf8View < b.largeUtf8,
+  moments: ({ date32 }, { seconds }, moment) => date32 < moment && seconds >= moment,
+  half: ({ float16 }) => 3 * float16,
+};
+
 /** By the name of a recorded table: our answer for one of its columns, from that column's name. */
 const ANSWERS = {
   filter: (name) => filter(left.getChild(name), condition),
@@ -37,6 +65,13 @@ const ANSWERS = {
   'ifElse scalar': (name) => ifElse(condition, SCALARS[name], left.getChild(name)),
   fillNull: (name) => fillNull(left.getChild(name), SCALARS[name]),
   logic: (name) => (name === 'not' ? not(condition) : { and, or }[name](left.getChild('bool'), condition)),
+  between: (name) => between(left.getChild(name), right.getChild(name), SCALARS[name]),
+  'between scalars': (name) => between(left.getChild(name), SCALARS[name], SCALARS[name]),
+  isIn: (name) => isIn(left.getChild(name), [SCALARS[name]]),
+  'isIn with null': (name) => isIn(left.getChild(name), new Set([null, SCALARS[name]])),
+  'isIn a vector': (name) => isIn(left.getChild(name), right.getChild(name).slice(0, 3)),
+  convert: (name, type) => convert(left.getChild(name), type),
+  vectorize: (name) => vectorize(FORMULAS[name])(...[left, right, MOMENT].slice(0, FORMULAS[name].length)),
   compare: (a, op, b) => compare(left.getChild(a), op, right.getChild(b)),
   'compare scalar': (name, op) => compare(left.getChild(name), op, SCALARS[name]),
 };
@@ -50,6 +85,27 @@ onEveryTier(() => {
       expect(valuesOf(answer), name).toEqual(wanted);
       expect(valuesOf(throughIpc(new arrow.Table({ answer })).getChild('answer')), name).toEqual(wanted);
     }
+  });
+
+  test('the reductions equal pyarrow', () => {
+    const expected = recorded('reduce');
+    for (const name of namesOf(expected)) {
+      const [verb, type, rows] = name.split(' ');
+      const column = rows === 'none' ? left.getChild(type).slice(0, 0) : left.getChild(type);
+      const answer = { sum, mean, min, max }[verb](column, {
+        mask: rows === 'masked' ? condition : undefined,
+        skipNaN: true,
+      });
+      const wanted = expected.getChild(name).get(0);
+      // pyarrow's sums are all of 64 bits, its means round at each step, and its extremes take -0 for 0.
+      if (verb === 'mean' && wanted !== null)
+        expect(answer === wanted || Math.abs(answer / wanted - 1) < 1e-14, name).toBe(true);
+      else
+        expect(answer, name).toEqual(
+          typeof answer === 'number' ? (answer === 0 && wanted === 0 ? answer : Number(wanted)) : wanted,
+        );
+    }
+    expect(countTrue(condition)).toBe(recorded('countTrue').getChild('bool').get(0));
   });
 });
 

@@ -310,6 +310,14 @@ void check_conversions() {
                        [&](size_t i) { return rounded_to_half(near[i]); });
 }
 
+void check_words() {
+  const uint64_t word = random_lanes<8>()[0];
+  const uint64_t keep = random_lanes<8>()[0];
+  uint64_t packed = 0;
+  for (int bit = 63; bit >= 0; --bit) packed = keep >> bit & 1 ? 2 * packed + (word >> bit & 1) : packed;
+  expect(compress_bits(word, keep) == packed, "compress_bits", 8);
+}
+
 template <size_t W>
 void check_width() {
   check_memory<W>(), check_flags<W>(), check_bits<W>(), check_packing<W>(), check_permutations<W>();
@@ -322,7 +330,7 @@ int main() {
   using namespace lanewise;
   for (int round = 0; round < 2000; ++round) {
     check_width<1>(), check_width<2>(), check_width<4>(), check_width<8>();
-    check_floats<float>(), check_floats<double>(), check_conversions();
+    check_floats<float>(), check_floats<double>(), check_conversions(), check_words();
   }
   std::printf("isa: %d failures\n", failures);
   return failures != 0;

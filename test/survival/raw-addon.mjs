@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { Utf8, Utf8View, vectorFromArray } from 'apache-arrow';
 import lanewise from 'lanewise';
-import { compare, ifElse, take } from 'lanewise/arrow';
+import { compare, filter, ifElse, isIn, take } from 'lanewise/arrow';
 import { addon } from '../support/addon.mjs';
 import { bytesOf, isArray } from '../support/arrays.mjs';
 import { Random } from '../support/random.mjs';
@@ -78,6 +78,7 @@ for (const type of [new Utf8(), new Utf8View()]) {
     type,
   );
   compare(ifElse(compare(words, '<', 'wordword'), words, 'other'), '==', words);
+  filter(words, isIn(words, ['word', '', 'wordwordwordword']));
   take(
     words.concat(words),
     random.list(300, () => random.below(400)),

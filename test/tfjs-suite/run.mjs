@@ -1,4 +1,4 @@
-// Runs the op specs in TensorFlow.js's own package on its CPU backend and on ours. None may fail on ours alone.
+// Runs the op specs in TensorFlow.js's own package on each of our backends and on its host. None may fail on ours alone.
 
 import { execFile } from 'node:child_process';
 import { readdirSync } from 'node:fs';
@@ -18,6 +18,7 @@ const imports = [
   `${CORE}/public/chained_ops/register_all_chained_ops`,
   `${CORE}/register_all_gradients`,
   './dist/tfjs/index.js',
+  './dist/tfjs/wasm.js',
   './test/tfjs-suite/environment.mjs',
   ...specs.sort().map((file) => `${CORE}/ops/${file}`),
 ];
@@ -29,6 +30,8 @@ await build({
   mainFields: ['module', 'main'],
   ignoreAnnotations: true,
   logLevel: 'error',
+  // The WebAssembly backend finds its binaries beside its own file.
+  define: { __dirname: JSON.stringify(`${ROOT}node_modules/@tensorflow/tfjs-backend-wasm/dist`) },
   plugins: [
     {
       name: 'keep-the-addon-outside',
@@ -55,8 +58,13 @@ async function resultsOn(backend) {
   return results;
 }
 
-const [theirs, ours] = await Promise.all(['cpu', 'lanewise'].map(resultsOn));
-const broken = ours.filter(({ status }, i) => status !== 'passed' && theirs[i].status === 'passed');
-for (const { name, message } of broken) console.error(`${name}: ${message}`);
-const ranEnough = ours.length === theirs.length && ours.filter(({ status }) => status === 'passed').length > 3000;
-process.exitCode = broken.length === 0 && ranEnough ? 0 : 1;
+for (const pair of [
+  ['cpu', 'lanewise'],
+  ['wasm', 'lanewise-wasm'],
+]) {
+  const [theirs, ours] = await Promise.all(pair.map(resultsOn));
+  const broken = ours.filter(({ status }, i) => status !== 'passed' && theirs[i].status === 'passed');
+  for (const { name, message } of broken) console.error(`${name}: ${message}`);
+  const ranEnough = ours.length === theirs.length && ours.filter(({ status }) => status === 'passed').length > 3000;
+  if (broken.length > 0 || !ranEnough) process.exitCode = 1;
+}

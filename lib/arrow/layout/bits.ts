@@ -1,9 +1,9 @@
 // Bit masks as Arrow uses them. An absent validity mask means that every row is valid.
 
-import { readMask } from '../../checks/masks';
 import { nonzero } from '../../kernels/filter';
+import { combineBits } from '../../kernels/internal/columnar';
 import { newBitmask } from '../../kernels/internal/results';
-import { A, applyTable, B, logicalAnd, logicalOr, packMask } from '../../kernels/logic';
+import { A, B, logicalAnd, logicalOr } from '../../kernels/logic';
 import type { Bitmask } from '../../types';
 
 export type Validity = Bitmask | undefined;
@@ -22,12 +22,13 @@ export function positions(length: number): Uint32Array {
 }
 
 /** `table` is a formula over A and B. */
-export function combine(table: number, a: Bitmask, b: Bitmask): Bitmask {
-  return applyTable(table, readMask('arrow', 'a', a), readMask('arrow', 'b', b), newBitmask(a.length));
+export function combine(table: number, a: Bitmask, b: Bitmask, out = newBitmask(a.length).result): Bitmask {
+  combineBits(table, a, b, out);
+  return out;
 }
 
 export function bothValid(a: Validity, b: Validity): Validity {
-  return a && b ? logicalAnd(a, b) : (a ?? b);
+  return a && b ? combine(A & B, a, b) : (a ?? b);
 }
 
 export function chooseBits(condition: Bitmask, ifSet: Bitmask, ifClear: Bitmask): Bitmask {
@@ -43,7 +44,7 @@ export function joinBits(masks: readonly Bitmask[]): Bitmask {
   const { result } = newBitmask(totalLength(masks));
   let offset = 0;
   for (const mask of masks) {
-    packMask(mask, { out: { bits: result.bits, offset, length: mask.length } });
+    combine(A, mask, mask, { bits: result.bits, offset, length: mask.length });
     offset += mask.length;
   }
   return result;

@@ -4,11 +4,14 @@
 import type { Bool, Data, DataType, Union, Vector } from 'apache-arrow';
 import { countTrue } from '../../kernels/count';
 import type { Offsets } from '../../kernels/internal/columnar';
-import { packMask } from '../../kernels/logic';
+import { A } from '../../kernels/logic';
 import type { Bitmask, TypedArray } from '../../types';
-import { constantBits, positions, type Validity } from './bits';
+import { NO_ARENA } from './arena';
+import { combine, constantBits, positions, type Validity } from './bits';
 import { arrow, libraryOf } from './library';
 import { childTypesOf, layoutOf, newOffsets, newValues, strideOf } from './types';
+
+const { Type } = arrow;
 
 export interface Parts {
   readonly values?: TypedArray;
@@ -19,21 +22,28 @@ export interface Parts {
   readonly buffers?: readonly Uint8Array[];
 }
 
-export function build<T extends DataType>(type: T, length: number, validity: Validity, parts: Parts): Data<T> {
+export function build<T extends DataType>(
+  type: T,
+  length: number,
+  validity: Validity,
+  parts: Parts,
+  arena = NO_ARENA,
+): Data<T> {
   const { Data: Chunk } = libraryOf(type);
-  if (type.typeId === arrow.Type.Null) return new Chunk(type, 0, length, length);
+  if (type.typeId === Type.Null) return new Chunk(type, 0, length, length);
   const { offsets, values, typeIds, children, dictionary, buffers } = parts;
   // A union's nulls are in its children, and its count has to be unknown for Arrow to look there.
-  if (type.typeId === arrow.Type.Union)
+  if (type.typeId === Type.Union)
     return new Chunk(type, 0, length, -1, [offsets, undefined, undefined, typeIds] as never, children);
   const nullCount = validity ? length - countTrue(validity) : 0;
-  const bitmap = validity && nullCount > 0 ? packMask(validity).bits : new Uint8Array(0);
+  const bitmap =
+    validity && nullCount > 0 ? combine(A, validity, validity, arena.mask(length)).bits : arena.array('Uint8Array', 0);
   return new Chunk(type, 0, length, nullCount, [offsets, values, bitmap] as never, children, dictionary, buffers);
 }
 
 /** `values` must be new, and at offset 0. */
-export function buildBools(type: Bool, values: Bitmask, validity: Validity): Data<Bool> {
-  return build(type, values.length, validity, { values: values.bits });
+export function buildBools(type: Bool, values: Bitmask, validity: Validity, arena = NO_ARENA): Data<Bool> {
+  return build(type, values.length, validity, { values: values.bits }, arena);
 }
 
 export function vectorOf<T extends DataType>(chunks: Data<T>[]): Vector<T> {

@@ -4,34 +4,38 @@
 // Any of its buffers may go on past its end, or stop short: Arrow pads a column by lengthening its bitmap alone.
 
 import type { Data } from 'apache-arrow';
+import { lengthOf } from '../../elements/types';
 import type { Bitmask, TypedArray } from '../../types';
-import { constantBits, joinBits, type Validity } from './bits';
+import { bothValid, constantBits, joinBits, type Validity } from './bits';
 import { arrow } from './library';
 import { layoutOf } from './types';
 
 const { Type } = arrow;
 
 /** How many rows the chunk's buffers have room for. Any beyond them are null. */
-function capacityOf({ type, values, valueOffsets, typeIds, children, offset, stride }: Data): number {
-  switch (layoutOf(type)) {
-    case 'null':
-      return Infinity;
-    case 'bits':
-      return 8 * values.length - offset;
+function capacityOf(data: Data): number {
+  switch (layoutOf(data.type)) {
     case 'fixed':
     case 'dictionary':
     case 'views':
-      return stride === 0 ? Infinity : values.length / stride;
+      return data.stride === 0 ? Infinity : lengthOf(data.values) / data.stride;
+    case 'bits':
+      return 8 * data.values.length - data.offset;
+    case 'null':
+      return Infinity;
     case 'bytes':
     case 'list':
-      return valueOffsets.length - 1;
+      return data.valueOffsets.length - 1;
     case 'fixedList':
-      return stride === 0 ? Infinity : (children[0]?.length ?? 0) / stride;
+      return data.stride === 0 ? Infinity : (data.children[0]?.length ?? 0) / data.stride;
     case 'struct':
-      return type.children.reduce((least: number, _, i) => Math.min(least, children[i]?.length ?? 0), Infinity);
+      return data.type.children.reduce(
+        (least: number, _, i) => Math.min(least, data.children[i]?.length ?? 0),
+        Infinity,
+      );
     case 'sparse':
     case 'dense':
-      return typeIds.length;
+      return data.typeIds.length;
   }
 }
 
@@ -40,7 +44,7 @@ export function isPadded(data: Data): boolean {
 }
 
 export function valuesOf({ values, length, stride }: Data): TypedArray {
-  return values.length === length * stride ? values : values.subarray(0, length * stride);
+  return lengthOf(values) === length * stride ? values : values.subarray(0, length * stride);
 }
 
 export function bitsOf({ values, offset, length }: Data): Bitmask {
@@ -56,6 +60,11 @@ export function validityOf(data: Data): Validity {
   if (stored >= length) return hasBitmap ? { bits, offset, length } : undefined;
   const front = hasBitmap && stored > 0 ? { bits, offset, length: stored } : constantBits(stored, true);
   return joinBits([front, constantBits(length - stored, false)]);
+}
+
+/** The rows of a condition that are true, and not null. */
+export function truthOf(data: Data): Bitmask {
+  return bothValid(bitsOf(data), validityOf(data)) as Bitmask;
 }
 
 export function presenceOf(data: Data): Bitmask {

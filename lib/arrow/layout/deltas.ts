@@ -31,6 +31,10 @@ function guessLongest(dictionaries: readonly Vector[]): Map<Vector, Vector> {
   return longest;
 }
 
+export function areShared(dictionaries: readonly Vector[]): boolean {
+  return dictionaries.every((dictionary) => dictionary === dictionaries[0]);
+}
+
 /** For each chunk's dictionary, one that gives the same values to the rows of `uses`, which pick indices. */
 export function standInsFor(dictionaries: readonly Vector[], uses: readonly Picks[]): Vector[] {
   const longest = guessLongest(dictionaries);

@@ -13,7 +13,7 @@ import type { IntegerArray, TypedArray } from '../../types';
 import { bothValid, positions, type Validity } from './bits';
 import { build, nulls, type Parts, vectorOf } from './build';
 import { bitsOf, isPadded, validityOf } from './chunks';
-import { standInsFor } from './deltas';
+import { areShared, standInsFor } from './deltas';
 import { renumber } from './dictionaries';
 import { asUint32, byIndices, byPicks, NO_ROW, type Selection } from './selection';
 import { childTypesOf, layoutOf, newOffsets, newValues, strideOf } from './types';
@@ -145,8 +145,8 @@ function merge(type: Dictionary, parts: readonly Vector[], merges: Merges): Merg
 
 function gatherDictionary(type: Dictionary, sources: Sources, selection: Selection, merges: Merges): Parts {
   const values = selection.take(valuesIn(sources), 1);
-  if (sources.length === 1) return { values, dictionary: sources[0].dictionary as Vector };
   const own = sources.map((source) => source.dictionary as Vector);
+  if (areShared(own)) return { values, dictionary: own[0] };
   const picks = { chunks: selection.picks().chunks, rows: asUint32(values as IntegerArray) };
   const standIns = standInsFor(own, [picks]);
   const parts = [...new Set(standIns)];
@@ -171,7 +171,7 @@ function gatherParts(
     case 'null':
       return {};
     case 'bits':
-      return { values: takeBits(sources.map(bitsOf), selection.picks()).bits };
+      return { values: selection.takeBits(sources.map(bitsOf)).bits };
     case 'fixed': {
       const [{ stride }] = sources;
       return { values: stride === 0 ? newValues(type, 0) : selection.take(valuesIn(sources), stride) };
@@ -205,7 +205,7 @@ export function gather<T extends DataType>(
 ): Data<T> {
   if (sources.length === 0 || layoutOf(type) === 'null') return nulls(type, selection.length);
   const validities = sources.map(validityOf);
-  const own = validities.some(Boolean) ? takeBits(validities, selection.picks()) : undefined;
+  const own = validities.some(Boolean) ? selection.takeBits(validities) : undefined;
   const validity = bothValid(own, selection.validity);
   // What a padded chunk holds under its nulls may not exist, and a union can only hand its nulls to its children.
   const isHollow = own && (sources.some(isPadded) || ['sparse', 'dense'].includes(layoutOf(type)));
@@ -216,7 +216,7 @@ export function gather<T extends DataType>(
     validity,
     merges,
   );
-  return build(type, selection.length, validity, parts);
+  return build(type, selection.length, validity, parts, selection.arena);
 }
 
 /** The chunk, with buffers as long as it is. */

@@ -4,13 +4,14 @@ import type { Data } from 'apache-arrow';
 import { readIntegers } from '../../checks/arrays';
 import { type ClassName, classNamed, classNameOf, viewAs } from '../../elements/types';
 import { any, countTrue } from '../../kernels/count';
-import { filter, nonzero } from '../../kernels/filter';
-import { locate, type Picks, takeItems } from '../../kernels/internal/columnar';
+import { nonzero } from '../../kernels/filter';
+import { filterBits, filterItems, locate, type Picks, takeBits, takeItems } from '../../kernels/internal/columnar';
 import { swizzle } from '../../kernels/swizzle';
-import { requireWithin, take } from '../../kernels/take';
+import { areWithin, requireWithin, take } from '../../kernels/take';
 import { where } from '../../kernels/where';
 import type { Bitmask, IntegerArray, TypedArray } from '../../types';
-import type { Validity } from './bits';
+import { type Arena, NO_ARENA } from './arena';
+import { constantBits, type Validity } from './bits';
 
 /** The row of a pick that is null. It lies past every chunk, so it has zeros and an empty span. */
 export const NO_ROW = 0xffffffff;
@@ -22,17 +23,29 @@ export interface Selection {
   picks(): Picks;
   /** The selected rows of a buffer per chunk, with `components` elements for each. */
   take(buffers: readonly TypedArray[], components: number): TypedArray;
+  /** The same for a mask per chunk. One that is absent is true throughout. */
+  takeBits(masks: readonly Validity[]): Bitmask;
+  readonly arena: Arena;
 }
 
-/** Of one chunk. */
-export function byMask(mask: Bitmask): Selection {
+/** Of one chunk. The mask is counted once, whatever the number of columns. */
+export function byMask(mask: Bitmask, arena: Arena): Selection {
+  const length = countTrue(mask);
   let picks: Picks | undefined;
   return {
-    length: countTrue(mask),
+    length,
     validity: undefined,
+    arena,
     picks: () => (picks ??= { chunks: 0, rows: nonzero(mask) }),
     take([values], components) {
-      return filter(values.subarray(0, mask.length * components), mask, { components });
+      const out = arena.array(classNameOf(values) as ClassName, length * components);
+      filterItems(values, components, mask, out);
+      return out;
+    },
+    takeBits([bits]) {
+      const out = arena.mask(length);
+      filterBits(bits ?? constantBits(mask.length, true), mask, out);
+      return out;
     },
   };
 }
@@ -43,7 +56,9 @@ export function byPicks({ chunks, rows }: Picks, validity?: Validity): Selection
   return {
     length: rows.length,
     validity,
+    arena: NO_ARENA,
     picks: () => picks,
+    takeBits: (masks) => takeBits(masks, picks),
     take(buffers, components) {
       const [values] = buffers;
       const isVectorWork = buffers.length === 1 && !validity && values.length > 0 && values.length % components === 0;
@@ -60,11 +75,14 @@ function startsAmong(chunks: readonly Data[]): Uint32Array {
 
 /** For about as many indices as rows, joining buffers costs less than finding each index's chunk. */
 function byManyIndices(starts: Uint32Array, rows: number, indices: Uint32Array): Selection {
-  let picks: Picks | undefined;
+  let located: Picks | undefined;
+  const picks = (): Picks => (located ??= locate(starts, indices));
   return {
     length: indices.length,
     validity: undefined,
-    picks: () => (picks ??= locate(starts, indices)),
+    arena: NO_ARENA,
+    picks,
+    takeBits: (masks) => takeBits(masks, picks()),
     take(buffers, components) {
       const joined = new (classNamed(classNameOf(buffers[0]) as ClassName))(rows * components);
       for (const [i, buffer] of buffers.entries()) {
@@ -106,9 +124,10 @@ export function asUint32(indices: IntegerArray): Uint32Array {
   return indices.BYTES_PER_ELEMENT === 4 ? words : swizzle(words, [0], { lanes: 2 });
 }
 
-/** Checks indices of any width against `rows`. Those under nulls can be anything, and become 0. */
-export function checkIndices(fn: string, indices: IntegerArray, validity: Validity, rows: number): Uint32Array {
+/** Checks indices of any width against `rows`. Those under nulls can be anything, and are brought into range. */
+export function checkIndices(fn: string, indices: IntegerArray, validity: Validity, rows: number): IntegerArray {
+  if (areWithin(readIntegers(fn, 'indices', indices), rows)) return indices;
   const meant = validity ? (where(validity, indices, 0) as IntegerArray) : indices;
   if (!validity || any(validity)) requireWithin(fn, readIntegers(fn, 'indices', meant), rows);
-  return asUint32(meant);
+  return meant;
 }

@@ -10,7 +10,7 @@ export type Layout =
   'null' | 'bits' | 'fixed' | 'dictionary' | 'bytes' | 'views' | 'list' | 'fixedList' | 'struct' | 'sparse' | 'dense';
 
 const { Type, UnionMode } = arrow;
-const { isDictionary, isUnion } = arrow.DataType;
+const { isDictionary } = arrow.DataType;
 
 const TYPES_BY_LAYOUT = {
   null: [Type.Null],
@@ -33,13 +33,14 @@ const TYPES_BY_LAYOUT = {
   fixedList: [Type.FixedSizeList],
   struct: [Type.Struct],
 };
-const LAYOUTS = new Map(
-  Object.entries(TYPES_BY_LAYOUT).flatMap(([layout, ids]) => ids.map((id) => [id, layout as Layout])),
-);
+/** By type id. It is looked up for every chunk, which a `Map` would slow. */
+const LAYOUTS: (Layout | undefined)[] = [];
+for (const [layout, ids] of Object.entries(TYPES_BY_LAYOUT)) for (const id of ids) LAYOUTS[id] = layout as Layout;
 
 export function layoutOf(type: DataType): Layout {
-  if (isUnion(type)) return type.mode === UnionMode.Dense ? 'dense' : 'sparse';
-  const layout = LAYOUTS.get(type.typeId);
+  const { typeId } = type;
+  if (typeId === Type.Union) return (type as Union).mode === UnionMode.Dense ? 'dense' : 'sparse';
+  const layout = LAYOUTS[typeId];
   if (layout === undefined) throw typeError('lanewise/arrow', `the type ${type} is not supported`);
   return layout;
 }
@@ -71,6 +72,7 @@ export function newOffsets(type: DataType, rows: number): Offsets {
 /** Arrow's own test would tell dictionaries apart by id, and types by their copy of the library. */
 export function isSameType(a: DataType, b: DataType): boolean {
   if (a === b) return true;
+  if (a.typeId === Type.Int || a.typeId === Type.Float) return a.typeId === b.typeId && a.ArrayType === b.ArrayType;
   const [left, right] = [a, b].map((type) => `${type} ${layoutOf(type)} ${strideOf(type)} ${(type as Union).typeIds}`);
   const others = childTypesOf(b);
   return left === right && childTypesOf(a).every((child, i) => isSameType(child, others[i]));

@@ -2,11 +2,13 @@
 
 import type { Data } from 'apache-arrow';
 import { viewAs } from '../../elements/types';
-import { takeSpans } from '../../kernels/internal/columnar';
+import { type Strings, takeSpans } from '../../kernels/internal/columnar';
 import { where } from '../../kernels/where';
 import { totalLength, type Validity } from './bits';
 import type { Parts } from './build';
+import { valuesOf } from './chunks';
 import type { Selection } from './selection';
+import { layoutOf } from './types';
 
 export const VIEW_BYTES = 16;
 export const LONGEST_INLINE_VIEW = 12;
@@ -14,6 +16,13 @@ const MAX_BUFFER_BYTES = 2 ** 31 - 1;
 
 /** A shared buffer stays alive, and the IPC writer writes it whole. Beyond this much of it for each row, text is copied. */
 const MAX_SHARED_BYTES_PER_ROW = 64;
+
+/** Of a chunk with views, or with offsets. */
+export function stringsOf(data: Data): Strings {
+  if (layoutOf(data.type) === 'views')
+    return { slotBytes: VIEW_BYTES, slots: valuesOf(data), buffers: data.variadicBuffers };
+  return { slotBytes: data.valueOffsets.BYTES_PER_ELEMENT, slots: data.valueOffsets, buffers: [data.values] };
+}
 
 export function gatherViews(sources: readonly Data[], selection: Selection, validity: Validity): Parts {
   const { length } = selection;

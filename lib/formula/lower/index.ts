@@ -1,6 +1,6 @@
 // The second stage: gives each term a type from those of the arguments, and the plainest lanes that hold it.
 
-import { badFormula, type Constant, type Formula, type Term } from '../formula';
+import { badFormula, type Constant, type Formula, spotOf, type Term } from '../formula';
 import type { Graph, Node } from '../graph';
 import { FUNCTIONS, OPERATORS } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
@@ -116,8 +116,9 @@ class Lowering {
   }
 }
 
-/** The value of each result. */
-export function lower(g: Graph, formula: Formula, inputs: readonly Input[], precision: Precision): Value[] {
+type Read = (source: number, component: number) => Value;
+
+function resultsOf(g: Graph, formula: Formula, precision: Precision, read: Read): Value[] {
   const lowering = new Lowering(g, formula, precision);
   const values = new Map<Term, Value>();
   const valueFor = (term: Term): Value => values.get(term) as Value;
@@ -126,21 +127,23 @@ export function lower(g: Graph, formula: Formula, inputs: readonly Input[], prec
     else
       values.set(
         term,
-        lowering.rounded(
-          term.kind === 'constant' ? ofConstant(g, term.value) : load(g, inputs, term.source, term.component),
-        ),
+        lowering.rounded(term.kind === 'constant' ? ofConstant(g, term.value) : read(term.source, term.component)),
       );
   }
   return formula.results.map((term) => {
     const value = valueFor(term);
     const problem =
       value.kind === 'mixed' ? MIXED : typeof value.constant === 'bigint' && !fitsBig(value.constant) && BEYOND_64_BITS;
-    if (problem)
-      throw badFormula(
-        formula.text,
-        term.kind === 'operation' ? term.at : { start: 2, end: formula.text.length },
-        problem,
-      );
+    if (problem) throw badFormula(formula.text, spotOf(formula, term), problem);
     return value;
+  });
+}
+
+/** The value of each result. */
+export function lower(g: Graph, formula: Formula, inputs: readonly Input[], precision: Precision): Value[] {
+  return resultsOf(g, formula, precision, (source, component) => {
+    const input = inputs[source];
+    if (typeof input !== 'object' || !input.decoder) return load(g, inputs, source, component);
+    return resultsOf(g, input.decoder, 'float64', (_, part) => load(g, inputs, source, part))[0];
   });
 }

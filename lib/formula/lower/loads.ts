@@ -1,12 +1,20 @@
 // From the bytes of an argument to a value.
 
 import type { Stored } from '../../elements/stored';
+import type { Formula } from '../formula';
 import type { Graph, Node } from '../graph';
 import { bigOf } from './bigints';
 import { ofMask, ofNumber, type Value } from './values';
 
+export interface ArrayInput {
+  readonly type: Stored;
+  readonly components: number;
+  /** Gives an item's value from its components, in float64 whatever the precision. */
+  readonly decoder?: Formula;
+}
+
 /** What a call supplies for a source: an array, a mask of bits, or a scalar. */
-export type Input = { readonly type: Stored; readonly components: number } | 'bits' | 'number' | 'bigint' | 'boolean';
+export type Input = ArrayInput | 'bits' | 'number' | 'bigint' | 'boolean';
 
 /** A bigint is its low 64 bits, and then a mask of whether it is negative. */
 export const wordsOfScalar = (input: Input): number => (input === 'bigint' ? 2 : 1);

@@ -56,8 +56,9 @@ export class ExpressionReader {
       case 'ParenthesizedExpression':
         return this.read(node);
       case 'Literal':
-        if (['number', 'bigint', 'boolean'].includes(typeof node.value)) return terms.constant(node.value as number);
-        return terms.refuse(node, 'only numbers and booleans can be in a formula');
+        return terms.literal(node.value, node);
+      case 'TemplateLiteral': // As some minifiers write a string.
+        return node.expressions.length === 0 ? terms.literal(node.quasis[0].value.cooked, node) : this.#refuse(node);
       case 'Identifier':
         return this.#readName(node);
       case 'ArrayExpression':
@@ -90,8 +91,15 @@ export class ExpressionReader {
       case 'CallExpression':
         return this.#readCall(node);
       default:
-        return terms.refuse(node, 'this cannot be in a formula; use arithmetic, comparisons and Math on its arguments');
+        return this.#refuse(node);
     }
+  }
+
+  #refuse(node: AnyNode): never {
+    return this.terms.refuse(
+      node,
+      'this cannot be in a formula; use arithmetic, comparisons and Math on its arguments',
+    );
   }
 
   /** Gives `value` to the names of `pattern`, which are declared. */

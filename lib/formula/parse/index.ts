@@ -1,23 +1,16 @@
 // The first stage: from text to terms.
 
-import { type Formula, LIMITS, pastLimit, type Term } from '../formula';
+import { type Formula, LIMITS, neededBy, pastLimit } from '../formula';
 import { ExpressionReader } from './expressions';
 import { namesIn, type Outcome, StatementReader } from './statements';
 import { readSyntax } from './syntax';
 import { type Reference, Terms } from './values';
 
-function neededBy(results: readonly Term[], terms: readonly Term[]): Term[] {
-  const needed = new Set(results);
-  for (const term of terms.toReversed())
-    if (term.kind === 'operation' && needed.has(term)) for (const arg of term.args) needed.add(arg);
-  return terms.filter((term) => needed.has(term));
-}
-
-export function parseFormula(source: string): Formula {
+export function parseFormula(source: string, allowsStrings = false): Formula {
   const { node, text } = readSyntax(source);
   const { params, body } = node;
   if (params.length > LIMITS.inputs) throw pastLimit('inputs');
-  const terms = new Terms(text);
+  const terms = new Terms(text, allowsStrings);
   const expressions = new ExpressionReader(terms);
   const statements = new StatementReader(expressions);
   if (params.length === 0) terms.refuse(node, 'the formula has no parameter; give it one for each array');

@@ -1,6 +1,6 @@
 // What an expression can be while a formula is read, and the terms that come of it.
 
-import { badFormula, type Constant, LIMITS, pastLimit, type Source, type Spot, type Term } from '../formula';
+import { badFormula, type Constant, LIMITS, LITERAL, pastLimit, type Source, type Spot, type Term } from '../formula';
 import { CONSTANTS } from '../operators';
 
 /** An argument, or a part of one. How the formula uses it decides whether it is a number, an item or an object. */
@@ -33,7 +33,10 @@ export class Terms {
   readonly #inputs = new Map<string, Term>();
   #operations = 0;
 
-  constructor(readonly text: string) {}
+  constructor(
+    readonly text: string,
+    readonly allowsStrings: boolean,
+  ) {}
 
   refuse(at: Spot, problem: string): never {
     throw badFormula(this.text, at, problem);
@@ -41,6 +44,13 @@ export class Terms {
 
   constant(value: Constant): Term {
     return this.#add({ kind: 'constant', value });
+  }
+
+  literal(value: unknown, at: Spot): Value {
+    if (['number', 'bigint', 'boolean'].includes(typeof value)) return this.constant(value as Constant);
+    if (!this.allowsStrings) return this.refuse(at, 'only numbers and booleans can be in a formula');
+    if (typeof value !== 'string') return this.refuse(at, 'only numbers, booleans and strings can be in a formula');
+    return this.termOf({ kind: 'reference', name: JSON.stringify(value), parameter: LITERAL, keys: [value] }, at);
   }
 
   operation(operator: string, args: readonly Value[], at: Spot): Term {

@@ -4,7 +4,9 @@ import type { Width } from '../../../binding';
 import { allocate } from '../../elements/allocate';
 import { type ClassName, classNameOf } from '../../elements/types';
 import { addon } from '../../host/addon';
+import { SetForm } from '../../host/enums';
 import type { Bitmask, Operator, TypedArray } from '../../types';
+import { A } from '../logic';
 import { newBitmask } from './results';
 
 export type Offsets = Int32Array | BigInt64Array;
@@ -75,14 +77,13 @@ export function takeSpans(values: readonly TypedArray[], spans: Spans, component
 }
 
 /** By their bytes. With `isScalar`, the first row of `b` stands beside every row of `a`. */
-export function compareStrings(rows: number, a: Strings, op: Operator, b: Strings, isScalar: boolean): Bitmask {
+export function compareStrings(a: Strings, op: Operator, b: Strings, isScalar: boolean, out: Bitmask): void {
   const buffers = [...a.buffers, ...b.buffers];
-  const { result } = newBitmask(rows);
   addon.compareStrings(
-    rows,
+    out.length,
     ANSWERS[op],
-    result.bits,
-    0,
+    out.bits,
+    out.offset,
     buffers.length,
     buffers,
     a.slotBytes,
@@ -92,5 +93,46 @@ export function compareStrings(rows: number, a: Strings, op: Operator, b: String
     a.buffers.length,
     isScalar ? 1 : 0,
   );
-  return result;
+}
+
+/** A test of whether each string is one of those that `offsets` cut `bytes` into. */
+export function testOfStrings(offsets: Int32Array, bytes: Uint8Array): (x: Strings, out: Bitmask) => void {
+  // So sparse that most strings which are no member meet none.
+  const entries = new Uint32Array(2 ** Math.max(10, 1 + Math.ceil(Math.log2(offsets.length))));
+  addon.indexStrings(offsets.length - 1, 1, entries, [bytes], offsets);
+  return ({ slotBytes, slots, buffers }, { bits, offset, length }) =>
+    addon.findStrings(
+      length,
+      1 + buffers.length,
+      bits,
+      offset,
+      entries,
+      [bytes, ...buffers],
+      offsets,
+      slotBytes,
+      slots,
+    );
+}
+
+/** Gives each index its entry of `table`, or false if there is none. */
+export function lookUpIn(table: Bitmask): (indices: TypedArray, out: Bitmask) => void {
+  const bitmap = new Uint8Array(Math.floor(table.length / 8) + 8);
+  combineBits(A, table, table, { bits: bitmap, offset: 0, length: table.length });
+  return (indices, { bits, offset, length }) =>
+    addon.isIn(length, indices.BYTES_PER_ELEMENT as Width, SetForm.bitmap, bits, offset, indices, bitmap, 0);
+}
+
+/** `out` has room for just the items that `mask` keeps, which the caller has counted. */
+export function filterItems(x: TypedArray, components: number, mask: Bitmask, out: TypedArray): void {
+  addon.filter(mask.length, components * x.BYTES_PER_ELEMENT, out, x, mask.bits, mask.offset);
+}
+
+/** The same for bits, where `out` starts at offset 0. */
+export function filterBits(x: Bitmask, mask: Bitmask, out: Bitmask): void {
+  addon.filterBits(mask.length, out.bits, x.bits, x.offset, mask.bits, mask.offset);
+}
+
+/** `table` is a formula over A and B. The masks are of one length, and `out` may be one of the others. */
+export function combineBits(table: number, a: Bitmask, b: Bitmask, out: Bitmask): void {
+  addon.logic(a.length, table & 0b1111, out.bits, out.offset, a.bits, a.offset, b.bits, b.offset);
 }

@@ -100,6 +100,11 @@ export class Partials {
     return Math.floor(((best - start) * this.runs.items + Number(this.#at(1, best, component))) / this.runs.components);
   }
 
+  /** Those of the `selected` that are not skipped as NaN. A sum and a position do not count them. */
+  entries(start: number, end: number, component: number, selected: number): number {
+    return this.program.isCounted ? sumOf((run) => this.#at(1, run, component) as number, start, end) : selected;
+  }
+
   /**
    * A component's result over the runs from `start` to `end`, or undefined for an extreme of nothing.
    * `selected` is how many entries the mask lets through, and `firstEntry` finds the first of them.
@@ -111,9 +116,9 @@ export class Partials {
     selected: number,
     firstEntry: () => number,
   ): Scalar | undefined {
-    const { name, isCounted } = this.program;
+    const { name } = this.program;
     if (name === 'sum') return this.#sum(start, end, component);
-    const entries = isCounted ? sumOf((run) => this.#at(1, run, component) as number, start, end) : selected;
+    const entries = this.entries(start, end, component, selected);
     if (name === 'mean') return Number(this.#sum(start, end, component)) / entries;
     if (entries === 0) return undefined;
     return this.program.isPositional

@@ -14,6 +14,7 @@ import { countOf, firstOf } from '../count';
 import { Partials } from './partials';
 
 export const REDUCTIONS: readonly ReductionName[] = ['sum', 'mean', 'min', 'max', 'argmin', 'argmax'];
+export const REDUCE_OPTIONS = ['mask', 'skipNaN'];
 
 /** A stride of the widest tier. It sets the order of a sum, so it is the same for all. */
 export const PERIOD = 128;
@@ -49,6 +50,8 @@ export function requireEntryPerItem({ name, mask }: Request, items: number): voi
   if (mask && mask.length !== items) throw wrongLength(name, 'mask', mask.length, `there are ${items} items`);
 }
 
+const layoutOf = ({ offset }: CheckedMask): number => (offset === BYTE_MASK ? 1 : -offset);
+
 /** The mask's column is added to `inputs`. */
 export function reduceToOne(
   program: CompiledReduction,
@@ -59,9 +62,44 @@ export function reduceToOne(
   const { name, mask } = request;
   requireEntryPerItem(request, items);
   const partials = new Partials(program, FLAT, items, true);
-  if (mask) inputs.push(mask.bytes, mask.offset === BYTE_MASK ? 1 : -mask.offset);
+  if (mask) inputs.push(mask.bytes, layoutOf(mask));
   partials.fill(0, items, inputs);
   const selected = mask && name !== 'sum' ? countOf(mask) : items;
   const result = partials.result(0, Math.ceil(items / RUN_ITEMS), 0, selected, () => (mask ? firstOf(mask, 1) : 0));
   return program.isPositional ? (result ?? -1) : result;
+}
+
+/** Some consecutive items of a reduction, such as a batch of a table or a tile of a view. */
+export interface Stretch {
+  readonly items: number;
+  /** Is called once, and may reuse the memory of the stretch before. Either all have a mask, or none. */
+  read(): { readonly inputs: Columns; readonly mask: CheckedMask | undefined };
+}
+
+/** As `reduceToOne`, but undefined for a position among no entries. Each stretch starts a run of its own. */
+export function reduceStretches(
+  program: CompiledReduction,
+  stretches: readonly Stretch[],
+): { result: Scalar | undefined; entries: number } {
+  const spanOf = ({ items }: Stretch): number => RUN_ITEMS * Math.ceil(items / RUN_ITEMS);
+  const span = stretches.reduce((sum, stretch) => sum + spanOf(stretch), 0);
+  const partials = new Partials(program, FLAT, span, true);
+  let [start, selected, firstEntry] = [0, 0, 0];
+  for (const stretch of stretches) {
+    const { inputs, mask } = stretch.read();
+    partials.fill(start, stretch.items, mask ? [...inputs, mask.bytes, layoutOf(mask)] : inputs);
+    if (selected === 0 && program.isPositional) firstEntry = start + (mask ? firstOf(mask, 1) : 0);
+    selected += mask ? countOf(mask) : stretch.items;
+    start += spanOf(stretch);
+  }
+
+  const entries = partials.entries(0, span / RUN_ITEMS, 0, selected);
+  const result = partials.result(0, span / RUN_ITEMS, 0, selected, () => firstEntry);
+  if (!program.isPositional || result === undefined) return { result, entries };
+  let [within, before] = [result as number, 0];
+  for (let i = 0; within >= stretches[i].items; i++) {
+    within -= spanOf(stretches[i]);
+    before += stretches[i].items;
+  }
+  return { result: before + within, entries };
 }

@@ -1,15 +1,12 @@
-import { type CheckedArray, countGroups, readArray } from '../../checks/arrays';
+import { readArray } from '../../checks/arrays';
 import { readInteger, readKnownOptions } from '../../checks/options';
-import { allocate } from '../../elements/allocate';
-import { rangeError, typeError } from '../../errors';
+import { typeError } from '../../errors';
 import type { ReductionName } from '../../formula/lower/reductions';
 import type { Out, OutOptions, ReduceOptions, Result, TypedArray, ValueOf } from '../../types';
-import { type Request, readRequest, reduceToOne, requireEntryPerItem } from '../internal/reduction';
-import { resultFor } from '../internal/results';
+import { readRequest, reduceToOne } from '../internal/reduction';
 import { MAX_COMPONENTS } from '../vectorize/parameters';
-import { reduceEachComponent, reduceEachItem } from './axes';
+import { reduceAxis } from './axes';
 import { programFor } from './programs';
-import { MAX_SHORT_COMPONENTS, reducerOfItems, testOfEmptyItems } from './short-items';
 
 /** The options of a reduction along an axis. */
 export interface AxisOptions<O> extends ReduceOptions, OutOptions<O> {
@@ -20,38 +17,6 @@ export interface AxisOptions<O> extends ReduceOptions, OutOptions<O> {
 }
 
 const OPTIONS = ['mask', 'skipNaN', 'components', 'axis', 'out'];
-const [DOUBLES, POSITIONS] = [Float64Array, Uint32Array].map((Class) =>
-  readArray('reduce', 'the result', new Class(0)),
-);
-
-function reduceAxis(request: Request, x: CheckedArray, components: number, axis: number, out: unknown): TypedArray {
-  const { name, mask, skipsNaN } = request;
-  const items = countGroups(name, x, components, 'components');
-  if (mask && axis === 1) throw typeError(name, 'mask counts items, so it goes with axis 0 only');
-  requireEntryPerItem(request, items);
-  const isSum = name === 'sum' || name === 'mean';
-  const model = isSum ? DOUBLES : name.startsWith('arg') ? POSITIONS : x;
-  const result = resultFor(name, out, model, axis === 0 ? components : items);
-  const noEntries = (index: number): RangeError =>
-    rangeError(name, `${axis === 0 ? 'component' : 'item'} ${index} has no entries, and so no extreme`);
-
-  const isBig = typeof x.type.max === 'bigint';
-  if (axis === 1 && components <= MAX_SHORT_COMPONENTS && !(isBig && isSum)) {
-    const isEmpty = skipsNaN && !isSum ? testOfEmptyItems(components) : undefined;
-    if (isEmpty?.max(x.array)) throw noEntries(isEmpty.argmax(x.array));
-    return reducerOfItems(request, components, isBig)(x.array, { out: result });
-  }
-
-  const resultAt = (axis === 0 ? reduceEachComponent : reduceEachItem)(request, x, components);
-  const values = out === undefined ? result : allocate(model.className, result.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = resultAt(i);
-    if (value === undefined) throw noEntries(i);
-    values[i] = isSum ? Number(value) : value;
-  }
-  if (values !== result) result.set(values as never);
-  return result;
-}
 
 function reduce(name: ReductionName, x: unknown, options: Partial<AxisOptions<unknown>> | undefined): unknown {
   const { mask, skipNaN, components, axis, out } = readKnownOptions(name, options, OPTIONS);

@@ -3,8 +3,10 @@
 import type { Columns } from '../../../binding';
 import { countGroups, readArray } from '../../checks/arrays';
 import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
+import { readKnownOptions } from '../../checks/options';
 import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
+import type { Source } from '../../formula/formula';
 import type { Input } from '../../formula/lower/loads';
 import type { Cache, Kind } from './cache';
 import type { Parameter } from './parameters';
@@ -21,7 +23,27 @@ class Bits {
   constructor(readonly mask: CheckedMask) {}
 }
 
-function valueFor(fn: string, { parameter, keys }: Parameter, args: readonly unknown[]): unknown {
+/** The options of a call that has `count` arguments before them. */
+export function optionsAmong<Options extends object>(
+  fn: string,
+  args: readonly unknown[],
+  count: number,
+  known: readonly string[],
+): Partial<Options> {
+  const last = args[count];
+  if (
+    args.length < count ||
+    args.length > count + 1 ||
+    (last !== undefined && known.length === 0) ||
+    (last !== undefined && (typeof last !== 'object' || ArrayBuffer.isView(last)))
+  ) {
+    const wanted = `${count} ${count === 1 ? 'argument' : 'arguments'}${known.length > 0 ? ` and then { ${known.join(', ')} }` : ''}`;
+    throw typeError(fn, `the kernel takes ${wanted}, but it is given ${args.length}`);
+  }
+  return readKnownOptions(fn, last as Options, known);
+}
+
+export function valueFor(fn: string, { parameter, keys }: Source, args: readonly unknown[]): unknown {
   let value = args[parameter];
   for (let i = 0; i < keys.length; i++) {
     if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value))
@@ -43,7 +65,7 @@ export function unwrap(fn: string, parameters: readonly Parameter[], args: reado
 }
 
 /** Undefined for what is no scalar. */
-function kindOfScalar(fn: string, name: string, value: unknown): Kind | undefined {
+export function kindOfScalar(fn: string, name: string, value: unknown): (Kind & string) | undefined {
   if (typeof value === 'number') return 'number';
   if (typeof value === 'boolean') return 'boolean';
   if (typeof value !== 'bigint') return undefined;

@@ -1,10 +1,6 @@
-import { readChoice, readFlag, readKnownOptions } from '../../checks/options';
-import { readStoreOptions, readStoring, readType } from '../../checks/stored';
-import { wrongKind } from '../../errors';
 import type { Bitmask, TypedArray, TypeName } from '../../types';
-import { parser } from '../internal/compiler';
+import { define } from './definition';
 import { kernelOf } from './kernel';
-import { readParameters } from './parameters';
 import type {
   ArgumentsFor,
   FormulaFunction,
@@ -14,9 +10,6 @@ import type {
   TextKernel,
   VectorizeOptions,
 } from './types';
-
-const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate'];
-const PRECISIONS = ['float64', 'float32'] as const;
 
 /**
  * Compiles a function of numbers into a kernel over arrays, which gives the bits that a loop over that function would.
@@ -38,16 +31,5 @@ export function vectorize<Name extends TypeName | undefined = undefined>(
   options?: VectorizeOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  const given = readKnownOptions('vectorize', options, OPTIONS);
-  const { type, precision: precisionName = 'float64' } = given;
-  const named = type === undefined ? undefined : readType('vectorize', 'type', type);
-  const precision = PRECISIONS[readChoice('vectorize', 'precision', precisionName, PRECISIONS)];
-  const storeOptions = readStoreOptions('vectorize', given.rounding, given.saturate);
-  if (named) readStoring('vectorize', named, storeOptions);
-  if (typeof source !== 'function' && typeof source !== 'string')
-    throw wrongKind('vectorize', 'formula', 'a function or its source text', source);
-  const formula = parser().parseFormula(typeof source === 'string' ? source : Function.prototype.toString.call(source));
-  const parameters = readParameters(formula, given.components);
-  const shape = { components: formula.results.length, isPlanar: readFlag('vectorize', 'planar', given.planar) };
-  return kernelOf({ formula, parameters, precision, named, storeOptions, shape });
+  return kernelOf(define(source, options));
 }

@@ -260,6 +260,8 @@ LANEWISE_INLINE Flags<W> flags_from_word(uint64_t word, size_t vector) {
   return static_cast<Flags<W>>(word >> vector * (kVectorBytes / W));
 }
 
+LANEWISE_INLINE uint64_t compress_bits(uint64_t word, uint64_t keep) { return _pext_u64(word, keep); }
+
 // The flags of kCount vectors from `first` on, joined without leaving the mask registers.
 template <size_t W, size_t kCount, class FlagsOf>
 LANEWISE_INLINE Flags<W / kCount> join_flags(FlagsOf& flags_of, size_t first) {

@@ -1,0 +1,161 @@
+import { allocate } from '../elements/allocate';
+import { type ClassName, classNameOf } from '../elements/types';
+import { rangeError, typeError } from '../errors';
+import { kindOfScalar, optionsAmong, valueFor } from '../kernels/vectorize/arguments';
+import { type Definition, define, withReductions } from '../kernels/vectorize/definition';
+import type { FormulaFunction, KernelResult, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
+import { copyView } from '../strided/copy';
+import { StridedFormula } from '../strided/formula';
+import { rowMajor, sizeOf, type View } from '../strided/view';
+import type { Bitmask, OutOptions, Scalar, TypedArray } from '../types';
+import { type NdTypeName, refuseInt24 } from './convert';
+import {
+  denseOf,
+  type NdArray,
+  type NdResult,
+  type Operand,
+  readOperand,
+  readOut,
+  requireDistinctItems,
+  requireReal,
+  resultShape,
+  showShape,
+} from './operands';
+import { type NdAxisOptions, type NdReduceOptions, OPTIONS, reduceFormula } from './reduce';
+
+/** The options of {@link vectorize}. */
+export type NdVectorizeOptions<Name extends NdTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
+
+type Reduction<Args extends readonly unknown[], Value, D> = ((...args: [...Args, options?: NdReduceOptions]) => Value) &
+  (<O extends NdArray | undefined = undefined>(...args: [...Args, options: NdAxisOptions<O>]) => NdResult<D, O>);
+
+/** A formula, compiled. Its arguments broadcast, and a new result has data of class `D`. */
+export interface NdKernel<Args extends readonly unknown[], D, Value = number> {
+  <O extends NdArray | undefined = undefined>(...args: [...Args, options?: OutOptions<O>]): NdResult<D, O>;
+  sum: Reduction<Args, Value, Float64Array>;
+  mean: Reduction<Args, number, Float64Array>;
+  min: Reduction<Args, Value | undefined, TypedArray>;
+  max: Reduction<Args, Value | undefined, TypedArray>;
+  argmin: Reduction<Args, number, Uint32Array>;
+  argmax: Reduction<Args, number, Uint32Array>;
+}
+
+/** An ndarray or a scalar, or for an object pattern an object of those. */
+type Argument = NdArray | Scalar | boolean | object;
+type ArgumentsFor<P extends readonly unknown[]> = { [Index in keyof P]: Argument };
+type DataFor<Result> = Result extends Bitmask ? Uint8Array : Result;
+
+const fn = 'vectorize';
+
+function newView(className: ClassName, shape: readonly number[]): View {
+  return rowMajor(allocate(className, sizeOf(shape)), shape);
+}
+
+/** The view with its last axis as the components of its items, unless their elements lie apart. */
+function asItems({ data, shape, strides, offset }: View): View | undefined {
+  const [components, outer] = [shape.at(-1) as number, strides.slice(0, -1)];
+  if ((components > 1 && strides.at(-1) !== 1) || outer.some((stride) => stride % components !== 0)) return undefined;
+  const skipped = Math.max(0, offset) % components;
+  const whole = data.subarray(skipped, data.length - ((data.length - skipped) % components));
+  return {
+    data: whole,
+    components,
+    shape: shape.slice(0, -1),
+    strides: outer.map((stride) => stride / components),
+    offset: (offset - skipped) / components,
+  };
+}
+
+function requireLastAxis(caller: string, { shape, checked }: Operand, size: number): void {
+  if (shape.at(-1) !== size)
+    throw rangeError(
+      caller,
+      `${checked.name.replace('.data', '')} must have a last axis of ${size} components, but it has shape ${showShape(shape)}`,
+    );
+}
+
+/** A complex number is two components as it is. */
+function withComponents(caller: string, operand: Operand, size: number): Operand {
+  if (operand.components === 2 && size === 2) return operand;
+  requireLastAxis(caller, requireReal(caller, operand), size);
+  const items = asItems(operand);
+  if (items) return { ...operand, ...items };
+  const copy = newView(operand.checked.className, operand.shape);
+  copyView(copy, operand);
+  return { ...operand, ...asItems(copy) };
+}
+
+function readOperands(
+  caller: string,
+  { parameters }: Definition,
+  args: readonly unknown[],
+): (Operand | Scalar | boolean)[] {
+  const operands = parameters.map((parameter) => {
+    const { name, components, size } = parameter;
+    const value = valueFor(caller, parameter, args);
+    if (components === undefined && kindOfScalar(caller, name, value)) return value as Scalar | boolean;
+    const operand = readOperand(caller, name, value);
+    return components === undefined ? requireReal(caller, operand) : withComponents(caller, operand, size);
+  });
+  if (operands.some((operand) => typeof operand === 'object')) return operands;
+  throw typeError(caller, 'at least one argument that the formula names must be an ndarray, but all are scalars');
+}
+
+function store(
+  formula: StridedFormula,
+  components: number,
+  operands: (Operand | Scalar | boolean)[],
+  out: Operand | undefined,
+): View {
+  const arrays = operands.filter((operand) => typeof operand === 'object');
+  const hasLastAxis = components > 1 && !(components === 2 && out?.components === 2);
+  if (out && components !== out.components) requireLastAxis(fn, requireReal(fn, out), components);
+  if (out) requireDistinctItems(fn, out);
+  const shape = resultShape(fn, arrays, out && hasLastAxis ? { ...out, shape: out.shape.slice(0, -1) } : out);
+  const whole = hasLastAxis ? [...shape, components] : shape;
+  const target = out ?? newView(formula.classFor(operands), whole);
+  const items = hasLastAxis ? asItems(target) : target;
+  const detour = items ? undefined : newView(classNameOf(target.data) as ClassName, whole);
+  formula.store(items ?? (asItems(detour as View) as View), operands);
+  if (detour) copyView(target, detour);
+  return target;
+}
+
+/**
+ * Compiles a function of numbers into a kernel over ndarrays and scalars, which broadcast as in NumPy.
+ *
+ * An array pattern reads along the last axis, and an array that is returned adds one.
+ *
+ * @example
+ * const standardize = vectorize((x, mean, deviation) => (x - mean) / deviation, { type: 'float32' });
+ * standardize(samples, means, deviations); // shapes [n, 3], [3] and [3]
+ */
+export function vectorize<F extends FormulaFunction, Name extends NdTypeName | undefined = undefined>(
+  formula: F,
+  options?: NdVectorizeOptions<Name>,
+): NdKernel<ArgumentsFor<Parameters<F>>, DataFor<KernelResult<ReturnType<F>, Name>>, KernelValue<ReturnType<F>>>;
+/** The same, from the function's source text. */
+export function vectorize(
+  formula: string,
+  options?: NdVectorizeOptions<NdTypeName | undefined>,
+): NdKernel<Argument[], TypedArray, Scalar>;
+export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
+  const definition = define(source, options, { hasPlanes: false });
+  refuseInt24(fn, definition.named?.name);
+  const [formula, count] = [new StridedFormula(definition), definition.formula.parameters];
+
+  function kernel(...args: unknown[]): unknown {
+    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, ['out']));
+    const result = store(formula, definition.shape.components, readOperands(fn, definition, args), given);
+    return out ?? denseOf(result);
+  }
+  return withReductions(
+    definition,
+    kernel,
+    (name) =>
+      (...args) =>
+        reduceFormula(name, formula, optionsAmong(name, args, count, OPTIONS), () =>
+          readOperands(name, definition, args),
+        ),
+  );
+}

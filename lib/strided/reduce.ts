@@ -1,0 +1,76 @@
+// Reductions along some axes of a view, as flat reductions of a matrix, a tile at a time.
+
+import { readArray } from '../checks/arrays';
+import { allocate } from '../elements/allocate';
+import { rangeError } from '../errors';
+import type { Request } from '../kernels/internal/reduction';
+import { modelFor, reduceAxis } from '../kernels/reduce/axes';
+import { MAX_SHORT_COMPONENTS } from '../kernels/reduce/short-items';
+import type { TypedArray } from '../types';
+import { cutIntoTiles, isDense, itemsOf, TILE_ITEMS, Tiles } from './tiles';
+import { type Axis, alongAxes, broadcastTo, mergeAxes, rowMajor, sizeOf, type View, type Walk } from './view';
+
+/** Values at each position of a shape: those of the one input, or what `compute` makes of all, which broadcast. */
+export interface Values {
+  readonly shape: readonly number[];
+  readonly inputs: readonly View[];
+  /** An array of the class of the values. */
+  readonly model: TypedArray;
+  readonly compute?: (items: number, tiles: TypedArray[]) => TypedArray;
+}
+
+/** The most and the fewest columns of a tile. The partial results of more would leave the cache. */
+const [MAX_COLUMNS, MIN_COLUMNS] = [4096, 256];
+/** With fewer values, a call for each matrix costs more than transposing them. */
+const MIN_MATRIX_ITEMS = 4096;
+
+const gapOf = ({ strides }: Axis): number =>
+  Math.min(...strides.slice(1).map((stride) => Math.abs(stride) || Infinity));
+
+/** Whether the values of neighbouring results lie closer than those of one result. */
+function hasColumns(kept: Walk, reduced: Walk): boolean {
+  const [last, count] = [kept.axes.at(-1), itemsOf(reduced)];
+  if (!last || count <= MAX_SHORT_COMPONENTS || count * last.size < MIN_MATRIX_ITEMS) return false;
+  return reduced.axes.every((axis) => gapOf(last) < gapOf(axis));
+}
+
+/** A result for each position along the other axes, in a new row-major view. Positions count through `axes` in order. */
+export function reduceAlong(
+  request: Request,
+  { shape, inputs, model, compute }: Values,
+  axes: readonly number[],
+): View {
+  const { name } = request;
+  const keptAxes = [...shape.keys()].filter((axis) => !axes.includes(axis));
+  const [keptShape, reducedShape] = [keptAxes, axes].map((list) => list.map((axis) => shape[axis]));
+  const [results, count] = [sizeOf(keptShape), sizeOf(reducedShape)];
+  const result = rowMajor(allocate(modelFor(name, readArray(name, 'x', model)).className, results), keptShape);
+  if (results === 0) return result;
+  if (count === 0) {
+    if (name !== 'sum' && name !== 'mean') throw rangeError(name, 'the axis has no entries, and so no extreme');
+    (result.data as Float64Array).fill(name === 'sum' ? 0 : NaN);
+    return result;
+  }
+
+  const along = (list: readonly number[]): View[] => inputs.map((input) => alongAxes(broadcastTo(input, shape), list));
+  const [kept, reduced] = [mergeAxes(result, along(keptAxes)), mergeAxes(rowMajor(model, reducedShape), along(axes))];
+  const isByColumns = hasColumns(kept, reduced);
+  const withValues = ({ axes: own, offsets }: Walk): Walk => ({
+    axes: isByColumns ? [...reduced.axes, ...own] : [...own, ...reduced.axes],
+    offsets,
+  });
+  const whole = isByColumns ? { ...kept, axes: kept.axes.slice(-1) } : kept;
+  const isInPlace = !compute && isDense(withValues(whole).axes, 1);
+  const fitting = isInPlace ? Infinity : Math.max(isByColumns ? MIN_COLUMNS : 1, Math.floor(TILE_ITEMS / count));
+  const limit = Math.min(fitting, itemsOf(whole), isByColumns ? MAX_COLUMNS : Infinity);
+
+  const sources = inputs.map((input, i) => new Tiles(input, i + 1));
+  for (const part of cutIntoTiles(kept, limit)) {
+    const [tile, first, width] = [withValues(part), part.offsets[0], itemsOf(part)];
+    const flats = sources.map((source) => source.read(tile));
+    const x = readArray(name, 'x', compute?.(width * count, flats) ?? flats[0]);
+    const out = result.data.subarray(first, first + width);
+    reduceAxis(request, x, isByColumns ? width : count, isByColumns ? 0 : 1, out, (i) => `result ${first + i}`);
+  }
+  return result;
+}
