@@ -26,21 +26,14 @@ function requireAgreement(got: ArrayLike<number>, wanted: ArrayLike<number>, mes
 
 export async function hold(title: string, contests: Contests): Promise<void> {
   const lines = [];
-  for (const [job, entrants] of Object.entries(contests)) {
-    const expected = await entrants.ours.answer();
-    for (const [name, { answer }] of Object.entries(entrants))
-      requireAgreement(await answer(), expected, `${job}: ${name} and ours disagree`);
-    const { ours, ...others } = await race(
-      Object.fromEntries(Object.entries(entrants).map(([name, { side }]) => [name, side])),
-      2,
-    );
-    lines.push(
-      ...Object.entries(others).map(([name, ns], i) => [
-        i === 0 ? job : '',
-        name,
-        ...[ns / 1000, ours / 1000, ns / ours].map(figure),
-      ]),
-    );
+  for (const [job, { ours, ...others }] of Object.entries(contests)) {
+    const expected = await ours.answer();
+    // In pairs, since whoever follows a slow side finds the caches cold and has its garbage to collect.
+    for (const [i, [name, theirs]] of Object.entries(others).entries()) {
+      requireAgreement(await theirs.answer(), expected, `${job}: ${name} and ours disagree`);
+      const ns = await race({ ours: ours.side, theirs: theirs.side }, 3);
+      lines.push([i === 0 ? job : '', name, ...[ns.theirs / 1000, ns.ours / 1000, ns.theirs / ns.ours].map(figure)]);
+    }
   }
   console.log(table([title, 'Beside', 'theirs, µs', 'ours, µs', 'theirs ÷ ours'], lines));
 }
