@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(lanewise LANGUAGES CXX)
 
 set(LANEWISE_SANITIZE "" CACHE STRING "The value of -fsanitize, such as address,undefined")
-option(LANEWISE_PORTABLE "Strip the binary, and link the C++ runtime into it")
+option(LANEWISE_PORTABLE "Strip the binary, link the C++ runtime into it, and let it load on glibc and on musl")
 set(LANEWISE_BEST_TIER avx512vbmi CACHE STRING "The last tier to compile")
 
 if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
@@ -22,7 +22,6 @@ include_directories(native)
 add_compile_options(-Wall -Wextra -Wshadow -fno-plt)
 if(LANEWISE_PORTABLE)
   set(CMAKE_SKIP_RPATH ON)
-  add_link_options(-static-libstdc++ -static-libgcc -s LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 endif()
 if(LANEWISE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=${LANEWISE_SANITIZE} -fno-sanitize-recover=all)
@@ -39,6 +38,11 @@ set_target_properties(lanewise PROPERTIES PREFIX "" SUFFIX ".node" UNITY_BUILD O
 target_include_directories(lanewise SYSTEM PRIVATE ${CMAKE_JS_INC})
 find_package(Threads REQUIRED)
 target_link_libraries(lanewise PRIVATE ${CMAKE_JS_LIB} Threads::Threads)
+if(LANEWISE_PORTABLE)
+  # Plain -lc would add glibc's loader as a dependency. musl lacks that, but answers to the other names itself.
+  target_link_options(lanewise PRIVATE -nodefaultlibs -s LINKER:--exclude-libs,ALL LINKER:--gc-sections)
+  target_link_libraries(lanewise PRIVATE -l:libstdc++.a -lgcc_eh -lgcc -l:libpthread.so.0 -l:libc.so.6)
+endif()
 # Node unloads an addon with the last worker that uses it, but the helper threads live on in its code.
 if(NOT APPLE)
   target_link_options(lanewise PRIVATE LINKER:-z,nodelete)

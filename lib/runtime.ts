@@ -8,7 +8,7 @@ export type { Tier };
 export interface Runtime {
   /** The tier in use. */
   readonly tier: Tier;
-  /** The tiers that this CPU and system can run, lowest first. */
+  /** The tiers that this CPU and system can run, lowest first. Where no native binary loads, that is `'wasm'` alone. */
   readonly tiers: Tier[];
   /** The most threads that one call uses, the caller's included. */
   readonly threads: number;

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 
 /** The backends share the host's settings, and the compiler is loaded on first use. */
-const APART = /\/(host\/(addon|settings)|formula\/(compile|parse\/index))$/;
+const APART = /\/(host\/(addon|settings|node\/index)|formula\/(compile|parse\/index))$/;
 
 const keepApart = {
   name: 'keep-apart',

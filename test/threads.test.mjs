@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import lanewise from 'lanewise';
 import { expect, onTestFinished, test } from 'vitest';
-import { cpuQuota } from '../dist/host/cpu-quota.js';
+import { cpuQuota } from '../dist/host/node/cpu-quota.js';
 import { node, ROOT } from './support/expect.mjs';
 import { Random } from './support/random.mjs';
 import { sameBytes } from './sweep/memory.mjs';

@@ -1,9 +1,9 @@
 // Types of one family compare with each other, and take the same scalars.
 
-import { types } from 'node:util';
 import type { DataType } from 'apache-arrow';
 import { isScalar } from '../checks/scalars';
 import { show, typeError } from '../errors';
+import { isBytes, isDate } from '../kinds';
 import { arrow } from './layout/library';
 import { isInstant } from './time';
 
@@ -28,11 +28,11 @@ const SUITS: Record<Family, (value: unknown) => boolean> = {
   null: () => false,
   bool: (value) => typeof value === 'boolean',
   number: isScalar,
-  instant: (value) => isScalar(value) || types.isDate(value),
+  instant: (value) => isScalar(value) || isDate(value),
   time: isScalar,
   duration: isScalar,
   text: (value) => typeof value === 'string',
-  binary: types.isUint8Array,
+  binary: isBytes,
   other: (value) => typeof value === 'object',
 };
 

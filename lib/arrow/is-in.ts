@@ -5,6 +5,7 @@ import { rangeError, wrongKind } from '../errors';
 import { testOfStrings } from '../kernels/internal/columnar';
 import { testOfSet } from '../kernels/is-in';
 import { A } from '../kernels/logic';
+import { kindOf } from '../kinds';
 import type { Scalar, TypedArray } from '../types';
 import { inTicks, numbersOf } from './compare-numbers';
 import { never, type Test, testRows } from './conditions';
@@ -16,7 +17,7 @@ import { valueTypeOf } from './layout/types';
 import { stringsOf } from './layout/views';
 import type { ArrowScalar } from './scalars';
 import { isInstant, nanosecondsPerTick } from './time';
-import { decoded, filledChunks, isVector, readVector, requireOneType, tagOf, vectorOrEmpty } from './vectors';
+import { decoded, filledChunks, isVector, readVector, requireOneType, vectorOrEmpty } from './vectors';
 
 const fn = 'isIn';
 
@@ -89,7 +90,7 @@ export function isIn(
   const type = valueTypeOf(readVector(fn, 'vector', vector).type);
   requireComparable(fn, type);
   requireOneType(fn, 'vector', vector.type, vector.data);
-  if (!isVector(values) && !Array.isArray(values) && classNameOf(values) === undefined && tagOf(values) !== 'Set')
+  if (!isVector(values) && !Array.isArray(values) && classNameOf(values) === undefined && kindOf(values) !== 'Set')
     throw wrongKind(fn, 'values', 'a plain or a typed array, a Set or a Vector', values);
   const list = isVector(values) ? listOf(readVector(fn, 'values', values), type) : Array.from(values as unknown[]);
   const stray = familyOf(type) === 'null' ? -1 : list.findIndex((value) => value !== null && !isSuitable(value, type));

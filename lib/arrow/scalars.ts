@@ -1,11 +1,11 @@
 // JavaScript values as one-row chunks. Arrow's builders would cut, pad or round a value that does not fit.
 
-import { isDeepStrictEqual, types } from 'node:util';
 import type { Data, DataType, Dictionary, Union, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
 import { readElement } from '../checks/scalars';
 import { halfBits } from '../elements/encoding';
 import { wrongLength, wrongValue } from '../errors';
+import { isBytes, isDate, kindOf } from '../kinds';
 import type { Scalar, TypedArray } from '../types';
 import { familyOf, requireSuitable, unsuitable } from './families';
 import { constantBits, positions } from './layout/bits';
@@ -16,7 +16,7 @@ import { byIndices } from './layout/selection';
 import { childTypesOf, isSameType, layoutOf, newOffsets, newValues, strideOf } from './layout/types';
 import { LONGEST_INLINE_VIEW } from './layout/views';
 import { isInstant, ticksOf } from './time';
-import { isVector, tagOf } from './vectors';
+import { isVector } from './vectors';
 
 /**
  * Stands in for a vector, in the form that `vector.get` returns. For dates and timestamps, a `Date` or a number is
@@ -32,10 +32,10 @@ const isIterable = (value: object): value is Iterable<unknown> => Reflect.get(va
 /** For a scalar with no vector beside it. */
 export function typeOfScalar(library: Library, value: unknown): DataType {
   if (value === null) return new library.Null();
-  if (types.isDate(value)) return new library.TimestampMillisecond();
+  if (isDate(value)) return new library.TimestampMillisecond();
   if (typeof value === 'bigint') return new library.Int64();
   if (typeof value === 'boolean') return new library.Bool();
-  if (types.isUint8Array(value)) return new library.Binary();
+  if (isBytes(value)) return new library.Binary();
   return typeof value === 'string' ? new library.Utf8() : new library.Float64();
 }
 
@@ -107,7 +107,7 @@ function itemsChunk(fn: string, name: string, value: object, type: DataType): Da
 /** An array has them by position, and anything else by name. A row of Arrow's may have a field called `toJSON`. */
 function fieldsOf(value: object, names: string[]): unknown[] {
   if (Array.isArray(value) || isVector(value)) return [...value];
-  const isPairs = types.isMap(value) || tagOf(value) === 'Row';
+  const isPairs = ['Map', 'Row'].includes(kindOf(value));
   const pairs = isPairs ? [...(value as Iterable<[string, unknown]>)] : [];
   const byName = new Map(pairs);
   return names.map((name, i) =>
@@ -119,6 +119,11 @@ function fieldsOf(value: object, names: string[]): unknown[] {
 function plain(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   return isIterable(value) ? Array.from(value, plain) : Object.entries(value).map(plain);
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return Object.is(a, b);
+  return a.length === b.length && a.every((item, i) => isSame(item, b[i]));
 }
 
 /** The value goes to the first child that would give it back unchanged, or else to the first that takes it. */
@@ -133,7 +138,7 @@ function unionParts(fn: string, name: string, value: unknown, type: Union): Part
     }
   });
   const exact = candidates.findIndex(
-    (chunk) => chunk && isDeepStrictEqual(plain(vectorOf([chunk]).get(0)), plain(value)),
+    (chunk) => chunk && isSame(plain(vectorOf([chunk]).get(0)), plain(value)),
   );
   const chosen = exact >= 0 ? exact : candidates.findIndex(Boolean);
   if (chosen < 0) throw unsuitable(fn, name, value, type);

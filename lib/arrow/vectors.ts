@@ -6,6 +6,7 @@ import { readMask } from '../checks/masks';
 import { typeError, wrongKind } from '../errors';
 import { newBitmask } from '../kernels/internal/results';
 import { A, applyTable } from '../kernels/logic';
+import { kindOf } from '../kinds';
 import type { Bitmask, IntegerArray } from '../types';
 import { Arena } from './layout/arena';
 import type { Validity } from './layout/bits';
@@ -19,13 +20,9 @@ import { isSameType } from './layout/types';
 
 const { Type } = arrow;
 
-/** Arrow's name for the class of an object, which unlike `instanceof` holds for every copy of the library. */
-export function tagOf(value: unknown): string {
-  return String((value as { [Symbol.toStringTag]?: string } | undefined)?.[Symbol.toStringTag]);
-}
-
+/** By Arrow's name for the class, which unlike `instanceof` holds for every copy of the library. */
 export function isVector(value: unknown): value is Vector {
-  return /Vector<.*>$/s.test(tagOf(value));
+  return /Vector<.*>$/s.test(kindOf(value));
 }
 
 /** A `Table` or a `RecordBatch`. */

@@ -1,6 +1,5 @@
 // Typed arrays as operands.
 
-import { types } from 'node:util';
 import type { Bits } from '../../binding';
 import {
   type ClassName,
@@ -11,6 +10,7 @@ import {
   typeOfClass,
 } from '../elements/types';
 import { show, typeError, wrongKind, wrongLength } from '../errors';
+import { kindOf } from '../kinds';
 import type { Scalar, TypedArray } from '../types';
 import { isScalar, readElement, readWhole } from './scalars';
 
@@ -25,8 +25,8 @@ export interface CheckedArray {
 
 function howToWrap(value: unknown): string {
   if (Array.isArray(value)) return '; copy it into one, as in Float64Array.from(values)';
-  if (types.isAnyArrayBuffer(value)) return '; wrap it, as in new Uint8Array(buffer)';
-  if (types.isDataView(value)) return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
+  if (kindOf(value).endsWith('ArrayBuffer')) return '; wrap it, as in new Uint8Array(buffer)';
+  if (kindOf(value) === 'DataView') return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
   return '';
 }
 

@@ -1,6 +1,7 @@
 // Results are allocated here, in JavaScript, where the collector sees their size and a failure is an exception.
 
 import { addon } from '../host/addon';
+import { system } from '../host/node/index';
 import type { TypedArray } from '../types';
 import { type ClassName, classNamed, typeOfClass } from './types';
 
@@ -15,7 +16,7 @@ export function allocate<T extends TypedArray>(className: ClassName, length: num
   const Class = classNamed(className);
   const bytes = length * typeOfClass(className).width;
   const skipsZeroing = bytes >= MIN_UNZEROED_BYTES && bytes <= MAX_UNZEROED_BYTES;
-  const array = skipsZeroing ? new Class(Buffer.allocUnsafeSlow(bytes).buffer) : new Class(length);
+  const array = skipsZeroing ? new Class(system.uninitialized(bytes)) : new Class(length);
   if (bytes >= MIN_ADVISED_BYTES) addon.adviseHugePages(array);
   return array as T;
 }

@@ -1,6 +1,7 @@
 // Calls of the formula machine.
 
 import type { Columns } from '../../binding';
+import { noMemory } from '../errors';
 import { addon } from '../host/addon';
 import type { Program } from './emit';
 
@@ -11,9 +12,7 @@ function requireDone(refusal: number): void {
   if (refusal === 0) return;
   if (refusal < NO_MEMORY)
     throw new Error('lanewise: the machine refused a program of its own compiler, which is a bug');
-  throw Object.assign(new RangeError('lanewise: no memory to run the formula'), {
-    code: 'ERR_MEMORY_ALLOCATION_FAILED',
-  });
+  throw noMemory('no memory to run the formula');
 }
 
 /** Takes the scalars among `values`. */

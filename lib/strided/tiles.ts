@@ -1,9 +1,9 @@
 // Runs a flat kernel over strided views, a tile at a time. An operand that is not contiguous within a tile
 // passes through a scratch array of that size, so a broadcast is never materialised.
 
-import { types } from 'node:util';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
+import { isShared } from '../kinds';
 import type { TypedArray } from '../types';
 import { copyView } from './copy';
 import { type Axis, extentOf, isSameList, mergeAxes, rowMajor, sizeOf, type View, type Walk } from './view';
@@ -37,7 +37,7 @@ function clobbers(out: View, input: View): boolean {
   if (outBytes[1] <= inBytes[0] || inBytes[1] <= outBytes[0]) return false;
   // Two SharedArrayBuffer objects can be the same memory.
   const buffers = [out.data.buffer, input.data.buffer];
-  if (buffers[0] !== buffers[1] && !buffers.every(types.isSharedArrayBuffer)) return false;
+  if (buffers[0] !== buffers[1] && !buffers.every(isShared)) return false;
   const coincides = mergeAxes(out, [input]).axes.every(({ strides }) => strides[0] === strides[1]);
   return !(coincides && outBytes[0] === inBytes[0] && outBytes[1] === inBytes[1]);
 }

@@ -3,13 +3,13 @@
 import { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 import { allocate } from '../elements/allocate';
 import type { ClassName } from '../elements/types';
-import { requirePeer } from '../host/peers';
+import { system } from '../host/node/index';
 import { sizeOf } from '../strided/view';
 import { registerOver } from './backend';
 import { CLASSES } from './kernel';
 import { leastItemsOnCpu } from './sizes';
 
-for (const name of ['core', 'backend-cpu']) requirePeer('lanewise/tfjs', `@tensorflow/tfjs-${name}`, 4);
+for (const name of ['core', 'backend-cpu']) system.requirePeer('lanewise/tfjs', `@tensorflow/tfjs-${name}`, 4);
 
 /** The class of `tf.backend()` once the backend is `'lanewise'`. */
 export class LanewiseBackend extends MathBackendCPU {

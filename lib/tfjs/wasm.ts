@@ -4,11 +4,11 @@
 import '@tensorflow/tfjs-backend-wasm';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { findBackendFactory } from '@tensorflow/tfjs-core';
-import { requirePeer } from '../host/peers';
+import { system } from '../host/node/index';
 import { registerOver } from './backend';
 import { leastItemsOnWasm } from './sizes';
 
-for (const name of ['core', 'backend-wasm']) requirePeer('lanewise/tfjs-wasm', `@tensorflow/tfjs-${name}`, 4);
+for (const name of ['core', 'backend-wasm']) system.requirePeer('lanewise/tfjs-wasm', `@tensorflow/tfjs-${name}`, 4);
 
 registerOver<BackendWasm>(
   {

@@ -26,6 +26,7 @@ struct Spec : Parameter {
   constexpr Spec bytes_each(size_t bytes) const {
     return with(&Parameter::factors, 0).with(&Parameter::unit, bytes);
   }
+  constexpr Spec placed(Placement how) const { return with(&Parameter::placement, how); }
   constexpr Spec never_in_place() const { return with(&Parameter::works_in_place, false); }
   constexpr Spec<Source> or_scalar() const
     requires std::is_same_v<Operand, Array>
@@ -67,22 +68,23 @@ constexpr Spec<Mask> kMaskInput{{.kind = Kind::kMask, .works_in_place = true}};
 constexpr Spec<Mask> kMaskOutput{{.kind = Kind::kMask, .is_output = true}};
 constexpr Spec<Whole> kWholeInput{{.kind = Kind::kWhole}};
 constexpr Spec<Whole> kWholeOutput{{.kind = Kind::kWhole, .is_output = true}};
-constexpr Spec<PackedItems> kPackedInput{kWholeInput};
-constexpr Spec<PackedItems> kPackedOutput{kWholeOutput};
+constexpr Spec<PackedItems> kPackedInput{kWholeInput.placed(Placement::kPacked).sized_by(0)};
+constexpr Spec<PackedItems> kPackedOutput{kWholeOutput.placed(Placement::kPacked).sized_by(0)};
 
 template <class T>
 T unpack(const Argument& argument, const Piece& piece) {
   if constexpr (std::is_class_v<T>) {
     return T::from(argument, piece);
   } else {
-    return static_cast<T>(argument.number);
+    // A size that does not fit 32 bits is still larger than any array there.
+    return static_cast<T>(lesser(argument.number, SIZE_MAX));
   }
 }
 
 template <class Result, class... Operands, size_t... kPositions>
 uint64_t call(Result (*function)(Items, Operands...), const Piece& piece,
               std::index_sequence<kPositions...>) {
-  const Items items{piece.first, piece.count, piece.total};
+  const Items items{piece.first, piece.count, piece.total, piece.origin + piece.first};
   uint64_t result = 0;
   if constexpr (std::is_void_v<Result>) {
     function(items, unpack<Operands>(piece.arguments[kPositions], piece)...);
@@ -95,7 +97,8 @@ uint64_t call(Result (*function)(Items, Operands...), const Piece& piece,
 
 template <class Function, class... Operands>
 concept Takes = std::is_same_v<Function, void (*)(Items, Operands...)> ||
-                std::is_same_v<Function, size_t (*)(Items, Operands...)>;
+                std::is_same_v<Function, size_t (*)(Items, Operands...)> ||
+ std::is_same_v<Function, uint64_t (*)(Items, Operands...)>;
 
 template <auto kFunction, class... Operands>
 constexpr Kernel describe(const char* name, Spec<Operands>... parameters) {

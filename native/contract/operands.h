@@ -19,6 +19,7 @@ struct Items {
   size_t first;
   size_t count;
   size_t total;
+  uint64_t position = first;  // Of the first among the caller's own. Only arrays that come through a window differ.
 };
 
 // An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.
@@ -125,7 +126,7 @@ struct Mask {
 
   static Mask from(const Argument& argument, const Piece& piece) {
     if (!argument.is_bits) return {argument.data + piece.first, 0, false};
-    const size_t bit = argument.number + piece.first;
+    const size_t bit = static_cast<size_t>(argument.number) + piece.first;
     return {argument.data + bit / 8, static_cast<unsigned>(bit % 8), true};
   }
 
@@ -142,7 +143,7 @@ struct Column {
   bool streams;
 
   static Column from(const Argument& argument, const Piece& piece) {
-    return {argument.data, argument.item_bytes, argument.number, piece.streams};
+    return {argument.data, argument.item_bytes, static_cast<size_t>(argument.number), piece.streams};
   }
 };
 

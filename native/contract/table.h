@@ -19,6 +19,14 @@ enum class Kind : uint8_t {
   kWhole,   // An array whose use depends on the data, so the kernel itself stays within its length.
 };
 
+// Which part of an array some of a call's items use, for a binding that has to copy it.
+enum class Placement : uint8_t {
+  kPlain,     // Theirs, or of a whole array all.
+  kMirrored,  // As far from the end as they are from the start.
+  kPacked,    // An item for each true entry of their mask.
+  kPerGrain,  // An item for each grain.
+};
+
 // One parameter of a kernel. It drives the bounds check, the overlap check and the split over threads.
 struct Parameter {
   Kind kind = Kind::kNumber;
@@ -31,8 +39,9 @@ struct Parameter {
   bool is_weight = false;  // This number is an item's work, as the bytes that a copy would move in that time.
   bool is_grain = false;   // Every piece starts at a multiple of this number.
   bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
+  Placement placement = Placement::kPlain;
   uint8_t unit = 1;        // A constant factor of the bytes per item.
-  uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole: of the least size).
+  uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole, if plain: of the least size).
   uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
   uint64_t min = 0;
   uint64_t max = 0;
@@ -58,6 +67,7 @@ struct Piece {
   bool streams;             // The outputs start on cache lines and are too large to be worth caching.
   size_t packed_first = 0;  // Its items in the packed array, for a kernel that has one.
   size_t packed_end = SIZE_MAX;
+  uint64_t origin = 0;  // The caller's items before those of the arguments, which are a window on them.
 };
 
 struct Kernel {

@@ -13,6 +13,7 @@ constexpr size_t kPowersOfThree[] = {1, 3, 9, 27};
 template <size_t kArity, size_t kVariant>
 struct Operands {
   const uint8_t* places[3] = {};
+  Vec uniforms[3];  // Loaded once, which a compiler may not do past the stores of results.
 
   // Constants, since GCC would otherwise divide at every step.
   static constexpr Access kAccesses[3] = {Access{kVariant % 3}, Access{kVariant / 3 % 3},
@@ -27,10 +28,19 @@ struct Operands {
   // Loads and stores are what a step costs, so saving seven loads is worth a stage. Rare mixes go without.
   static constexpr bool kIsBasic = count(Access::kUniform) == 0 && count(Access::kHeld) <= 1;
   static constexpr bool kIsCommon =
-      kArity == 3 ? count(Access::kHeld) == 1 : count(Access::kUniform) < kArity;
+      kArity == 3 && kPassesVectors ? count(Access::kHeld) == 1 : count(Access::kUniform) < kArity;
+  static constexpr bool kHasStage = (kIsBasic || kIsCommon) && (kPassesVectors || count(Access::kHeld) == 0);
 
   Operands() = default;
-  explicit Operands(const Step& step) : places{place_of<0>(step), place_of<1>(step), place_of<2>(step)} {}
+  Operands(const Step& step, bool has_4_byte_lanes)
+      : places{place_of<0>(step), place_of<1>(step), place_of<2>(step)} {
+    // A compiler that sees the lanes to be alike can shift by one count.
+    for (size_t which = 0; which < kArity; ++which) {
+      if (kAccesses[which] != Access::kUniform) continue;
+      uniforms[which] =
+          has_4_byte_lanes ? bits_of(Lanes<uint32_t>{} + read<uint32_t>(places[which])) : load(places[which]);
+    }
+  }
 
   template <size_t kWhich>
   LANEWISE_INLINE static const uint8_t* place_of(const Step& step) {
@@ -40,7 +50,7 @@ struct Operands {
   template <size_t kWhich>
   LANEWISE_INLINE Vec vector(const Accumulator& v, size_t i) const {
     if constexpr (kAccesses[kWhich] == Access::kHeld) return v[i];
-    return load(places[kWhich] + (kAccesses[kWhich] == Access::kUniform ? 0 : i * kVectorBytes));
+    return kAccesses[kWhich] == Access::kUniform ? uniforms[kWhich] : load(places[kWhich] + i * kVectorBytes);
   }
 
   // `function` of vector number `i` of each.
@@ -51,24 +61,24 @@ struct Operands {
   }
 };
 
-// `Body{}(operands, accumulator)` does the work.
-template <size_t L, size_t kResultBytes, class Body, class Variant>
+// `Body{}(operands, accumulator)` does the work, on lanes of kLaneBytes at most.
+template <size_t L, size_t kResultBytes, size_t kLaneBytes, class Body, class Variant>
 constexpr Stage stage_for() {
-  if constexpr (Variant::kIsBasic || Variant::kIsCommon)
+  if constexpr (Variant::kHasStage)
     return stage_of<L, kResultBytes>(
-        [](const Step& step, Frame&, Accumulator& v) { Body{}(Variant(step), v); });
+        [](const Step& step, Frame&, Accumulator& v) { Body{}(Variant(step, kLaneBytes == 4), v); });
   return nullptr;
 }
 
-template <size_t L, size_t kResultBytes, size_t kArity, class Body, size_t... kVariants>
-constexpr Stage kStages[] = {stage_for<L, kResultBytes, Body, Operands<kArity, kVariants>>()...};
+template <size_t L, size_t kResultBytes, size_t kLaneBytes, size_t kArity, class Body, size_t... kVariants>
+constexpr Stage kStages[] = {stage_for<L, kResultBytes, kLaneBytes, Body, Operands<kArity, kVariants>>()...};
 
 // A program with 4-byte lanes has no form for 8.
 template <size_t L, size_t kResultBytes, size_t kOperandBytes, size_t kArity, class Body>
 constexpr Form form_of_body() {
   if constexpr (greater(kResultBytes, kOperandBytes) <= L) {
     return []<size_t... kVariants>(std::index_sequence<kVariants...>) -> Form {
-      return {kArity, kOperandBytes, kStages<L, kResultBytes, kArity, Body, kVariants...>};
+      return {kArity, kOperandBytes, kStages<L, kResultBytes, greater(kResultBytes, kOperandBytes), kArity, Body, kVariants...>};
     }(std::make_index_sequence<kPowersOfThree[kArity]>{});
   }
   return {};
@@ -83,7 +93,7 @@ struct EachVector {
 
 // For a function too long to unroll. Its one copy works from memory.
 template <class Function, size_t kArity>
-[[gnu::noinline, gnu::flatten]] void apply_in_turn(Operands<kArity, 0> operands, size_t vectors,
+[[gnu::noinline, gnu::flatten]] void apply_in_turn(const Operands<kArity, 0>& operands, size_t vectors,
                                                    Accumulator& out) {
   for (size_t i = 0; i < vectors; ++i) out[i] = operands.apply(Function{}, out, i);
 }
@@ -107,7 +117,7 @@ struct Widening {
   template <size_t kArity, size_t kVariant>
   LANEWISE_INLINE void operator()(Operands<kArity, kVariant> operands, Accumulator& v) const {
     for_each_of<8, 4>([&](size_t from_top) {
-      const size_t i = 3 - from_top;
+      const size_t i = kAccumulatorVectors / 2 - 1 - from_top;
       const Vec low = operands.apply([](auto... x) { return Function{}.template operator()<0>(x...); }, v, i);
       v[2 * i + 1] = operands.apply([](auto... x) { return Function{}.template operator()<1>(x...); }, v, i);
       v[2 * i] = low;

@@ -16,6 +16,7 @@ struct Linker {
   size_t columns;  // Outputs included.
   const Program& program;
   Reduction& reduction;
+  const Place* held;  // Of an accumulator that is not passed, and so is an operand like any other.
 
   // Leaves the stage null if the instruction is malformed. A prologue may touch no column.
   template <size_t L>
@@ -84,9 +85,9 @@ struct Linker {
         if (place < outputs || place >= columns + program.slots) return nullptr;
         if (place < columns && (is_prologue || places[place].item_bytes != form.operand_bytes))
           return nullptr;
-        step.operands[i] = places + place;
       }
-      const Access access = place == kHeld ? Access::kHeld : Access::kMemory;
+      step.operands[i] = place == kHeld ? held : places + place;
+      const Access access = place == kHeld && kPassesVectors ? Access::kHeld : Access::kMemory;
       const bool is_uniform = place >= columns && place < columns + program.uniforms;
       plain += kPowersOfThree[i] * static_cast<size_t>(access);
       best +=

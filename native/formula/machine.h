@@ -161,7 +161,7 @@ class Machine {
 
   template <size_t L>
   bool link(const Program& program, size_t first, size_t end, bool is_prologue) {
-    const Linker linker{places_, columns_.output_count, columns_.count(), program, reduction_};
+    const Linker linker{places_, columns_.output_count, columns_.count(), program, reduction_, &frame_.held};
     Step* next = steps_;
     bool has_value = false;
     for (size_t i = first; i < end; ++i) {

@@ -4,6 +4,9 @@
 //
 // One pass of the list is a stride of items. A program has lanes of L bytes at most, and its stride is what
 // eight vectors hold of those. So with L = 8, a value of 4-byte lanes fills only four.
+//
+// Where a call cannot pass vectors, the accumulator is longer, to make up for the calls, and is wherever
+// the last step put its result.
 #pragma once
 
 #include "contract/operands.h"
@@ -11,7 +14,9 @@
 // These types cross between units, so they have their tier's name.
 namespace lanewise::LANEWISE_TIER {
 
-constexpr size_t kAccumulatorVectors = 8;
+constexpr size_t kRegisters = 8;
+constexpr bool kPassesVectors = sizeof(Register) == kVectorBytes;
+constexpr size_t kAccumulatorVectors = kPassesVectors ? kRegisters : 32;
 
 struct Step;
 
@@ -24,7 +29,9 @@ struct Place {
 };
 
 struct Frame {
-  Register saved[kAccumulatorVectors];  // See `pause`.
+  Register saved[kRegisters];  // See `pause`.
+  Place held{};  // Where the accumulator is, if it is not passed.
+  Vec spare[kPassesVectors ? 1 : kAccumulatorVectors];  // For such a one that no step keeps.
   Vec best{};                           // Of a reduction's run so far, in every lane.
   const Step* resume = nullptr;
   size_t count = 0;     // The items that are real. The last stride may have fewer than it has lanes.
@@ -78,32 +85,35 @@ LANEWISE_INLINE void for_each_of(auto body) {
   for (size_t i = 0; i < kAccumulatorVectors * W / L; ++i) body(i);
 }
 
-using Registers = Register[kAccumulatorVectors];
+using Registers = Register[kRegisters];
 
 LANEWISE_INLINE void run_from(const Step* step, Frame* frame, const Registers& v) {
   step->stage(step, frame, v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7]);
 }
 
-template <class Body, size_t kResultVectors>
-[[gnu::flatten]] void run_stage(const Step* step, Frame* frame, Register v0, Register v1, Register v2,
-                                Register v3, Register v4, Register v5, Register v6, Register v7) {
-  {
+template <class Body, size_t kResultVectors, class... Held>
+[[gnu::flatten]] void run_stage(const Step* step, Frame* frame, Held... held) {
+  if constexpr (kPassesVectors) {
     // This ends before the call, which can then be a jump.
-    Accumulator v = {bits_of(v0), bits_of(v1), bits_of(v2), bits_of(v3),
-                     bits_of(v4), bits_of(v5), bits_of(v6), bits_of(v7)};
+    Accumulator v = {bits_of(held)...};
     Body{}(*step, *frame, v);
     if (kResultVectors > 0 && step->keep) {
       uint8_t* slot = step->keep->at;
       LANEWISE_UNROLL
       for (size_t i = 0; i < kResultVectors; ++i) store(slot + i * kVectorBytes, v[i]);
     }
-    const auto out = [&](size_t i) { return __builtin_bit_cast(Register, v[i]); };
-    v0 = out(0), v1 = out(1), v2 = out(2), v3 = out(3), v4 = out(4), v5 = out(5), v6 = out(6), v7 = out(7);
+    size_t i = 0;
+    ((held = __builtin_bit_cast(Held, v[i++])), ...);
+  } else {
+    uint8_t* const result = step->keep ? step->keep->at : reinterpret_cast<uint8_t*>(frame->spare);
+    Body{}(*step, *frame, *reinterpret_cast<Accumulator*>(kResultVectors > 0 ? result : frame->held.at));
+    if constexpr (kResultVectors > 0) frame->held.at = result;
   }
-  step[1].stage(step + 1, frame, v0, v1, v2, v3, v4, v5, v6, v7);
+  step[1].stage(step + 1, frame, held...);
 }
 
 // `body(step, frame, accumulator)` captures nothing. It leaves a value of W-byte lanes, or with W = 0 none.
+// One that leaves a value reads the one before through `Operands` alone.
 template <size_t L = 1, size_t W = 0, class Body>
 constexpr Stage stage_of(Body) {
   return run_stage<Body, kAccumulatorVectors * W / L>;

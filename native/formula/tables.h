@@ -30,7 +30,7 @@ LANEWISE_INLINE void look_up_in_memory(const uint8_t* entries, Accumulator& v) {
 
 template <size_t L, Access kAccess>
 constexpr Stage kLookUp = stage_of<L, 4>([](const Step& step, Frame&, Accumulator& v) {
-  const Operands<1, static_cast<size_t>(kAccess)> operands(step);
+  const Operands<1, static_cast<size_t>(kAccess)> operands(step, true);
   for_each_of<L, 4>([&](size_t i) { v[i] = operands.apply(kAsItIs, v, i); });
   if constexpr (kVectorsOfTable <= kTableVectors<4>) look_up_in_registers<L>(step.table, v);
   if constexpr (kVectorsOfTable > kTableVectors<4>) look_up_in_memory<L>(step.table, v);
@@ -44,7 +44,7 @@ constexpr Form kLookUpForm{1, 4, kLookUps<L>};
 
 template <size_t L, Access kAccess>
 constexpr Stage kLine = stage_of<L, 4>([](const Step& step, Frame&, Accumulator& v) {
-  const Operands<1, static_cast<size_t>(kAccess)> operands(step);
+  const Operands<1, static_cast<size_t>(kAccess)> operands(step, true);
   const auto t = [&](size_t i) { return read<float>(step.table + 4 * i); };
   const auto line = [t0 = t(0), t1 = t(1), t2 = t(2), t3 = t(3)](Vec bytes) {
     const auto x = as<float>(convert_lanes<int32_t, float>(bytes));

@@ -5,7 +5,8 @@
 // that has an instruction for one overloads it, with a `requires` clause that names the widths it serves.
 //
 // A `Vec` has kVectorBytes, and the operators & | ^ and ~. It is read as lanes of W bytes, or as cells of 16.
-// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers.
+// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers, or is empty
+// if there is none.
 // `Flags<W>` holds a truth value for each lane, and has & and |.
 //
 // A tier also states its capabilities:
@@ -360,10 +361,10 @@ LANEWISE_INLINE Vec doubles_from_words(Vec v) {
 template <int = 0>
 LANEWISE_INLINE Vec floats_from_halves(Vec v) {
   const Vec size = shift_all<4, Shift::kLeft>(v & splat<4>(0x7fff), 13);
-  const Vec finite = bits_of(as<float>(size) * 0x1p112F);
-  const Vec infinite =
-      size | pick<4>(equal<4>(size, splat<4>(0x7c00 << 13)), splat<4>(0x7f800000), splat<4>(0x7fc00000));
-  return pick<4>(less_signed<4>(size, splat<4>(0x7c00 << 13)), finite, infinite) |
+  const auto from = [&](uint32_t least, uint32_t bits) {
+    return pick<4>(less_signed<4>(splat<4>((least << 13) - 1), size), splat<4>(bits), Vec{});
+  };
+  return bits_of(as<float>(size) * 0x1p112F) | from(0x7c00, 0x7f800000) | from(0x7c01, 0x00400000) |
          shift_all<4, Shift::kLeft>(v & splat<4>(0x8000), 16);
 }
 template <int = 0>

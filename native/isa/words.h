@@ -59,7 +59,8 @@ LANEWISE_INLINE void write(uint8_t* to, T value) {
   memcpy(to, &value, sizeof value);
 }
 
-constexpr size_t lesser(size_t a, size_t b) { return a < b ? a : b; }
+// One of the two must fit a size_t, which in WebAssembly has 32 bits.
+constexpr size_t lesser(uint64_t a, uint64_t b) { return static_cast<size_t>(a < b ? a : b); }
 constexpr size_t greater(size_t a, size_t b) { return a > b ? a : b; }
 constexpr size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 

@@ -10,7 +10,7 @@ namespace {
 // The words of a mask that repeats a pattern without end.
 class RepeatingMask {
  public:
-  RepeatingMask(uint64_t pattern, size_t period, size_t first)
+  RepeatingMask(uint64_t pattern, size_t period, uint64_t first)
       : bits_(pattern & low_bits(period)),
         period_(period),
         step_(kBlockItems % period),
@@ -34,7 +34,7 @@ class RepeatingMask {
 
 inline void blend(Items items, size_t item_bytes, size_t lanes, Sink out, Source a, Source b,
                   Scalar pattern) {
-  choose(items.count, item_bytes, out, b, a, RepeatingMask(pattern.as(), lanes, items.first));
+  choose(items.count, item_bytes, out, b, a, RepeatingMask(pattern.as(), lanes, items.position));
 }
 
 constexpr Kernel kBlend =

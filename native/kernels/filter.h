@@ -65,14 +65,14 @@ inline size_t count_and_filter(Items items, size_t item_bytes, Whole out, Array 
 [[gnu::flatten]] inline void nonzero(Items items, PackedItems result, Mask mask) {
   filter_lanes<4>(
       items.count, Packed(result, 4), [=](auto block) { return block.read(mask); },
-      [&](auto part) { return add<4>(splat<4>(items.first + part.offset / 4), lane_numbers<4>()); },
-      [&](size_t item) { return items.first + item; });
+      [&](auto part) { return add<4>(splat<4>(items.position + part.offset / 4), lane_numbers<4>()); },
+      [&](size_t item) { return items.position + item; });
 }
 
 constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kPackedOutput, kInput, kMaskInput));
 constexpr Kernel kCountAndFilter =
     in_one_piece(describe<count_and_filter>("countAndFilter", kSize, kWholeOutput, kInput, kMaskInput));
-constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kPackedOutput, kMaskInput));
+constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kPackedOutput.bytes_each(4), kMaskInput));
 
 }  // namespace
 }  // namespace lanewise

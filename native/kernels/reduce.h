@@ -26,9 +26,10 @@ inline size_t reduce(Items items, size_t input_count, size_t /* weight */, size_
 }
 
 constexpr auto kRingEntries = number(1, size_t{1} << 26);
+constexpr auto kPartials = kWholeOutput.placed(Placement::kPerGrain).bytes_each(8).times(4).times(5);
 constexpr Kernel kReduce =
     describe<reduce>("reduce", number(0, kMaxColumns), kWeight, kGrain, kRingEntries, kRingEntries,
-                     number(1, kMaxRings), kWholeInput, kWholeOutput, kInput.columns_counted_by(0));
+                     number(1, kMaxRings), kWholeInput, kPartials, kInput.columns_counted_by(0));
 
 }  // namespace
 }  // namespace lanewise

@@ -45,7 +45,7 @@ void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
   size_t skipped = 0;
   size_t needed = multiply(call.items, array.item_bytes);
   if (parameter.kind == Kind::kWhole) {
-    needed = parameter.factors != 0 ? array.item_bytes : 0;
+    needed = parameter.factors != 0 && parameter.placement == Placement::kPlain ? array.item_bytes : 0;
   } else if (array.is_bits) {
     skipped = array.number / 8;
     needed = (array.number + call.items + 7) / 8;

@@ -36,8 +36,8 @@ await build({
     {
       name: 'keep-the-addon-outside',
       setup: (bundler) =>
-        bundler.onResolve({ filter: /\/host\/(addon|peers)$/ }, ({ path }) => ({
-          path: `${ROOT}dist/host/${path.split('/').at(-1)}.js`,
+        bundler.onResolve({ filter: /\/host\/(addon|node\/index)$/ }, ({ path }) => ({
+          path: `${ROOT}dist/host/${path.split('/host/')[1]}.js`,
           external: true,
         })),
     },

@@ -1,10 +1,10 @@
 // What a call gives each of a formula's sources.
 
-import { types } from 'node:util';
 import type { Vector } from 'apache-arrow';
 import { typeError, wrongKind } from '../../errors';
 import { LITERAL, type Source } from '../../formula/formula';
 import { kindOfScalar } from '../../kernels/vectorize/arguments';
+import { isDate } from '../../kinds';
 import type { Scalar } from '../../types';
 import { familyOf } from '../families';
 import { arrow } from '../layout/library';
@@ -28,7 +28,7 @@ export function operandOf(fn: string, name: string, given: unknown, parents: rea
     const kind = `${type} ${(type as { bitWidth?: number }).bitWidth}`;
     return { name, value: given, kind, isText: familyOf(type) === 'text', parents };
   }
-  const value = (types.isDate(given) ? given.getTime() : given) as Operand['value'];
+  const value = (isDate(given) ? given.getTime() : given) as Operand['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);
   if (kind) return { name, value, kind, isText: kind === 'string', parents };
   if (isTable(given)) throw typeError(fn, `${name} is a table; name its columns, as in ({ price }) => 2 * price`);

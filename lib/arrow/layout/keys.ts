@@ -1,6 +1,7 @@
 // A string for each row of a chunk, which two rows of one type share just if they hold the same value.
 
 import type { Data, Dictionary, Union, Vector } from 'apache-arrow';
+import { system } from '../../host/node/index';
 import { bitAt } from './bits';
 import { bitsOf, validityOf } from './chunks';
 import { layoutOf } from './types';
@@ -8,22 +9,17 @@ import { LONGEST_INLINE_VIEW, VIEW_BYTES } from './views';
 
 type Keys = (row: number) => string;
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength);
 const joined = (keys: string[]): string => keys.map((key) => `${key.length}:${key}`).join('');
 const keysBetween = (keys: Keys, start: number, end: number): string =>
   joined(Array.from({ length: Math.max(0, end - start) }, (_, i) => keys(start + i)));
 
 function keysOfViews({ values, variadicBuffers }: Data): Keys {
-  const [views, buffers] = [bytesOf(values), variadicBuffers.map(bytesOf)];
+  const views = new DataView(values.buffer, values.byteOffset, values.byteLength);
+  const [inline, ...buffers] = [values, ...variadicBuffers].map(system.textReader);
   return (row) => {
-    const at = row * VIEW_BYTES;
-    const length = views.readUInt32LE(at);
-    const [from, start] =
-      length <= LONGEST_INLINE_VIEW
-        ? [views, at + 4]
-        : [buffers[views.readUInt32LE(at + 8)], views.readUInt32LE(at + 12)];
-    return from.toString('latin1', start, start + length);
+    const word = (i: number): number => views.getUint32(row * VIEW_BYTES + 4 * i, true);
+    const [textOf, start] = word(0) <= LONGEST_INLINE_VIEW ? [inline, row * VIEW_BYTES + 4] : [buffers[word(2)], word(3)];
+    return textOf(start, start + word(0));
   };
 }
 
@@ -38,8 +34,8 @@ function keysOfValues(data: Data): Keys {
     case 'bits':
       return (row) => `${bitAt(bitsOf(data), row)}`;
     case 'fixed': {
-      const [bytes, size] = [bytesOf(values), stride * values.BYTES_PER_ELEMENT];
-      return (row) => bytes.toString('latin1', row * size, (row + 1) * size);
+      const [textOf, size] = [system.textReader(values), stride * values.BYTES_PER_ELEMENT];
+      return (row) => textOf(row * size, (row + 1) * size);
     }
     case 'dictionary': {
       const dictionary = data.dictionary as Vector<Dictionary>;
@@ -47,8 +43,8 @@ function keysOfValues(data: Data): Keys {
       return (row) => all[Number(values[row])];
     }
     case 'bytes': {
-      const bytes = bytesOf(values);
-      return (row) => bytes.toString('latin1', offsetAt(row), offsetAt(row + 1));
+      const textOf = system.textReader(values);
+      return (row) => textOf(offsetAt(row), offsetAt(row + 1));
     }
     case 'views':
       return keysOfViews(data);

@@ -1,14 +1,13 @@
 // apache-arrow has one set of classes for `require` and another for `import`, and compares types by class.
 // So a result is built from the copy that its type came from.
 
-import { dirname, join } from 'node:path';
 import * as required from 'apache-arrow';
 import { typeError } from '../../errors';
-import { requirePeer } from '../../host/peers';
+import { system } from '../../host/node/index';
 
 export type Library = typeof required;
 
-requirePeer('lanewise/arrow', 'apache-arrow', 17);
+system.requirePeer('lanewise/arrow', 'apache-arrow', 17);
 
 /** For enums and for tests of a type's id, which are the same in every copy. */
 export const arrow: Library = required;
@@ -32,8 +31,7 @@ export function libraryOf(type: required.DataType): Library {
 export function admit(fn: string, name: string, type: required.DataType, chunk: object | undefined): void {
   if (findCopy(type)) return;
   // A CommonJS caller can be handed a module's table.
-  if (process.features.require_module)
-    addCopy(require(join(dirname(require.resolve('apache-arrow')), 'Arrow.node.mjs')));
+  addCopy((system.moduleOf('apache-arrow', 'Arrow.node.mjs') as Library | undefined) ?? required);
   // From 21.2 on, all copies accept each other's objects.
   if (findCopy(type) || !chunk || chunk instanceof required.Data) return;
   throw typeError(

@@ -33,7 +33,7 @@ function parseBetween(open: string, source: string, close: string): Expression |
 }
 
 export function readSyntax(given: string): Syntax {
-  if (Buffer.byteLength(given) > LIMITS.bytes) throw pastLimit('bytes');
+  if (given.length > LIMITS.bytes || new TextEncoder().encode(given).length > LIMITS.bytes) throw pastLimit('bytes');
   const trimmed = given.trimEnd();
   const source = trimmed.endsWith(';') ? trimmed.slice(0, -1) : trimmed;
   const text = `  ${source}`;

@@ -9,7 +9,8 @@
 namespace lanewise {
 namespace {
 
-LANEWISE_INLINE size_t index_at(auto indices, size_t item) {
+// In 64 bits, so that no sum with it wraps.
+LANEWISE_INLINE uint64_t index_at(auto indices, size_t item) {
   return read_once<uint32_t>(indices.at(4 * item));
 }
 
@@ -63,7 +64,7 @@ constexpr size_t kAllTrue = 0xffffffff;
                                        Whole first_bits, Source chunks, Array rows) {
   struct Bitmap {
     Whole bytes;
-    size_t first;
+    uint64_t first;
   };
   const auto bitmap_of = [=](size_t chunk) {
     return Bitmap{bitmaps[chunk], index_at(Array{first_bits.data}, chunk)};
@@ -74,7 +75,7 @@ constexpr size_t kAllTrue = 0xffffffff;
 #pragma GCC unroll 4
       for (size_t i = 0; i < block.count; ++i) {
         const auto [bytes, first] = bitmap_at(block.first + i);
-        const size_t bit = first + index_at(rows, block.first + i);
+        const uint64_t bit = first + index_at(rows, block.first + i);
         const bool is_set =
             bit / 8 < bytes.byte_length ? bytes.data[bit / 8] >> bit % 8 & 1 : first == kAllTrue;
         word |= uint64_t{is_set} << i;

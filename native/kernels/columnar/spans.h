@@ -8,10 +8,14 @@ namespace lanewise {
 namespace {
 
 struct Span {
-  size_t start;
-  size_t length;
+  uint64_t start;
+  uint64_t length;
 
-  Span clipped_to(size_t limit) const {
+  struct Clipped {
+    size_t start;
+    size_t length;
+  };
+  Clipped clipped_to(size_t limit) const {
     const size_t clipped_start = lesser(start, limit);
     return {clipped_start, lesser(length, limit - clipped_start)};
   }
@@ -19,20 +23,20 @@ struct Span {
 
 // Empty if there is no such row, or if its offsets run backwards.
 template <size_t W>
-LANEWISE_INLINE Span span_at(Whole offsets, size_t row) {
+LANEWISE_INLINE Span span_at(Whole offsets, uint64_t row) {
   if (row + 1 >= offsets.byte_length / W) return {};
-  const size_t start = read_once<Uint<W>>(offsets.data + row * W);
-  const size_t end = read_once<Uint<W>>(offsets.data + (row + 1) * W);
-  return {start, end - lesser(start, end)};
+  const uint64_t start = read_once<Uint<W>>(offsets.data + row * W);
+  const uint64_t end = read_once<Uint<W>>(offsets.data + (row + 1) * W);
+  return {start, end > start ? end - start : 0};
 }
 
 // Writes where each picked span starts in its chunk, and where it ends once they are laid side by side.
 // Returns their total length.
-inline size_t measure_spans(Items items, size_t width, size_t chunk_count, Sink starts, Sink ends,
+inline uint64_t measure_spans(Items items, size_t width, size_t chunk_count, Sink starts, Sink ends,
                             Planes<Whole> offsets, Source chunks, Array rows) {
   return specialize<4, 8>(width, [=]<size_t W> {
     return with_buffers(chunks, chunk_count, offsets, [&](auto offsets_at) {
-      size_t total = 0;
+      uint64_t total = 0;
       for (size_t i = 0; i < items.count; ++i) {
         const Span span = span_at<W>(offsets_at(i), index_at(rows, i));
         write<Uint<W>>(starts.data + i * W, span.start);

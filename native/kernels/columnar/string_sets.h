@@ -58,7 +58,7 @@ struct StringSet {
   for_each_block(items.count, [&](auto block) {
     uint64_t word = 0;
     for (size_t i = 0; i < block.count; ++i) {
-      const uint8_t* entry = set.entry_for(x[items.first + block.first + i]);
+      const uint8_t* entry = set.entry_for(x[items.position + block.first + i]);
       word |= uint64_t{entry && read<uint32_t>(entry) != 0} << i;
     }
     block.write(out, word);

@@ -26,12 +26,12 @@ struct Strings {
   Text within(size_t buffer, Span span) const {
     if (first_buffer + buffer >= buffer_count) return {};
     const Whole bytes = buffers[first_buffer + buffer];
-    span = span.clipped_to(bytes.byte_length);
-    return {bytes.data + span.start, span.length};
+    const auto [start, length] = span.clipped_to(bytes.byte_length);
+    return {bytes.data + start, length};
   }
 
   // A view is a length and the text itself, or else a length, a prefix, a buffer and a start.
-  Text operator[](size_t item) const {
+  Text operator[](uint64_t item) const {
     if (slot_bytes == 4) return within(0, span_at<4>(slots, item));
     if (slot_bytes == 8) return within(0, span_at<8>(slots, item));
     if (item >= slots.byte_length / kViewBytes) return {};
@@ -61,7 +61,7 @@ LANEWISE_INLINE unsigned order_of(Text a, Text b) {
   for_each_block(items.count, [&](auto block) {
     uint64_t word = 0;
     for (size_t i = 0; i < block.count; ++i) {
-      const size_t item = items.first + block.first + i;
+      const uint64_t item = items.position + block.first + i;
       const Text left = a[item];
       const Text right = b_is_scalar ? scalar : b[item];
       const unsigned order = ignores_order && left.length != right.length ? 0 : order_of(left, right);

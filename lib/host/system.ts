@@ -1,0 +1,20 @@
+// What lanewise asks of the system that it runs on.
+
+import type { Addon } from '../../binding';
+
+export interface System {
+  /** The environment's variables. */
+  readonly variables: Readonly<Record<string, string | undefined>>;
+  /** The native addon, or else what `fallback` gives. */
+  load(fallback: () => Addon): Addon;
+  /** How many CPUs the program may keep busy. */
+  cpus(): number;
+  /** Memory that need not be zero. */
+  uninitialized(bytes: number): ArrayBufferLike;
+  /** Gives some of `bytes` as a string with a character for each. */
+  textReader(bytes: ArrayBufferView): (start: number, end: number) => string;
+  /** Throws if the library of a backend is too old. */
+  requirePeer(entry: string, name: string, oldestMajor: number): void;
+  /** What `import` would give for a package, where CommonJS can have that. `file` lies beside the package's entry. */
+  moduleOf(name: string, file: string): unknown;
+}

@@ -1,0 +1,73 @@
+// From the values of a call to its numbers and arrays, as native/binding/ and native/runtime/ read and check them.
+
+import type { Bits } from '../../../binding';
+import { rangeError } from '../../errors';
+import type { Kernel, Parameter } from './module';
+
+/** One array of a call. */
+export interface Operand {
+  readonly parameter: Parameter;
+  /** Which of the call's records describes it. Those of planes follow those of the parameters. */
+  readonly record: number;
+  bytes: Uint8Array;
+  readonly itemBytes: number;
+  /** For a mask of bits, the position of the first. Else -1. */
+  readonly firstBit: number;
+}
+
+export interface Call {
+  readonly kernel: Kernel;
+  readonly items: number;
+  /** By parameter: a number, the bits of a scalar, or a list's length. */
+  readonly numbers: (Bits | undefined)[];
+  readonly operands: Operand[];
+  readonly records: number;
+  readonly grain: number;
+}
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);
+
+/** The bytes that the items from `first` on have in an array that is no whole one. */
+export function spanOf({ itemBytes, firstBit }: Operand, first: number, count: number): [start: number, end: number] {
+  if (firstBit < 0) return [first * itemBytes, (first + count) * itemBytes];
+  return [Math.floor((firstBit + first) / 8), Math.ceil((firstBit + first + count) / 8)];
+}
+
+export function readCall(kernel: Kernel, values: readonly unknown[], widths: readonly number[]): Call {
+  const { parameters } = kernel;
+  const [items, numbers, operands] = [values[0] as number, [] as Call['numbers'], [] as Operand[]];
+  let [next, records, grain] = [1, parameters.length, 1];
+  const add = (parameter: Parameter, record: number, view: unknown, itemBytes: number, firstBit: number): void => {
+    const operand = { parameter, record, bytes: bytesOf(view as ArrayBufferView), itemBytes, firstBit };
+    const needed = parameter.kind === 'whole' ? 0 : spanOf(operand, 0, items)[1];
+    if (needed > operand.bytes.length)
+      throw rangeError(kernel.name, `an argument needs a byte length of ${needed}, but it is ${operand.bytes.length}`);
+    operands.push(operand);
+  };
+
+  for (let i = 0; i < parameters.length; i++) {
+    const parameter = parameters[i];
+    let itemBytes = parameter.unit;
+    for (const position of parameter.factors)
+      itemBytes *= parameters[position].isType ? widths[numbers[position] as number] : (numbers[position] as number);
+    if (parameter.hasColumns) {
+      numbers[i] = numbers[parameter.planeCount];
+      for (let column = 0; column < (numbers[i] as number); column++, next += 2) {
+        const layout = values[next + 1] as number;
+        add(parameter, records++, values[next], Math.max(0, layout), layout > 0 ? -1 : Math.abs(layout));
+      }
+      continue;
+    }
+    const value = values[next++];
+    if (parameter.isList) {
+      numbers[i] = (value as unknown[]).length;
+      for (const plane of value as unknown[]) add(parameter, records++, plane, itemBytes, -1);
+    } else if (typeof value === 'object') {
+      add(parameter, i, value, itemBytes, parameter.kind === 'mask' ? (values[next++] as number) : -1);
+    } else {
+      numbers[i] = value as Bits;
+      if (parameter.isGrain) grain = value as number;
+    }
+  }
+  return { kernel, items, numbers, operands, records, grain };
+}

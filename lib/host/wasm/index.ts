@@ -1,0 +1,37 @@
+// The WebAssembly tier, behind the addon's own interface.
+
+import type { Addon } from '../../../binding';
+import { inBoxes } from './boxes';
+import { WINDOW_BYTES, Windows } from './windows';
+
+export function loadWasm(): Addon {
+  const windows: Windows = new Windows((items, mask, offset) => kernels.countTrue(items, mask, offset));
+  const kernels = Object.fromEntries(
+    windows.kernels.map((kernel) => [kernel.name, (...values: unknown[]) => windows.run(kernel, values)]),
+  ) as unknown as Addon;
+
+  // The last three run in one piece, or reach far, and so would have all of their arrays copied at once.
+  return {
+    ...kernels,
+    tiers: ['wasm'],
+    configure() {},
+    adviseHugePages() {},
+    setThresholds(_, parallel = WINDOW_BYTES) {
+      windows.windowBytes = Math.max(parallel, 64);
+    },
+    copyStrided: inBoxes(kernels.copyStrided, () => 2 * windows.windowBytes),
+    find(items, wanted, mask, offset) {
+      for (let first = 0; first < items; first += windows.windowBytes) {
+        const count = Math.min(windows.windowBytes, items - first);
+        const found = offset < 0 ? kernels.find(count, wanted, (mask as Uint8Array).subarray(first), offset) : kernels.find(count, wanted, mask, offset + first);
+        if (found < count) return first + found;
+      }
+      return items;
+    },
+    countAndFilter(items, itemBytes, out, x, mask, offset) {
+      const count = kernels.countTrue(items, mask, offset);
+      if (count * itemBytes <= out.byteLength) kernels.filter(items, itemBytes, new Uint8Array(out.buffer, out.byteOffset, count * itemBytes), x, mask, offset);
+      return count;
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// The WebAssembly module. It cannot read a caller's arrays, so lib/host/wasm/ checks and cuts each call by its
+// kernel's description, and copies the pieces here.
+
+#include <cstdlib>
+#include <span>
+
+#include "contract/elements.h"
+#include "contract/table.h"
+
+#define LANEWISE_IMPORT(name) extern "C" [[clang::import_module("lanewise"), clang::import_name(#name)]]
+#define LANEWISE_EXPORT(name) extern "C" [[clang::export_name(#name)]]
+
+namespace lanewise {
+namespace wasm {
+extern const Table kTable;
+}
+
+namespace {
+
+// lib/host/wasm/windows.ts writes these itself.
+static_assert(sizeof(Argument) == 32 && offsetof(Argument, data) == 8 && offsetof(Argument, byte_length) == 12 &&
+              offsetof(Argument, item_bytes) == 16 && offsetof(Argument, planes) == 20 &&
+              offsetof(Argument, is_bits) == 24 && offsetof(Argument, is_scalar) == 25);
+
+// What the arguments leave of the memory, which never grows: that would detach its buffer, and V8 then slows
+// down every typed array in the program.
+std::span<uint8_t> scratch;
+
+}  // namespace
+
+LANEWISE_IMPORT(addKernel) void add_kernel(const Kernel*, const char* name, bool splits);
+LANEWISE_IMPORT(addParameter)
+void add_parameter(Kind, Placement, unsigned unit, unsigned factors, unsigned plane_count, bool is_output, bool is_list, bool has_columns, bool is_grain, bool is_type);
+LANEWISE_IMPORT(lackScratch) void lack_scratch(size_t bytes);
+
+LANEWISE_EXPORT(describe) void describe_kernels() {
+  for (const Unit* unit : std::span(wasm::kTable.units, wasm::kTable.size)) {
+    for (const Kernel& kernel : std::span(unit->kernels, unit->size)) {
+      add_kernel(&kernel, kernel.name, kernel.splits);
+      for (const Parameter& p : std::span(kernel.parameters, kernel.parameter_count))
+        add_parameter(p.kind, p.placement, p.unit, p.factors, p.plane_count, p.is_output, p.is_list, p.has_columns, p.is_grain, p.is_type);
+    }
+  }
+}
+
+LANEWISE_EXPORT(widthOf) size_t width_of_type(ElementType type) { return width_of(type); }
+
+// The arguments hold `count` items, of which the first is number `origin` of the caller's.
+LANEWISE_EXPORT(run)
+double run(const Kernel* kernel, const Argument* arguments, size_t count, double origin, uint8_t* free_bytes,
+           size_t free_length) {
+  scratch = {free_bytes, free_length};
+  return static_cast<double>(kernel->run({.arguments = arguments,
+                                          .first = 0,
+                                          .count = count,
+                                          .total = count,
+                                          .streams = false,
+                                          .origin = static_cast<uint64_t>(origin)}));
+}
+
+}  // namespace lanewise
+
+// A piece asks once at most, and the scratch starts on a cache line.
+extern "C" void* aligned_alloc(size_t /* alignment */, size_t bytes) {
+  if (bytes <= lanewise::scratch.size()) return lanewise::scratch.data();
+  lanewise::lack_scratch(bytes);
+  return nullptr;
+}
+
+extern "C" void free(void*) {}

@@ -1,0 +1,32 @@
+// Shuffle controls that stand in for the compress and expand instructions.
+#pragma once
+
+#include "isa/words.h"
+
+namespace lanewise {
+namespace {
+
+// A row per set of kept lanes among kCount. A lane is kUnits of whatever the shuffle moves, with a control
+// byte each.
+template <size_t kCount, size_t kUnits>
+struct PackingTable {
+  alignas(64) uint8_t compress[1 << kCount][kCount * kUnits] = {};
+  alignas(64) uint8_t expand[1 << kCount][kCount * kUnits] = {};
+
+  constexpr PackingTable() {
+    for (size_t keep = 0; keep < 1 << kCount; ++keep) {
+      size_t packed = 0;
+      for (size_t unit = 0; unit < kCount * kUnits; ++unit) {
+        const bool is_kept = keep >> unit / kUnits & 1;
+        expand[keep][unit] = is_kept ? packed : 0x80;  // The top bit marks a gap.
+        if (is_kept) compress[keep][packed++] = unit;
+      }
+    }
+  }
+};
+
+template <size_t kCount, size_t kUnits>
+constexpr PackingTable<kCount, kUnits> kPacking;
+
+}  // namespace
+}  // namespace lanewise

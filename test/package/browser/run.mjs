@@ -1,0 +1,48 @@
+// In a project that has lanewise installed: bundles a page with each tool's defaults, and runs it in Chromium.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { cpSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import * as esbuild from 'esbuild';
+import { chromium } from 'playwright-core';
+import * as vite from 'vite';
+
+const root = resolve('page');
+const HTML = '<!doctype html><script type="module" src="./page.js"></script>';
+cpSync(fileURLToPath(new URL('.', import.meta.url)), root, { recursive: true });
+writeFileSync(`${root}/index.html`, HTML);
+writeFileSync(`${root}/package.json`, '{ "type": "module" }');
+
+const { answers } = await (await import(pathToFileURL(`${root}/checks.js`))).report();
+const settings = { root, logLevel: 'error' };
+
+const SERVERS = {
+  async esbuild() {
+    const outDir = `${root}/bundled`;
+    await esbuild.build({ entryPoints: [`${root}/page.js`, `${root}/worker.js`], bundle: true, format: 'esm', outdir: outDir });
+    writeFileSync(`${outDir}/index.html`, HTML);
+    return vite.preview({ ...settings, build: { outDir } });
+  },
+  async 'vite build'() {
+    await vite.build(settings);
+    return vite.preview(settings);
+  },
+  // Some packages are links to the checkout, which Vite would not serve.
+  'vite dev': async () => (await vite.createServer({ ...settings, server: { fs: { strict: false } } })).listen(),
+};
+
+const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+const browser = await chromium.launch({ executablePath });
+for (const [name, serve] of Object.entries(SERVERS)) {
+  const [server, page] = [await serve(), await browser.newPage()];
+  page.on('pageerror', (error) => console.error(`${name}: ${error.stack}`));
+  await page.goto(server.resolvedUrls.local[0]);
+  await page.waitForFunction(() => 'reports' in globalThis);
+  assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
+  console.log(`${name}: Chromium ${browser.version()} gives Node's answers, on the main thread and in a worker`);
+  await page.close();
+  await server.close();
+}
+await browser.close();
