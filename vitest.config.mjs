@@ -2,7 +2,9 @@ import { existsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 /** These are about the binary, its threads or the sources, or start processes that choose their own tier. */
-const NATIVE_ONLY = ['docs', 'layers', 'native', 'runtime', 'survival', 'threads', 'types'].map((name) => `test/${name}.test.mjs`);
+const NATIVE_ONLY = ['docs', 'layers', 'native', 'runtime', 'survival', 'threads', 'types'].map(
+  (name) => `test/${name}.test.mjs`,
+);
 
 const project = (name, exclude, env) => ({
   test: {

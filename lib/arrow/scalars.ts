@@ -137,9 +137,7 @@ function unionParts(fn: string, name: string, value: unknown, type: Union): Part
       throw error;
     }
   });
-  const exact = candidates.findIndex(
-    (chunk) => chunk && isSame(plain(vectorOf([chunk]).get(0)), plain(value)),
-  );
+  const exact = candidates.findIndex((chunk) => chunk && isSame(plain(vectorOf([chunk]).get(0)), plain(value)));
   const chosen = exact >= 0 ? exact : candidates.findIndex(Boolean);
   if (chosen < 0) throw unsuitable(fn, name, value, type);
   return {

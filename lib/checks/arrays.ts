@@ -26,7 +26,8 @@ export interface CheckedArray {
 function howToWrap(value: unknown): string {
   if (Array.isArray(value)) return '; copy it into one, as in Float64Array.from(values)';
   if (kindOf(value).endsWith('ArrayBuffer')) return '; wrap it, as in new Uint8Array(buffer)';
-  if (kindOf(value) === 'DataView') return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
+  if (kindOf(value) === 'DataView')
+    return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
   return '';
 }
 

@@ -98,7 +98,7 @@ uint64_t call(Result (*function)(Items, Operands...), const Piece& piece,
 template <class Function, class... Operands>
 concept Takes = std::is_same_v<Function, void (*)(Items, Operands...)> ||
                 std::is_same_v<Function, size_t (*)(Items, Operands...)> ||
- std::is_same_v<Function, uint64_t (*)(Items, Operands...)>;
+                std::is_same_v<Function, uint64_t (*)(Items, Operands...)>;
 
 template <auto kFunction, class... Operands>
 constexpr Kernel describe(const char* name, Spec<Operands>... parameters) {

@@ -19,7 +19,8 @@ struct Items {
   size_t first;
   size_t count;
   size_t total;
-  uint64_t position = first;  // Of the first among the caller's own. Only arrays that come through a window differ.
+  uint64_t position =
+      first;  // Of the first among the caller's own. Only arrays that come through a window differ.
 };
 
 // An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.

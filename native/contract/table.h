@@ -40,8 +40,9 @@ struct Parameter {
   bool is_grain = false;   // Every piece starts at a multiple of this number.
   bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
   Placement placement = Placement::kPlain;
-  uint8_t unit = 1;        // A constant factor of the bytes per item.
-  uint16_t factors = 0;  // Bit i: parameter i is a factor of the bytes per item (kWhole, if plain: of the least size).
+  uint8_t unit = 1;  // A constant factor of the bytes per item.
+  uint16_t factors =
+      0;  // Bit i: parameter i is a factor of the bytes per item (kWhole, if plain: of the least size).
   uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
   uint64_t min = 0;
   uint64_t max = 0;

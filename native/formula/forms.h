@@ -78,7 +78,8 @@ template <size_t L, size_t kResultBytes, size_t kOperandBytes, size_t kArity, cl
 constexpr Form form_of_body() {
   if constexpr (greater(kResultBytes, kOperandBytes) <= L) {
     return []<size_t... kVariants>(std::index_sequence<kVariants...>) -> Form {
-      return {kArity, kOperandBytes, kStages<L, kResultBytes, greater(kResultBytes, kOperandBytes), kArity, Body, kVariants...>};
+      return {kArity, kOperandBytes,
+              kStages<L, kResultBytes, greater(kResultBytes, kOperandBytes), kArity, Body, kVariants...>};
     }(std::make_index_sequence<kPowersOfThree[kArity]>{});
   }
   return {};

@@ -29,10 +29,10 @@ struct Place {
 };
 
 struct Frame {
-  Register saved[kRegisters];  // See `pause`.
-  Place held{};  // Where the accumulator is, if it is not passed.
+  Register saved[kRegisters];                           // See `pause`.
+  Place held{};                                         // Where the accumulator is, if it is not passed.
   Vec spare[kPassesVectors ? 1 : kAccumulatorVectors];  // For such a one that no step keeps.
-  Vec best{};                           // Of a reduction's run so far, in every lane.
+  Vec best{};                                           // Of a reduction's run so far, in every lane.
   const Step* resume = nullptr;
   size_t count = 0;     // The items that are real. The last stride may have fewer than it has lanes.
   size_t phase = 0;     // In a reduction: the first item's place in the rings,

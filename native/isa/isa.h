@@ -5,9 +5,8 @@
 // that has an instruction for one overloads it, with a `requires` clause that names the widths it serves.
 //
 // A `Vec` has kVectorBytes, and the operators & | ^ and ~. It is read as lanes of W bytes, or as cells of 16.
-// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers, or is empty
-// if there is none.
-// `Flags<W>` holds a truth value for each lane, and has & and |.
+// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers, or is
+// empty if there is none. `Flags<W>` holds a truth value for each lane, and has & and |.
 //
 // A tier also states its capabilities:
 //   kCanPermute         Whether the permutations below are instructions. If not, moving elements is faster.

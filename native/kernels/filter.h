@@ -72,7 +72,8 @@ inline size_t count_and_filter(Items items, size_t item_bytes, Whole out, Array 
 constexpr Kernel kFilter = packed_by<3>(describe<filter>("filter", kSize, kPackedOutput, kInput, kMaskInput));
 constexpr Kernel kCountAndFilter =
     in_one_piece(describe<count_and_filter>("countAndFilter", kSize, kWholeOutput, kInput, kMaskInput));
-constexpr Kernel kNonzero = packed_by<1>(describe<nonzero>("nonzero", kPackedOutput.bytes_each(4), kMaskInput));
+constexpr Kernel kNonzero =
+    packed_by<1>(describe<nonzero>("nonzero", kPackedOutput.bytes_each(4), kMaskInput));
 
 }  // namespace
 }  // namespace lanewise

@@ -13,7 +13,8 @@ inline void reverse(Items items, size_t item_bytes, Sink out, Array x) {
   copy_backwards(items.count, item_bytes, out, last);
 }
 
-constexpr Kernel kReverse = describe<reverse>("reverse", kSize, kOutput, kInput.never_in_place().placed(Placement::kMirrored));
+constexpr Kernel kReverse =
+    describe<reverse>("reverse", kSize, kOutput, kInput.never_in_place().placed(Placement::kMirrored));
 
 }  // namespace
 }  // namespace lanewise

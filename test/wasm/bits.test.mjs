@@ -11,7 +11,9 @@ test('every operation of the instruction set is right', () => {
 });
 
 test('functions and sums, which may differ from a loop, have the bits that they have natively', () => {
-  const [native, wasm] = ['', 'wasm'].map((LANEWISE_TIER) => node(['test/wasm/digests.mjs'], { LANEWISE_TIER }).stdout.split('\n'));
+  const [native, wasm] = ['', 'wasm'].map((LANEWISE_TIER) =>
+    node(['test/wasm/digests.mjs'], { LANEWISE_TIER }).stdout.split('\n'),
+  );
   expect([native[0] === 'wasm', wasm[0], wasm.length]).toEqual([false, 'wasm', 40]);
   expect(wasm.slice(1)).toEqual(native.slice(1));
 });

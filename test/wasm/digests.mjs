@@ -14,7 +14,9 @@ const digest = (array) => createHash('sha1').update(withOneNaN(array, 'float64')
 console.log(runtime().tier);
 for (const name of 'exp expm1 log log1p log2 log10 sin cos tan tanh asin acos atan pow atan2 hypot'.split(' ')) {
   const formula = `(x, y) => Math.${name}(${Reflect.get(Math, name).length === 1 ? 'x' : 'x, y'})`;
-  for (const precision of ['float32', 'float64']) console.log(name, precision, digest(vectorize(formula, { precision })(x, y)));
+  for (const precision of ['float32', 'float64'])
+    console.log(name, precision, digest(vectorize(formula, { precision })(x, y)));
 }
 console.log(sum(small), mean(Float32Array.from(small), { mask: Uint8Array.from(y, (value) => value > 0) }));
-for (const components of [3, 100, 50_000]) for (const axis of [0, 1]) console.log(digest(sum(small, { components, axis })));
+for (const components of [3, 100, 50_000])
+  for (const axis of [0, 1]) console.log(digest(sum(small, { components, axis })));

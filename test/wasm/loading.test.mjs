@@ -6,7 +6,8 @@ import { node, rangeError, thrownBy } from '../support/expect.mjs';
 
 const TIERS = "require('lanewise').runtime().tiers.join()";
 const run = (args, env) => node(args, { LANEWISE_TIER: '', ...env });
-const on = (platform, arch) => `Object.defineProperties(process, { platform: { value: '${platform}' }, arch: { value: '${arch}' } });`;
+const on = (platform, arch) =>
+  `Object.defineProperties(process, { platform: { value: '${platform}' }, arch: { value: '${arch}' } });`;
 /** As on a machine for which nothing was built. */
 const NO_BINARY = `const fs = require('fs'), { existsSync } = fs, Module = require('module'), { _resolveFilename } = Module;
   fs.existsSync = (path) => !path.endsWith('.node') && existsSync(path);
@@ -15,16 +16,22 @@ const NO_BINARY = `const fs = require('fs'), { existsSync } = fs, Module = requi
 test('it is the only tier, on one thread', () => {
   configure({ tier: 'wasm', threads: 4 });
   expect(runtime()).toEqual({ tier: 'wasm', tiers: ['wasm'], threads: 1 });
-  expect(thrownBy(() => configure({ tier: 'scalar' }))).toContain(rangeError('configure: tier must be one that this machine has (wasm)'));
+  expect(thrownBy(() => configure({ tier: 'scalar' }))).toContain(
+    rangeError('configure: tier must be one that this machine has (wasm)'),
+  );
 });
 
 test('forcing it loads no binary, and warns of nothing', () => {
   const script = `${TIERS} + Object.keys(require.cache).filter((file) => file.endsWith('.node'))`;
-  expect(run(['-p', script], { LANEWISE_TIER: 'wasm', LANEWISE_REQUIRE_NATIVE: '1' })).toMatchObject({ stdout: 'wasm', stderr: '' });
+  expect(run(['-p', script], { LANEWISE_TIER: 'wasm', LANEWISE_REQUIRE_NATIVE: '1' })).toMatchObject({
+    stdout: 'wasm',
+    stderr: '',
+  });
 });
 
 test('where a binary loads, it is not read', () => {
-  const script = "require('lanewise').sum(Int8Array.of(1)); Object.keys(require.cache).filter((file) => /wasm/.test(file)).length";
+  const script =
+    "require('lanewise').sum(Int8Array.of(1)); Object.keys(require.cache).filter((file) => /wasm/.test(file)).length";
   expect(run(['-p', script]).stdout).toBe('0');
 });
 
@@ -38,7 +45,10 @@ test('without addons it takes over, with one warning for all entries and workers
   expect(stderr).toContain('run without --no-addons');
 });
 
-test.each([['darwin', 'arm64'], ['win32', 'x64']])('on %s-%s, which has no binary, it takes over in silence', (platform, arch) => {
+test.each([
+  ['darwin', 'arm64'],
+  ['win32', 'x64'],
+])('on %s-%s, which has no binary, it takes over in silence', (platform, arch) => {
   expect(run(['-p', on(platform, arch) + NO_BINARY + TIERS])).toMatchObject({ stdout: 'wasm', stderr: '' });
 });
 
@@ -54,7 +64,9 @@ test.each([
 });
 
 test('a LANEWISE_REQUIRE_NATIVE that is neither 0 nor 1 is an error', () => {
-  expect(run(['-p', TIERS], { LANEWISE_REQUIRE_NATIVE: 'yes' }).stderr).toContain("LANEWISE_REQUIRE_NATIVE must be 0 or 1, but it is 'yes'");
+  expect(run(['-p', TIERS], { LANEWISE_REQUIRE_NATIVE: 'yes' }).stderr).toContain(
+    "LANEWISE_REQUIRE_NATIVE must be 0 or 1, but it is 'yes'",
+  );
 });
 
 test('with neither addons nor WebAssembly, the error names both', () => {

@@ -11,7 +11,11 @@ import { checkStridedCopies, positionsOf } from '../sweep/strided.mjs';
 afterEach(() => addon.setThresholds());
 
 test('memory does not grow with the arrays, and what a whole one takes is given back', () => {
-  expect(node(['--expose-gc', 'test/wasm/flat-memory.mjs'])).toMatchObject({ status: 0, stdout: 'survived', stderr: '' });
+  expect(node(['--expose-gc', 'test/wasm/flat-memory.mjs'])).toMatchObject({
+    status: 0,
+    stdout: 'survived',
+    stderr: '',
+  });
 });
 
 test('what cannot fit is refused, with nothing written', () => {
@@ -28,7 +32,9 @@ test('positions and counts pass 32 bits', () => {
   expect([...nonzero({ bits, offset: 0, length: 2 ** 32 })]).toEqual([2 ** 32 - 1]);
   expect(any({ bits, offset: 2 ** 32, length: 2 ** 32 })).toBe(true);
   expect(countTrue({ bits: bits.fill(0xff), offset: 3, length: 2 ** 33 - 3 })).toBe(2 ** 33 - 3);
-  expect(take(Int8Array.of(1, 2, 3), BigInt64Array.of(2n ** 32n, -(2n ** 40n)), { mode: 'wrap' })).toEqual(Int8Array.of(2, 3));
+  expect(take(Int8Array.of(1, 2, 3), BigInt64Array.of(2n ** 32n, -(2n ** 40n)), { mode: 'wrap' })).toEqual(
+    Int8Array.of(2, 3),
+  );
 });
 
 test('a reduction whose scratch outgrows the resident memory', () => {

@@ -18,7 +18,8 @@ function keysOfViews({ values, variadicBuffers }: Data): Keys {
   const [inline, ...buffers] = [values, ...variadicBuffers].map(system.textReader);
   return (row) => {
     const word = (i: number): number => views.getUint32(row * VIEW_BYTES + 4 * i, true);
-    const [textOf, start] = word(0) <= LONGEST_INLINE_VIEW ? [inline, row * VIEW_BYTES + 4] : [buffers[word(2)], word(3)];
+    const [textOf, start] =
+      word(0) <= LONGEST_INLINE_VIEW ? [inline, row * VIEW_BYTES + 4] : [buffers[word(2)], word(3)];
     return textOf(start, start + word(0));
   };
 }

@@ -16,9 +16,13 @@ const CODE = 'ERR_LANEWISE_LOAD_FAILED';
 const WARNED = 'lanewise has warned';
 
 function remedyFor(cause: Error & { code?: string }): string {
-  if (cause.code === 'ERR_DLOPEN_DISABLED') return 'Addons are turned off. To allow them, run without --no-addons, or with --allow-addons.';
+  if (cause.code === 'ERR_DLOPEN_DISABLED')
+    return 'Addons are turned off. To allow them, run without --no-addons, or with --allow-addons.';
   if (process.platform === 'win32') return 'None can be built for Windows. WSL runs the one for Linux.';
-  const [cmake, gain] = [`npx --yes cmake-js@8 compile --directory ${JSON.stringify(root)}`, process.arch === 'x64' ? '' : ', which has the scalar tier only'];
+  const [cmake, gain] = [
+    `npx --yes cmake-js@8 compile --directory ${JSON.stringify(root)}`,
+    process.arch === 'x64' ? '' : ', which has the scalar tier only',
+  ];
   return [
     `To build one${gain}, install CMake and a C++20 compiler, and run:`,
     `  ${cmake}`,
@@ -41,7 +45,8 @@ function warnOnce(message: string): void {
 
 function fallBack(cause: Error, fallback: () => Addon, isRequired: boolean): Addon {
   const problem = `no binary loads on this system (${platform}): ${cause.message.split(/ Tried:|\n/)[0]}`;
-  const failure = (more: string): Error => Object.assign(new Error(`lanewise: ${problem}\n${more}\n${remedyFor(cause)}`, { cause }), { code: CODE });
+  const failure = (more: string): Error =>
+    Object.assign(new Error(`lanewise: ${problem}\n${more}\n${remedyFor(cause)}`, { cause }), { code: CODE });
   if (isRequired) throw failure('LANEWISE_REQUIRE_NATIVE is set. Without it, the WebAssembly tier would run.');
   let addon: Addon;
   try {

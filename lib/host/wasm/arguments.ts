@@ -25,7 +25,8 @@ export interface Call {
   readonly grain: number;
 }
 
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);
+const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
 
 /** The bytes that the items from `first` on have in an array that is no whole one. */
 export function spanOf({ itemBytes, firstBit }: Operand, first: number, count: number): [start: number, end: number] {

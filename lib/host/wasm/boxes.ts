@@ -21,7 +21,9 @@ interface Runs {
 }
 
 function runsOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_BYTES): Runs {
-  const moving = axes.filter((axis) => axis[0] > 1 && axis[side] !== 0).sort((a, b) => Math.abs(a[side]) - Math.abs(b[side]));
+  const moving = axes
+    .filter((axis) => axis[0] > 1 && axis[side] !== 0)
+    .sort((a, b) => Math.abs(a[side]) - Math.abs(b[side]));
   const outer: Axis[] = [];
   let [bytes, lead, reach] = [itemBytes, 0, itemBytes];
   for (const axis of moving) {
@@ -42,12 +44,20 @@ function runsOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_
 const totalOf = ({ bytes, outer }: Runs): number => outer.reduce((total, [size]) => total * size, bytes);
 
 function strideAmong({ bytes, outer }: Runs, axis: Axis, side: Side): number {
-  return outer.includes(axis) ? totalOf({ bytes, lead: 0, outer: outer.slice(0, outer.indexOf(axis)) }) : axis[0] > 1 ? axis[side] : 0;
+  return outer.includes(axis)
+    ? totalOf({ bytes, lead: 0, outer: outer.slice(0, outer.indexOf(axis)) })
+    : axis[0] > 1
+      ? axis[side]
+      : 0;
 }
 
 function viewsOf(array: Uint8Array, start: number, { bytes, outer, lead }: Runs, side: Side): Uint8Array[] {
   let starts = [start - lead];
-  for (const axis of outer) starts = Array.from({ length: axis[0] * starts.length }, (_, i) => starts[i % starts.length] + Math.floor(i / starts.length) * axis[side]);
+  for (const axis of outer)
+    starts = Array.from(
+      { length: axis[0] * starts.length },
+      (_, i) => starts[i % starts.length] + Math.floor(i / starts.length) * axis[side],
+    );
   return starts.map((at) => array.subarray(at, at + bytes));
 }
 
@@ -68,16 +78,34 @@ export function inBoxes(copyStrided: Addon['copyStrided'], windowBytes: () => nu
       const longest = axes.reduce((best, axis) => (axis[0] > best[0] ? axis : best));
       if (longest[0] > 1 && totalOf(written) + totalOf(read) > windowBytes()) {
         const half = Math.floor(longest[0] / 2);
-        const sized = (size: number): Axis[] => axes.map((axis) => (axis === longest ? [size, axis[1], axis[2]] : axis));
-        return copyBox(sized(half), to, from) + copyBox(sized(longest[0] - half), to + half * longest[1], from + half * longest[2]);
+        const sized = (size: number): Axis[] =>
+          axes.map((axis) => (axis === longest ? [size, axis[1], axis[2]] : axis));
+        return (
+          copyBox(sized(half), to, from) +
+          copyBox(sized(longest[0] - half), to + half * longest[1], from + half * longest[2])
+        );
       }
       const targets = viewsOf(out, to, written, 1);
       const [target, source] = [joined(targets), joined(viewsOf(x, from, read, 2))];
       const packed = axes.flatMap((axis) => [axis[0], strideAmong(written, axis, 1), strideAmong(read, axis, 2)]);
-      const refusal = copyStrided(axes[0][0], itemBytes, rank, target, written.lead, source, read.lead, new Float64Array(packed));
-      if (targets.length > 1) for (const [i, run] of targets.entries()) run.set(target.subarray(i * run.length, (i + 1) * run.length));
+      const refusal = copyStrided(
+        axes[0][0],
+        itemBytes,
+        rank,
+        target,
+        written.lead,
+        source,
+        read.lead,
+        new Float64Array(packed),
+      );
+      if (targets.length > 1)
+        for (const [i, run] of targets.entries()) run.set(target.subarray(i * run.length, (i + 1) * run.length));
       return refusal;
     }
-    return copyBox(Array.from({ length: rank }, (_, i) => [...numbers.subarray(3 * i, 3 * i + 3)] as Axis), outStart, xStart);
+    return copyBox(
+      Array.from({ length: rank }, (_, i) => [...numbers.subarray(3 * i, 3 * i + 3)] as Axis),
+      outStart,
+      xStart,
+    );
   };
 }

@@ -23,14 +23,25 @@ export function loadWasm(): Addon {
     find(items, wanted, mask, offset) {
       for (let first = 0; first < items; first += windows.windowBytes) {
         const count = Math.min(windows.windowBytes, items - first);
-        const found = offset < 0 ? kernels.find(count, wanted, (mask as Uint8Array).subarray(first), offset) : kernels.find(count, wanted, mask, offset + first);
+        const found =
+          offset < 0
+            ? kernels.find(count, wanted, (mask as Uint8Array).subarray(first), offset)
+            : kernels.find(count, wanted, mask, offset + first);
         if (found < count) return first + found;
       }
       return items;
     },
     countAndFilter(items, itemBytes, out, x, mask, offset) {
       const count = kernels.countTrue(items, mask, offset);
-      if (count * itemBytes <= out.byteLength) kernels.filter(items, itemBytes, new Uint8Array(out.buffer, out.byteOffset, count * itemBytes), x, mask, offset);
+      if (count * itemBytes <= out.byteLength)
+        kernels.filter(
+          items,
+          itemBytes,
+          new Uint8Array(out.buffer, out.byteOffset, count * itemBytes),
+          x,
+          mask,
+          offset,
+        );
       return count;
     },
   };

@@ -65,7 +65,18 @@ export class Instance {
         const [kind, placement, unit, factorBits, planeCount] = fields;
         const [isOutput, isList, hasColumns, isGrain, isType] = fields.slice(5).map(Boolean);
         const factors = [...Array(16).keys()].filter((position) => (factorBits >> position) & 1);
-        this.kernels.at(-1)?.parameters.push({ kind: KINDS[kind], placement: PLACEMENTS[placement], unit, factors, planeCount, isOutput, isList, hasColumns, isGrain, isType });
+        this.kernels.at(-1)?.parameters.push({
+          kind: KINDS[kind],
+          placement: PLACEMENTS[placement],
+          unit,
+          factors,
+          planeCount,
+          isOutput,
+          isList,
+          hasColumns,
+          isGrain,
+          isType,
+        });
       },
       lackScratch: (bytes: number): void => {
         this.lacking = bytes >>> 0;

@@ -17,8 +17,11 @@ export function refuseOverlappingPlanes({ kernel, items, operands }: Call): void
   const planes = operands.filter(({ parameter }) => parameter.isOutput && parameter.isList);
   if (planes.length < 2) return;
   const ends = new Map<ArrayBufferLike, number>();
-  for (const { buffer, byteOffset, length } of planes.map((plane) => usedOf(plane, items)).sort((a, b) => a.byteOffset - b.byteOffset)) {
-    if (byteOffset < (ends.get(buffer) ?? 0)) throw rangeError(kernel.name, 'the planes of out must lie apart, but two of them overlap');
+  for (const { buffer, byteOffset, length } of planes
+    .map((plane) => usedOf(plane, items))
+    .sort((a, b) => a.byteOffset - b.byteOffset)) {
+    if (byteOffset < (ends.get(buffer) ?? 0))
+      throw rangeError(kernel.name, 'the planes of out must lie apart, but two of them overlap');
     ends.set(buffer, byteOffset + length);
   }
 }
@@ -26,7 +29,9 @@ export function refuseOverlappingPlanes({ kernel, items, operands }: Call): void
 /** Whether a window of the one is that of the other, so that it is read before it is written. */
 function coincide(a: Operand, b: Operand): boolean {
   const arePlain = a.parameter.placement === 'plain' && b.parameter.placement === 'plain';
-  return arePlain && a.bytes.byteOffset === b.bytes.byteOffset && a.itemBytes === b.itemBytes && a.firstBit === b.firstBit;
+  return (
+    arePlain && a.bytes.byteOffset === b.bytes.byteOffset && a.itemBytes === b.itemBytes && a.firstBit === b.firstBit
+  );
 }
 
 /** Copies each input that an early window's output would overwrite. A whole one is read before any. */
@@ -36,7 +41,10 @@ export function copyOverlappedInputs({ items, operands }: Call): void {
     const { isOutput, kind, placement } = input.parameter;
     if (isOutput || (kind === 'whole' && placement === 'plain')) continue;
     const isOverwrittenBy = (output: Operand): boolean =>
-      mayOverlap(input.bytes, output.bytes) && !coincide(input, output) && mayOverlap(usedOf(input, items), usedOf(output, items));
-    if (outputs.some(isOverwrittenBy)) input.bytes = input.bytes.slice(0, kind === 'whole' ? undefined : spanOf(input, 0, items)[1]);
+      mayOverlap(input.bytes, output.bytes) &&
+      !coincide(input, output) &&
+      mayOverlap(usedOf(input, items), usedOf(output, items));
+    if (outputs.some(isOverwrittenBy))
+      input.bytes = input.bytes.slice(0, kind === 'whole' ? undefined : spanOf(input, 0, items)[1]);
   }
 }

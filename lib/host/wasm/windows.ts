@@ -34,7 +34,11 @@ interface Window {
 const inLines = (bytes: number): number => LINE_BYTES * Math.ceil(bytes / LINE_BYTES);
 const staysWhole = ({ parameter }: Operand): boolean => parameter.kind === 'whole' && parameter.placement === 'plain';
 
-function partOf(operand: Operand, { items, grain }: Call, { first, count, packedFirst, packedCount }: Window): Uint8Array {
+function partOf(
+  operand: Operand,
+  { items, grain }: Call,
+  { first, count, packedFirst, packedCount }: Window,
+): Uint8Array {
   const { bytes, parameter } = operand;
   if (staysWhole(operand)) return bytes;
   const { placement } = parameter;
@@ -55,7 +59,8 @@ function roomFor(operand: Operand, { grain }: Call, count: number): number {
 }
 
 function writeScalar({ words }: Instance, record: number, splat: number, bits: Bits): void {
-  const [low, high] = typeof bits === 'number' ? [bits, bits] : [Number(bits & 0xffffffffn), Number((bits >> 32n) & 0xffffffffn)];
+  const [low, high] =
+    typeof bits === 'number' ? [bits, bits] : [Number(bits & 0xffffffffn), Number((bits >> 32n) & 0xffffffffn)];
   for (let word = splat / 4; word < (splat + SPLAT_BYTES) / 4; word += 2) {
     words[word] = low;
     words[word + 1] = high;
@@ -90,7 +95,8 @@ export class Windows {
     if (!kernel.splits) return items;
     let itemBytes = 0;
     for (const operand of operands)
-      if (!staysWhole(operand) && operand.parameter.placement !== 'perGrain') itemBytes += operand.firstBit < 0 ? operand.itemBytes : 1 / 8;
+      if (!staysWhole(operand) && operand.parameter.placement !== 'perGrain')
+        itemBytes += operand.firstBit < 0 ? operand.itemBytes : 1 / 8;
     const fitting = (this.windowBytes * (1 + (operands.length * LEAST_BYTES_PER_ARRAY) / WINDOW_BYTES)) / itemBytes;
     if (!(fitting < items)) return items;
     const round = grain === 1 && fitting >= ROUND_ITEMS ? ROUND_ITEMS : grain;
@@ -135,13 +141,18 @@ export class Windows {
       sum += instance.exports.run(kernel.address, this.#base, window.count, first, end, instance.bytes.length - end);
       if (instance.lacking > 0) return this.#runIn(call, step, instance.lacking);
       for (let i = 0; i < operands.length; i++)
-        if (operands[i].parameter.isOutput) parts[i].set(instance.bytes.subarray(addresses[i], addresses[i] + parts[i].length));
+        if (operands[i].parameter.isOutput)
+          parts[i].set(instance.bytes.subarray(addresses[i], addresses[i] + parts[i].length));
     }
     return sum;
   }
 
   #countIn(mask: Operand, call: Call, window: Window): number {
-    return this.countTrue(window.count, partOf(mask, call, window), mask.firstBit < 0 ? -1 : (mask.firstBit + window.first) % 8);
+    return this.countTrue(
+      window.count,
+      partOf(mask, call, window),
+      mask.firstBit < 0 ? -1 : (mask.firstBit + window.first) % 8,
+    );
   }
 
   #writeNumbers(instance: Instance, { kernel: { parameters }, numbers }: Call, splats: number): void {

@@ -1,5 +1,5 @@
-// The WebAssembly module. It cannot read a caller's arrays, so lib/host/wasm/ checks and cuts each call by its
-// kernel's description, and copies the pieces here.
+// The WebAssembly module. It cannot read a caller's arrays, so lib/host/wasm/ checks and cuts each call by
+// its kernel's description, and copies the pieces here.
 
 #include <cstdlib>
 #include <span>
@@ -18,9 +18,10 @@ extern const Table kTable;
 namespace {
 
 // lib/host/wasm/windows.ts writes these itself.
-static_assert(sizeof(Argument) == 32 && offsetof(Argument, data) == 8 && offsetof(Argument, byte_length) == 12 &&
-              offsetof(Argument, item_bytes) == 16 && offsetof(Argument, planes) == 20 &&
-              offsetof(Argument, is_bits) == 24 && offsetof(Argument, is_scalar) == 25);
+static_assert(sizeof(Argument) == 32 && offsetof(Argument, data) == 8 &&
+              offsetof(Argument, byte_length) == 12 && offsetof(Argument, item_bytes) == 16 &&
+              offsetof(Argument, planes) == 20 && offsetof(Argument, is_bits) == 24 &&
+              offsetof(Argument, is_scalar) == 25);
 
 // What the arguments leave of the memory, which never grows: that would detach its buffer, and V8 then slows
 // down every typed array in the program.
@@ -30,7 +31,8 @@ std::span<uint8_t> scratch;
 
 LANEWISE_IMPORT(addKernel) void add_kernel(const Kernel*, const char* name, bool splits);
 LANEWISE_IMPORT(addParameter)
-void add_parameter(Kind, Placement, unsigned unit, unsigned factors, unsigned plane_count, bool is_output, bool is_list, bool has_columns, bool is_grain, bool is_type);
+void add_parameter(Kind, Placement, unsigned unit, unsigned factors, unsigned plane_count, bool is_output,
+                   bool is_list, bool has_columns, bool is_grain, bool is_type);
 LANEWISE_IMPORT(lackScratch) void lack_scratch(size_t bytes);
 
 LANEWISE_EXPORT(describe) void describe_kernels() {
@@ -38,7 +40,8 @@ LANEWISE_EXPORT(describe) void describe_kernels() {
     for (const Kernel& kernel : std::span(unit->kernels, unit->size)) {
       add_kernel(&kernel, kernel.name, kernel.splits);
       for (const Parameter& p : std::span(kernel.parameters, kernel.parameter_count))
-        add_parameter(p.kind, p.placement, p.unit, p.factors, p.plane_count, p.is_output, p.is_list, p.has_columns, p.is_grain, p.is_type);
+        add_parameter(p.kind, p.placement, p.unit, p.factors, p.plane_count, p.is_output, p.is_list,
+                      p.has_columns, p.is_grain, p.is_type);
     }
   }
 }

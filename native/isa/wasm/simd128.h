@@ -96,7 +96,8 @@ LANEWISE_INLINE Vec shift_all(Vec v, unsigned count) {
   return W == 2 ? wasm_i16x8_shr(v, count) : wasm_i32x4_shr(v, count);
 }
 
-// No instruction takes a count for each lane, so this goes lane by lane unless the compiler sees them to be alike.
+// No instruction takes a count for each lane, so this goes lane by lane unless the compiler sees them to be
+// alike.
 template <size_t W, Shift kShift>
   requires(W == 4 && kShift != Shift::kRightSigned)
 LANEWISE_INLINE Vec shift_each(Vec v, Vec counts) {
@@ -147,7 +148,8 @@ LANEWISE_INLINE Flags<W> compare_floats(Vec a, Vec b) {
 
 template <size_t W>
 LANEWISE_INLINE Vec pick(Flags<W> flags, Vec if_set, Vec if_clear) {
-  pin(flags);  // Else a pick against zero becomes a bitselect too, which on x86 is three instructions for one.
+  pin(flags);  // Else a pick against zero becomes a bitselect too, which on x86 is three instructions for
+               // one.
   return (flags & if_set) | (~flags & if_clear);
 }
 
@@ -260,8 +262,12 @@ LANEWISE_INLINE Vec shuffle_cells(Vec v, Vec controls) {
   return wasm_i8x16_swizzle(v, controls & wasm_u8x16_splat(0x8f));
 }
 
-LANEWISE_INLINE Vec load_cells(const uint8_t* const* cells, ptrdiff_t offset) { return load(cells[0] + offset); }
-LANEWISE_INLINE void store_cells(uint8_t* to, size_t /* stride */, Vec v, bool /* streams */) { store(to, v); }
+LANEWISE_INLINE Vec load_cells(const uint8_t* const* cells, ptrdiff_t offset) {
+  return load(cells[0] + offset);
+}
+LANEWISE_INLINE void store_cells(uint8_t* to, size_t /* stride */, Vec v, bool /* streams */) {
+  store(to, v);
+}
 
 // The number of each byte of the indexed lanes, among kBytes.
 template <size_t W, size_t kBytes>
@@ -269,7 +275,8 @@ LANEWISE_INLINE Vec bytes_of_lanes(Vec indices) {
   const Vec lanes = indices & splat_word(repeat<W>(kBytes / W - 1));
   if constexpr (W == 1) return lanes;
   if constexpr (W == 2) return wasm_i16x8_mul(lanes, wasm_u16x8_splat(0x0202)) | wasm_u16x8_splat(0x0100);
-  if constexpr (W == 4) return wasm_i32x4_mul(lanes, wasm_u32x4_splat(0x04040404)) | wasm_u32x4_splat(0x03020100);
+  if constexpr (W == 4)
+    return wasm_i32x4_mul(lanes, wasm_u32x4_splat(0x04040404)) | wasm_u32x4_splat(0x03020100);
   const Vec twice = wasm_i32x4_shuffle(lanes, lanes, 0, 0, 2, 2);
   return wasm_i32x4_mul(twice, wasm_u32x4_splat(0x08080808)) | splat_word(0x0706050403020100);
 }

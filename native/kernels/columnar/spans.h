@@ -33,7 +33,7 @@ LANEWISE_INLINE Span span_at(Whole offsets, uint64_t row) {
 // Writes where each picked span starts in its chunk, and where it ends once they are laid side by side.
 // Returns their total length.
 inline uint64_t measure_spans(Items items, size_t width, size_t chunk_count, Sink starts, Sink ends,
-                            Planes<Whole> offsets, Source chunks, Array rows) {
+                              Planes<Whole> offsets, Source chunks, Array rows) {
   return specialize<4, 8>(width, [=]<size_t W> {
     return with_buffers(chunks, chunk_count, offsets, [&](auto offsets_at) {
       uint64_t total = 0;

@@ -13,7 +13,6 @@ const root = resolve('page');
 const HTML = '<!doctype html><script type="module" src="./page.js"></script>';
 cpSync(fileURLToPath(new URL('.', import.meta.url)), root, { recursive: true });
 writeFileSync(`${root}/index.html`, HTML);
-writeFileSync(`${root}/package.json`, '{ "type": "module" }');
 
 const { answers } = await (await import(pathToFileURL(`${root}/checks.js`))).report();
 const settings = { root, logLevel: 'error' };
@@ -21,7 +20,12 @@ const settings = { root, logLevel: 'error' };
 const SERVERS = {
   async esbuild() {
     const outDir = `${root}/bundled`;
-    await esbuild.build({ entryPoints: [`${root}/page.js`, `${root}/worker.js`], bundle: true, format: 'esm', outdir: outDir });
+    await esbuild.build({
+      entryPoints: [`${root}/page.js`, `${root}/worker.js`],
+      bundle: true,
+      format: 'esm',
+      outdir: outDir,
+    });
     writeFileSync(`${outDir}/index.html`, HTML);
     return vite.preview({ ...settings, build: { outDir } });
   },
