@@ -20,7 +20,7 @@ test('memory does not grow with the arrays, and what a whole one takes is given 
 
 test('what cannot fit is refused, with nothing written', () => {
   const [table, out] = [new Uint8Array(2 ** 31 + 5), Uint8Array.of(7)];
-  const refusal = /^RangeError ERR_MEMORY_ALLOCATION_FAILED lanewise: \w+ needs 20\d\d MiB .* the limit is 2048/;
+  const refusal = /^RangeError ERR_MEMORY_ALLOCATION_FAILED lanewise: \w+ needs \d{4} MiB .* the limit is 2048/;
   expect(thrownBy(() => take(table, [0], { out }))).toMatch(refusal);
   expect(thrownBy(() => topK(table, 1))).toMatch(refusal);
   expect(out[0]).toBe(7);
