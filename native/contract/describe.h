@@ -67,6 +67,7 @@ constexpr Spec<Sink> kOutput{{.kind = Kind::kItems, .is_output = true, .factors 
 constexpr Spec<Mask> kMaskInput{{.kind = Kind::kMask, .works_in_place = true}};
 constexpr Spec<Mask> kMaskOutput{{.kind = Kind::kMask, .is_output = true}};
 constexpr Spec<Whole> kWholeInput{{.kind = Kind::kWhole}};
+constexpr Spec<Whole> kPickedInput{{.kind = Kind::kWhole, .is_picked_from = true}};
 constexpr Spec<Whole> kWholeOutput{{.kind = Kind::kWhole, .is_output = true}};
 constexpr Spec<PackedItems> kPackedInput{kWholeInput.placed(Placement::kPacked).sized_by(0)};
 constexpr Spec<PackedItems> kPackedOutput{kWholeOutput.placed(Placement::kPacked).sized_by(0)};

@@ -19,8 +19,8 @@ struct Items {
   size_t first;
   size_t count;
   size_t total;
-  uint64_t position =
-      first;  // Of the first among the caller's own. Only arrays that come through a window differ.
+  // Of the first among the caller's own. Only arrays that come through a window differ.
+  uint64_t position = first;
 };
 
 // An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.
@@ -94,12 +94,38 @@ struct Planes {
   Plane operator[](size_t plane) const { return Plane::from(arguments[plane], *piece); }
 };
 
+struct Bytes {
+  const uint8_t* data;
+  size_t length;
+};
+
+#ifdef __wasm__
+constexpr bool kHasFarInputs = true;
+#else
+constexpr bool kHasFarInputs = false;
+#endif
+
 // All of an array, whatever the piece.
 struct Whole {
   uint8_t* data;
   size_t byte_length;
 
   static Whole from(const Argument& argument, const Piece&) { return {argument.data, argument.byte_length}; }
+
+  // Whether the binding has left it outside this memory, so that `data` is only its name.
+  bool is_far() const { return kHasFarInputs && reinterpret_cast<intptr_t>(data) < 0; }
+
+  // It must lie within the array, and lasts until the next part is asked for. One that is longer than an item
+  // of the output may come back empty, and the binding then repeats the call.
+  Bytes part(size_t start, size_t length) const {
+    if constexpr (kHasFarInputs) {
+      if (is_far()) {
+        const uint8_t* fetched = fetch_part(data, start, length);
+        return {fetched, fetched ? length : 0};
+      }
+    }
+    return {data + start, length};
+  }
 };
 
 // The piece's share of an array that has an item for each true entry of a mask.

@@ -39,10 +39,11 @@ struct Parameter {
   bool is_weight = false;  // This number is an item's work, as the bytes that a copy would move in that time.
   bool is_grain = false;   // Every piece starts at a multiple of this number.
   bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
+  bool is_picked_from = false;  // The kernel reads this whole input only through Whole::part.
   Placement placement = Placement::kPlain;
   uint8_t unit = 1;  // A constant factor of the bytes per item.
-  uint16_t factors =
-      0;  // Bit i: parameter i is a factor of the bytes per item (kWhole, if plain: of the least size).
+  // Bit i: parameter i is a factor of the bytes per item (kWhole, if plain: of the least size).
+  uint16_t factors = 0;
   uint8_t plane_count = 0;  // The position of the parameter that counts the planes.
   uint64_t min = 0;
   uint64_t max = 0;
@@ -81,6 +82,9 @@ struct Kernel {
   // For a kernel with a packed array, which has an item per true entry of a mask: how many a piece has.
   uint64_t (*count_packed)(const Piece&) = nullptr;
 };
+
+// Only WebAssembly's binding leaves inputs outside, and defines this. Null if it has no room for the part.
+const uint8_t* fetch_part(const uint8_t* far_input, size_t start, size_t length);
 
 // The kernels that one file of units/ compiles.
 struct Unit {

@@ -39,14 +39,14 @@ inline void take_from_registers(size_t count, size_t item_bytes, Sink out, Whole
 // Wide indices are clamped as they are used, in the shadow of the loads. Narrow ones must be within x.
 constexpr size_t kNarrowestClamped = 4;
 
-inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x, size_t last,
+inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Whole x, size_t last,
                              Indices indices) {
   for_width(indices.width, [=]<size_t kIndexWidth> {
     const auto safe = [last](Uint<kIndexWidth> index) -> size_t {
       return kIndexWidth >= kNarrowestClamped ? lesser(index, last) : index;
     };
     size_t done = 0;
-    if (item_bytes == 4 || item_bytes == 8) {
+    if ((item_bytes == 4 || item_bytes == 8) && !x.is_far()) {
       done = specialize<4, 8>(item_bytes, [=]<size_t W> {
         // Narrow indices are cut from a wider load, which leaves the load ports to the items.
         constexpr size_t kLoadBytes = greater(kIndexWidth, lesser(4, kIndexWidth * kLanes<W>));
@@ -55,7 +55,7 @@ inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x,
           const auto address_of = [&](size_t lane) {
             const size_t byte = lane * kIndexWidth;
             const uint8_t* several = indices.data + i * kIndexWidth + byte - byte % kLoadBytes;
-            return x.at(safe(read_once<Uint<kLoadBytes>>(several) >> byte % kLoadBytes * 8) * W);
+            return Array{x.data}.at(safe(read_once<Uint<kLoadBytes>>(several) >> byte % kLoadBytes * 8) * W);
           };
           store_gathered<W>(out.data + i * W, out.streams, address_of);
         }
@@ -67,7 +67,7 @@ inline void take_from_memory(size_t count, size_t item_bytes, Sink out, Array x,
 #pragma GCC unroll 4
       for (size_t i = done; i < count; ++i) {
         const size_t item = safe(read_once<Uint<kIndexWidth>>(indices.data + i * kIndexWidth));
-        move(out.data + i * move.bytes(), Array{x.at(item * move.bytes())});
+        move(out.data + i * move.bytes(), Array{x.part(item * move.bytes(), move.bytes()).data});
       }
     });
   });
@@ -84,7 +84,7 @@ inline void take(Items items, size_t item_bytes, ElementType index_type, Stray s
   // Items that no index can name need no room in a table.
   if (stray != Stray::kWrap || !is_signed)
     x.byte_length = (lesser(item_count - 1, indices.greatest()) + 1) * item_bytes;
-  const bool fits_registers = x.byte_length <= table_vectors(item_bytes) * kVectorBytes;
+  const bool fits_registers = x.byte_length <= table_vectors(item_bytes) * kVectorBytes && !x.is_far();
 
   alignas(kCacheLineBytes) uint8_t resolved[8 * kTileItems];
   for (size_t first = 0, count = 0; first < items.count; first += count) {
@@ -100,13 +100,13 @@ inline void take(Items items, size_t item_bytes, ElementType index_type, Stray s
     if (uses_registers) {
       take_from_registers(count, item_bytes, out.skip(first * item_bytes), x, tile);
     } else {
-      take_from_memory(count, item_bytes, out.skip(first * item_bytes), Array{x.data}, item_count - 1, tile);
+      take_from_memory(count, item_bytes, out.skip(first * item_bytes), x, item_count - 1, tile);
     }
   }
 }
 
 constexpr Kernel kTake = describe<take>("take", kSize, kIntegerType, choice_up_to(Stray::kClip), kOutput,
-                                        kWholeInput.sized_by(0), kInput.sized_by(1));
+                                        kPickedInput.sized_by(0), kInput.sized_by(1));
 
 }  // namespace
 }  // namespace lanewise

@@ -1,7 +1,6 @@
 // A call costs its rows, its chunks, and each distinct dictionary once. These count work and bytes, never time.
 
 import * as arrow from 'apache-arrow';
-import { runtime } from 'lanewise';
 import { compare, fillNull, filter, ifElse, isIn, take, vectorize } from 'lanewise/arrow';
 import { expect, test } from 'vitest';
 import { workOf } from '../support/addon.mjs';
@@ -51,10 +50,7 @@ test('a source may pass 2 GiB, and only a result may not', () => {
     data: new Uint8Array(2 ** 24).fill(7),
   });
   const source = new Vector(Array(200).fill(chunk));
-  const shortRows = () => [...take(source, ramp(200, 2))];
-  // WebAssembly needs the whole source in its memory.
-  if (runtime().tier === 'wasm') expect(shortRows).toThrow('but the limit is 2048');
-  else expect(shortRows()).toEqual(Array(200).fill(Uint8Array.of(7)));
+  expect([...take(source, ramp(200, 2))]).toEqual(Array(200).fill(Uint8Array.of(7)));
   expect(() => take(source, ramp(400))).toThrow('but Binary has 32-bit ones');
 });
 

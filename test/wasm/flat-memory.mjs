@@ -25,11 +25,13 @@ assert.equal(nonzero(mask, { out: new Uint32Array(out.buffer) }).at(-1), x.lengt
 assert.equal(reverse(x, { out })[0], 2);
 assert.equal(any(bitwiseNot(mask, { out: mask })), true);
 assert.equal(max({ data: x, shape: [8192, 100], stride: [8192, 2] }), 2);
+assert.deepEqual([...take(x, [7, x.length - 1])], [2, 2]);
 assert.deepEqual(memories, [16]);
 assert.ok(process.resourceUsage().maxRSS - peak < 64 * 1024, 'a call took memory');
 
+const scattered = Int32Array.from({ length: MB }, (_, i) => 61 * i);
 const before = process.memoryUsage.rss();
-for (let i = 0; i < 12; i++) assert.equal(take(x, [i])[0], 2);
+for (let i = 0; i < 12; i++) assert.equal(take(x, scattered, { out: out.subarray(0, scattered.length) })[i], 2);
 assert.ok(process.resourceUsage().maxRSS - peak < 6 * 256 * 1024, 'the copies of a table pile up');
 globalThis.gc();
 await sleep(200);

@@ -13,6 +13,8 @@ export interface Operand {
   readonly itemBytes: number;
   /** For a mask of bits, the position of the first. Else -1. */
   readonly firstBit: number;
+  /** For a far input, the room for a part of it. Else 0. */
+  partBytes: number;
 }
 
 export interface Call {
@@ -39,7 +41,7 @@ export function readCall(kernel: Kernel, values: readonly unknown[], widths: rea
   const [items, numbers, operands] = [values[0] as number, [] as Call['numbers'], [] as Operand[]];
   let [next, records, grain] = [1, parameters.length, 1];
   const add = (parameter: Parameter, record: number, view: unknown, itemBytes: number, firstBit: number): void => {
-    const operand = { parameter, record, bytes: bytesOf(view as ArrayBufferView), itemBytes, firstBit };
+    const operand = { parameter, record, bytes: bytesOf(view as ArrayBufferView), itemBytes, firstBit, partBytes: 0 };
     const needed = parameter.kind === 'whole' ? 0 : spanOf(operand, 0, items)[1];
     if (needed > operand.bytes.length)
       throw rangeError(kernel.name, `an argument needs a byte length of ${needed}, but it is ${operand.bytes.length}`);

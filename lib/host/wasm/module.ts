@@ -25,6 +25,7 @@ export interface Parameter {
   readonly hasColumns: boolean;
   readonly isGrain: boolean;
   readonly isType: boolean;
+  readonly isPickedFrom: boolean;
   readonly unit: number;
   /** The positions of the parameters that multiply `unit`. */
   readonly factors: readonly number[];
@@ -48,6 +49,8 @@ export class Instance {
   readonly kernels: Kernel[] = [];
   /** The scratch that the last run wanted, if it found too little. */
   lacking = 0;
+  /** By operand, for the far inputs of the call that is running. */
+  fetchers: { fetch(start: number, length: number): number }[] = [];
 
   constructor(
     readonly module: object,
@@ -63,7 +66,7 @@ export class Instance {
       },
       addParameter: (...fields: number[]): void => {
         const [kind, placement, unit, factorBits, planeCount] = fields;
-        const [isOutput, isList, hasColumns, isGrain, isType] = fields.slice(5).map(Boolean);
+        const [isOutput, isList, hasColumns, isGrain, isType, isPickedFrom] = fields.slice(5).map(Boolean);
         const factors = [...Array(16).keys()].filter((position) => (factorBits >> position) & 1);
         this.kernels.at(-1)?.parameters.push({
           kind: KINDS[kind],
@@ -76,8 +79,10 @@ export class Instance {
           hasColumns,
           isGrain,
           isType,
+          isPickedFrom,
         });
       },
+      fetch: (operand: number, start: number, length: number): number => this.fetchers[operand].fetch(start, length),
       lackScratch: (bytes: number): void => {
         this.lacking = bytes >>> 0;
       },

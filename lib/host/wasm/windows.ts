@@ -3,6 +3,7 @@
 import type { Bits } from '../../../binding';
 import { noMemory } from '../../errors';
 import { type Call, type Operand, readCall, spanOf } from './arguments';
+import { Fetcher, markFarInputs } from './far';
 import { compile, Instance, type Kernel } from './module';
 import { copyOverlappedInputs, refuseOverlappingPlanes } from './overlap';
 
@@ -53,7 +54,7 @@ function partOf(
 
 function roomFor(operand: Operand, { grain }: Call, count: number): number {
   const { bytes, itemBytes, firstBit, parameter } = operand;
-  if (staysWhole(operand)) return bytes.length;
+  if (staysWhole(operand)) return operand.partBytes || bytes.length;
   const items = parameter.placement === 'perGrain' ? Math.ceil(count / grain) : count;
   return Math.min(bytes.length, firstBit < 0 ? items * itemBytes : count / 8 + 2);
 }
@@ -88,6 +89,7 @@ export class Windows {
     refuseOverlappingPlanes(call);
     const step = this.#itemsPerWindow(call);
     if (step < call.items) copyOverlappedInputs(call);
+    markFarInputs(call, 0);
     return this.#runIn(call, step, 0);
   }
 
@@ -128,6 +130,10 @@ export class Windows {
       ? operands.find(({ parameter }) => parameter.kind === 'mask')
       : undefined;
 
+    const fetchers: Fetcher[] = [];
+    for (let i = 0; i < operands.length; i++)
+      if (operands[i].partBytes > 0) fetchers[i] = new Fetcher(operands[i], instance.bytes, addresses[i]);
+
     let sum = 0;
     const window: Window = { first: 0, count: 0, packedFirst: 0, packedCount: 0 };
     for (; window.first < items; window.first += step, window.packedFirst += window.packedCount) {
@@ -136,10 +142,15 @@ export class Windows {
       // Counting is a call of its own, so it comes before this one's records are written.
       if (packedBy) window.packedCount = step === items ? items : this.#countIn(packedBy, call, window);
       if (first === 0 || packedBy) this.#writeNumbers(instance, call, splats);
-      const parts = operands.map((operand, i) => this.#copyIn(instance, operand, addresses[i], call, window));
-      instance.lacking = 0;
+      const parts = operands.map((operand, i) =>
+        this.#copyIn(instance, operand, operand.partBytes > 0 ? ~i : addresses[i], call, window),
+      );
+      [instance.lacking, instance.fetchers] = [0, fetchers];
       sum += instance.exports.run(kernel.address, this.#base, window.count, first, end, instance.bytes.length - end);
-      if (instance.lacking > 0) return this.#runIn(call, step, instance.lacking);
+      instance.fetchers = [];
+      const longest = fetchers.reduce((most, { lacking }) => Math.max(most, lacking), 0);
+      if (longest > 0) markFarInputs(call, longest);
+      if (longest > 0 || instance.lacking > 0) return this.#runIn(call, step, instance.lacking);
       for (let i = 0; i < operands.length; i++)
         if (operands[i].parameter.isOutput)
           parts[i].set(instance.bytes.subarray(addresses[i], addresses[i] + parts[i].length));
@@ -177,7 +188,7 @@ export class Windows {
   #copyIn({ bytes, words }: Instance, operand: Operand, address: number, call: Call, window: Window): Uint8Array {
     const { parameter, firstBit } = operand;
     const part = partOf(operand, call, window);
-    if (staysWhole(operand) ? window.first === 0 : !parameter.isOutput) {
+    if (staysWhole(operand) ? window.first === 0 && operand.partBytes === 0 : !parameter.isOutput) {
       bytes.set(part, address);
     } else if (firstBit >= 0) {
       bytes[address] = part[0];

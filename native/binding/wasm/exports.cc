@@ -32,8 +32,13 @@ std::span<uint8_t> scratch;
 LANEWISE_IMPORT(addKernel) void add_kernel(const Kernel*, const char* name, bool splits);
 LANEWISE_IMPORT(addParameter)
 void add_parameter(Kind, Placement, unsigned unit, unsigned factors, unsigned plane_count, bool is_output,
-                   bool is_list, bool has_columns, bool is_grain, bool is_type);
+                   bool is_list, bool has_columns, bool is_grain, bool is_type, bool is_picked_from);
 LANEWISE_IMPORT(lackScratch) void lack_scratch(size_t bytes);
+LANEWISE_IMPORT(fetch) const uint8_t* fetch(size_t operand, size_t start, size_t length);
+
+const uint8_t* fetch_part(const uint8_t* far_input, size_t start, size_t length) {
+  return fetch(~reinterpret_cast<uintptr_t>(far_input), start, length);
+}
 
 LANEWISE_EXPORT(describe) void describe_kernels() {
   for (const Unit* unit : std::span(wasm::kTable.units, wasm::kTable.size)) {
@@ -41,7 +46,7 @@ LANEWISE_EXPORT(describe) void describe_kernels() {
       add_kernel(&kernel, kernel.name, kernel.splits);
       for (const Parameter& p : std::span(kernel.parameters, kernel.parameter_count))
         add_parameter(p.kind, p.placement, p.unit, p.factors, p.plane_count, p.is_output, p.is_list,
-                      p.has_columns, p.is_grain, p.is_type);
+                      p.has_columns, p.is_grain, p.is_type, p.is_picked_from);
     }
   }
 }

@@ -51,7 +51,7 @@ inline void take_items(Items items, size_t item_bytes, size_t chunk_count, Sink 
       if (__builtin_mul_overflow(index_at(rows, i) + 1, move.bytes(), &end) || end > buffer.byte_length) {
         memset(out.data + i * move.bytes(), 0, move.bytes());
       } else {
-        move(out.data + i * move.bytes(), Array{buffer.data + end - move.bytes()});
+        move(out.data + i * move.bytes(), Array{buffer.part(end - move.bytes(), move.bytes()).data});
       }
     }
   });
@@ -77,7 +77,7 @@ constexpr size_t kAllTrue = 0xffffffff;
         const auto [bytes, first] = bitmap_at(block.first + i);
         const uint64_t bit = first + index_at(rows, block.first + i);
         const bool is_set =
-            bit / 8 < bytes.byte_length ? bytes.data[bit / 8] >> bit % 8 & 1 : first == kAllTrue;
+            bit / 8 < bytes.byte_length ? *bytes.part(bit / 8, 1).data >> bit % 8 & 1 : first == kAllTrue;
         word |= uint64_t{is_set} << i;
       }
       block.write(out, word);
@@ -93,9 +93,9 @@ constexpr auto kIndexPerChunk = kWholeInput.bytes_each(4).times(0);
 constexpr Kernel kLocate = describe<locate>("locate", kChunkCount, kOutput.bytes_each(4),
                                             kOutput.bytes_each(4), kIndexPerChunk, kRowIndices);
 constexpr Kernel kTakeItems = describe<take_items>(
-    "takeItems", kSize, kChunkCount, kOutput, kWholeInput.planes_counted_by(1), kChunkIndices, kRowIndices);
+    "takeItems", kSize, kChunkCount, kOutput, kPickedInput.planes_counted_by(1), kChunkIndices, kRowIndices);
 constexpr Kernel kTakeBits =
-    describe<take_bits>("takeBits", kChunkCount, kMaskOutput, kWholeInput.planes_counted_by(0),
+    describe<take_bits>("takeBits", kChunkCount, kMaskOutput, kPickedInput.planes_counted_by(0),
                         kIndexPerChunk, kChunkIndices, kRowIndices);
 
 }  // namespace

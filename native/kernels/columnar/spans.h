@@ -25,8 +25,9 @@ struct Span {
 template <size_t W>
 LANEWISE_INLINE Span span_at(Whole offsets, uint64_t row) {
   if (row + 1 >= offsets.byte_length / W) return {};
-  const uint64_t start = read_once<Uint<W>>(offsets.data + row * W);
-  const uint64_t end = read_once<Uint<W>>(offsets.data + (row + 1) * W);
+  const uint8_t* pair = offsets.part(row * W, 2 * W).data;
+  const uint64_t start = read_once<Uint<W>>(pair);
+  const uint64_t end = read_once<Uint<W>>(pair + W);
   return {start, end > start ? end - start : 0};
 }
 
@@ -63,9 +64,10 @@ inline void take_spans(Items items, size_t width, size_t value_bytes, size_t chu
         // Most strings are short. Moving too much costs nothing, and the next one overwrites the excess.
         if (bytes <= kShortBytes && used + kShortBytes <= out.byte_length &&
             start + kShortBytes <= from.byte_length) {
-          move_bytes<kShortBytes>(out.data + used, from.data + start);
+          move_bytes<kShortBytes>(out.data + used, from.part(start, kShortBytes).data);
         } else if (bytes != 0) {
-          memcpy(out.data + used, from.data + start, bytes);
+          const Bytes row = from.part(start, bytes);
+          memcpy(out.data + used, row.data, row.length);
         }
         used += bytes;
       }
@@ -77,10 +79,10 @@ inline void take_spans(Items items, size_t width, size_t value_bytes, size_t chu
 constexpr auto kOffsetWidth = power_of_two(4, 8);
 constexpr Kernel kMeasureSpans =
     in_one_piece(describe<measure_spans>("measureSpans", kOffsetWidth, kChunkCount, kOutput, kOutput,
-                                         kWholeInput.planes_counted_by(1), kChunkIndices, kRowIndices));
+                                         kPickedInput.planes_counted_by(1), kChunkIndices, kRowIndices));
 constexpr Kernel kTakeSpans =
     in_one_piece(describe<take_spans>("takeSpans", kOffsetWidth, kSize, kChunkCount, kWholeOutput,
-                                      kWholeInput.planes_counted_by(2), kChunkIndices, kInput, kInput));
+                                      kPickedInput.planes_counted_by(2), kChunkIndices, kInput, kInput));
 
 }  // namespace
 }  // namespace lanewise

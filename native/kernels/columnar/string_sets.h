@@ -7,7 +7,7 @@ namespace lanewise {
 namespace {
 
 // Loads overlap, so that no length needs a loop over bytes.
-LANEWISE_INLINE uint64_t hash_of(Text text) {
+LANEWISE_INLINE uint64_t hash_of(Bytes text) {
   const auto mix = [](uint64_t hash, uint64_t word) {
     hash = (hash ^ word) * 0x9e37'79b9'7f4a'7c15;
     return hash ^ hash >> 32;
@@ -26,14 +26,14 @@ struct StringSet {
   Strings members;
 
   // The entry that holds `text`, or else the free one that would. Null if the table is full.
-  uint8_t* entry_for(Text text) const {
+  uint8_t* entry_for(Bytes text) const {
     const size_t size = entries.byte_length / 4;
     const uint64_t hash = hash_of(text);
     for (size_t probe = 0; probe < size; ++probe) {
       uint8_t* entry = entries.data + 4 * ((hash + probe) & (size - 1));
       const size_t number = read_once<uint32_t>(entry);
       if (number == 0) return entry;
-      const Text member = members[number - 1];
+      const Bytes member = members[number - 1];
       if (member.length == text.length && order_of(member, text) == 1) return entry;
     }
     return nullptr;
@@ -65,11 +65,11 @@ struct StringSet {
   });
 }
 
-constexpr auto kStringBuffers = kWholeInput.planes_counted_by(0);
-constexpr Kernel kIndexStrings = in_one_piece(
-    describe<index_strings>("indexStrings", kChunkCount, kWholeOutput, kStringBuffers, kWholeInput));
-constexpr Kernel kFindStrings = describe<find_strings>("findStrings", kChunkCount, kMaskOutput, kWholeInput,
-                                                       kStringBuffers, kWholeInput, kSlotBytes, kWholeInput);
+constexpr Kernel kIndexStrings = in_one_piece(describe<index_strings>(
+    "indexStrings", kChunkCount, kWholeOutput, kWholeInput.planes_counted_by(0), kWholeInput));
+constexpr Kernel kFindStrings =
+    describe<find_strings>("findStrings", kChunkCount, kMaskOutput, kWholeInput,
+                           kPickedInput.planes_counted_by(0), kWholeInput, kSlotBytes, kWholeInput);
 
 }  // namespace
 }  // namespace lanewise

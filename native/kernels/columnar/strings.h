@@ -7,11 +7,6 @@
 namespace lanewise {
 namespace {
 
-struct Text {
-  const uint8_t* data;
-  size_t length;
-};
-
 // One side of a comparison. A slot that leads outside its buffer is cut short.
 struct Strings {
   static constexpr size_t kViewBytes = 16;
@@ -23,15 +18,15 @@ struct Strings {
   size_t first_buffer;
   size_t buffer_count;
 
-  Text within(size_t buffer, Span span) const {
+  Bytes within(size_t buffer, Span span) const {
     if (first_buffer + buffer >= buffer_count) return {};
     const Whole bytes = buffers[first_buffer + buffer];
     const auto [start, length] = span.clipped_to(bytes.byte_length);
-    return {bytes.data + start, length};
+    return bytes.part(start, length);
   }
 
   // A view is a length and the text itself, or else a length, a prefix, a buffer and a start.
-  Text operator[](uint64_t item) const {
+  Bytes operator[](uint64_t item) const {
     if (slot_bytes == 4) return within(0, span_at<4>(slots, item));
     if (slot_bytes == 8) return within(0, span_at<8>(slots, item));
     if (item >= slots.byte_length / kViewBytes) return {};
@@ -43,7 +38,7 @@ struct Strings {
 };
 
 // 0, 1 or 2 for less, equal or greater.
-LANEWISE_INLINE unsigned order_of(Text a, Text b) {
+LANEWISE_INLINE unsigned order_of(Bytes a, Bytes b) {
   const size_t common = lesser(a.length, b.length);
   int difference = common == 0 ? 0 : a.data[0] - b.data[0];
   if (common > 1 && difference == 0) difference = memcmp(a.data, b.data, common);
@@ -56,14 +51,14 @@ LANEWISE_INLINE unsigned order_of(Text a, Text b) {
                                              bool b_is_scalar) {
   const Strings a{a_slot_bytes, a_slots, buffers, 0, buffer_count};
   const Strings b{b_slot_bytes, b_slots, buffers, b_first_buffer, buffer_count};
-  const Text scalar = b[0];
+  const Bytes scalar = b[0];
   const bool ignores_order = (answers & 1) == answers >> 2;
   for_each_block(items.count, [&](auto block) {
     uint64_t word = 0;
     for (size_t i = 0; i < block.count; ++i) {
       const uint64_t item = items.position + block.first + i;
-      const Text left = a[item];
-      const Text right = b_is_scalar ? scalar : b[item];
+      const Bytes left = a[item];
+      const Bytes right = b_is_scalar ? scalar : b[item];
       const unsigned order = ignores_order && left.length != right.length ? 0 : order_of(left, right);
       word |= uint64_t{answers >> order & 1} << i;
     }
@@ -73,7 +68,7 @@ LANEWISE_INLINE unsigned order_of(Text a, Text b) {
 
 constexpr auto kSlotBytes = power_of_two(4, Strings::kViewBytes);
 constexpr Kernel kCompareStrings = describe<compare_strings>(
-    "compareStrings", number(0, 7), kMaskOutput, kPosition, kWholeInput.planes_counted_by(2), kSlotBytes,
+    "compareStrings", number(0, 7), kMaskOutput, kPosition, kPickedInput.planes_counted_by(2), kSlotBytes,
     kWholeInput, kSlotBytes, kWholeInput, kPosition, kFlag);
 
 }  // namespace
