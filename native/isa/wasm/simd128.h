@@ -99,9 +99,13 @@ LANEWISE_INLINE Vec shift_all(Vec v, unsigned count) {
 // No instruction takes a count for each lane, so this goes lane by lane unless the compiler sees them to be
 // alike.
 template <size_t W, Shift kShift>
-  requires(W == 4 && kShift != Shift::kRightSigned)
+  requires(W == 4)
 LANEWISE_INLINE Vec shift_each(Vec v, Vec counts) {
   using Unsigned [[gnu::vector_size(16)]] = uint32_t;
+  if constexpr (kShift == Shift::kRightSigned) {
+    const auto by = [&](size_t lane) { return static_cast<int32_t>(lesser(Unsigned(counts)[lane], 31)); };
+    return v >> Vec{by(0), by(1), by(2), by(3)};
+  }
   const Unsigned by = Unsigned(counts) & 31;
   Vec fits = wasm_i32x4_eq(Vec(by), counts);
   pin(fits);
