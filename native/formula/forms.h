@@ -33,13 +33,15 @@ struct Operands {
 
   Operands() = default;
   Operands(const Step& step, bool has_4_byte_lanes)
-      : places{place_of<0>(step), place_of<1>(step), place_of<2>(step)} {
-    // A compiler that sees the lanes to be alike can shift by one count.
-    for (size_t which = 0; which < kArity; ++which) {
-      if (kAccesses[which] != Access::kUniform) continue;
-      uniforms[which] =
-          has_4_byte_lanes ? bits_of(Lanes<uint32_t>{} + read<uint32_t>(places[which])) : load(places[which]);
-    }
+      : places{place_of<0>(step), place_of<1>(step), place_of<2>(step)},
+        uniforms{uniform<0>(has_4_byte_lanes), uniform<1>(has_4_byte_lanes), uniform<2>(has_4_byte_lanes)} {}
+
+  // In WebAssembly, a compiler that sees the lanes to be alike can shift by one count.
+  template <size_t kWhich>
+  LANEWISE_INLINE Vec uniform(bool has_4_byte_lanes) const {
+    if constexpr (kWhich >= kArity || kAccesses[kWhich] != Access::kUniform) return Vec{};
+    if (kPassesVectors || !has_4_byte_lanes) return load(places[kWhich]);
+    return bits_of(Lanes<uint32_t>{} + read<uint32_t>(places[kWhich]));
   }
 
   template <size_t kWhich>
