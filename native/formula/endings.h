@@ -233,9 +233,14 @@ Ending ending_for(Operation operation, bool is_one_long_column) {
   return {};
 }
 
+// A stride stops at the end of a ring, and most rings have 128 entries. Where that would cut every stride of
+// 4-byte lanes short, a reduction runs as if it had 8-byte ones.
+constexpr size_t kNarrowestReduction = kStrideItems<4> <= 128 ? 4 : 8;
+
 // Its stage is null if there is no such ending.
 template <size_t L>
 Ending ending_for(Operation operation, ElementType type, bool is_one_long_column) {
+  if constexpr (L < kNarrowestReduction) return {};
   if (operation == Operation::kWideSum)
     return ending_of<L, Plain<double, Operation::kSum>>(kAbsorbWidened<L>);
   switch (type) {

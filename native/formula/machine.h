@@ -30,7 +30,7 @@ class Machine {
   Machine(const Program& program, Columns columns, const Reduction& reduction = {})
       : columns_(columns),
         reduction_(reduction),
-        stride_(kSlotBytes / program.lane_bytes),
+        stride_(kSlotBytes / greater(program.lane_bytes, reduction.ring_count > 0 ? kNarrowestReduction : 0)),
         streams_(columns.output_count > 0 && columns[0].streams),
         scratch_(bytes_needed(program)) {
     if (!scratch_.exists()) return;
@@ -184,8 +184,8 @@ class Machine {
     }
     if (!link<8>(program, 0, program.prologue, true)) return false;
     if (program.prologue > 0) run_steps(steps_, frame_);
-    return program.lane_bytes == 8 ? link<8>(program, program.prologue, program.length, false)
-                                   : link<4>(program, program.prologue, program.length, false);
+    return stride_ == kStrideItems<8> ? link<8>(program, program.prologue, program.length, false)
+                                      : link<4>(program, program.prologue, program.length, false);
   }
 
   void seek(size_t item) {

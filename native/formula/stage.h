@@ -16,7 +16,7 @@ namespace lanewise::LANEWISE_TIER {
 
 constexpr size_t kRegisters = 8;
 constexpr bool kPassesVectors = sizeof(Register) == kVectorBytes;
-constexpr size_t kAccumulatorVectors = kPassesVectors ? kRegisters : 32;
+constexpr size_t kAccumulatorVectors = kPassesVectors ? kRegisters : 64;
 
 struct Step;
 

@@ -15,8 +15,8 @@ const RESIDENT_BYTES = 2 ** 24;
 const MAX_BYTES = 2 ** 31;
 /** With many planes, a copy of less costs more than its bytes. */
 const LEAST_BYTES_PER_ARRAY = 1024;
-/** A whole stride of the formula machine. */
-const ROUND_ITEMS = 128;
+/** The longest stride of the formula machine. */
+const ROUND_ITEMS = 256;
 
 /** The sizes of `Argument`, kSplatBytes and kCacheLineBytes in native/contract/table.h. */
 const [RECORD_BYTES, SPLAT_BYTES, LINE_BYTES] = [32, 256, 64];
