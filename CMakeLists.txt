@@ -25,14 +25,17 @@ if(LANEWISE_PORTABLE)
 endif()
 if(LANEWISE_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=${LANEWISE_SANITIZE} -fno-sanitize-recover=all)
-  # Both shorten the build severalfold, since the stages inline so many lambdas.
+  # Both shorten the build severalfold, since the kernels inline so many lambdas.
   add_compile_options(-fno-sanitize-address-use-after-scope --param=asan-instrumentation-with-call-threshold=0)
   add_link_options(-fsanitize=${LANEWISE_SANITIZE})
 endif()
 
 file(GLOB binding CONFIGURE_DEPENDS native/binding/*.cc)
 file(GLOB runtime CONFIGURE_DEPENDS native/runtime/*.cc)
-add_library(lanewise SHARED ${binding} ${runtime} ${CMAKE_JS_SRC})
+file(GLOB compiler CONFIGURE_DEPENDS native/program/*.cc native/x86/*.cc)
+add_library(compiler OBJECT ${compiler})
+set_target_properties(compiler PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_library(lanewise SHARED ${binding} ${runtime} $<TARGET_OBJECTS:compiler> ${CMAKE_JS_SRC})
 # As one unit, so that the checks of a call inline into it.
 set_target_properties(lanewise PROPERTIES PREFIX "" SUFFIX ".node" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(lanewise SYSTEM PRIVATE ${CMAKE_JS_INC})

@@ -14,10 +14,50 @@ type Offset = number;
 /** Arrays, each followed by its bytes per item, or for a mask of bits by its offset negated. */
 export type Columns = (Bytes | number)[];
 
+/** A prepared program: the addon's number for it, or an object of WebAssembly's binding. */
+export type Handle = number | object;
+
+/** Runs a program. `columns` are its outputs, inputs and tables. native/formula/call.h lists the refusals. */
+type Evaluate = (
+  items: number,
+  program: Handle,
+  outputs: number,
+  inputs: number,
+  tables: number,
+  weight: number,
+  scalars: Bytes | 0,
+  ...columns: Columns
+) => number;
+
+/** The same for a program that reduces. native/formula/driver.h explains it. */
+type Reduce = (
+  items: number,
+  program: Handle,
+  inputs: number,
+  tables: number,
+  grain: number,
+  components: number,
+  type: ElementType,
+  planes: number,
+  rows: number,
+  runRows: number,
+  period: number,
+  weight: number,
+  finish: Finish,
+  entries: number,
+  origin: number,
+  unbeaten: number,
+  firstItem: number,
+  scalars: Bytes | 0,
+  rowMask: Bytes | 0,
+  out: Bytes,
+  ...columns: Columns
+) => number;
+
 export interface Addon {
   /** The tiers that this machine can run, lowest first. */
   readonly tiers: readonly string[];
-  configure(tier: string, threads: number): void;
+  configure(tier: string, threads: number, generates: Flag): void;
   /** Overrides the bytes of traffic from which a call streams its stores, and uses threads. No arguments restore them. */
   setThresholds(streaming?: number, parallel?: number): void;
   adviseHugePages(bytes: Bytes): void;
@@ -126,21 +166,50 @@ export interface Addon {
     indices: Bytes,
   ): void;
 
-  /** Runs a program. `columns` are its outputs and then its inputs. Not zero, with nothing written, if it refuses. */
-  evaluate(items: number, outputs: number, inputs: number, weight: number, program: Bytes, ...columns: Columns): number;
-
-  /** The same for a program that reduces. native/kernels/reduce.h has the layout of `partials`. */
-  reduce(
+  /** Verifies a program. native/program/program.h has the format. */
+  prepare(words: Uint32Array): Handle;
+  /** Whether programs become code. */
+  generates(): Flag;
+  /**
+   * Empty if there is no code. Else a line with the items of a lap and the bytes of the code. For machine code, lines
+   * follow with those bytes in hex, and with each instruction.
+   */
+  inspect(handle: Handle): string;
+  readonly evaluate: Evaluate;
+  readonly reduce: Reduce;
+  /** native/kernels/group.h explains it. */
+  group(
     items: number,
+    program: Handle,
     inputs: number,
-    weight: number,
-    runItems: number,
+    tables: number,
+    ending: Ending,
+    isOfIntegers: Flag,
+    skipsNaN: Flag,
+    keys: number,
+    fields: number,
+    groups: number,
+    copies: number,
     period: number,
-    components: number,
-    rings: number,
-    program: Bytes,
-    partials: Bytes,
+    firstItem: number,
+    scalars: Bytes | 0,
+    cells: Bytes,
+    totals: Bytes,
+    room: Bytes,
     ...columns: Columns
+  ): number;
+  joinPartials(
+    items: number,
+    runs: number,
+    planes: number,
+    components: number,
+    type: ElementType,
+    ending: Ending,
+    isOfIntegers: Flag,
+    finish: Finish,
+    entries: number,
+    out: Bytes,
+    partials: Bytes,
   ): number;
   isIn(
     items: number,
@@ -152,6 +221,75 @@ export interface Addon {
     set: Bytes,
     least: Bits,
   ): void;
+
+  /** These give how many rows they have numbered. native/kernels/factorize.h explains the table. */
+  factorize(
+    items: number,
+    type: ElementType,
+    firstRow: number,
+    out: Bytes,
+    entries: Bytes,
+    firsts: Bytes,
+    count: Bytes,
+    x: Bytes,
+  ): number;
+  factorizeStrings(
+    items: number,
+    bufferCount: number,
+    skipped: number,
+    firstRow: number,
+    slotBytes: number,
+    out: Bytes,
+    entries: Bytes,
+    firsts: Bytes,
+    count: Bytes,
+    ends: Bytes,
+    texts: Bytes,
+    buffers: readonly Bytes[],
+    slots: Bytes,
+  ): number;
+  rehash(oldEntries: number, entries: Bytes, old: Bytes): void;
+
+  /** The steps of a sort. native/kernels/order/ explains each. */
+  toKeys(items: number, type: ElementType, descends: Flag, out: Bytes, x: Bytes): number;
+  fromKeys(items: number, type: ElementType, descends: Flag, out: Bytes, keys: Bytes): void;
+  sinkNaNs(items: number, width: Width, keys: Bytes): number;
+  splitSpans(count: number, width: Width, grain: 1, weight: number, out: Bytes, keys: Bytes, spans: Bytes): void;
+  sortSpans(count: number, width: Width, grain: 1, weight: number, keys: Bytes, ranks: Bytes | 0, spans: Bytes): number;
+  sortNarrow(items: number, width: Width, keys: Bytes): number;
+  packPositions(
+    items: number,
+    type: ElementType,
+    descends: Flag,
+    tiesZeros: Flag,
+    bits: number,
+    out: Bytes,
+    x: Bytes,
+  ): void;
+  settleTies(
+    items: number,
+    type: ElementType,
+    descends: Flag,
+    tiesZeros: Flag,
+    bits: number,
+    packed: Bytes,
+    x: Bytes,
+  ): void;
+  unpackPositions(items: number, bits: number, out: Bytes, packed: Bytes): void;
+  sortTexts(items: number, packed: Bytes, stretches: Bytes, ends: Bytes, texts: Bytes): void;
+  cumsum(
+    items: number,
+    from: ElementType,
+    to: ElementType,
+    components: number,
+    restart: number,
+    firstItem: number,
+    toOdd: Flag,
+    totals: Bytes,
+    out: Bytes,
+    x: Bytes,
+  ): void;
+
   /** `room` has 16 bytes for each of `positions`. Returns how many it found. */
   topK(
     items: number,
@@ -269,3 +407,5 @@ type Relation = 0 | 1 | 2;
 type Measure = 0 | 1 | 2;
 type Stray = 0 | 1 | 2;
 type SetForm = 0 | 1 | 2;
+type Finish = 0 | 1 | 2 | 3 | 4;
+type Ending = 0 | 1 | 2 | 3 | 4 | 5;

@@ -2,14 +2,28 @@ import { existsSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 /** These are about the binary, its threads or the sources, or start processes that choose their own tier. */
-const NATIVE_ONLY = ['docs', 'layers', 'native', 'runtime', 'survival', 'threads', 'types'].map(
+const NATIVE_ONLY = [
+  'docs',
+  'encoder',
+  'generating',
+  'layers',
+  'native',
+  'runtime',
+  'survival',
+  'threads',
+  'types',
+  'verifier',
+].map((name) => `test/${name}.test.mjs`);
+
+/** These run once more without generated code. The sweep and the hand-written programs choose their own engines. */
+const OF_FORMULAS = ['formulas/*', 'backends/*-formulas', 'converting', 'grouping', 'pinned', 'reducing'].map(
   (name) => `test/${name}.test.mjs`,
 );
 
-const project = (name, exclude, env) => ({
+const project = (name, exclude, env, include = ['test/**/*.test.mjs']) => ({
   test: {
     name,
-    include: ['test/**/*.test.mjs'],
+    include,
     exclude,
     env,
     testTimeout: 120_000,
@@ -20,10 +34,17 @@ const project = (name, exclude, env) => ({
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     globalSetup: 'test/support/report-tiers.mjs',
     projects: [
       project('native', ['test/wasm/**'], { LANEWISE_REQUIRE_NATIVE: '1' }),
-      ...(existsSync('prebuilds/wasm.js') ? [project('wasm', NATIVE_ONLY, { LANEWISE_TIER: 'wasm' })] : []),
+      project('interpreted', [], { LANEWISE_REQUIRE_NATIVE: '1', LANEWISE_JIT: '0' }, OF_FORMULAS),
+      ...(existsSync('prebuilds/wasm.js')
+        ? [
+            project('wasm', NATIVE_ONLY, { LANEWISE_TIER: 'wasm' }),
+            project('wasm interpreted', [], { LANEWISE_TIER: 'wasm', LANEWISE_JIT: '0' }, OF_FORMULAS),
+          ]
+        : []),
     ],
   },
 });

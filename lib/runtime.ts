@@ -1,5 +1,6 @@
-import { readChoice, readInteger } from './checks/options';
+import { readChoice, readFlag, readInteger } from './checks/options';
 import { wrongKind, wrongValue } from './errors';
+import { addon } from './host/addon';
 import { ALL_TIERS, applySettings, availableTiers, settings as current, MAX_THREADS, type Tier } from './host/settings';
 
 export type { Tier };
@@ -12,6 +13,8 @@ export interface Runtime {
   readonly tiers: Tier[];
   /** The most threads that one call uses, the caller's included. */
   readonly threads: number;
+  /** Whether formulas become machine code, or WebAssembly on that tier. `'scalar'` has neither, and a system may refuse. */
+  readonly jit: boolean;
 }
 
 /** What {@link configure} can change. */
@@ -20,24 +23,27 @@ export interface Settings {
   readonly tier?: Tier | undefined;
   /** The most threads that one call may use, the caller's included: from 1 to 256. */
   readonly threads?: number | undefined;
+  /** With false, formulas are interpreted, and no more code is generated. */
+  readonly jit?: boolean | undefined;
 }
 
-/** The calling thread's tier and thread count, and the tiers that the machine has. */
+/** The calling thread's settings, and the tiers that the machine has. */
 export function runtime(): Runtime {
-  return { tier: current.tier, tiers: [...availableTiers], threads: current.threads };
+  const { tier, threads } = current;
+  return { tier, tiers: [...availableTiers], threads: tier === 'wasm' ? 1 : threads, jit: addon.generates() === 1 };
 }
 
 /**
- * Changes the tier or the thread count for the calling thread. Results are the same under any setting.
+ * Changes the calling thread's settings. Results are the same under any setting.
  *
  * @throws RangeError for a tier that the machine lacks. Nothing has changed then.
  */
 export function configure(settings: Settings = {}): void {
   if (typeof settings !== 'object' || settings === null)
     throw wrongKind('configure', 'settings', 'an object', settings);
-  const { tier = current.tier, threads = current.threads } = settings;
+  const { tier = current.tier, threads = current.threads, jit = current.jit } = settings;
   readChoice('configure', 'tier', tier, ALL_TIERS);
   if (!availableTiers.includes(tier))
     throw wrongValue('configure', 'tier', `one that this machine has (${availableTiers.join(', ')})`, tier);
-  applySettings(tier, readInteger('configure', 'threads', threads, 1, MAX_THREADS));
+  applySettings(tier, readInteger('configure', 'threads', threads, 1, MAX_THREADS), readFlag('configure', 'jit', jit));
 }

@@ -8,8 +8,14 @@ export type ByteArray = Uint8Array | Uint8ClampedArray;
 export type IntegerArray =
   ByteArray | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | BigUint64Array | BigInt64Array;
 
+/** A typed array of 64-bit integers. */
+export type WideArray = BigInt64Array | BigUint64Array;
+
+/** A typed array of floats. */
+export type FloatArray = HalfArray | Float32Array | Float64Array;
+
 /** A typed array of any class. */
-export type TypedArray = IntegerArray | HalfArray | Float32Array | Float64Array;
+export type TypedArray = IntegerArray | FloatArray;
 
 /** Stands in for an array. It must fit an integer type exactly, and is rounded to a float type. */
 export type Scalar = number | bigint;

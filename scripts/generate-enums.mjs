@@ -1,4 +1,4 @@
-// Writes native/enums.h as TypeScript. With --check it fails instead if that would change a file.
+// Writes native/enums.h and the table of operations as TypeScript. With --check it fails instead if that would change a file.
 
 import { readFileSync, writeFileSync } from 'node:fs';
 
@@ -13,7 +13,19 @@ for (const [, name, body] of source.matchAll(/enum class (\w+) : \w+ \{(.*?)\}/g
   if (types.includes(`: ${name},`)) types += `type ${name} = ${[...members.keys()].join(' | ')};\n`;
 }
 
-for (const [path, text] of Object.entries({ 'lib/host/enums.ts': values, 'binding.d.ts': types })) {
+const rows = readFileSync('native/contract/operations.def', 'utf8').matchAll(
+  /^OPERATION\((\w+), "(.*?)", .*?, k(\w+), (\d+),/gm,
+);
+const lowered = (name) => name[0].toLowerCase() + name.slice(1);
+const lines = Array.from(
+  rows,
+  ([, name, signature, role, weight], opcode) =>
+    `  ${lowered(name)}: { opcode: ${opcode}, signature: '${signature}', role: '${lowered(role)}', weight: ${weight} },\n`,
+);
+const operations = `${NOTICE.replace('enums.h', 'contract/operations.def')}\nexport const OPERATIONS = {\n${lines.join('')}} as const;\n`;
+
+const files = { 'lib/host/enums.ts': values, 'lib/host/operations.ts': operations, 'binding.d.ts': types };
+for (const [path, text] of Object.entries(files)) {
   if (!process.argv.includes('--check')) writeFileSync(path, text);
   else if (readFileSync(path, 'utf8') !== text) throw new Error(`${path} is out of date: run npm run generate`);
 }

@@ -7,6 +7,7 @@ import base64
 import datetime
 import decimal
 import gzip
+import hashlib
 import json
 import random
 from collections.abc import Callable
@@ -39,6 +40,7 @@ WORDS = [
     "more than thirty-two bytes of text, by a little",
 ]
 MOMENT = datetime.datetime(1970, 1, 3)
+PROJECT = Path(__file__).parent.parent
 
 rng = random.Random(1)
 
@@ -115,6 +117,10 @@ CONVERSIONS = [
     ("decimal", "float32"),
 ]
 
+KEYS = [*FLAT, "null", "decimal", "fixedBinary", "binaryView"]
+KEY_LISTS = [*KEYS, "bool dictionary", "utf8View float64 date32", "int64 decimal int8 binary"]
+SHARES = [0, 0.1, 0.5, 0.75, 1]
+
 
 def array_of(name: str, rows: int) -> pa.Array:
     data_type, make = COLUMNS[name]
@@ -173,6 +179,38 @@ def formulas_of(left: dict[str, pa.ChunkedArray], right: dict[str, pa.ChunkedArr
     }
 
 
+def groups_of(keys: dict[str, pa.ChunkedArray], values: pa.ChunkedArray) -> pa.Table:
+    """In order of first appearance. Adding 0 joins -0 with 0, which pyarrow would keep apart."""
+    joined = {name: pc.add(key, 0) if pa.types.is_floating(key.type) else key for name, key in keys.items()}
+    table = pa.table(joined | {"row": pa.array(range(len(values))), "value": values})
+    verbs = [("row", "min"), ("row", "count"), *(("value", verb) for verb in ("sum", "mean", "min", "max"))]
+    return table.group_by(list(keys), use_threads=False).aggregate(verbs).sort_by("row_min")
+
+
+def orders_of(table: pa.Table, lists: list[str]) -> dict[str, pa.Array]:
+    """The directions of several keys alternate, from the one that ends the name."""
+    return {
+        f"{keys} {first}": pc.sort_indices(table, list(zip(keys.split(), [first, second] * 2, strict=False)))
+        for keys in lists
+        for first, second in [("ascending", "descending"), ("descending", "ascending")]
+    }
+
+
+def flights_answers() -> dict[str, pa.Table]:
+    """An order of 200,000 rows is kept as the digest of its uint32 indices."""
+    flights = pa.ipc.open_file(PROJECT / "node_modules/vega-datasets/data/flights-200k.arrow").read_all()
+    orders = orders_of(flights, ["time", "distance delay"])
+    late = {"delay": flights["delay"], "isLong": pc.greater(flights["distance"], 1000)}
+    return {
+        "flights by delay isLong": groups_of(late, flights["distance"]),
+        "flights by time": groups_of({"time": flights["time"]}, flights["distance"]),
+        "flights sorted": pa.table(
+            {name: [hashlib.sha256(rows.cast(pa.uint32()).buffers()[1]).hexdigest()] for name, rows in orders.items()}
+        ),
+        "flights quantile": pa.table({name: pc.quantile(flights[name], SHARES) for name in flights.column_names}),
+    }
+
+
 def stream_of(table: pa.Table) -> str:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema) as writer:
@@ -217,6 +255,11 @@ def main() -> None:
         "convert": {f"{name} {to}": pc.cast(left[name], to, safe=False) for name, to in CONVERSIONS},
         "vectorize": formulas_of(left, right),
         "reduce": reductions_of(left, condition),
+        "sortIndices": orders_of(pa.table({name: left[name] for name in KEYS}), KEY_LISTS),
+        "quantile": {
+            name: pc.quantile(left[name], SHARES)
+            for name in ("int8", "uint32", "int64", "float16", "float64", "decimal")
+        },
         "countTrue": {"bool": pa.array([pc.sum(condition).as_py()], pa.float64())},
         "compare": {
             f"{a} {op} {b}": compare(left[a], right[b])
@@ -228,8 +271,11 @@ def main() -> None:
         },
     }
     tables |= {name: pa.table(columns).combine_chunks() for name, columns in answers.items()}
+    for keys in KEY_LISTS:
+        tables[f"by {keys}"] = groups_of({name: left[name] for name in keys.split()}, right["int8"])
+    tables |= flights_answers()
     text = json.dumps({name: stream_of(table) for name, table in tables.items()})
-    (Path(__file__).parent.parent / "test/fixtures/pyarrow.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+    (PROJECT / "test/fixtures/pyarrow.json.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
 
 
 main()

@@ -18,6 +18,13 @@ onEveryTier(() => {
     ['rounds once to bfloat16', F64.of(1 + 2 ** -8 + 2 ** -52), 'bfloat16', {}, Uint16Array.of(0x3f81)],
     ['rounds an int64 once', BigInt64Array.of(2n ** 60n + 2n ** 36n + 1n), 'float32', {}, F32.of(2 ** 60 + 2 ** 37)],
     ['carries into the exponent', F32.of(1.9999, 65520), 'float16', {}, Uint16Array.of(0x4000, 0x7c00)],
+    [
+      'drops the payload of a NaN',
+      new F64(new Int32Array(128).fill(-2).buffer),
+      'int8',
+      { saturate: true },
+      new Int8Array(64),
+    ],
     ['keeps -0', F32.of(-0), 'float64', { scale: 2 }, F64.of(-0)],
   ])('%s', (_, x, type, options, expected) => {
     expect(convert(x, type, options)).toEqual(expected);

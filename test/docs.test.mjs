@@ -29,12 +29,12 @@ test.each(samples)('%s, sample %i', (_page, _number, code) => {
   expect(node(['--input-type=module', '-e', `${PRELUDE}\n${checked}`])).toMatchObject({ status: 0, stderr: '' });
 });
 
-test('the samples pass strict TypeScript', () => {
+test('the samples pass strict TypeScript, though their parameters have no types', () => {
   const folder = `${ROOT}build/samples`;
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
   for (const [page, number, code] of samples) writeFileSync(`${folder}/${posix.basename(page)}-${number}.mts`, code);
-  const compilerOptions = { noEmit: true, rootDir: '../..' };
+  const compilerOptions = { noEmit: true, noImplicitAny: false, rootDir: '../..' };
   writeFileSync(
     `${folder}/tsconfig.json`,
     JSON.stringify({ extends: '../../tsconfig.json', compilerOptions, include: ['.'] }),

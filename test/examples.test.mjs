@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { node } from './support/expect.mjs';
+import { node, ROOT } from './support/expect.mjs';
 
-function outputOf(example) {
-  const { status, stdout, stderr } = node([`build/tools/examples/${example}.js`]);
+function outputOf(example, ...args) {
+  const { status, stdout, stderr } = node([`build/tools/examples/${example}.js`, ...args]);
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   return stdout;
 }
@@ -11,6 +13,13 @@ test('the main job equals its plain loops', () => {
   const output = outputOf('flights');
   expect(output).toContain('200,000 flights');
   expect(output.match(/ equal$/gm)).toHaveLength(8);
+});
+
+test('the volcano is lit from the north-west', () => {
+  expect(outputOf('hillshade', 'build/hillshade.png')).toBe('build/hillshade.png has 688 x 480 pixels');
+  const { data, width } = PNG.sync.read(readFileSync(`${ROOT}build/hillshade.png`));
+  const greenAt = (y, x) => data[4 * (y * width + x) + 1];
+  expect(greenAt(90, 90)).toBeGreaterThan(greenAt(370, 330) + 50);
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { ROOT } from './support/expect.mjs';
 const read = (path) => readFileSync(ROOT + path, 'utf8');
 const filesIn = (folder) => readdirSync(ROOT + folder, { recursive: true }).filter((path) => /\.\w+$/.test(path));
 const importsOf = {
-  native: (file) => Array.from(read(`native/${file}`).matchAll(/^#include "(.*\.h)"/gm), ([, path]) => path),
+  native: (file) => Array.from(read(`native/${file}`).matchAll(/^#include "(.*\.(?:h|def))"/gm), ([, path]) => path),
   lib: (file) =>
     Array.from(
       read(`lib/${file}`).matchAll(/(?:from |import |require\()'(\.[^']*?)(?:\.js)?'/g),
@@ -40,5 +40,11 @@ test('only isa/ knows the instruction set', () => {
 
 test('no backend calls the addon itself', () => {
   const callers = filesIn('lib').filter((file) => importsOf.lib(file).includes('host/addon.ts'));
-  expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual(['elements', 'formula', 'kernels']);
+  expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual([
+    'elements',
+    'formula',
+    'kernels',
+    'reduce',
+    'runtime.ts',
+  ]);
 });

@@ -18,7 +18,7 @@ test('the elementary functions are within their bound, and equally so on every t
   const [first, ...others] = lanewise
     .runtime()
     .tiers.map((tier) => run(`build/test/native/accuracy-${tier}`, ['65536']));
-  expect([first.status, first.stdout.match(/ [0-3]\.\d\d/g).length]).toEqual([0, 32]);
+  expect([first.status, first.stdout.match(/ [0-3]\.\d\d/g).length]).toEqual([0, 44]);
   expect(others.map(({ stdout }) => stdout)).toEqual(others.map(() => first.stdout));
 });
 

@@ -6,6 +6,7 @@ import { rangeError, thrownBy, typeError } from './support/expect.mjs';
 import { randomFormula } from './support/formulas.mjs';
 import { Random } from './support/random.mjs';
 import { REDUCTIONS, reduced, reducibleArray } from './support/reducing.mjs';
+import { flatSum } from './support/sum-order.mjs';
 
 const F32 = Float32Array;
 
@@ -51,15 +52,10 @@ onEveryTier(() => {
       ];
       const numbers = values.flat().map(Number);
       const got = vectorize(text, options)[name](...args, { skipNaN, mask: truth ? random.mask(truth) : undefined });
-      const wanted = reduced(name, numbers, { truth, skipNaN });
-      const slack =
-        name === 'sum' || name === 'mean'
-          ? 2 ** -40 * numbers.reduce((total, value) => total + (Math.abs(value) || 0), 0)
-          : -1;
-      expect(
-        Object.is(got, wanted) || slack === Infinity || Math.abs(got - wanted) <= slack,
-        `${name} of ${text}`,
-      ).toBe(true);
+      const counts = (value, i) => (!truth || truth[i]) && !(skipNaN && Number.isNaN(value));
+      const total = flatSum(numbers.map((value, i) => (counts(value, i) ? value : 0)));
+      const sums = { sum: total, mean: total / numbers.filter(counts).length };
+      expect(got, `${name} of ${text}`).toBe(sums[name] ?? reduced(name, numbers, { truth, skipNaN }));
     }
   });
 });
@@ -89,31 +85,71 @@ test.each([Float32Array, Int32Array, Uint8Array, BigUint64Array])('many runs of 
   }
 });
 
-test('a sum has the same bits on every tier, with any number of threads, at any alignment', () => {
-  const random = new Random(14);
-  const values = Float64Array.from({ length: 384 * 7001 }, () => random.word() * 2 ** random.below(40));
-  const [truth, rowTruth] = [values.length, 7001].map((length) => Uint8Array.from({ length }, () => random.below(2)));
-  const squares = vectorize((v) => v * v);
-  const room = new Float64Array(values.length + 8);
-  const sums = new Set();
-  for (const tier of lanewise.runtime().tiers) {
-    for (const [threads, shift] of [
-      [1, 0],
-      [2, 3],
-      [5, 6],
-    ]) {
-      lanewise.configure({ tier, threads });
-      room.set(values, shift);
-      const x = room.subarray(shift, shift + values.length);
-      const along = [3, 384, 7001].flatMap((components) =>
-        [0, 1].map((axis) => sum(x, { components, axis }).subarray(0, 400)),
-      );
-      sums.add(
-        [sum(x), sum(x, { mask: truth }), squares.sum(x), sum(x, { components: 384, mask: rowTruth }), along].join(),
-      );
+test.each([Float32Array, Float64Array, Int8Array, Uint32Array, Int32Array, BigInt64Array, BigUint64Array])(
+  'every layout of %o, with masks of every density',
+  (Class) => {
+    const random = new Random(15);
+    const isBig = Class.name.startsWith('Big');
+    const shapes = [
+      [1, 9000],
+      [5, 9000],
+      [300, 200],
+      [9, 129],
+      [70, 500],
+      [3, 513],
+      [2, 40_000],
+      [40_000, 2],
+    ];
+    for (const [rows, components] of shapes) {
+      const x = reducibleArray(random, Class, rows * components);
+      for (const [name, axis] of REDUCTIONS.flatMap((each) => [
+        [each, 0],
+        [each, 1],
+      ])) {
+        const truth = axis === 0 && random.oneIn(2) ? random.truth(rows).fill(1, rows - 1) : undefined;
+        lanewise.configure({ tier: random.pick(lanewise.runtime().tiers) });
+        const got = lanewise[name](x, { components, axis, mask: truth && random.mask(truth) });
+        for (const i of [0, got.length - 1, ...random.list(4, () => random.below(got.length))]) {
+          const line =
+            axis === 0
+              ? random.list(rows, (row) => x[row * components + i])
+              : x.subarray(i * components, (i + 1) * components);
+          const wanted = reduced(name, line, { truth, isBig });
+          expect(got[i], `${name} ${i} of ${rows} × ${components}, axis ${axis}`).toBe(
+            name === 'sum' ? Number(wanted) : wanted,
+          );
+        }
+      }
     }
+  },
+);
+
+test('sums of integers stay exact past 2⁵³, along either axis', () => {
+  const rows = 2 ** 22 + 1;
+  const x = new Uint32Array(2 * rows).fill(2 ** 32 - 1);
+  const wanted = Number(BigInt(rows) * (2n ** 32n - 1n));
+  for (const [components, axis] of [
+    [2, 0],
+    [rows, 1],
+  ]) {
+    expect([...sum(x, { components, axis })]).toEqual([wanted, wanted]);
+    expect([...mean(x, { components, axis })]).toEqual([wanted / rows, wanted / rows]);
   }
-  expect(sums.size).toBe(1);
+});
+
+test.each([
+  [3, 20_000, 0],
+  [2, 40_000, 1],
+  [5000, 30, 1],
+])('out may overlap %i rows of %i, along axis %i', (rows, components, axis) => {
+  const x = Float64Array.from({ length: rows * components }, (_, i) => i % 1001);
+  const wanted = sum(x, { components, axis });
+  expect(sum(x, { components, axis, out: x.subarray(-wanted.length) })).toEqual(wanted);
+});
+
+test('a sum is within 2⁻⁴⁰ of the sum of its magnitudes', () => {
+  const random = new Random(14);
+  const values = Float64Array.from({ length: 1_000_000 }, () => random.word() * 2 ** random.below(40));
   const [exact, magnitudes] = [(v) => v, Math.abs].map((of) => values.reduce((total, v) => total + BigInt(of(v)), 0n));
   expect(Math.abs(Number(BigInt(sum(values)) - exact))).toBeLessThan(2 ** -40 * Number(magnitudes));
 });
@@ -139,7 +175,10 @@ test.each([
     () => sum(two, { components: 1, axis: 1, mask: [1, 1] }),
     typeError('sum: mask counts items, so it goes with axis 0 only'),
   ],
-  [() => sum(two, { components: 2, out }), typeError('sum: out must be of the type of the result (Float64Array)')],
+  [
+    () => sum(two, { components: 2, out: new Int32Array(2) }),
+    typeError('sum: out must be a Float64Array or another float array'),
+  ],
   [() => min(two, { components: 2, skipNaN: true, out }), rangeError('min: component 1 has no entries')],
   [() => min(two, { components: 1, axis: 1, skipNaN: true, out }), rangeError('min: item 1 has no entries')],
   [() => isIn(two, new Set([1])), typeError('isIn: values must be a plain or a typed array')],

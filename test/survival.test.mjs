@@ -6,7 +6,9 @@ import { expect, test } from 'vitest';
 import { node } from './support/expect.mjs';
 
 const CAN_RUN = {
+  'flush-to-zero.mjs': process.platform === 'linux' && process.arch === 'x64',
   'huge-arrays.mjs': totalmem() > 2 ** 33,
+  'many-kernels.mjs': process.platform === 'linux',
   'no-memory.mjs': process.platform === 'linux',
   'pool.mjs': process.platform === 'linux',
 };

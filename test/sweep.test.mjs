@@ -10,5 +10,5 @@ test.each(Object.keys(cases))(`%s equals its oracle on ${tiers.join(', ')}`, (na
 
 test('every kernel has a case', () => {
   const kernels = Object.keys(lanewise).filter((name) => typeof lanewise[name] === 'function');
-  expect([...Object.keys(cases), 'configure', 'runtime'].sort()).toEqual(kernels.sort());
+  expect([...Object.keys(cases), 'configure', 'helper', 'runtime'].sort()).toEqual(kernels.sort());
 });

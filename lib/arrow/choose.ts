@@ -21,44 +21,44 @@ import { hasDictionary, isSameType, layoutOf, newValues, withNewDictionaryIds } 
 import { type ArrowScalar, isListFor, scalarChunk, typeOfScalar } from './scalars';
 import { alignChunks, isVector, readBools, readVector, requireOneType, vectorOrEmpty } from './vectors';
 
-/** A stretch of rows. `x` and `y` each have a row per entry of `condition`, or one row for all. */
-interface Stretch {
+/** A batch of rows. `x` and `y` each have a row per entry of `condition`, or one row for all. */
+interface Batch {
   readonly condition: Bitmask;
   readonly known: Validity;
   readonly x: Data;
   readonly y: Data;
 }
 
-/** For any type, and any number of stretches. */
-function chooseByPicks(type: DataType, stretches: Stretch[]): Data {
-  const length = totalLength(stretches.map(({ condition }) => condition));
+/** For any type, and any number of batches. */
+function chooseByPicks(type: DataType, batches: Batch[]): Data {
+  const length = totalLength(batches.map(({ condition }) => condition));
   const [chunks, rows] = [new Uint32Array(length), new Uint32Array(length)];
   let start = 0;
-  for (const [i, { condition, x, y }] of stretches.entries()) {
+  for (const [i, { condition, x, y }] of batches.entries()) {
     const [end, own] = [start + condition.length, positions(condition.length)];
     const [xRows, yRows] = [x, y].map((data) => (data.length === own.length ? own : 0) as Uint32Array);
     where(condition, 2 * i, 2 * i + 1, { out: chunks.subarray(start, end) });
     where(condition, xRows, yRows, { out: rows.subarray(start, end) });
     start = end;
   }
-  const validity = stretches.some(({ known }) => known)
-    ? joinBits(stretches.map(({ known, condition }) => known ?? constantBits(condition.length, true)))
+  const validity = batches.some(({ known }) => known)
+    ? joinBits(batches.map(({ known, condition }) => known ?? constantBits(condition.length, true)))
     : undefined;
   return gather(
     type,
-    stretches.flatMap(({ x, y }) => [x, y]),
+    batches.flatMap(({ x, y }) => [x, y]),
     byPicks({ chunks, rows }, validity),
   );
 }
 
-function chooseRows(type: DataType, stretch: Stretch): Data {
-  const { condition, known, x, y } = stretch;
+function chooseRows(type: DataType, batch: Batch): Data {
+  const { condition, known, x, y } = batch;
   const { length } = condition;
   const layout = layoutOf(type);
   const repeats = (data: Data): boolean => data.length !== length;
   const isFlat =
     layout === 'bits' || (layout === 'fixed' && (x.stride === 1 || (x.stride > 1 && !repeats(x) && !repeats(y))));
-  if (!isFlat) return chooseByPicks(type, [stretch]);
+  if (!isFlat) return chooseByPicks(type, [batch]);
 
   const spread = (mask: Validity): Bitmask =>
     mask?.length === length ? mask : constantBits(length, !mask || bitAt(mask, 0));
@@ -73,14 +73,14 @@ function chooseRows(type: DataType, stretch: Stretch): Data {
 }
 
 /** A result with dictionaries is one chunk, so that they are merged once. */
-function choose(type: DataType, stretches: Stretch[]): Vector {
+function choose(type: DataType, batches: Batch[]): Vector {
   if (!hasDictionary(type))
     return vectorOrEmpty(
       type,
-      stretches.map((stretch) => chooseRows(type, stretch)),
+      batches.map((batch) => chooseRows(type, batch)),
     );
   const renamed = withNewDictionaryIds(type);
-  return vectorOrEmpty(renamed, [chooseByPicks(renamed, stretches)]);
+  return vectorOrEmpty(renamed, [chooseByPicks(renamed, batches)]);
 }
 
 /** A list's scalar is a Vector too. */
@@ -113,11 +113,11 @@ export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector 
   const scalars = Object.entries({ x, y }).map(([name, value]) =>
     name in columns ? undefined : scalarChunk('ifElse', name, value, type),
   );
-  const stretches = alignChunks('ifElse', { condition, ...columns }).map(([truth, ...chunks]) => {
+  const batches = alignChunks('ifElse', { condition, ...columns }).map(([truth, ...chunks]) => {
     const [ifSet, ifClear] = scalars.map((scalar) => scalar ?? (chunks.shift() as Data));
     return { condition: bitsOf(truth), known: validityOf(truth), x: ifSet, y: ifClear };
   });
-  return choose(type, stretches);
+  return choose(type, batches);
 }
 
 /** `vector` with `scalar` in place of its nulls, as pyarrow's `fill_null`. */
@@ -127,11 +127,11 @@ export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowSca
     throw typeError('fillNull', 'scalar must be one value, but it is a Vector; use ifElse');
   requireOneType('fillNull', 'vector', type, data);
   const y = scalarChunk('fillNull', 'scalar', scalar, type);
-  const stretches = alignChunks('fillNull', { vector }).map(([x]) => ({
+  const batches = alignChunks('fillNull', { vector }).map(([x]) => ({
     condition: presenceOf(x),
     known: undefined,
     x,
     y,
   }));
-  return choose(type, stretches);
+  return choose(type, batches);
 }

@@ -64,7 +64,8 @@ export function inTicks(
   op: Operator,
   scalar: Scalar | Date,
 ): [Operator, Scalar] {
-  if (!isInstant(type) || typeof scalar === 'bigint') return [op, scalar as Scalar];
+  if (!isInstant(type) || typeof scalar === 'bigint' || scalar === Infinity || scalar === -Infinity)
+    return [op, scalar as Scalar];
   const { floor, isExact } = ticksOf(fn, name, type, scalar);
   if (isExact) return [op, floor];
   // The moment lies between two ticks.

@@ -1,20 +1,19 @@
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { readOperator } from '../checks/options';
-import { typeError } from '../errors';
 import { between as betweenFlat, compare as compareFlat } from '../kernels/compare';
 import { compareStrings } from '../kernels/internal/columnar';
 import { A, B } from '../kernels/logic';
 import type { Bitmask, Operator, Scalar } from '../types';
 import { compareNumbers, inTicks, numbersOf } from './compare-numbers';
-import { never, type Test, testRows } from './conditions';
-import { familyOf, requireComparable, requireSuitable } from './families';
+import { joinTests, never, type Test, testRows } from './conditions';
+import { familyOf, requireComparable, requireOneFamily, requireSuitable } from './families';
 import { bothValid, combine, constantBits } from './layout/bits';
 import { nulls } from './layout/build';
 import { bitsOf, validityOf } from './layout/chunks';
-import { arrow } from './layout/library';
 import { layoutOf, valueTypeOf } from './layout/types';
 import { stringsOf } from './layout/views';
 import { and } from './logic';
+import { isLoose, millisecondsOf } from './milliseconds';
 import { type ArrowScalar, scalarChunk } from './scalars';
 import { boolBeside, decoded, isVector, mapToBools, readVector, vectorOrEmpty } from './vectors';
 
@@ -25,9 +24,7 @@ type PairTest = (left: Data, right: Data, out: Bitmask) => void;
 function testOfVectors(fn: string, a: DataType, op: Operator, b: DataType): PairTest {
   const [family, other] = [familyOf(a), familyOf(b)];
   if (family === 'null' || other === 'null') return (left, _, out) => never(left, out);
-  const zoned = [a, b].filter(arrow.DataType.isTimestamp).map((type) => Boolean(type.timezone));
-  if (family !== other || family === 'other' || (zoned.length === 2 && zoned[0] !== zoned[1]))
-    throw typeError(fn, `${a} cannot be compared with ${b}`);
+  requireOneFamily(fn, a, b);
   if (family === 'bool') return (left, right, out) => combine(BOOL_TABLES[op], bitsOf(left), bitsOf(right), out);
   if (family === 'text' || family === 'binary')
     return (left, right, out) => compareStrings(stringsOf(left), op, stringsOf(right), false, out);
@@ -44,6 +41,7 @@ function testOfScalar(fn: string, name: string, type: DataType, op: Operator, sc
     const text = stringsOf(scalarChunk(fn, name, scalar, type));
     return (data, out) => compareStrings(stringsOf(data), op, text, true, out);
   }
+  if (isLoose(type, scalar)) return (data, out) => compareFlat(millisecondsOf(data), op, scalar, { out });
   const [relation, bound] = inTicks(fn, name, type, op, scalar as Scalar | Date);
   return (data, out) => compareFlat(numbersOf(data), relation, bound, { out });
 }
@@ -70,17 +68,12 @@ function testOfRange(type: DataType, low: unknown, high: unknown): Test {
     testOfScalar('between', 'low', type, '>=', low),
     testOfScalar('between', 'high', type, '<=', high),
   ];
-  if (layoutOf(type) === 'fixed') {
+  if (layoutOf(type) === 'fixed' && !isLoose(type, low) && !isLoose(type, high)) {
     const [, least] = inTicks('between', 'low', type, '>=', low as Scalar | Date);
     const [, most] = inTicks('between', 'high', type, '<=', high as Scalar | Date);
     return (data, out) => betweenFlat(numbersOf(data), least, most, { out });
   }
-  return (data, out) => {
-    const second = constantBits(data.length, false);
-    isAbove(data, out);
-    isBelow(data, second);
-    combine(A & B, out, second, out);
-  };
+  return joinTests(A & B, isAbove, isBelow);
 }
 
 /**

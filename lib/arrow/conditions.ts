@@ -18,6 +18,16 @@ export type Test = (data: Data, out: Bitmask) => void;
 
 export const never: Test = (_, out) => combine(0, out, out, out);
 
+/** `table` is a formula over A and B. */
+export function joinTests(table: number, a: Test, b: Test): Test {
+  return (data, out) => {
+    const second = constantBits(data.length, false);
+    a(data, out);
+    b(data, second);
+    combine(table, out, second, out);
+  };
+}
+
 interface Answers {
   readonly values: Bitmask;
   readonly validity: Validity;

@@ -5,9 +5,10 @@ import { typeError } from '../errors';
 import { type ConvertOptions, conversionBy } from '../kernels/convert';
 import { definitionOf } from '../kernels/vectorize/definition';
 import { familyOf } from './families';
+import { Planner } from './formula/batches';
 import { operandOf } from './formula/operands';
 import { type ArrowTypeName, type ArrowTypeOf, arrowTypeOf } from './formula/results';
-import { Runner } from './formula/runner';
+import { store } from './formula/store';
 import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
 import { readVector } from './vectors';
@@ -16,7 +17,7 @@ import { readVector } from './vectors';
 export type ArrowConvertOptions = Omit<ConvertOptions<never>, 'from' | 'out'>;
 
 const OPTIONS = ['scale', 'offset', 'rounding', 'saturate'];
-const runners = new Map<string, Runner>();
+const planners = new Map<string, Planner>();
 
 /**
  * Stores each `value * scale + offset` in `type`, as the flat `convert` does. Nulls stay.
@@ -49,10 +50,8 @@ export function convert(vector: Vector, type: ArrowTypeName | DataType, options?
 
   const { steps, formula, scalars } = conversionBy(scale, offset);
   const key = `${named.name} ${steps} ${rounding} ${storeOptions.saturate}`;
-  const runner = runners.get(key) ?? new Runner({ ...definitionOf(formula), named, storeOptions });
-  runners.set(key, runner);
-  return runner.store(
-    fn,
-    [vector, ...scalars].map((value) => operandOf(fn, 'vector', value)),
-  );
+  const planner = planners.get(key) ?? new Planner({ ...definitionOf(formula), named, storeOptions });
+  planners.set(key, planner);
+  const operands = [vector, ...scalars].map((value) => operandOf(fn, 'vector', value));
+  return store(fn, planner.definition, planner.jobFor(fn, operands, 'value'));
 }

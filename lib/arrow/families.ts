@@ -5,7 +5,7 @@ import { isScalar } from '../checks/scalars';
 import { show, typeError } from '../errors';
 import { isBytes, isDate } from '../kinds';
 import { arrow } from './layout/library';
-import { isInstant } from './time';
+import { isInstant, requireSameZoning } from './time';
 
 export type Family = 'null' | 'bool' | 'number' | 'instant' | 'time' | 'duration' | 'text' | 'binary' | 'other';
 
@@ -40,12 +40,17 @@ export function unsuitable(fn: string, name: string, value: unknown, type: DataT
   return typeError(fn, `${name} must be a vector or a scalar for ${type}, but it is ${show(value)}`);
 }
 
-export const isSuitable = (value: unknown, type: DataType): boolean => SUITS[familyOf(type)](value);
+export const suitabilityFor = (type: DataType): ((value: unknown) => boolean) => SUITS[familyOf(type)];
 
 export function requireSuitable(fn: string, name: string, value: unknown, type: DataType): void {
-  if (!isSuitable(value, type)) throw unsuitable(fn, name, value, type);
+  if (!suitabilityFor(type)(value)) throw unsuitable(fn, name, value, type);
 }
 
 export function requireComparable(fn: string, type: DataType): void {
   if (familyOf(type) === 'other') throw typeError(fn, `${type} cannot be compared`);
+}
+
+export function requireOneFamily(fn: string, a: DataType, b: DataType): void {
+  if (familyOf(a) !== familyOf(b) || familyOf(a) === 'other') throw typeError(fn, `${a} cannot be compared with ${b}`);
+  requireSameZoning(fn, a, b);
 }

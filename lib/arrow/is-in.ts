@@ -1,22 +1,24 @@
-import type { Bool, DataType, Vector } from 'apache-arrow';
+import * as utf8 from '@protobufjs/utf8';
+import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
 import { classNameOf } from '../elements/types';
 import { rangeError, wrongKind } from '../errors';
 import { testOfStrings } from '../kernels/internal/columnar';
 import { testOfSet } from '../kernels/is-in';
-import { A } from '../kernels/logic';
+import { A, B } from '../kernels/logic';
 import { kindOf } from '../kinds';
 import type { Scalar, TypedArray } from '../types';
 import { inTicks, numbersOf } from './compare-numbers';
-import { never, type Test, testRows } from './conditions';
-import { familyOf, isSuitable, requireComparable } from './families';
-import { bitAt, combine, totalLength } from './layout/bits';
+import { joinTests, never, type Test, testRows } from './conditions';
+import { familyOf, requireComparable, requireOneFamily, suitabilityFor } from './families';
+import { bitAt, combine } from './layout/bits';
 import { nulls } from './layout/build';
 import { bitsOf, presenceOf } from './layout/chunks';
 import { valueTypeOf } from './layout/types';
 import { stringsOf } from './layout/views';
+import { isLoose, millisecondsOf } from './milliseconds';
 import type { ArrowScalar } from './scalars';
-import { isInstant, nanosecondsPerTick } from './time';
+import { isTemporal, nanosecondsPerTick } from './time';
 import { decoded, filledChunks, isVector, readVector, requireOneType, vectorOrEmpty } from './vectors';
 
 const fn = 'isIn';
@@ -24,9 +26,9 @@ const fn = 'isIn';
 /** Times come in the unit of `type`, since `get` would round some and give others in their own. */
 function listOf(values: Vector, type: DataType): unknown[] {
   const own = valueTypeOf(values.type);
-  const [family, chunks] = [familyOf(own), filledChunks(values.data).map((chunk) => decoded(fn, chunk))];
-  if (family !== familyOf(type) || !['instant', 'time', 'duration'].includes(family))
-    return [...vectorOrEmpty(own, chunks)];
+  const chunks = filledChunks(values.data).map((chunk) => decoded(fn, chunk));
+  if (!isTemporal(own) || !isTemporal(type)) return [...vectorOrEmpty(own, chunks)];
+  requireOneFamily(fn, type, own);
   const [from, to] = [nanosecondsPerTick(own), nanosecondsPerTick(type)];
   return chunks.flatMap((data) => {
     const isPresent = presenceOf(data);
@@ -38,25 +40,37 @@ function listOf(values: Vector, type: DataType): unknown[] {
   });
 }
 
+/** Writes text straight into one buffer, since an array for each member would cost more than all the rest. */
 function testOfTexts(members: readonly (string | Uint8Array)[]): Test {
-  const encoder = new TextEncoder();
-  const texts = members.map((member) => (typeof member === 'string' ? encoder.encode(member) : member));
-  const total = totalLength(texts);
+  const offsets = new Int32Array(members.length + 1);
+  const total = members.reduce((sum, text) => sum + (typeof text === 'string' ? utf8.length(text) : text.length), 0);
   if (total >= 2 ** 31) throw rangeError(fn, `values must have less than 2 GiB of text, but it has ${total} bytes`);
-  const [offsets, bytes] = [new Int32Array(texts.length + 1), new Uint8Array(total)];
-  for (const [i, text] of texts.entries()) {
-    bytes.set(text, offsets[i]);
-    offsets[i + 1] = offsets[i] + text.length;
+  const bytes = new Uint8Array(total);
+  for (let i = 0; i < members.length; i++) {
+    const text = members[i];
+    if (typeof text !== 'string') bytes.set(text, offsets[i]);
+    // Arrow stores a lone surrogate as U+FFFD.
+    offsets[i + 1] =
+      offsets[i] + (typeof text === 'string' ? utf8.write(text.toWellFormed(), bytes, offsets[i]) : text.length);
   }
   const test = testOfStrings(offsets, bytes);
   return (data, out) => test(stringsOf(data), out);
 }
 
-function testOfNumbers(type: DataType, members: readonly (Scalar | Date)[]): Test {
-  const numbers = isInstant(type) ? members.map((member) => inTicks(fn, 'values', type, '==', member)[1]) : members;
-  const test = testOfSet(readArray(fn, 'vector', numbersOf(nulls(type, 0))), numbers as Scalar[]);
+/** `read` gives a chunk's rows in the form that `members` have. */
+function testAmong(type: DataType, members: readonly Scalar[], read: (data: Data) => TypedArray): Test {
+  const test = testOfSet(readArray(fn, 'vector', read(nulls(type, 0))), members);
   return (data, out) =>
-    test(readArray(fn, 'vector', numbersOf(data)), { ...out, name: 'out', bytes: out.bits, result: out });
+    test(readArray(fn, 'vector', read(data)), { ...out, name: 'out', bytes: out.bits, result: out });
+}
+
+function testOfInstants(type: DataType, members: readonly (Scalar | Date)[]): Test {
+  const loose = members.filter((member) => isLoose(type, member));
+  const ticks = members.flatMap((member) =>
+    isLoose(type, member) ? [] : inTicks(fn, 'values', type, '==', member)[1],
+  );
+  const isAmongTicks = testAmong(type, ticks, numbersOf);
+  return loose.length === 0 ? isAmongTicks : joinTests(A | B, isAmongTicks, testAmong(type, loose, millisecondsOf));
 }
 
 function testFor(type: DataType, members: readonly unknown[]): Test {
@@ -70,8 +84,10 @@ function testFor(type: DataType, members: readonly unknown[]): Test {
     case 'text':
     case 'binary':
       return testOfTexts(members as string[]);
+    case 'instant':
+      return testOfInstants(type, members as Scalar[]);
     default:
-      return testOfNumbers(type, members as Scalar[]);
+      return testAmong(type, members as Scalar[], numbersOf);
   }
 }
 
@@ -93,7 +109,8 @@ export function isIn(
   if (!isVector(values) && !Array.isArray(values) && classNameOf(values) === undefined && kindOf(values) !== 'Set')
     throw wrongKind(fn, 'values', 'a plain or a typed array, a Set or a Vector', values);
   const list = isVector(values) ? listOf(readVector(fn, 'values', values), type) : Array.from(values as unknown[]);
-  const stray = familyOf(type) === 'null' ? -1 : list.findIndex((value) => value !== null && !isSuitable(value, type));
+  const suits = suitabilityFor(type);
+  const stray = familyOf(type) === 'null' ? -1 : list.findIndex((value) => value !== null && !suits(value));
   if (stray >= 0) throw wrongKind(fn, `values[${stray}]`, `null or a scalar for ${type}`, list[stray]);
   const members = list.filter((value) => value !== null);
   return testRows(fn, vector, testFor(type, members), members.length < list.length);

@@ -1,19 +1,24 @@
-// A vector's rows, reduced to a scalar. Nulls are skipped, and a reduction of none is null.
+// A vector's rows, reduced to a scalar, or to a row for each group. Nulls are skipped, and a reduction of none is null.
 
-import type { Bool, DataType, Vector } from 'apache-arrow';
+import type { Bool, DataType, Float64, Vector } from 'apache-arrow';
 import { readKnownOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { IDENTITY } from '../formula/formula';
+import { convert } from '../kernels/convert';
 import { countTrue as countBits } from '../kernels/count';
-import { REDUCE_OPTIONS } from '../kernels/internal/reduction';
 import { definitionOf } from '../kernels/vectorize/definition';
+import { KINDS, type ReductionName } from '../reduce/kinds';
 import type { Mask, Scalar } from '../types';
 import { type Family, familyOf } from './families';
+import { Planner } from './formula/batches';
 import { operandOf } from './formula/operands';
-import { Runner } from './formula/runner';
-import { truthOf } from './layout/chunks';
+import { OPTIONS, type Options, reduce as reduceFormula } from './formula/reduce';
+import type { Grouping } from './group-by';
+import { build, vectorOf } from './layout/build';
+import { truthOf, validityOf, valuesOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
+import { take } from './rows';
 import { filledChunks, readCondition, readVector } from './vectors';
 
 /** The options of a reduction. */
@@ -22,6 +27,11 @@ export interface ArrowReduceOptions {
   readonly mask?: Vector<Bool> | Mask | undefined;
   /** Skips NaN too. Otherwise one NaN makes the result NaN. */
   readonly skipNaN?: boolean | undefined;
+}
+
+/** The options of a reduction by groups, which gives null for a group in which no row counted. */
+export interface ArrowGroupOptions extends ArrowReduceOptions {
+  readonly by: Grouping;
 }
 
 /** A bigint for types of 64 bits. */
@@ -33,16 +43,20 @@ type Total<T extends DataType> = 0 extends 1 & T
 
 const ADDABLE: Family[] = ['null', 'bool', 'number', 'duration'];
 const ORDERED: Family[] = [...ADDABLE, 'instant', 'time'];
-const runner = new Runner(definitionOf(IDENTITY));
+const planner = new Planner(definitionOf(IDENTITY));
 
-function reduce(
-  name: 'sum' | 'mean' | 'min' | 'max',
-  vector: Vector,
-  options: ArrowReduceOptions | undefined,
-): Scalar | boolean | null {
-  const given = readKnownOptions(name, options, REDUCE_OPTIONS);
+/** Each group's extreme in the vector's own type, which a double could not keep. */
+function takeExtremes(name: ReductionName, vector: Vector, options: Options): Vector {
+  const where = KINDS[name].ending === 'least' ? 'argmin' : 'argmax';
+  const [found] = (reduceFormula(where, planner, [operandOf(name, 'vector', vector)], options) as Vector).data;
+  const values = convert(valuesOf(found), 'int64');
+  return take(vector, vectorOf([build(new arrow.Int64(), found.length, validityOf(found), { values })]));
+}
+
+function reduce(name: ReductionName, vector: Vector, options: Options | undefined): unknown {
+  const given = readKnownOptions(name, options, OPTIONS);
   const type = valueTypeOf(readVector(name, 'vector', vector).type);
-  const [family, isExtreme] = [familyOf(type), name === 'min' || name === 'max'];
+  const [family, isExtreme] = [familyOf(type), KINDS[name].gives === 'value'];
   if (!(isExtreme ? ORDERED : ADDABLE).includes(family)) {
     const remedy = arrow.DataType.isDecimal(type) ? "; convert it to 'float64' first" : '';
     throw typeError(
@@ -50,27 +64,40 @@ function reduce(
       `vector must be of numbers, booleans or ${isExtreme ? 'times' : 'durations'}, but it is of type ${type}${remedy}`,
     );
   }
-  const result = runner.reduce(name, [operandOf(name, 'vector', vector)], given);
+  if (given.by !== undefined && isExtreme && family !== 'number') return takeExtremes(name, vector, given);
+  const result = reduceFormula(name, planner, [operandOf(name, 'vector', vector)], given);
   return isExtreme && family === 'bool' && result !== null ? result === 1 : result;
 }
 
+/** The sum of each group. */
+export function sum(vector: Vector, options: ArrowGroupOptions): Vector<Float64>;
 /** As pyarrow's `sum`. Integers add exactly, and a sum of 64-bit ones is a bigint that never wraps. */
-export function sum<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): Total<T> | null {
-  return reduce('sum', vector, options) as never;
+export function sum<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): Total<T> | null;
+export function sum(vector: Vector, options?: Options): unknown {
+  return reduce('sum', vector, options);
 }
 
+/** The mean of each group. */
+export function mean(vector: Vector, options: ArrowGroupOptions): Vector<Float64>;
 /** As pyarrow's `mean`. */
-export function mean(vector: Vector, options?: ArrowReduceOptions): number | null {
-  return reduce('mean', vector, options) as never;
+export function mean(vector: Vector, options?: ArrowReduceOptions): number | null;
+export function mean(vector: Vector, options?: Options): unknown {
+  return reduce('mean', vector, options);
 }
 
+/** The least value of each group. Numbers come as `Float64`, but 64-bit integers and all else in their own type. */
+export function min(vector: Vector, options: ArrowGroupOptions): Vector;
 /** The least value, in the form that `vector.get` gives. -0 is below 0. */
-export function min<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null {
+export function min<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null;
+export function min(vector: Vector, options?: Options): unknown {
   return reduce('min', vector, options);
 }
 
+/** The greatest value of each group, in the types of `min`. */
+export function max(vector: Vector, options: ArrowGroupOptions): Vector;
 /** The greatest value, in the form that `vector.get` gives. */
-export function max<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null {
+export function max<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null;
+export function max(vector: Vector, options?: Options): unknown {
   return reduce('max', vector, options);
 }
 

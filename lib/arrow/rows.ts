@@ -14,6 +14,7 @@ import { truthOf, validityOf, valuesOf } from './layout/chunks';
 import { gather, unpadded } from './layout/gather';
 import { admit, arrow, libraryOf } from './layout/library';
 import { asUint32, byIndices, byMask, checkIndices, NO_ROW } from './layout/selection';
+import { rootClassOf } from './layout/stand-in';
 import { isTable, isVector, readCondition, readVector, requireOneType } from './vectors';
 
 type Source = Table | RecordBatch | Vector;
@@ -35,18 +36,21 @@ function readRows(fn: string, source: unknown): Rows {
   if (!isTable(source)) throw wrongKind(fn, 'the first argument', 'an Arrow Table, RecordBatch or Vector', source);
   const { schema, numRows, data } = source;
   const chunks = [data].flat();
-  const model = schema.fields[0]?.type ?? chunks[0]?.type ?? new arrow.Null();
-  admit(fn, 'the table', model, chunks[0]);
-  const library = libraryOf(model);
+  admit(fn, 'the table', source);
+  const library = libraryOf(schema.fields[0]?.type ?? chunks[0]?.type ?? new arrow.Null());
+  // The source's own classes are those of its copy of Arrow, even where `library` only stands in for that.
+  const [firstBatch] = 'batches' in source ? source.batches : [source];
+  const Batch = firstBatch ? rootClassOf<typeof RecordBatch>(firstBatch) : library.RecordBatch;
   // Before 21.2 a batch has no metadata, and refuses a third argument.
   const metadata = [(source as RecordBatch).metadata].filter(Boolean) as [Map<string, string>];
-  const batchOf = (chunk: Data): RecordBatch => new library.RecordBatch(schema, chunk as Data<Struct>, ...metadata);
+  const batchOf = (chunk: Data): RecordBatch => new Batch(schema, chunk as Data<Struct>, ...metadata);
   return {
     name: 'the table',
     length: numRows,
     type: new library.Struct(schema.fields),
     chunks,
-    rebuild: (kept) => (Array.isArray(data) ? new library.Table(schema, kept.map(batchOf)) : batchOf(kept[0])),
+    rebuild: (kept) =>
+      Array.isArray(data) ? new (rootClassOf<typeof Table>(source))(schema, kept.map(batchOf)) : batchOf(kept[0]),
   };
 }
 

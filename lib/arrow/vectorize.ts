@@ -1,30 +1,43 @@
 import type { Bool, DataType, FixedSizeList, Float64, Int64, Uint64, Vector } from 'apache-arrow';
 import { LITERAL } from '../formula/formula';
-import { REDUCE_OPTIONS } from '../kernels/internal/reduction';
+import { explain } from '../formula/run';
 import { optionsAmong } from '../kernels/vectorize/arguments';
-import { define, withReductions } from '../kernels/vectorize/definition';
-import type { FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
+import { type Definition, kernelFor, withReductions } from '../kernels/vectorize/definition';
+import { outsideOf } from '../kernels/vectorize/fixed';
+import type { ByResults, Extremes, FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
 import type { Scalar } from '../types';
-import { type Operand, readOperand } from './formula/operands';
+import { Planner } from './formula/batches';
+import { type CheckedArgument, readOperand } from './formula/operands';
 import { requireOnlyCompared } from './formula/plan';
+import { OPTIONS, reduce } from './formula/reduce';
 import { type ArrowTypeName, type ArrowTypeOf, arrowTypeOf } from './formula/results';
-import { Runner } from './formula/runner';
+import { store, storerFor } from './formula/store';
 import { arrow } from './layout/library';
-import type { ArrowReduceOptions } from './reduce';
+import type { ArrowGroupOptions, ArrowReduceOptions } from './reduce';
 import type { ArrowScalar } from './scalars';
 
 /** The options of {@link vectorize}. */
 export type ArrowVectorizeOptions<Name extends ArrowTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
 
+/** Of all rows it gives `One`, or `Several` for several results. By groups it gives a vector of `Item`, or of lists of those. */
+interface Reduction<Args extends readonly unknown[], Value, One, Several, Item extends DataType = Float64> {
+  (...args: [...Args, options: ArrowGroupOptions]): Vector<ByResults<Value, Item, FixedSizeList<Item>>>;
+  (...args: [...Args, options?: ArrowReduceOptions]): ByResults<Value, One, Several> | null;
+}
+
+type ExtremeType<Value> = [Value] extends [number | number[]] ? Float64 : Float64 | Int64 | Uint64;
+
 /** A formula, compiled. Its reductions skip the rows that would be null, and give null if none is left. */
 export interface ArrowKernel<Args extends readonly unknown[], T extends DataType, Value = number> {
   (...args: Args): Vector<T>;
-  sum(...args: [...Args, options?: ArrowReduceOptions]): Value | null;
-  mean(...args: [...Args, options?: ArrowReduceOptions]): number | null;
-  min(...args: [...Args, options?: ArrowReduceOptions]): Value | null;
-  max(...args: [...Args, options?: ArrowReduceOptions]): Value | null;
-  argmin(...args: [...Args, options?: ArrowReduceOptions]): number | null;
-  argmax(...args: [...Args, options?: ArrowReduceOptions]): number | null;
+  /** The program that these arguments would run, and how it would run. The text may change in any release. */
+  explain(...args: Args): string;
+  sum: Reduction<Args, Value, Value, Float64Array>;
+  mean: Reduction<Args, Value, number, Float64Array>;
+  min: Reduction<Args, Value, Value, Extremes<Value>, ExtremeType<Value>>;
+  max: Reduction<Args, Value, Value, Extremes<Value>, ExtremeType<Value>>;
+  argmin: Reduction<Args, Value, number, Float64Array>;
+  argmax: Reduction<Args, Value, number, Float64Array>;
 }
 
 /** A vector or a scalar for each parameter, and a table for an object pattern. */
@@ -43,6 +56,30 @@ type ResultType<R, Name> = 0 extends 1 & R
     : [R, Name] extends [boolean, undefined]
       ? Bool
       : ItemType<R, Name>;
+
+function kernelOf(definition: Definition): unknown {
+  const { formula, parameters, named } = definition;
+  if (named) arrowTypeOf('vectorize', arrow, named);
+  requireOnlyCompared(formula, (source) => formula.sources[source].parameter === LITERAL);
+  const planner = new Planner(definition);
+  const operandsIn = (fn: string, args: unknown[]): CheckedArgument[] => {
+    const outside = outsideOf(formula);
+    return parameters.map((each) => readOperand(fn, each, args, outside));
+  };
+
+  function kernel(...args: unknown[]): Vector {
+    optionsAmong('vectorize', args, formula.parameters, []);
+    return store('vectorize', definition, planner.jobFor('vectorize', operandsIn('vectorize', args), 'value'));
+  }
+  kernel.explain = (...args: unknown[]): string => {
+    optionsAmong('explain', args, formula.parameters, []);
+    return explain(storerFor('explain', definition, planner.jobFor('explain', operandsIn('explain', args), 'value')));
+  };
+  return withReductions(kernel, (name) => (...args) => {
+    const given = optionsAmong(name, args, formula.parameters, OPTIONS);
+    return reduce(name, planner, operandsIn(name, args), given);
+  });
+}
 
 /**
  * Compiles a function of numbers into a kernel over vectors and scalars. An object pattern takes a table or a batch.
@@ -63,20 +100,5 @@ export function vectorize(
   options?: ArrowVectorizeOptions<ArrowTypeName | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  const definition = define(source, options, { hasPlanes: false, allowsStrings: true });
-  const { formula, named } = definition;
-  if (named) arrowTypeOf('vectorize', arrow, named);
-  requireOnlyCompared(formula, (source) => formula.sources[source].parameter === LITERAL);
-  const runner = new Runner(definition);
-  const operandsIn = (fn: string, args: unknown[]): Operand[] =>
-    formula.sources.map((each) => readOperand(fn, each, args));
-
-  function kernel(...args: unknown[]): Vector {
-    optionsAmong('vectorize', args, formula.parameters, []);
-    return runner.store('vectorize', operandsIn('vectorize', args));
-  }
-  return withReductions(definition, kernel, (name) => (...args) => {
-    const given = optionsAmong<ArrowReduceOptions>(name, args, formula.parameters, REDUCE_OPTIONS);
-    return runner.reduce(name, operandsIn(name, args), given);
-  });
+  return kernelFor(source, options, { isOfBackend: true, allowsStrings: true }, kernelOf);
 }

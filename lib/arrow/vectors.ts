@@ -32,8 +32,16 @@ export function isTable(value: unknown): value is Table | RecordBatch {
 
 export function readVector(fn: string, name: string, value: unknown): Vector {
   if (!isVector(value)) throw wrongKind(fn, name, 'an Arrow Vector', value);
-  admit(fn, name, value.type, value.data[0]);
+  admit(fn, name, value);
   return value;
+}
+
+export function columnIndex(fn: string, owner: string, fields: readonly { name: string }[], key: string): number {
+  const names = fields.map(({ name }) => name);
+  const index = names.indexOf(key);
+  if (index < 0) throw typeError(fn, `${owner} has no column ${key}; its columns are ${names.join(', ')}`);
+  if (names.lastIndexOf(key) !== index) throw typeError(fn, `${owner} has several columns ${key}; select one of them`);
+  return index;
 }
 
 export function readBools(fn: string, name: string, value: unknown): Vector<Bool> {
@@ -64,47 +72,47 @@ export function filledChunks(chunks: readonly Data[]): readonly Data[] {
   return chunks.every(isSound) ? chunks : chunks.filter((chunk) => chunk.length > 0).map(unpadded);
 }
 
-/** A chunk of each vector, for each stretch of rows in which none changes chunk. They are of one length. */
-export function stretchesOf(vectors: readonly Pick<Vector, 'data'>[]): Data[][] {
-  const stretches: Data[][] = [];
+/** A chunk of each vector, for each batch of rows in which none changes chunk. They are of one length. */
+export function batchesOf(vectors: readonly Pick<Vector, 'data'>[]): Data[][] {
+  const batches: Data[][] = [];
   const [indices, used] = [vectors.map(() => 0), vectors.map(() => 0)];
   const lists = vectors.map(({ data }) => filledChunks(data));
   while (indices[0] < lists[0].length) {
     let rows = Infinity;
     for (let i = 0; i < lists.length; i++) rows = Math.min(rows, lists[i][indices[i]].length - used[i]);
-    const pieces: Data[] = new Array(lists.length);
+    const batch: Data[] = new Array(lists.length);
     for (let i = 0; i < lists.length; i++) {
       const chunk = lists[i][indices[i]];
-      pieces[i] = rows === chunk.length ? chunk : chunk.slice(used[i], rows);
+      batch[i] = rows === chunk.length ? chunk : chunk.slice(used[i], rows);
       used[i] = (used[i] + rows) % chunk.length;
       if (used[i] === 0) indices[i]++;
     }
-    stretches.push(pieces);
+    batches.push(batch);
   }
-  return stretches;
+  return batches;
 }
 
 export function alignChunks(fn: string, operands: Record<string, Vector>): Data[][] {
   requireSameLengths(fn, Object.entries(operands));
-  return stretchesOf(Object.values(operands));
+  return batchesOf(Object.values(operands));
 }
 
 export function vectorOrEmpty<T extends DataType>(type: T, chunks: Data<T>[]): Vector<T> {
   return vectorOf(chunks.length > 0 ? chunks : [nulls(type, 0)]);
 }
 
-/** A condition that is chunked as the aligned stretches are. `test` fills `out`, and returns where that is known. */
+/** A condition that is chunked as the aligned batches are. `test` fills `out`, and returns where that is known. */
 export function mapToBools(
   fn: string,
   type: Bool,
   operands: Record<string, Vector>,
   test: (chunks: Data[], out: Bitmask) => Validity,
 ): Vector<Bool> {
-  const stretches = alignChunks(fn, operands);
-  const arena = new Arena(stretches.length);
-  const chunks = stretches.map((stretch) => {
-    const out = arena.mask(stretch[0].length);
-    return buildBools(type, out, test(stretch, out), arena);
+  const batches = alignChunks(fn, operands);
+  const arena = new Arena(batches.length);
+  const chunks = batches.map((batch) => {
+    const out = arena.mask(batch[0].length);
+    return buildBools(type, out, test(batch, out), arena);
   });
   return vectorOrEmpty(type, chunks);
 }

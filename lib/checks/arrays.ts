@@ -3,6 +3,7 @@
 import type { Bits } from '../../binding';
 import {
   type ClassName,
+  classNamed,
   classNameOf,
   type Element,
   lengthOf,
@@ -50,6 +51,10 @@ export function readArray(fn: string, name: string, value: unknown): CheckedArra
   return { name, array, className, type: typeOfClass(className), length };
 }
 
+/** The same elements in the built-in class, whose `subarray` runs no code of the caller's. */
+export const plainView = ({ array, className, length }: CheckedArray): TypedArray =>
+  new (classNamed(className))(array.buffer, array.byteOffset, length);
+
 export function readIntegers(fn: string, name: string, value: unknown): CheckedArray {
   const data = readArray(fn, name, value);
   if (data.type.kind === 'float') throw wrongKind(fn, name, 'an integer array', value);
@@ -68,6 +73,11 @@ export function requireSameLength(
   model: Pick<CheckedArray, 'name' | 'length'>,
 ): void {
   if (data.length !== model.length) throw wrongLength(fn, data.name, data.length, `${model.name} has ${model.length}`);
+}
+
+/** For a function that gives positions among the elements in a `Uint32Array`. */
+export function requirePositions(fn: string, { name, length }: Pick<CheckedArray, 'name' | 'length'>): void {
+  if (length >= 2 ** 32) throw wrongLength(fn, name, length, 'a Uint32Array holds positions among fewer than 2 ** 32');
 }
 
 /** An array with the type and length of `model`. */

@@ -2,7 +2,7 @@
 
 import { classNameOf, lengthOf, typeOfClass } from '../elements/types';
 import { rangeError, wrongKind, wrongLength } from '../errors';
-import type { Bitmask, OutOptions, TypedArray } from '../types';
+import type { Bitmask, Mask, OutOptions, TypedArray } from '../types';
 import { type CheckedArray, readArray } from './arrays';
 import { readInteger, readOptions } from './options';
 
@@ -79,4 +79,17 @@ export function readMaskOut(fn: string, options: OutOptions<unknown> | undefined
     throw wrongKind(fn, 'out', 'a Bitmask or an array of bytes', out);
   const { bytes, offset, length } = readMask(fn, 'out', out);
   return { name: 'out', bytes, offset, length, result: out as object };
+}
+
+/** For bytes that lanewise itself has made or checked. */
+export function byteMaskOf(bytes: TypedArray): CheckedMask {
+  return { name: 'mask', bytes, offset: BYTE_MASK, length: bytes.length };
+}
+
+/** Some of a checked mask's entries, in a form whose reading runs no getter. */
+export function asMask(mask: CheckedMask, first = 0, length = mask.length): Mask {
+  const { bytes, offset } = mask;
+  return offset === BYTE_MASK
+    ? (bytes.subarray(first, first + length) as Uint8Array)
+    : { bits: bytes as Uint8Array, offset: offset + first, length };
 }

@@ -57,7 +57,8 @@ export function readKnownOptions<Options extends object>(
 ): Partial<Options> {
   const checked = readOptions(fn, options);
   for (const key in checked)
-    if (!known.includes(key)) throw typeError(fn, `there is no option ${key}; the options are ${known.join(', ')}`);
+    if (key !== known[0] && !known.includes(key))
+      throw typeError(fn, `there is no option ${key}; the options are ${known.join(', ') || 'none'}`);
   return checked;
 }
 

@@ -21,6 +21,17 @@ export function allocate<T extends TypedArray>(className: ClassName, length: num
   return array as T;
 }
 
+/** Scratch of up to this size is kept: faulting in new pages took a quarter to half of a median of 32 Ki items. */
+const KEPT_BYTES = 2 ** 20;
+let kept: ArrayBuffer | undefined;
+
+/** Uninitialised scratch, which is good until the next call of this. */
+export function borrow(className: ClassName, length: number): TypedArray {
+  if (length * typeOfClass(className).width > KEPT_BYTES) return allocate(className, length);
+  kept ??= new ArrayBuffer(KEPT_BYTES);
+  return new (classNamed(className))(kept, 0, length);
+}
+
 /** Gives a new array the class of `model`, be that `Buffer`, a subclass or another realm's. No constructor of theirs runs. */
 function inClassOf(model: TypedArray, className: ClassName, result: TypedArray): TypedArray {
   const prototype = Object.getPrototypeOf(model);

@@ -2,6 +2,7 @@
 
 import type { Width } from '../../binding';
 import { ElementType } from '../host/enums';
+import { isShared } from '../kinds';
 import type { TypedArray } from '../types';
 
 export interface ArrayClass {
@@ -22,10 +23,10 @@ export interface Element {
 
 function integer(kind: 'unsigned' | 'signed', width: Width): Element {
   const bits = BigInt(8 * width);
-  const min = kind === 'signed' ? -(2n ** (bits - 1n)) : 0n;
+  const min = kind === 'signed' ? -(1n << (bits - 1n)) : 0n;
   const exact = width === 8 ? BigInt : Number;
   const name = `${kind === 'signed' ? 'int' : 'uint'}${bits}` as Element['name'];
-  return { name, id: ElementType[name], width, kind, min: exact(min), max: exact(min + 2n ** bits - 1n) };
+  return { name, id: ElementType[name], width, kind, min: exact(min), max: exact(min + (1n << bits) - 1n) };
 }
 
 function float(width: Width): Element {
@@ -109,3 +110,7 @@ export function viewAs<T extends TypedArray>(className: ClassName, array: ArrayB
   const length = array.byteLength / typeOfClass(className).width;
   return new (classNamed(className))(array.buffer, array.byteOffset, length) as T;
 }
+
+/** Two `SharedArrayBuffer`s may be the same memory. */
+export const mayShareMemory = ({ buffer: a }: TypedArray, { buffer: b }: TypedArray): boolean =>
+  a === b || (isShared(a) && isShared(b));

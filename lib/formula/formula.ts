@@ -1,13 +1,24 @@
-// A formula once it is parsed: JavaScript's operators over inputs, with no variables or branches left, and no types yet.
+// A formula once it is parsed: JavaScript's operators over inputs, with no variables, branches or calls left, and no types yet.
 
 import { rangeError, typeError } from '../errors';
+import type { List } from './helpers';
 
 export type Constant = number | bigint | boolean;
 
-/** A stretch of the source text. */
+/** A part of the source text. */
 export interface Spot {
   readonly start: number;
   readonly end: number;
+  /** The text of the function that it lies in, which may be a helper's. The parser calls it so. */
+  readonly sourceFile?: string;
+}
+
+/** What the caller's kind of formula allows. */
+export interface Dialect {
+  readonly allowsStrings?: boolean;
+  /** The first parameter is the index, and the other arrays are tables. */
+  readonly isIndexed?: boolean;
+  readonly precision?: 'float32' | 'float64';
 }
 
 /** One array or scalar that a call supplies: an argument, or what lies under some keys of one. */
@@ -15,17 +26,25 @@ export interface Source {
   readonly name: string;
   readonly parameter: number;
   readonly keys: readonly string[];
+  /** Without one, it may have a value for each item. */
+  readonly role?: 'index' | 'table' | 'scalar' | undefined;
   /** If the formula reads it by components: how many it needs at least. */
   components?: number;
+  /** Without an array pattern, a subscript may also be a key that has lost its quotes. */
+  hasArrayPattern?: boolean;
 }
 
 /** The `parameter` of a source that no call supplies: a string in the formula, which is its one key. */
 export const LITERAL = -1;
+/** That of an outside value. Its keys start with the number of a list, and that of an entry. */
+export const OUTSIDE = -2;
 
 export type Term =
   | { readonly kind: 'constant'; readonly value: Constant }
   | { readonly kind: 'input'; readonly source: number; readonly component: number }
   | { readonly kind: 'operation'; readonly operator: string; readonly args: readonly Term[]; readonly at: Spot };
+
+export type Operation = Extract<Term, { kind: 'operation' }>;
 
 export interface Formula {
   readonly text: string;
@@ -34,23 +53,28 @@ export interface Formula {
   /** Those that the results depend on, each after its own arguments. */
   readonly terms: readonly Term[];
   readonly results: readonly Term[];
+  /** The option `uses`, and those of the helpers. */
+  readonly lists?: readonly List[];
+  /** Makes `1n === 1` hold, for a backend whose users do not see which of the two a column has. */
+  readonly bigintsAreNumbers?: boolean;
 }
 
-export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, operations: 4096 };
+export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, loops: 16, operations: 4096 };
+
+/** Of a loop, from one entry. */
+export const MAX_TURNS = 2 ** 24;
 
 /** The most values that one partial result of a reduction takes in. */
 export const RUN_ITEMS = 2 ** 15;
 
-const X: Term = { kind: 'input', source: 0, component: 0 };
+/** `([a, b, c]) => [a, b, c]` for so many components. No parser is needed. */
+export function identityOf(components: number): Formula {
+  const terms = Array.from({ length: components }, (_, component): Term => ({ kind: 'input', source: 0, component }));
+  return { text: '', parameters: 1, sources: [{ name: 'x', parameter: 0, keys: [] }], terms, results: terms };
+}
 
-/** `(x) => x`, for which no parser is needed. */
-export const IDENTITY: Formula = {
-  text: '',
-  parameters: 1,
-  sources: [{ name: 'x', parameter: 0, keys: [] }],
-  terms: [X],
-  results: [X],
-};
+/** `(x) => x`. */
+export const IDENTITY = identityOf(1);
 
 /** Those of `terms` that the results depend on. */
 export function neededBy(results: readonly Term[], terms: readonly Term[]): Term[] {
@@ -60,14 +84,22 @@ export function neededBy(results: readonly Term[], terms: readonly Term[]): Term
   return terms.filter((term) => needed.has(term));
 }
 
+/** The end of each loop. parse/loops.ts explains those. */
+export const loopsAmong = (terms: readonly Term[]): Term[] =>
+  terms.filter((term) => term.kind === 'operation' && term.operator === 'again');
+
+/** The formula with other results, and with those of `terms` that it then needs. */
+export function withResults(formula: Formula, results: readonly Term[], terms: readonly Term[]): Formula {
+  return { ...formula, terms: neededBy([...results, ...loopsAmong(terms)], terms), results };
+}
+
 /** The formula, with the input or constant that `replace` gives for a term in its place. */
 export function rewrite(formula: Formula, replace: (term: Term) => Term | undefined): Formula {
   const copies = new Map<Term, Term>();
   const copyOf = (term: Term): Term => copies.get(term) as Term;
   for (const term of formula.terms)
     copies.set(term, replace(term) ?? (term.kind === 'operation' ? { ...term, args: term.args.map(copyOf) } : term));
-  const results = formula.results.map(copyOf);
-  return { ...formula, terms: neededBy(results, [...copies.values()]), results };
+  return withResults(formula, formula.results.map(copyOf), [...copies.values()]);
 }
 
 /** The line of the spot, or a part of it, above carets. */
@@ -83,7 +115,7 @@ function excerpt(text: string, { start, end }: Spot): string {
 }
 
 export function badFormula(text: string, at: Spot, problem: string): TypeError {
-  return typeError('vectorize', problem + excerpt(text, at));
+  return typeError('vectorize', problem + excerpt(at.sourceFile ?? text, at));
 }
 
 /** A term that is no operation has no spot of its own. */
@@ -92,6 +124,8 @@ export function spotOf({ text }: Formula, term: Term): Spot {
 }
 
 export function pastLimit(limit: keyof typeof LIMITS): RangeError {
-  const unit = { bytes: 'bytes of source', nesting: 'levels of nesting' }[limit as string] ?? limit;
+  const unit =
+    { bytes: 'bytes of source', nesting: 'levels of nesting', loops: 'loops within each other' }[limit as string] ??
+    limit;
   return rangeError('vectorize', `the formula has more than ${LIMITS[limit]} ${unit}; split it into several`);
 }

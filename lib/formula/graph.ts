@@ -1,16 +1,29 @@
-// Operations on lanes, as the machine has them. Equal nodes are one object, so a repeated value is computed once.
+// Operations on lanes. Equal nodes are one object, so a repeated value is computed once.
 
-import { Operation } from '../host/enums';
+import type { Ending } from '../host/enums';
+import { OPERATIONS } from '../host/operations';
 import type { TypeName } from '../types';
 
 export type Lane = 'int32' | 'int64' | 'float32' | 'float64';
 
-/** `emit` spells each of these as another operation, or as none. */
-type Alias = 'abs' | 'negate' | 'cast' | 'unsignedToFloat64' | 'fromFloat16' | 'loadOfPair';
-type Leaf = 'constant' | 'scalar' | 'column';
-export type Op = keyof typeof Operation | Alias | Leaf;
+/** ir/expand.ts spells these out. `clamp` takes NaN as 0, and `bound` as its least value. */
+type Composite = 'abs' | 'negate' | 'cast' | 'minimum' | 'maximum' | 'clamp' | 'bound' | 'leadingZeros' | 'line';
+/** `toIndex` gives -1 for a float that is no int32. `assume` states facts, and parse/loops.ts explains the others. */
+type Structure = 'toIndex' | 'assume' | 'loop' | 'carry' | 'again' | 'exit';
+export type Op = keyof typeof OPERATIONS | Composite | Structure;
+export type EndingName = keyof typeof Ending;
 
-export interface Node {
+/** What is sure about a node's values, whatever the arguments hold. */
+export interface Facts {
+  /** Both hold for every value but NaN. */
+  readonly min: number;
+  readonly max: number;
+  readonly mayBeNaN: boolean;
+  /** A power of two of which every finite value is a multiple, or 0. */
+  readonly grain: number;
+}
+
+export interface Node extends Details {
   readonly id: number;
   readonly op: Op;
   /** Of the result. */
@@ -18,23 +31,35 @@ export interface Node {
   readonly args: readonly Node[];
   /** Whether it is the same for every item. */
   readonly isUniform: boolean;
-  /** The longest chain of operations behind it. */
-  readonly depth: number;
-  /** A constant's value, a scalar's number among the scalars, or a load's among the input columns. */
+  /** A constant's value, or the number of a scalar, an input column, a table, a loop or a carried value. */
   readonly value: number | bigint;
-  /** What a load reads: a type, or for a field the byte of each item at which it starts. */
-  readonly detail?: TypeName | number;
+  /** Of a carried value: what it is in the next turn. */
+  next?: Node;
+}
+
+interface Details {
+  /** What a load or a read takes. */
+  readonly element?: TypeName | undefined;
+  /** The byte of each item at which a load starts. */
+  readonly offset?: number | undefined;
+  /** Of a read: whether it gives NaN outside its table. Of a carried value: whether it is a mask. */
+  readonly flag?: boolean | undefined;
+  readonly facts?: Facts | undefined;
 }
 
 /** An end of a graph: what becomes of some values. */
-export interface Ending {
-  readonly op: Op;
+export interface Effect {
+  /** `keep` only makes a loop run. */
+  readonly op: 'store' | 'storeBits' | 'keep' | EndingName;
   readonly type: TypeName;
   /** For a reduction: its value, and a mask of the items that count. */
   readonly values: readonly Node[];
-  /** Among the outputs, or a reduction's rings. */
+  /** Among the outputs, or a reduction's rings, of which each result has room for two. */
   readonly column: number;
-  readonly offset?: number;
+  /** The component that a reduction absorbs. */
+  readonly component?: number;
+  /** Forbids narrower lanes for a reduction. */
+  readonly keepsLanes?: boolean;
 }
 
 const RESULT_LANES: Partial<Record<Op, Lane>> = {
@@ -45,6 +70,7 @@ const RESULT_LANES: Partial<Record<Op, Lane>> = {
   fromFloat16: 'float32',
   toFloat16: 'int32',
   toInt32: 'int32',
+  toIndex: 'int32',
   truncToInt32: 'int32',
   nearestToInt32: 'int32',
   toInt64: 'int64',
@@ -54,21 +80,14 @@ export const isWide = (lane: Lane): boolean => lane === 'int64' || lane === 'flo
 export const integersLike = (lane: Lane): Lane => (isWide(lane) ? 'int64' : 'int32');
 export const isComparison = (op: Op): boolean => op === 'less' || op === 'lessOrEqual' || op === 'equal';
 
-const WEIGHTS: Partial<Record<Op, number>> = { divide: 4, squareRoot: 6, remainder: 24 };
-
 /** An item's work, as the bytes that a copy would move in that time. */
-export const weightOf = ({ op, lane }: Node): number =>
-  (Operation[op as 'exp'] >= Operation.exp ? 16 : (WEIGHTS[op] ?? 1)) * (isWide(lane) ? 2 : 1);
+export const weightOf = ({ op, lane }: Node): number => (OPERATIONS[op as 'add']?.weight || 1) * (isWide(lane) ? 2 : 1);
 
-/** A cast costs nothing. */
-export function behindCasts(node: Node): Node {
-  return node.op === 'cast' ? behindCasts(node.args[0]) : node;
-}
-
-/** Those that the endings depend on, each after its arguments. The search goes no further than a node that `isEnd`. */
-export function nodesBehind(endings: readonly Pick<Ending, 'values'>[], isEnd?: (node: Node) => boolean): Node[] {
-  const nodes = new Set(endings.flatMap(({ values }) => values));
-  for (const node of nodes) if (!isEnd?.(node)) for (const arg of node.args) nodes.add(arg);
+/** Those that the effects depend on, each after its arguments. The search goes no further than a node that `isEnd`. */
+export function nodesBehind(effects: readonly Pick<Effect, 'values'>[], isEnd?: (node: Node) => boolean): Node[] {
+  const nodes = new Set(effects.flatMap(({ values }) => values));
+  for (const node of nodes)
+    if (!isEnd?.(node)) for (const arg of node.next ? [...node.args, node.next] : node.args) nodes.add(arg);
   return [...nodes].sort((a, b) => a.id - b.id);
 }
 
@@ -80,8 +99,19 @@ export class Graph {
     return this.#node('constant', lane, [], exact);
   }
 
-  leaf(op: Op, lane: Lane, number: number, detail?: TypeName | number): Node {
-    return this.#node(op, lane, [], number, detail);
+  /** One with a number of its own. */
+  numbered(op: Op, lane: Lane, number: number, args: readonly Node[] = [], details: Details = {}): Node {
+    return this.#node(op, lane, args, number, details);
+  }
+
+  /** A loop or a carried value, which no other equals. */
+  fresh(op: 'loop' | 'carry', args: readonly Node[], details: Details = {}): Node {
+    return this.#node(op, (args.at(-1) as Node).lane, args, this.#known.size, details);
+  }
+
+  /** `node`, which is a whole number from `min` to `max`. */
+  within(node: Node, min: number, max: number): Node {
+    return this.#node('assume', node.lane, [node], 0, { facts: { min, max, mayBeNaN: false, grain: 1 } });
   }
 
   /** A plain number among `args` is a constant in the lanes of the last node. */
@@ -101,17 +131,24 @@ export class Graph {
   }
 
   /** `node`, which is of another graph, with these arguments. */
-  copy({ op, lane, value, detail }: Node, args: readonly Node[]): Node {
-    return this.#node(op, lane, args, value, detail);
+  copy(node: Node, args: readonly Node[]): Node {
+    return this.#node(node.op, node.lane, args, node.value, node);
   }
 
-  #node(op: Op, lane: Lane, args: readonly Node[], value: number | bigint, detail?: TypeName | number): Node {
-    const key = `${op} ${lane} ${args.map(({ id }) => id)} ${Object.is(value, -0) ? '-0' : value} ${detail}`;
+  #node(
+    op: Op,
+    lane: Lane,
+    args: readonly Node[],
+    value: number | bigint,
+    { element, offset = 0, flag, facts }: Details = {},
+  ): Node {
+    const number = Object.is(value, -0) ? '-0' : value;
+    const key = `${op} ${lane} ${args.map(({ id }) => id)} ${number} ${element} ${offset} ${flag} ${facts?.min} ${facts?.max}`;
     let node = this.#known.get(key);
     if (!node) {
-      const isUniform = args.length > 0 ? args.every((arg) => arg.isUniform) : op === 'constant' || op === 'scalar';
-      const depth = args.reduce((deepest, arg) => Math.max(deepest, arg.depth + 1), 0);
-      node = { id: this.#known.size, op, lane, args, isUniform, depth, value, detail };
+      const isUniform =
+        args.length > 0 ? op !== 'loop' && args.every((arg) => arg.isUniform) : op === 'constant' || op === 'scalar';
+      node = { id: this.#known.size, op, lane, args, isUniform, value, element, offset, flag, facts };
       this.#known.set(key, node);
     }
     return node;

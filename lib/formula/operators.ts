@@ -17,11 +17,16 @@ const APPROXIMATE = {
   cos: 1,
   tan: 1,
   tanh: 1,
+  sinh: 1,
+  cosh: 1,
+  asinh: 1,
+  acosh: 1,
+  atanh: 1,
+  cbrt: 1,
   asin: 1,
   acos: 1,
   atan: 1,
   atan2: 2,
-  pow: 2,
   hypot: Infinity,
 };
 
@@ -54,8 +59,17 @@ export const FUNCTIONS = new Map<string, { arity: number; fold: Fold }>([
   ...Object.entries({ ...EXACT, ...APPROXIMATE }).map(
     ([name, arity]) => [`Math.${name}`, { arity, fold: Math[name as 'max'] }] as const,
   ),
+  ['Math.pow', { arity: 2, fold: power }],
   ...Object.entries(OTHERS).map(([name, fold]) => [name, { arity: 1, fold }] as const),
 ]);
+
+/** A build for ES2015 turns `**` into `Math.pow`, which takes no bigints. So both multiply those out. */
+function power(base: number, exponent: number): Constant {
+  if (typeof base !== 'bigint' || typeof exponent !== 'bigint') return base ** exponent;
+  return Array<bigint>(Number(exponent))
+    .fill(base)
+    .reduce((product, factor) => product * factor, 1n);
+}
 
 export const OPERATORS = new Map<string, Fold>(
   Object.entries({
@@ -64,7 +78,7 @@ export const OPERATORS = new Map<string, Fold>(
     '*': (a, b) => a * b,
     '/': (a, b) => a / b,
     '%': (a, b) => a % b,
-    '**': (a, b) => a ** b,
+    '**': power,
     '&': (a, b) => a & b,
     '|': (a, b) => a | b,
     '^': (a, b) => a ^ b,
@@ -88,6 +102,10 @@ export const OPERATORS = new Map<string, Fold>(
     'unary !': (a) => !a,
   } satisfies Record<string, Fold>),
 );
+
+export const foldOf = (operator: string): Fold | undefined => OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold;
+
+export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'isNaN', 'isFinite', 'BigInt', 'globalThis'];
 
 /** `NaN`, `Math.PI`, `Number.EPSILON` and their kin. */
 export const CONSTANTS = new Map<string, number>([

@@ -1,22 +1,57 @@
-// Calls of the formula machine.
+// Calls a program.
 
-import type { Columns } from '../../binding';
+import type { Columns, Handle } from '../../binding';
 import { noMemory } from '../errors';
 import { addon } from '../host/addon';
-import type { Program } from './emit';
+import { settings } from '../host/settings';
+import { Fixed } from './fixed';
+import { MAX_TURNS } from './formula';
 
-/** The sum that native/formula/machine.h gives for any want of memory. */
-const NO_MEMORY = 2 ** 20;
+export interface Program {
+  /** Two views of the words that a call writes its scalars to. */
+  readonly numbers: Float64Array;
+  readonly bigints: BigInt64Array;
+  /** That of all its operations. */
+  readonly weight: number;
+  /** The addon's name for it, or 0 if it has none. */
+  handle: Handle;
+  words(): Uint32Array;
+  text(): string;
+}
 
-function requireDone(refusal: number): void {
+/** The least sums that native/formula/call.h gives for these refusals. */
+const [NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM] = [2 ** 10, 2 ** 20, 2 ** 30];
+
+export function requireDone(refusal: number): void {
   if (refusal === 0) return;
-  if (refusal < NO_MEMORY)
-    throw new Error('lanewise: the machine refused a program of its own compiler, which is a bug');
-  throw noMemory('no memory to run the formula');
+  if (refusal >= NO_MEMORY && refusal < TOO_MANY_TURNS) throw noMemory('no memory to run the formula');
+  if (refusal >= TOO_MANY_TURNS && refusal < UNKNOWN_PROGRAM)
+    throw Object.assign(
+      new RangeError(`lanewise: a loop of the formula has turned more than ${MAX_TURNS} times for one item`),
+      { code: 'ERR_LANEWISE_LOOP_LIMIT' },
+    );
+  throw new Error('lanewise: the addon refused a program of its own compiler, which is a bug');
+}
+
+export function handleOf(program: Program): Handle {
+  // Each binding has its own kind, and off x86-64 a thread may change between them.
+  const isOfOther = (typeof program.handle === 'object') !== (settings.tier === 'wasm');
+  if (program.handle === 0 || isOfOther) program.handle = addon.prepare(program.words());
+  return program.handle;
+}
+
+/** Whether a call must be repeated, since the addon keeps only so many programs. Throws for any other refusal. */
+export function wasForgotten(program: Program, refusal: number): boolean {
+  if (refusal < UNKNOWN_PROGRAM) requireDone(refusal);
+  else program.handle = 0;
+  return refusal !== 0;
 }
 
 /** Takes the scalars among `values`. */
-export function setScalars({ numbers, bigints }: Program, values: readonly unknown[]): void {
+export function setScalars(
+  { numbers, bigints }: Pick<Program, 'numbers' | 'bigints'>,
+  values: readonly unknown[],
+): void {
   let word = 0;
   for (let i = 0; i < values.length; i++) {
     const scalar = values[i];
@@ -27,48 +62,49 @@ export function setScalars({ numbers, bigints }: Program, values: readonly unkno
     } else if (typeof scalar === 'bigint') {
       bigints[word++] = scalar;
       bigints[word++] = scalar < 0n ? -1n : 0n;
+    } else if (scalar instanceof Fixed) {
+      for (const number of scalar.words) numbers[word++] = number;
     }
   }
 }
 
-export function evaluate({ words, weight }: Program, items: number, outputs: Columns, inputs: Columns): void {
+/** Handing over an array takes time, even if it is empty. */
+export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (array.length > 0 ? array : 0);
+
+export const NO_TABLES: Columns = [];
+
+export function evaluate(program: Program, items: number, outputs: Columns, inputs: Columns, tables = NO_TABLES): void {
+  const { weight } = program;
+  const numbers = unlessEmpty(program.numbers);
+  const kernel = addon.evaluate;
+  const handle = handleOf(program);
   const count = inputs.length / 2;
-  // V8 passes one spread straight on, but builds an array for two.
-  requireDone(
-    outputs.length === 2
-      ? addon.evaluate(items, 1, count, weight, words, outputs[0], outputs[1], ...inputs)
-      : addon.evaluate(items, outputs.length / 2, count, weight, words, ...outputs.concat(inputs)),
-  );
+  // V8 passes one spread straight on, but builds an array for two, and none is faster still.
+  const refusal =
+    outputs.length > 2 || tables.length > 0
+      ? kernel(
+          items,
+          handle,
+          outputs.length / 2,
+          count,
+          tables.length / 2,
+          weight,
+          numbers,
+          ...outputs.concat(inputs, tables),
+        )
+      : count === 1
+        ? kernel(items, handle, 1, 1, 0, weight, numbers, outputs[0], outputs[1], inputs[0], inputs[1])
+        : kernel(items, handle, 1, count, 0, weight, numbers, outputs[0], outputs[1], ...inputs);
+  if (wasForgotten(program, refusal)) evaluate(program, items, outputs, inputs, tables);
 }
 
-/** How items are dealt to partial results. native/formula/endings.h explains it. */
-export interface Runs {
-  readonly items: number;
-  readonly period: number;
-  readonly components: number;
-}
-
-/** `partials` has room for `rings` results for each component of each run. */
-export function reduce(
-  { words, weight }: Program,
-  items: number,
-  runs: Runs,
-  rings: number,
-  partials: Float64Array,
-  inputs: Columns,
-): void {
-  requireDone(
-    addon.reduce(
-      items,
-      inputs.length / 2,
-      weight,
-      runs.items,
-      runs.period,
-      runs.components,
-      rings,
-      words,
-      partials,
-      ...inputs,
-    ),
-  );
+/** How `program` would run, and then its instructions. */
+export function explain(program: Program): string {
+  const { tier } = settings;
+  program.handle = 0;
+  const [lap, bytes] = addon.generates() ? addon.inspect(handleOf(program)).split(/\s/, 2) : [];
+  const how = bytes
+    ? `Generated for ${tier}: ${bytes} bytes of code, which take ${lap} items at a time`
+    : `Interpreted on ${tier}`;
+  return `${how}.\n${program.text()}`;
 }

@@ -1,4 +1,4 @@
-// The addon, and the tier and the thread count of the calling thread, which start as the environment says.
+// The addon, and the settings of the calling thread, which start as the environment says.
 
 import type { Addon } from '../../binding';
 import { wrongValue } from '../errors';
@@ -14,11 +14,17 @@ const MAX_DEFAULT_THREADS = 4;
 /** An instruction set that every kernel is compiled for. */
 export type Tier = (typeof ALL_TIERS)[number];
 
+const WHERE_COMPILING_IS_REFUSED = `
+A page's Content Security Policy must allow 'wasm-unsafe-eval'.
+On Cloudflare Workers, import lanewise at the top level, and set a compatibility date of 2025-06-01 or later.`;
+
 function loadWasm(): Addon {
   try {
     return (require('./wasm/index') as typeof import('./wasm/index')).loadWasm();
   } catch (cause) {
-    const message = `lanewise: the WebAssembly tier does not load: ${(cause as Error).message.split('\n')[0]}`;
+    const [problem] = (cause as Error).message.split('\n');
+    const remedy = (cause as Error).name === 'CompileError' ? WHERE_COMPILING_IS_REFUSED : '';
+    const message = `lanewise: the WebAssembly tier does not load: ${problem}${remedy}`;
     throw Object.assign(new Error(message, { cause }), { code: 'ERR_LANEWISE_LOAD_FAILED' });
   }
 }
@@ -36,18 +42,44 @@ function startThreads(): number {
   throw wrongValue('lanewise', 'LANEWISE_THREADS', `an integer from 1 to ${MAX_THREADS}`, text);
 }
 
-const ceiling = readCeiling();
-
-/** A copy, since V8 looks up the properties of the original the slow way. */
-export const loaded: Addon = { ...(ceiling === 'wasm' ? loadWasm() : system.load(loadWasm)) };
-export const availableTiers = loaded.tiers as readonly Tier[];
-
-const allowed: readonly Tier[] = ALL_TIERS.slice(0, ALL_TIERS.indexOf(ceiling) + 1);
-export const settings = { tier: availableTiers.findLast((tier) => allowed.includes(tier)) ?? 'wasm', threads: 1 };
-
-export function applySettings(tier: Tier, threads: number): void {
-  loaded.configure(tier, threads);
-  Object.assign(settings, { tier, threads: tier === 'wasm' ? 1 : threads });
+function startsGenerating(): boolean {
+  const text = system.variables.LANEWISE_JIT || '1';
+  if (text === '0' || text === '1') return text === '1';
+  throw wrongValue('lanewise', 'LANEWISE_JIT', '0 or 1', text);
 }
 
-applySettings(settings.tier, startThreads());
+const ceiling = readCeiling();
+
+const first = ceiling === 'wasm' ? loadWasm() : system.load(loadWasm);
+
+/** WebAssembly beside a binary that is slower, if it loads. */
+function loadSecond(): Addon | undefined {
+  if (!system.prefersWasm() || ceiling === 'scalar' || first.tiers.includes('wasm')) return undefined;
+  try {
+    return loadWasm();
+  } catch {
+    return undefined;
+  }
+}
+
+const second = loadSecond();
+
+/** A copy, since V8 looks up the properties of the original the slow way. */
+export const loaded: Addon = { ...first };
+export const availableTiers = [...first.tiers, ...(second?.tiers ?? [])] as readonly Tier[];
+
+const allowed: readonly Tier[] = ALL_TIERS.slice(0, ALL_TIERS.indexOf(ceiling) + 1);
+export const settings = {
+  tier: second ? 'wasm' : (availableTiers.findLast((tier) => allowed.includes(tier)) ?? 'wasm'),
+  threads: 1,
+  /** Whether generated code is wanted. A tier may have no generator, and the system may refuse. */
+  jit: false,
+};
+
+export function applySettings(tier: Tier, threads: number, jit: boolean): void {
+  if (second) Object.assign(loaded, tier === 'wasm' ? second : first);
+  loaded.configure(tier, threads, jit && !system.isJitless ? 1 : 0);
+  Object.assign(settings, { tier, threads, jit });
+}
+
+applySettings(settings.tier, startThreads(), startsGenerating());

@@ -5,8 +5,12 @@ import type { Addon } from '../../binding';
 export interface System {
   /** The environment's variables. */
   readonly variables: Readonly<Record<string, string | undefined>>;
+  /** Whether the program was started with a ban on generated code. */
+  readonly isJitless: boolean;
   /** The native addon, or else what `fallback` gives. */
   load(fallback: () => Addon): Addon;
+  /** Whether WebAssembly should run even where the addon loads. */
+  prefersWasm(): boolean;
   /** How many CPUs the program may keep busy. */
   cpus(): number;
   /** Memory that need not be zero. */

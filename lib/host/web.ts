@@ -4,7 +4,9 @@ import type { System } from './system';
 
 export const system: System = {
   variables: {},
+  isJitless: false,
   load: (fallback) => fallback(),
+  prefersWasm: () => true,
   cpus: () => 1,
   uninitialized: (bytes) => new ArrayBuffer(bytes),
   textReader({ buffer, byteOffset }) {

@@ -52,7 +52,7 @@ export function blend(a: unknown, b: unknown, pattern: Scalar, options?: BlendOp
     throw wrongValue(
       'blend',
       'pattern',
-      `from 0 to ${2n ** BigInt(period) - 1n}, a bit for each of ${period} lanes`,
+      `from 0 to ${(1n << BigInt(period)) - 1n}, a bit for each of ${period} lanes`,
       pattern,
     );
   }

@@ -79,7 +79,7 @@ export function between<O extends MaskOut = undefined>(
 const MAGNITUDES = {
   2: { infinity: 0x7c00n, greatest: 0x7fffn },
   4: { infinity: 0x7f800000n, greatest: 0x7fffffffn },
-  8: { infinity: 0x7ffn << 52n, greatest: 2n ** 63n - 1n },
+  8: { infinity: 0x7ffn << 52n, greatest: (1n << 63n) - 1n },
 };
 
 function classify<R>(fn: 'isNaN' | 'isInf' | 'isFinite', x: unknown, options?: OutOptions<unknown>): R {

@@ -4,9 +4,8 @@ import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, require
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
 import { wrongKind, wrongLength } from '../errors';
-import type { Program } from '../formula/emit';
 import { type Formula, IDENTITY, type Term } from '../formula/formula';
-import { evaluate, setScalars } from '../formula/run';
+import { evaluate, type Program, setScalars } from '../formula/run';
 import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
 import { compiler } from './internal/compiler';
 

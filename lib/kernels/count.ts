@@ -1,16 +1,7 @@
 import type { Flag } from '../../binding';
 import { type CheckedMask, readMask } from '../checks/masks';
-import { addon } from '../host/addon';
+import { countOf, firstOf } from '../reduce/masks';
 import type { Mask } from '../types';
-
-export function countOf({ bytes, offset, length }: CheckedMask): number {
-  return addon.countTrue(length, bytes, offset);
-}
-
-/** The position of the first entry that is `wanted`, or else the mask's length. */
-export function firstOf({ bytes, offset, length }: CheckedMask, wanted: Flag): number {
-  return addon.find(length, wanted, bytes, offset);
-}
 
 const includes = (mask: CheckedMask, wanted: Flag): boolean => firstOf(mask, wanted) < mask.length;
 

@@ -4,8 +4,8 @@ import { readComponents, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
 import { wrongLength } from '../errors';
 import { addon } from '../host/addon';
+import { countOf } from '../reduce/masks';
 import type { ItemOptions, Mask, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
-import { countOf } from './count';
 import { frontFor, frontOfOut, resultFor } from './internal/results';
 
 /** The options of {@link expand}. */

@@ -9,10 +9,10 @@ import { mapTiles } from '../strided/tiles';
 import { rowMajor, type View } from '../strided/view';
 import type { Operator, OutOptions, Scalar, TypedArray } from '../types';
 import {
+  type CheckedNdArray,
   modelOf,
   type NdArray,
   type NdResult,
-  type Operand,
   readOperand,
   readOut,
   requireReal,
@@ -22,12 +22,12 @@ import {
 
 const [BYTES, DOUBLES, BIGINTS] = [Uint8Array, Float64Array, BigInt64Array].map((Class) => modelOf(new Class(0)));
 
-function readOperandOrScalar(name: string, value: unknown): Operand | Scalar {
+function readOperandOrScalar(name: string, value: unknown): CheckedNdArray | Scalar {
   return isScalar(value) ? value : readOperand('where', name, value);
 }
 
 /** The flat kernel would give a scalar to the imaginary part as well. */
-function asComplex(real: Scalar, model: Operand): View {
+function asComplex(real: Scalar, model: CheckedNdArray): View {
   return rowMajor((model.checked.type.width === 4 ? Float32Array : Float64Array).of(Number(real), 0), [], 2);
 }
 

@@ -36,7 +36,7 @@ export type NdResult<D, O> = O extends object ? O : Dense<D extends TypedArray ?
 
 type Wrapper = ArrayBufferView & { constructor: new (buffer: ArrayBufferLike) => unknown };
 
-export interface Operand extends View {
+export interface CheckedNdArray extends View {
   readonly checked: CheckedArray;
   /** What the caller gave as `data`, if that is one of stdlib's classes around a typed array. */
   readonly wrapper: Wrapper | undefined;
@@ -67,7 +67,7 @@ function readData(fn: string, name: string, data: unknown, asMask: boolean): Che
   return checked;
 }
 
-export function readOperand(fn: string, name: string, value: unknown, asMask = false): Operand {
+export function readOperand(fn: string, name: string, value: unknown, asMask = false): CheckedNdArray {
   if (typeof value !== 'object' || value === null || !('shape' in value))
     throw wrongKind(fn, name, 'an ndarray, as in { data, shape, stride, offset }', value);
   const given = value as NdArray<object | undefined>;
@@ -96,9 +96,12 @@ export function readOperand(fn: string, name: string, value: unknown, asMask = f
   return operand;
 }
 
-export const modelOf = (data: TypedArray): Operand => readOperand('ndarray', 'the result', { data, shape: [0] });
+export const modelOf = (data: TypedArray): CheckedNdArray => readOperand('ndarray', 'the result', { data, shape: [0] });
 
-export function readOut(fn: string, options: OutOptions<unknown> | undefined): { out: unknown; given?: Operand } {
+export function readOut(
+  fn: string,
+  options: OutOptions<unknown> | undefined,
+): { out: unknown; given?: CheckedNdArray } {
   const { out } = readOptions(fn, options);
   if (options && 'shape' in options)
     throw typeError(fn, 'options must be an object, but it is an ndarray; to write into it, pass { out }');
@@ -107,12 +110,12 @@ export function readOut(fn: string, options: OutOptions<unknown> | undefined): {
   return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };
 }
 
-export function requireReal(fn: string, operand: Operand): Operand {
+export function requireReal(fn: string, operand: CheckedNdArray): CheckedNdArray {
   if (operand.components === 1) return operand;
   throw typeError(fn, `${operand.checked.name.replace('.data', '')} must be real, but it is complex`);
 }
 
-export function requireSameType(fn: string, operand: Operand, model: Operand): void {
+export function requireSameType(fn: string, operand: CheckedNdArray, model: CheckedNdArray): void {
   const { name, type } = operand.checked;
   if (type !== model.checked.type) readSameType(fn, name, operand.data, model.checked);
   if (operand.components !== model.components)
@@ -125,7 +128,7 @@ export function requireSameType(fn: string, operand: Operand, model: Operand): v
 }
 
 /** The shape that the operands broadcast to, which must be that of `out` if there is one. */
-export function resultShape(fn: string, inputs: readonly Operand[], out?: Operand): number[] {
+export function resultShape(fn: string, inputs: readonly CheckedNdArray[], out?: CheckedNdArray): number[] {
   const operands = out ? [...inputs, out] : inputs;
   if (operands.every(({ shape }) => isSameList(shape, operands[0].shape))) return [...operands[0].shape];
   const shape = broadcastShapes(operands.map((operand) => operand.shape));
@@ -158,9 +161,9 @@ export function denseOf({ data, shape, strides }: View, wrapped: unknown = data)
 /** `out` once checked, or else a new array like `model`: the view to fill, and what the caller gets. */
 export function targetFor(
   fn: string,
-  inputs: Operand[],
-  out: Operand | undefined,
-  model: Operand,
+  inputs: CheckedNdArray[],
+  out: CheckedNdArray | undefined,
+  model: CheckedNdArray,
 ): { view: View; fresh?: Dense<unknown> } {
   const shape = resultShape(fn, inputs, out);
   if (out) {

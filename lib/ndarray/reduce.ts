@@ -2,17 +2,17 @@
 
 import { readFlag, readInteger, readKnownOptions } from '../checks/options';
 import { rangeError, typeError } from '../errors';
-import type { ReductionName } from '../formula/lower/reductions';
+import { KINDS, type ReductionName } from '../reduce/kinds';
 import { copyView } from '../strided/copy';
-import { AS_IT_IS, type StridedFormula } from '../strided/formula';
-import { isSameList, rowMajor } from '../strided/view';
+import { AS_IT_IS, isView, type StridedArgument, type StridedFormula } from '../strided/formula';
+import { isSameList, rowMajor, type View } from '../strided/view';
 import type { OutOptions, Scalar, TypedArray, ValueOf } from '../types';
 import {
+  type CheckedNdArray,
   denseOf,
   modelOf,
   type NdArray,
   type NdResult,
-  type Operand,
   readOperand,
   readOut,
   requireDistinctItems,
@@ -42,11 +42,13 @@ export interface NdAxisOptions<O> extends OutOptions<O> {
 
 type Options = Partial<Omit<NdReduceOptions, 'axis'> & NdAxisOptions<unknown>>;
 
+export type NdOperand = CheckedNdArray | Exclude<StridedArgument, View>;
+
 export const OPTIONS = ['axis', 'keepDims', 'mask', 'skipNaN', 'out'];
 
 function readAxes(name: ReductionName, axis: unknown, rank: number): number[] {
   if (rank === 0) throw rangeError(name, 'axis is given, but the array has none');
-  const isList = Array.isArray(axis) && !name.startsWith('arg');
+  const isList = Array.isArray(axis) && KINDS[name].gives !== 'position';
   const axes = (isList ? [...axis] : [axis]).map(
     (each) => (readInteger(name, 'axis', each, -rank, rank - 1) + rank) % rank,
   );
@@ -60,14 +62,14 @@ export function reduceFormula(
   name: ReductionName,
   formula: StridedFormula,
   options: Options,
-  readOperands: () => (Operand | Scalar | boolean)[],
+  readOperands: () => NdOperand[],
 ): unknown {
   const { axis, keepDims, mask, skipNaN } = options;
   const [skipsNaN, keepsDims] = [readFlag(name, 'skipNaN', skipNaN), readFlag(name, 'keepDims', keepDims)];
   const { out, given } = readOut(name, options);
   const truth = mask === undefined ? undefined : readOperand(name, 'mask', mask, true);
   const operands = readOperands();
-  const arrays = operands.filter((operand) => typeof operand === 'object');
+  const arrays = operands.filter(isView);
   const shape = resultShape(name, arrays);
   if (axis === undefined) {
     if (given || keepsDims)
@@ -82,10 +84,10 @@ export function reduceFormula(
   const axes = readAxes(name, axis, shape.length);
   const reduced = formula.reduceAlong(name, shape, operands, axes, skipsNaN);
   const result = keepsDims
-    ? rowMajor(
-        reduced.data,
-        shape.map((size, i) => (axes.includes(i) ? 1 : size)),
-      )
+    ? rowMajor(reduced.data, [
+        ...shape.map((size, i) => (axes.includes(i) ? 1 : size)),
+        ...reduced.shape.slice(shape.length - axes.length),
+      ])
     : reduced;
   if (!given) return denseOf(result);
   requireSameType(name, given, modelOf(result.data));

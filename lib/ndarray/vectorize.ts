@@ -1,19 +1,28 @@
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
+import { Fixed } from '../formula/fixed';
 import { kindOfScalar, optionsAmong, valueFor } from '../kernels/vectorize/arguments';
-import { type Definition, define, withReductions } from '../kernels/vectorize/definition';
-import type { FormulaFunction, KernelResult, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
+import { type Definition, kernelFor, withReductions } from '../kernels/vectorize/definition';
+import { outsideOf, readFixed } from '../kernels/vectorize/fixed';
+import type {
+  ByResults,
+  Extremes,
+  FormulaFunction,
+  KernelResult,
+  KernelValue,
+  VectorizeOptions,
+} from '../kernels/vectorize/types';
 import { copyView } from '../strided/copy';
-import { StridedFormula } from '../strided/formula';
+import { isView, StridedFormula } from '../strided/formula';
 import { rowMajor, sizeOf, type View } from '../strided/view';
 import type { Bitmask, OutOptions, Scalar, TypedArray } from '../types';
 import { type NdTypeName, refuseInt24 } from './convert';
 import {
+  type CheckedNdArray,
   denseOf,
   type NdArray,
   type NdResult,
-  type Operand,
   readOperand,
   readOut,
   requireDistinctItems,
@@ -21,7 +30,7 @@ import {
   resultShape,
   showShape,
 } from './operands';
-import { type NdAxisOptions, type NdReduceOptions, OPTIONS, reduceFormula } from './reduce';
+import { type NdAxisOptions, type NdOperand, type NdReduceOptions, OPTIONS, reduceFormula } from './reduce';
 
 /** The options of {@link vectorize}. */
 export type NdVectorizeOptions<Name extends NdTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
@@ -32,12 +41,14 @@ type Reduction<Args extends readonly unknown[], Value, D> = ((...args: [...Args,
 /** A formula, compiled. Its arguments broadcast, and a new result has data of class `D`. */
 export interface NdKernel<Args extends readonly unknown[], D, Value = number> {
   <O extends NdArray | undefined = undefined>(...args: [...Args, options?: OutOptions<O>]): NdResult<D, O>;
-  sum: Reduction<Args, Value, Float64Array>;
-  mean: Reduction<Args, number, Float64Array>;
-  min: Reduction<Args, Value | undefined, TypedArray>;
-  max: Reduction<Args, Value | undefined, TypedArray>;
-  argmin: Reduction<Args, number, Uint32Array>;
-  argmax: Reduction<Args, number, Uint32Array>;
+  /** The program that these arguments would run, and how it would run. The text may change in any release. */
+  explain(...args: [...Args, options?: OutOptions<NdArray | undefined>]): string;
+  sum: Reduction<Args, ByResults<Value, Value, Float64Array>, Float64Array>;
+  mean: Reduction<Args, ByResults<Value, number, Float64Array>, Float64Array>;
+  min: Reduction<Args, ByResults<Value, Value | undefined, Extremes<Value>>, TypedArray>;
+  max: Reduction<Args, ByResults<Value, Value | undefined, Extremes<Value>>, TypedArray>;
+  argmin: Reduction<Args, ByResults<Value, number, Float64Array>, ByResults<Value, Uint32Array, Float64Array>>;
+  argmax: Reduction<Args, ByResults<Value, number, Float64Array>, ByResults<Value, Uint32Array, Float64Array>>;
 }
 
 /** An ndarray or a scalar, or for an object pattern an object of those. */
@@ -66,7 +77,7 @@ function asItems({ data, shape, strides, offset }: View): View | undefined {
   };
 }
 
-function requireLastAxis(caller: string, { shape, checked }: Operand, size: number): void {
+function requireLastAxis(caller: string, { shape, checked }: CheckedNdArray, size: number): void {
   if (shape.at(-1) !== size)
     throw rangeError(
       caller,
@@ -75,7 +86,7 @@ function requireLastAxis(caller: string, { shape, checked }: Operand, size: numb
 }
 
 /** A complex number is two components as it is. */
-function withComponents(caller: string, operand: Operand, size: number): Operand {
+function withComponents(caller: string, operand: CheckedNdArray, size: number): CheckedNdArray {
   if (operand.components === 2 && size === 2) return operand;
   requireLastAxis(caller, requireReal(caller, operand), size);
   const items = asItems(operand);
@@ -85,29 +96,27 @@ function withComponents(caller: string, operand: Operand, size: number): Operand
   return { ...operand, ...asItems(copy) };
 }
 
-function readOperands(
-  caller: string,
-  { parameters }: Definition,
-  args: readonly unknown[],
-): (Operand | Scalar | boolean)[] {
-  const operands = parameters.map((parameter) => {
+function readOperands(caller: string, { formula, parameters }: Definition, args: readonly unknown[]): NdOperand[] {
+  const outside = outsideOf(formula);
+  const operands = parameters.map((parameter): NdOperand => {
     const { name, components, size } = parameter;
-    const value = valueFor(caller, parameter, args);
+    const value = readFixed(caller, parameter, valueFor(caller, parameter, args, outside));
+    if (value instanceof Fixed) return value;
     if (components === undefined && kindOfScalar(caller, name, value)) return value as Scalar | boolean;
     const operand = readOperand(caller, name, value);
     return components === undefined ? requireReal(caller, operand) : withComponents(caller, operand, size);
   });
-  if (operands.some((operand) => typeof operand === 'object')) return operands;
+  if (operands.some(isView)) return operands;
   throw typeError(caller, 'at least one argument that the formula names must be an ndarray, but all are scalars');
 }
 
 function store(
   formula: StridedFormula,
   components: number,
-  operands: (Operand | Scalar | boolean)[],
-  out: Operand | undefined,
+  operands: NdOperand[],
+  out: CheckedNdArray | undefined,
 ): View {
-  const arrays = operands.filter((operand) => typeof operand === 'object');
+  const arrays = operands.filter(isView);
   const hasLastAxis = components > 1 && !(components === 2 && out?.components === 2);
   if (out && components !== out.components) requireLastAxis(fn, requireReal(fn, out), components);
   if (out) requireDistinctItems(fn, out);
@@ -119,6 +128,29 @@ function store(
   formula.store(items ?? (asItems(detour as View) as View), operands);
   if (detour) copyView(target, detour);
   return target;
+}
+
+function kernelOf(definition: Definition): unknown {
+  refuseInt24(fn, definition.named?.name);
+  const [formula, count] = [new StridedFormula(definition), definition.formula.parameters];
+
+  function kernel(...args: unknown[]): unknown {
+    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, ['out']));
+    const result = store(formula, definition.shape.components, readOperands(fn, definition, args), given);
+    return out ?? denseOf(result);
+  }
+  kernel.explain = (...args: unknown[]): string => {
+    const { given } = readOut('explain', optionsAmong<OutOptions<unknown>>('explain', args, count, ['out']));
+    return formula.explain(given, readOperands('explain', definition, args));
+  };
+  return withReductions(
+    kernel,
+    (name) =>
+      (...args) =>
+        reduceFormula(name, formula, optionsAmong(name, args, count, OPTIONS), () =>
+          readOperands(name, definition, args),
+        ),
+  );
 }
 
 /**
@@ -140,22 +172,5 @@ export function vectorize(
   options?: NdVectorizeOptions<NdTypeName | undefined>,
 ): NdKernel<Argument[], TypedArray, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  const definition = define(source, options, { hasPlanes: false });
-  refuseInt24(fn, definition.named?.name);
-  const [formula, count] = [new StridedFormula(definition), definition.formula.parameters];
-
-  function kernel(...args: unknown[]): unknown {
-    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, ['out']));
-    const result = store(formula, definition.shape.components, readOperands(fn, definition, args), given);
-    return out ?? denseOf(result);
-  }
-  return withReductions(
-    definition,
-    kernel,
-    (name) =>
-      (...args) =>
-        reduceFormula(name, formula, optionsAmong(name, args, count, OPTIONS), () =>
-          readOperands(name, definition, args),
-        ),
-  );
+  return kernelFor(source, options, { isOfBackend: true }, kernelOf);
 }

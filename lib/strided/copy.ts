@@ -28,7 +28,7 @@ export function copyView(out: View, x: View): void {
   if (sizeOf(out.shape) === 0) return;
   const { axes, offsets } = mergeAxes(out, [x]);
   const unit = out.components * out.data.BYTES_PER_ELEMENT;
-  // A run that is contiguous on both sides moves as one item.
+  // A span that is contiguous on both sides moves as one item.
   const run = axes.at(-1)?.strides.every((stride) => stride === 1) ? (axes.pop() as Axis).size : 1;
   const [to, from] = [reachOf(out, offsets[0]), reachOf(x, offsets[1])];
   if (axes.length === 0) {

@@ -1,42 +1,49 @@
 // A formula over strided views, which broadcast. The flat kernel does the work, a tile at a time.
 
-import { BYTE_MASK, type CheckedMask } from '../checks/masks';
+import { byteMaskOf } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import type { CompiledReduction } from '../formula/compile';
+import { Fixed, tablesAmong } from '../formula/fixed';
 import { IDENTITY, type Source } from '../formula/formula';
-import type { ReductionName } from '../formula/lower/reductions';
-import { setScalars } from '../formula/run';
-import { reduceStretches, requestFor } from '../kernels/internal/reduction';
+import type { Variants } from '../formula/variants';
+import { compileReducer } from '../kernels/reduce/programs';
+import { reduceFlat } from '../kernels/reduce/results';
 import { inputsOf, readArguments } from '../kernels/vectorize/arguments';
 import { Cache } from '../kernels/vectorize/cache';
-import { compileReducer, type Definition, definitionOf } from '../kernels/vectorize/definition';
+import { type Definition, definitionOf } from '../kernels/vectorize/definition';
 import { kernelOf } from '../kernels/vectorize/kernel';
+import { flatJob } from '../reduce/driver';
+import type { ReductionName } from '../reduce/kinds';
+import { requestFor } from '../reduce/request';
 import type { Scalar, TypedArray } from '../types';
 import { reduceAlong, type Values } from './reduce';
 import { cutIntoTiles, isDense, itemsOf, mapTiles, TILE_ITEMS, Tiles } from './tiles';
 import { isSameList, mergeAxes, rowMajor, sizeOf, type View } from './view';
 
 /** What a call gives one of the formula's sources. */
-export type Operand = View | Scalar | boolean;
+export type StridedArgument = View | Scalar | boolean | Fixed;
+
+export const isView = <V extends View>(operand: V | Exclude<StridedArgument, View>): operand is V =>
+  typeof operand === 'object' && !(operand instanceof Fixed);
 
 type Flat = (...args: unknown[]) => unknown;
 
-const viewsAmong = (operands: readonly Operand[]): View[] => operands.filter((operand) => typeof operand === 'object');
+const viewsAmong = (operands: readonly StridedArgument[]): View[] => operands.filter(isView);
 
-function withTiles(operands: readonly Operand[], tiles: readonly TypedArray[]): unknown[] {
+function withTiles(operands: readonly StridedArgument[], tiles: readonly TypedArray[]): unknown[] {
   let next = 0;
-  return operands.map((operand) => (typeof operand === 'object' ? tiles[next++] : operand));
+  return operands.map((operand) => (isView(operand) ? tiles[next++] : operand));
 }
 
-const withNoItems = (operands: readonly Operand[]): unknown[] =>
+const withNoItems = (operands: readonly StridedArgument[]): unknown[] =>
   withTiles(
     operands,
     viewsAmong(operands).map(({ data }) => data.subarray(0, 0)),
   );
 
 /** An empty array of the class that `flat` gives. A mask is bytes. */
-function modelOf(flat: Flat, operands: readonly Operand[]): TypedArray {
+function modelOf(flat: Flat, operands: readonly StridedArgument[]): TypedArray {
   const empty = flat(...withNoItems(operands));
   return classNameOf(empty) ? (empty as TypedArray) : new Uint8Array(0);
 }
@@ -48,22 +55,33 @@ export class StridedFormula {
   readonly #flat: Flat;
   /** Gives the values as they are, whatever the options say of storing them. */
   readonly #unstored: Flat;
-  readonly #reducers = new Cache<CompiledReduction>();
+  readonly #reducers = new Cache<Variants<CompiledReduction>>();
 
   constructor(definition: Definition) {
     this.sources = definition.formula.sources;
     const parameters = definition.parameters.map((each, parameter) => ({ ...each, parameter, keys: [] }));
-    this.#definition = { ...definition, formula: { ...definition.formula, parameters: parameters.length }, parameters };
+    this.#definition = {
+      ...definition,
+      formula: { ...definition.formula, parameters: parameters.length, lists: [] },
+      parameters,
+    };
     this.#flat = kernelOf(this.#definition) as Flat;
     this.#unstored = kernelOf({ ...this.#definition, named: undefined, storeOptions: {} }) as Flat;
   }
 
   /** The class of a new result. */
-  classFor(operands: readonly Operand[]): ClassName {
+  classFor(operands: readonly StridedArgument[]): ClassName {
     return classNameOf(modelOf(this.#flat, operands)) as ClassName;
   }
 
-  store(out: View, operands: readonly Operand[]): void {
+  explain(out: View | undefined, operands: readonly StridedArgument[]): string {
+    const { explain } = this.#flat as Flat & { explain: Flat };
+    return explain(...withNoItems(operands), { out: out?.data.subarray(0, 0) }) as string;
+  }
+
+  store(out: View, given: readonly StridedArgument[]): void {
+    // An early tile must not change what a later one looks up.
+    const operands = given.map((operand) => (operand instanceof Fixed ? operand.apartFrom(out.data) : operand));
     mapTiles(out, viewsAmong(operands), (flat, ...tiles) => this.#flat(...withTiles(operands, tiles), { out: flat }));
   }
 
@@ -71,65 +89,56 @@ export class StridedFormula {
   reduce(
     name: ReductionName,
     shape: readonly number[],
-    operands: readonly Operand[],
+    operands: readonly StridedArgument[],
     mask: View | undefined,
     skipsNaN: boolean,
-  ): Scalar | undefined {
+  ): Scalar | undefined | TypedArray {
     const { parameters } = this.#definition;
     const views = viewsAmong(operands);
-    const maskOf = (bytes: TypedArray): CheckedMask => ({
-      name: 'mask',
-      bytes,
-      offset: BYTE_MASK,
-      length: bytes.length,
-    });
-    const request = requestFor(name, mask && maskOf(mask.data), skipsNaN);
+    const request = requestFor(name, mask && byteMaskOf(mask.data), skipsNaN);
     const { programs } = readArguments(name, parameters, withNoItems(operands), this.#reducers);
-    const program =
+    const variants =
       programs.get(request.key) ??
       programs.add(request.key, compileReducer(this.#definition, inputsOf(parameters, programs.kinds), request));
-    setScalars(program, operands);
 
     const lead = views.find(
-      (view) => !program.isPositional && isSameList(view.shape, shape) && !view.strides.includes(0),
+      (view) => request.kind.gives !== 'position' && isSameList(view.shape, shape) && !view.strides.includes(0),
     );
     const inputs = mask ? [...views, mask] : views;
     const walk = mergeAxes(lead ?? rowMajor(views[0].data, shape), inputs);
     const isInPlace = inputs.every((_, i) => isDense(walk.axes, i + 1));
     const sources = inputs.map((input, i) => new Tiles(input, i + 1));
-    const stretches = (sizeOf(shape) === 0 ? [] : cutIntoTiles(walk, isInPlace ? Infinity : TILE_ITEMS)).map(
-      (tile) => ({
-        items: itemsOf(tile),
-        read() {
-          const flats = sources.map((source) => source.read(tile));
-          const columns = views.flatMap(({ data, components }, i) => [flats[i], components * data.BYTES_PER_ELEMENT]);
-          return { inputs: columns, mask: mask && maskOf(flats[views.length]) };
-        },
-      }),
-    );
-    const { result } = reduceStretches(program, stretches);
-    return program.isPositional ? (result ?? -1) : result;
+    const chunks = (sizeOf(shape) === 0 ? [] : cutIntoTiles(walk, isInPlace ? Infinity : TILE_ITEMS)).map((tile) => ({
+      items: itemsOf(tile),
+      read() {
+        const flats = sources.map((source) => source.read(tile));
+        const columns = views.flatMap(({ data, components }, i) => [flats[i], components * data.BYTES_PER_ELEMENT]);
+        return { inputs: columns, mask: mask && byteMaskOf(flats[views.length]) };
+      },
+    }));
+    return reduceFlat(request, flatJob(request.kind, variants.programFor(operands), chunks, tablesAmong(operands)));
   }
 
   reduceAlong(
     name: ReductionName,
     shape: readonly number[],
-    operands: readonly Operand[],
+    operands: readonly StridedArgument[],
     axes: readonly number[],
     skipsNaN: boolean,
   ): View {
     return reduceAlong(requestFor(name, undefined, skipsNaN), this.#valuesOf(shape, operands), axes);
   }
 
-  #valuesOf(shape: readonly number[], operands: readonly Operand[]): Values {
-    const inputs = viewsAmong(operands);
-    if (this.#definition.formula.terms === IDENTITY.terms) return { shape, inputs, model: inputs[0].data };
+  #valuesOf(shape: readonly number[], operands: readonly StridedArgument[]): Values {
+    const [inputs, results] = [viewsAmong(operands), this.#definition.shape.components];
+    if (this.#definition.formula.terms === IDENTITY.terms) return { shape, inputs, results, model: inputs[0].data };
     let scratch = modelOf(this.#unstored, operands);
     const compute = (items: number, tiles: TypedArray[]): TypedArray => {
-      if (scratch.length < items) scratch = allocate(classNameOf(scratch) as ClassName, items);
-      return this.#unstored(...withTiles(operands, tiles), { out: scratch.subarray(0, items) }) as TypedArray;
+      const length = items * results;
+      if (scratch.length < length) scratch = allocate(classNameOf(scratch) as ClassName, length);
+      return this.#unstored(...withTiles(operands, tiles), { out: scratch.subarray(0, length) }) as TypedArray;
     };
-    return { shape, inputs, model: scratch, compute };
+    return { shape, inputs, results, model: scratch, compute };
   }
 }
 

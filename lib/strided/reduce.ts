@@ -2,10 +2,12 @@
 
 import { readArray } from '../checks/arrays';
 import { allocate } from '../elements/allocate';
+import { STORED } from '../elements/stored';
 import { rangeError } from '../errors';
-import type { Request } from '../kernels/internal/reduction';
-import { modelFor, reduceAxis } from '../kernels/reduce/axes';
-import { MAX_SHORT_COMPONENTS } from '../kernels/reduce/short-items';
+import { matrixOf, modelFor, reduceAxis } from '../kernels/reduce/axes';
+import { emptyIn } from '../reduce/kinds';
+import { MAX_SHORT_ROW } from '../reduce/layout';
+import type { Request } from '../reduce/request';
 import type { TypedArray } from '../types';
 import { cutIntoTiles, isDense, itemsOf, TILE_ITEMS, Tiles } from './tiles';
 import { type Axis, alongAxes, broadcastTo, mergeAxes, rowMajor, sizeOf, type View, type Walk } from './view';
@@ -14,12 +16,14 @@ import { type Axis, alongAxes, broadcastTo, mergeAxes, rowMajor, sizeOf, type Vi
 export interface Values {
   readonly shape: readonly number[];
   readonly inputs: readonly View[];
+  /** The values at each position, which are reduced apart. */
+  readonly results: number;
   /** An array of the class of the values. */
   readonly model: TypedArray;
   readonly compute?: (items: number, tiles: TypedArray[]) => TypedArray;
 }
 
-/** The most and the fewest columns of a tile. The partial results of more would leave the cache. */
+/** The most and the fewest columns of a tile. Its width sets the order of a sum, so these must stay. */
 const [MAX_COLUMNS, MIN_COLUMNS] = [4096, 256];
 /** With fewer values, a call for each matrix costs more than transposing them. */
 const MIN_MATRIX_ITEMS = 4096;
@@ -30,30 +34,36 @@ const gapOf = ({ strides }: Axis): number =>
 /** Whether the values of neighbouring results lie closer than those of one result. */
 function hasColumns(kept: Walk, reduced: Walk): boolean {
   const [last, count] = [kept.axes.at(-1), itemsOf(reduced)];
-  if (!last || count <= MAX_SHORT_COMPONENTS || count * last.size < MIN_MATRIX_ITEMS) return false;
+  if (!last || count <= MAX_SHORT_ROW || count * last.size < MIN_MATRIX_ITEMS) return false;
   return reduced.axes.every((axis) => gapOf(last) < gapOf(axis));
 }
 
-/** A result for each position along the other axes, in a new row-major view. Positions count through `axes` in order. */
+/** A result for each position along the other axes, in a new row-major view. Positions count through `axes` in order. Several results add an axis. */
 export function reduceAlong(
   request: Request,
-  { shape, inputs, model, compute }: Values,
+  { shape, inputs, results, model, compute }: Values,
   axes: readonly number[],
 ): View {
-  const { name } = request;
+  const { name, kind } = request;
   const keptAxes = [...shape.keys()].filter((axis) => !axes.includes(axis));
   const [keptShape, reducedShape] = [keptAxes, axes].map((list) => list.map((axis) => shape[axis]));
-  const [results, count] = [sizeOf(keptShape), sizeOf(reducedShape)];
-  const result = rowMajor(allocate(modelFor(name, readArray(name, 'x', model)).className, results), keptShape);
-  if (results === 0) return result;
+  const count = sizeOf(reducedShape);
+  const empty = matrixOf(readArray(name, 'x', model), results);
+  const { className, type } = modelFor(kind, empty.programFor(request), empty.array);
+  const data = allocate(className, sizeOf(keptShape) * results);
+  const result = rowMajor(data, results > 1 ? [...keptShape, results] : keptShape);
+  if (data.length === 0) return result;
   if (count === 0) {
-    if (name !== 'sum' && name !== 'mean') throw rangeError(name, 'the axis has no entries, and so no extreme');
-    (result.data as Float64Array).fill(name === 'sum' ? 0 : NaN);
+    if (kind.gives !== 'number' && results === 1) throw rangeError(name, 'the axis has no entries, and so no extreme');
+    data.fill(emptyIn(STORED[type.name], kind) as never);
     return result;
   }
 
   const along = (list: readonly number[]): View[] => inputs.map((input) => alongAxes(broadcastTo(input, shape), list));
-  const [kept, reduced] = [mergeAxes(result, along(keptAxes)), mergeAxes(rowMajor(model, reducedShape), along(axes))];
+  const [kept, reduced] = [
+    mergeAxes(rowMajor(data, keptShape), along(keptAxes)),
+    mergeAxes(rowMajor(model, reducedShape), along(axes)),
+  ];
   const isByColumns = hasColumns(kept, reduced);
   const withValues = ({ axes: own, offsets }: Walk): Walk => ({
     axes: isByColumns ? [...reduced.axes, ...own] : [...own, ...reduced.axes],
@@ -68,8 +78,8 @@ export function reduceAlong(
   for (const part of cutIntoTiles(kept, limit)) {
     const [tile, first, width] = [withValues(part), part.offsets[0], itemsOf(part)];
     const flats = sources.map((source) => source.read(tile));
-    const x = readArray(name, 'x', compute?.(width * count, flats) ?? flats[0]);
-    const out = result.data.subarray(first, first + width);
+    const x = matrixOf(readArray(name, 'x', compute?.(width * count, flats) ?? flats[0]), results);
+    const out = data.subarray(first * results, (first + width) * results);
     reduceAxis(request, x, isByColumns ? width : count, isByColumns ? 0 : 1, out, (i) => `result ${first + i}`);
   }
   return result;

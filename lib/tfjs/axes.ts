@@ -3,11 +3,11 @@
 import { type NamedAttrMap, util } from '@tensorflow/tfjs-core';
 import { copyView } from '../strided/copy';
 import { alongAxes, rowMajor, sizeOf, type View } from '../strided/view';
-import { isAsLabelled, type Kernel, type Operand } from './kernel';
+import { isAsLabelled, type Kernel, type TensorView } from './kernel';
 
 /** `rearrange` gives the result's shape, and a view of `x` that has its elements in row-major order. */
 function mover(
-  rearrange: (x: Operand, attrs: NamedAttrMap) => [shape: readonly number[], source: View] | undefined,
+  rearrange: (x: TensorView, attrs: NamedAttrMap) => [shape: readonly number[], source: View] | undefined,
 ): Kernel {
   return ({ x: model }, attrs) => {
     const [shape, source] = (isAsLabelled(model) && rearrange(model, attrs)) || [];

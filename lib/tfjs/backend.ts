@@ -26,19 +26,21 @@ import type { Job } from './sizes';
 export interface Host<Backend extends KernelBackend> {
   readonly name: string;
   start(): Backend | Promise<Backend>;
+  /** Moves a tensor here from another backend, for a host whose memory may grow by that. */
+  fetch?(backend: Backend, tensor: TensorInfo): unknown;
   /** Where the values lie, until the next tensor is made. */
   valuesOf(backend: Backend, tensor: TensorInfo): unknown;
   /** With values that are not yet written. */
   create(backend: Backend, shape: number[], dtype: DataType): TensorInfo;
   /** Whether it casts to a wider dtype at no cost, by changing a tensor's label alone. */
   readonly relabels: boolean;
-  /** The size from which ours is the faster kernel. */
+  /** The size from which our kernel takes the job. */
   leastItems(job: Job): number;
 }
 
 type Infos = Record<string, TensorInfo>;
 
-const KERNELS: Record<string, Kernel | undefined> = {
+export const KERNELS: Record<string, Kernel | undefined> = {
   ...logicKernels,
   ...formulaKernels,
   ...reductionKernels,
@@ -85,6 +87,7 @@ function run<Backend extends KernelBackend>(
   infos: Infos,
   attrs: NamedAttrMap,
 ): TensorInfo | undefined {
+  for (const info of Object.values(infos)) host.fetch?.(backend, info);
   const inputs = readInputs(host, backend, infos);
   const plan = inputs && kernel(inputs, plainAttrs(attrs), host);
   if (!plan) return undefined;
@@ -106,8 +109,8 @@ function withFallback<Backend extends KernelBackend>(
   theirs: KernelFunc,
 ): KernelFunc {
   function isFaster(infos: Infos, attrs: NamedAttrMap): boolean {
-    const isOfFloats = (infos.x ?? infos.a ?? infos.logits)?.dtype === 'float32';
-    const least = host.leastItems({ kernelName, isOfFloats, rowLength: ours.rowLengthIn?.(infos, attrs) });
+    const dtype = (attrs.dtype as DataType | undefined) ?? (infos.x ?? infos.a ?? infos.t ?? infos.logits).dtype;
+    const least = host.leastItems({ kernelName, dtype, rowLength: ours.rowLengthIn?.(infos, attrs) });
     return least < Infinity && (ours.itemsIn ?? broadcastSize)(infos, attrs) >= least;
   }
   return (args) => {

@@ -3,9 +3,9 @@
 import { backend_util, type DataType, type NamedAttrMap, type TensorInfo, util } from '@tensorflow/tfjs-core';
 import { classNameOf } from '../elements/types';
 import { define } from '../kernels/vectorize/definition';
-import { type Operand as Argument, StridedFormula } from '../strided/formula';
+import { type StridedArgument, StridedFormula } from '../strided/formula';
 import { broadcastShapes, sizeOf, type View } from '../strided/view';
-import { CLASSES, type Kernel, type Operand } from './kernel';
+import { CLASSES, type Kernel, type TensorView } from './kernel';
 
 type Source = (...values: number[]) => number | boolean;
 
@@ -21,7 +21,10 @@ interface Traits {
 }
 
 /** Fills `out` from an argument for each parameter. It is parsed on first use, so that an import costs nothing for it. */
-export function storerOf(source: Source, precision: 'float32' | 'float64'): (out: View, ...args: Argument[]) => void {
+export function storerOf(
+  source: Source,
+  precision: 'float32' | 'float64',
+): (out: View, ...args: StridedArgument[]) => void {
   let formula: StridedFormula | undefined;
   return (out, ...args) => {
     formula ??= new StridedFormula(define(source, { precision }));
@@ -33,7 +36,7 @@ export function storerOf(source: Source, precision: 'float32' | 'float64'): (out
 }
 
 /** A scalar costs no loads, but a formula needs one array. */
-function argumentsOf(out: View, operands: readonly Operand[]): Argument[] {
+function argumentsOf(out: View, operands: readonly TensorView[]): StridedArgument[] {
   return operands.map((operand) => (operand.data.length === 1 && out.data.length > 1 ? operand.data[0] : operand));
 }
 
@@ -103,10 +106,11 @@ export const formulaKernels: Record<string, Kernel> = {
   RealDiv: kernelOf((a, b) => a / b, SINGLE),
   FloorDiv: kernelOf((a, b) => Math.floor(a / b), { ...EXACT, dtype: 'int32' }),
   Mod: kernelOf((a, b) => ((a < 0 && b < 0) || (a >= 0 && b >= 0) ? a % b : ((a % b) + b) % b), EXACT),
-  Pow: kernelOf((a, b) => a ** b),
+  // biome-ignore lint/style/useExponentiationOperator: a minifier for ES2015 would make that a call of an outside name.
+  Pow: kernelOf((a, b) => Math.pow(a, b)),
   Maximum: kernelOf((a, b) => Math.max(a, b), EXACT_SINGLE),
   Minimum: kernelOf((a, b) => Math.min(a, b), EXACT_SINGLE),
-  SquaredDifference: kernelOf((a, b) => (a - b) ** 2, EXACT),
+  SquaredDifference: kernelOf((a, b) => (a - b) * (a - b), EXACT),
   Atan2: kernelOf((a, b) => Math.atan2(a, b), SINGLE),
   Cast: cast,
 

@@ -7,12 +7,12 @@ import { areWithin } from '../kernels/take';
 import type { View } from '../strided/view';
 
 /** A tensor of numbers or booleans that is not empty. */
-export interface Operand extends View {
+export interface TensorView extends View {
   readonly shape: number[];
   readonly dtype: DataType;
 }
 
-export type Inputs = Record<string, Operand>;
+export type Inputs = Record<string, TensorView>;
 
 export interface Plan {
   readonly shape: number[];
@@ -41,9 +41,9 @@ export const CLASSES: Partial<Record<DataType, ClassName>> = {
 };
 
 /** The CPU backend casts to a wider dtype by changing the label alone. */
-export const isAsLabelled = ({ data, dtype }: Operand): boolean => classNameOf(data) === CLASSES[dtype];
+export const isAsLabelled = ({ data, dtype }: TensorView): boolean => classNameOf(data) === CLASSES[dtype];
 
 /** A tensor of booleans can hold other bytes than 0 and 1, which the CPU kernels each treat their own way. */
-export function isTruth(x: Operand): boolean {
+export function isTruth(x: TensorView): boolean {
   return x.dtype === 'bool' && isAsLabelled(x) && areWithin(readArray('tfjs', 'values', x.data), 2);
 }

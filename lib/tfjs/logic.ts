@@ -8,9 +8,9 @@ import { where } from '../kernels/where';
 import { type FlatKernel, mapTiles } from '../strided/tiles';
 import { broadcastShapes } from '../strided/view';
 import type { Operator } from '../types';
-import { isAsLabelled, isTruth, type Kernel, type Operand } from './kernel';
+import { isAsLabelled, isTruth, type Kernel, type TensorView } from './kernel';
 
-type Test = (operand: Operand) => boolean;
+type Test = (operand: TensorView) => boolean;
 /** The flat functions take any class of array that their test lets through. */
 type Flat = (out: Uint8Array, ...inputs: Uint8Array[]) => unknown;
 

@@ -3,23 +3,29 @@
 import { backend_util, type DataType, type NamedAttrMap, type TensorInfo, util } from '@tensorflow/tfjs-core';
 import { allocate } from '../elements/allocate';
 import { classNameOf, viewAs } from '../elements/types';
-import type { ReductionName } from '../formula/lower/reductions';
 import { compare } from '../kernels/compare';
 import { any } from '../kernels/count';
 import { reduceRows } from '../kernels/internal/strided';
-import { max, min } from '../kernels/reduce/index';
+import { max, min } from '../kernels/reductions';
+import type { ReductionName } from '../reduce/kinds';
 import { copyView } from '../strided/copy';
 import { AS_IT_IS } from '../strided/formula';
 import { alongAxes, rowMajor, type View } from '../strided/view';
 import { storerOf } from './formulas';
-import { isTruth, type Kernel, type Operand, type Plan } from './kernel';
+import { isTruth, type Kernel, type Plan, type TensorView } from './kernel';
 
-type Reduce = (out: View, x: Operand, axes: number[]) => unknown;
+type Reduce = (out: View, x: TensorView, axes: number[]) => unknown;
 
 const keptAxes = ({ shape }: View, axes: number[]): number[] =>
   [...shape.keys()].filter((axis) => !axes.includes(axis));
 
-function planOf(model: Operand, axis: unknown, keepDims: unknown, dtype: DataType, reduce: Reduce): Plan | undefined {
+function planOf(
+  model: TensorView,
+  axis: unknown,
+  keepDims: unknown,
+  dtype: DataType,
+  reduce: Reduce,
+): Plan | undefined {
   const axes = util.parseAxisParam(axis as number[], model.shape);
   if (axes.length === 0 || new Set(axes).size !== axes.length) return undefined;
   const kept = keptAxes(model, axes).map((each) => model.shape[each]);
@@ -57,7 +63,7 @@ function reducer(name: ReductionName): Reduce {
   return (out, x, axes) => out.data.set(along(name, x, axes).data as never);
 }
 
-const isOfNumbers = ({ dtype }: Operand): boolean => dtype !== 'bool';
+const isOfNumbers = ({ dtype }: TensorView): boolean => dtype !== 'bool';
 const isOfFloats = ({ data }: View): boolean => classNameOf(data) === 'Float32Array';
 const hasMinusZero = (x: View): boolean =>
   isOfFloats(x) && min(viewAs<Int32Array>('Int32Array', x.data)) === -(2 ** 31);
@@ -73,7 +79,7 @@ function rowLengthIn({ x: { shape } }: Record<string, TensorInfo>, attrs: NamedA
 function arithmetic(
   reduce: Reduce,
   dtype?: DataType,
-  suits: (x: Operand, attrs: NamedAttrMap) => boolean = isOfNumbers,
+  suits: (x: TensorView, attrs: NamedAttrMap) => boolean = isOfNumbers,
 ): Kernel {
   const kernel: Kernel = ({ x }, attrs) =>
     suits(x, attrs) ? planOf(x, axisIn(attrs), attrs.keepDims, dtype ?? x.dtype, reduce) : undefined;

@@ -14,6 +14,7 @@ registerOver<BackendWasm>(
   {
     name: 'wasm',
     start: findBackendFactory('wasm') as () => Promise<BackendWasm>,
+    fetch: (backend, { dataId }) => backend.dataIdMap.get(dataId),
     valuesOf: (backend, tensor) => backend.typedArrayFromHeap(tensor),
     create: (backend, shape, dtype) => backend.makeOutput(shape, dtype),
     leastItems: leastItemsOnWasm,

@@ -8,8 +8,10 @@
 
 #include "binding/arguments.h"
 #include "runtime/bounds.h"
+#include "runtime/float_mode.h"
 #include "runtime/overlap.h"
 #include "runtime/pages.h"
+#include "runtime/programs.h"
 #include "runtime/schedule.h"
 #include "runtime/tiers.h"
 
@@ -20,28 +22,37 @@ namespace {
 struct Settings {
   const Tier* tier = &available_tiers().front();
   Policy policy;
+  bool wants_code = false;
+  Programs programs;
 };
 
 // What a kernel's function remembers.
-struct Entry {
-  const Settings* settings;
+struct Binding {
+  Settings* settings;
   size_t kernel;
 };
 
 struct Instance {
   Settings settings;
-  std::vector<Entry> entries;
+  std::vector<Binding> bindings;
 };
+
+[[gnu::noinline]] void find_program(Argument& handle, Settings& settings) {
+  const Plan* plan = settings.programs.find(handle.number, *settings.tier, settings.wants_code);
+  handle.data = reinterpret_cast<uint8_t*>(const_cast<Plan*>(plan));
+}
 
 // One function, since on a short array its calls would cost more than the kernel.
 [[gnu::flatten]] uint64_t check_and_run(napi_env env, std::span<const napi_value> values,
-                                        const Kernel& kernel, const Policy& policy) {
+                                        const Kernel& kernel, Settings& settings) {
   Call call(kernel);
   Storage storage;
   read_arguments(env, values, call, storage);
   check_bounds(call);
+  if (kernel.parameters[0].is_program) find_program(call.arguments[0], settings);
   const Copies copies = copy_overlapped_inputs(call);
-  return run_in_pieces(call, policy);
+  const DefaultFloatMode mode;
+  return run_in_pieces(call, settings.policy);
 }
 
 // Without node-addon-api's wrapper, which allocates for more than six arguments.
@@ -50,15 +61,14 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
   size_t count = kUsualValues;
   void* data = nullptr;
   if (napi_get_cb_info(env, info, &count, usual, nullptr, &data) != napi_ok) return nullptr;
-  const auto [settings, index] = *static_cast<const Entry*>(data);
+  const auto [settings, index] = *static_cast<const Binding*>(data);
   const Kernel& kernel = *settings->tier->kernels[index];
   const auto message = [&](const char* problem) { return std::string(kernel.name) + ": " + problem; };
 
   try {
     std::vector<napi_value> many(count > kUsualValues ? count : 0);
     if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
-    const uint64_t sum =
-        check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, settings->policy);
+    const uint64_t sum = check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, *settings);
     napi_value result = nullptr;
     if (kernel.has_result) napi_create_int64(env, static_cast<int64_t>(sum), &result);
     return result;
@@ -68,7 +78,7 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
     napi_throw_range_error(env, "ERR_OUT_OF_RANGE", message(error.what()).c_str());
   } catch (const std::bad_alloc&) {
     napi_throw_range_error(env, "ERR_MEMORY_ALLOCATION_FAILED",
-                           "lanewise: no memory to copy an input that out overlaps");
+                           "lanewise: no memory for a program, or to copy an input that out overlaps");
   } catch (const Napi::Error& error) {
     error.ThrowAsJavaScriptException();
   }
@@ -81,9 +91,37 @@ void configure(const Napi::CallbackInfo& info) {
       tiers, [name = info[0].As<Napi::String>().Utf8Value()](const Tier& each) { return name == each.name; });
   if (tier == tiers.end()) throw Napi::RangeError::New(info.Env(), "configure: no such tier on this machine");
   const uint32_t threads = info[1].As<Napi::Number>().Uint32Value();
+  const bool wants_code = info[2].As<Napi::Number>().Uint32Value() != 0;
   auto& settings = *static_cast<Settings*>(info.Data());
   settings.tier = &*tier;
   settings.policy.threads = threads;
+  settings.wants_code = wants_code;
+}
+
+Napi::Value generates(const Napi::CallbackInfo& info) {
+  const auto& settings = *static_cast<Settings*>(info.Data());
+  return Napi::Number::New(info.Env(), settings.wants_code && can_generate(*settings.tier) ? 1 : 0);
+}
+
+Napi::Value prepare(const Napi::CallbackInfo& info) {
+  Argument view;
+  if (!try_bytes(info.Env(), info[0], view))
+    throw Napi::TypeError::New(info.Env(), "prepare: argument 0 must be a typed array");
+  // The verifier sees a copy, which no other thread can change.
+  std::vector<uint32_t> words(view.byte_length / 4);
+  std::copy_n(view.data, 4 * words.size(), reinterpret_cast<uint8_t*>(words.data()));
+  try {
+    return Napi::Number::New(
+        info.Env(), static_cast<double>(static_cast<Settings*>(info.Data())->programs.prepare(words)));
+  } catch (const std::invalid_argument& error) {
+    throw Napi::TypeError::New(info.Env(), std::string("prepare: ") + error.what());
+  }
+}
+
+Napi::Value inspect(const Napi::CallbackInfo& info) {
+  auto& settings = *static_cast<Settings*>(info.Data());
+  return Napi::String::New(
+      info.Env(), settings.programs.inspect(info[0].As<Napi::Number>().Int64Value(), *settings.tier));
 }
 
 void set_thresholds(const Napi::CallbackInfo& info) {
@@ -107,13 +145,14 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   env.SetInstanceData(instance);
 
   const auto& kernels = instance->settings.tier->kernels;
-  instance->entries.resize(kernels.size());
+  instance->bindings.resize(kernels.size());
   for (size_t i = 0; i < kernels.size(); ++i) {
     const char* name = kernels[i]->name;
-    instance->entries[i] = {&instance->settings, i};
+    instance->bindings[i] = {&instance->settings, i};
     napi_value function = nullptr;
     NAPI_THROW_IF_FAILED(
-        env, napi_create_function(env, name, NAPI_AUTO_LENGTH, call_kernel, &instance->entries[i], &function),
+        env,
+        napi_create_function(env, name, NAPI_AUTO_LENGTH, call_kernel, &instance->bindings[i], &function),
         exports);
     exports.Set(name, function);
   }
@@ -122,6 +161,9 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   for (const Tier& tier : available_tiers()) tiers.Set(tiers.Length(), tier.name);
   exports.Set("tiers", tiers);
   exports.Set("configure", Napi::Function::New<configure>(env, "configure", &instance->settings));
+  exports.Set("generates", Napi::Function::New<generates>(env, "generates", &instance->settings));
+  exports.Set("prepare", Napi::Function::New<prepare>(env, "prepare", &instance->settings));
+  exports.Set("inspect", Napi::Function::New<inspect>(env, "inspect", &instance->settings));
   exports.Set("adviseHugePages", Napi::Function::New<advise>(env, "adviseHugePages"));
   exports.Set("setThresholds",
               Napi::Function::New<set_thresholds>(env, "setThresholds", &instance->settings));

@@ -55,6 +55,7 @@ class Reader {
   void operand(const Parameter& parameter, Argument& argument, Splat& splat) {
     const napi_value value = next();
     if (parameter.kind != Kind::kScalar && try_bytes(env_, value, argument)) return;
+    if (parameter.is_optional) return void(argument = {});
     if (parameter.takes_scalar && try_scalar(value, argument, splat)) return;
     refuse(parameter.kind == Kind::kScalar ? "a number or a bigint" : "a typed array");
   }
@@ -121,11 +122,11 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
   const std::span parameters(call.kernel.parameters, call.kernel.parameter_count);
   // A list's elements can be getters, so they are read before any pointer is taken.
   std::vector<napi_value> list;
-  size_t position = 1;
-  for (const Parameter& parameter : parameters) {
-    if (parameter.is_list && !parameter.has_columns && position < values.size())
-      list = elements_of({env, values[position]});
-    position += parameter.kind == Kind::kMask ? 2 : 1;
+  if (call.kernel.plane_lists != 0) {
+    size_t position = 1;
+    for (const Parameter& parameter : parameters.first(std::countr_zero(call.kernel.plane_lists)))
+      position += parameter.kind == Kind::kMask ? 2 : 1;
+    if (position < values.size()) list = elements_of({env, values[position]});
   }
   Argument* planes = storage.planes(list.size() + values.size() / 2);
 

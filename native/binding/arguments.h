@@ -13,7 +13,7 @@ namespace lanewise {
 // The values are the item count, then each parameter's. A mask takes two: its bytes, then its bit offset or
 // -1. So does each column: its bytes, then the bytes per item, or for a mask of bits its offset negated. Only
 // a call with many columns has more than this.
-constexpr size_t kUsualValues = 1 + 2 * kMaxParameters;
+constexpr size_t kUsualValues = 28;
 
 using Splat = uint64_t[kSplatBytes / 8];
 

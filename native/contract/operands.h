@@ -21,6 +21,8 @@ struct Items {
   size_t total;
   // Of the first among the caller's own. Only arrays that come through a window differ.
   uint64_t position = first;
+  bool reads_in_order = false;
+  uint64_t callers_total = total;
 };
 
 // An array, or a scalar, which is an array whose every offset leads to the same kSplatBytes.

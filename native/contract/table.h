@@ -5,16 +5,20 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "contract/plan.h"
+
 namespace lanewise {
 
-constexpr size_t kMaxParameters = 10;
+constexpr size_t kMaxParameters = 24;
 constexpr size_t kCacheLineBytes = 64;
+// How far ahead to ask for bytes that may be in no cache. A CPU's own guesses stop at the end of a page.
+constexpr size_t kFarAhead = 4096;
 constexpr size_t kSplatBytes = 256;
 
 enum class Kind : uint8_t {
   kNumber,
   kScalar,  // A bit pattern that repeats every 8 bytes.
-  kItems,   // An array with one run of bytes per item.
+  kItems,   // An array with so many bytes per item.
   kMask,    // An array with one bit or one byte per item.
   kWhole,   // An array whose use depends on the data, so the kernel itself stays within its length.
 };
@@ -34,11 +38,14 @@ struct Parameter {
   bool is_list = false;      // A list of such arrays, the planes.
   bool has_columns = false;  // The list's arrays each have their own bytes per item, or a bit.
   bool takes_scalar = false;
+  bool is_optional = false;     // Anything but an array stands for an empty one.
   bool works_in_place = false;  // This input may be the very memory of the output.
   bool is_power_of_two = false;
   bool is_weight = false;  // This number is an item's work, as the bytes that a copy would move in that time.
   bool is_grain = false;   // Every piece starts at a multiple of this number.
-  bool is_type = false;    // This number is an ElementType. As a factor, it counts as that type's width.
+  bool is_row_count = false;  // Each column holds so many rows of the call's items, one after another.
+  bool is_program = false;    // This first number is a handle, and the binding points its `data` at the Plan.
+  bool is_type = false;       // This number is an ElementType. As a factor, it counts as that type's width.
   bool is_picked_from = false;  // The kernel reads this whole input only through Whole::part.
   Placement placement = Placement::kPlain;
   uint8_t unit = 1;  // A constant factor of the bytes per item.
@@ -60,7 +67,7 @@ struct Argument {
   bool is_scalar;
 };
 
-// A run of a call's items, for one thread to process.
+// Consecutive items of a call, for one thread to process.
 struct Piece {
   const Argument* arguments;
   size_t first;
@@ -70,17 +77,25 @@ struct Piece {
   size_t packed_first = 0;  // Its items in the packed array, for a kernel that has one.
   size_t packed_end = SIZE_MAX;
   uint64_t origin = 0;  // The caller's items before those of the arguments, which are a window on them.
+  uint64_t callers_total = 0;   // All of the caller's items, if the arguments are a window.
+  bool reads_in_order = false;  // See for_each_block_in_any_order.
 };
 
 struct Kernel {
+  Parameter parameters[kMaxParameters];
+  size_t parameter_count;
   const char* name;
   uint64_t (*run)(const Piece&);
-  bool splits;  // Pieces are independent, and the call's result is the sum of theirs.
-  bool has_result;
-  size_t parameter_count;
-  Parameter parameters[kMaxParameters];
   // For a kernel with a packed array, which has an item per true entry of a mask: how many a piece has.
   uint64_t (*count_packed)(const Piece&) = nullptr;
+  // Bit i: parameter i is one of these. A short call cannot afford to search for them.
+  uint32_t weights = 0;
+  uint32_t grains = 0;
+  uint32_t plane_lists = 0;
+  bool has_result = false;
+  bool splits = true;  // Pieces are independent, and the call's result is the sum of theirs.
+  // It does not split, but may take its items a window at a time, since a whole output keeps its state.
+  bool goes_in_order = false;
 };
 
 // Only WebAssembly's binding leaves inputs outside, and defines this. Null if it has no room for the part.
@@ -92,10 +107,17 @@ struct Unit {
   size_t size;
 };
 
+// What baseline code needs to prepare a program for a tier.
+struct Meanings {
+  MeaningFinder find;
+  size_t vector_bytes;
+};
+
 // Every tier has the same units, and the same kernels in each.
 struct Table {
   const Unit* const* units;
   size_t size;
+  const Meanings* meanings;
 };
 
 }  // namespace lanewise

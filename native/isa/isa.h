@@ -5,8 +5,7 @@
 // that has an instruction for one overloads it, with a `requires` clause that names the widths it serves.
 //
 // A `Vec` has kVectorBytes, and the operators & | ^ and ~. It is read as lanes of W bytes, or as cells of 16.
-// A `Register` has a vector's bits, in a type of which a function takes eight arguments in registers, or is
-// empty if there is none. `Flags<W>` holds a truth value for each lane, and has & and |.
+// `Flags<W>` holds a truth value for each lane, and has & and |.
 //
 // A tier also states its capabilities:
 //   kCanPermute         Whether the permutations below are instructions. If not, moving elements is faster.
@@ -15,6 +14,9 @@
 //   kTableVectors<W>    The most vectors of a table for which a tree of permutes is no slower than loads.
 #pragma once
 
+#include <utility>
+
+#include "isa/packing_table.h"
 #include LANEWISE_ISA
 
 namespace lanewise {
@@ -312,7 +314,8 @@ LANEWISE_INLINE Vec round_floats(Vec v) {
   return pick<W>(compare_floats<W, Relation::kLess>(v ^ sign, limit), bits_of(whole) | sign, v);
 }
 
-// Conversions. Those to a float round to nearest even, and one to an integer needs a float that fits.
+// Conversions. Those to a float round to nearest even, and one to an integer needs a float that fits,
+// or a NaN, which gives 0 or the least int32.
 
 template <class From, class To>
 LANEWISE_INLINE Vec convert_lanes(Vec v) {
@@ -324,6 +327,13 @@ template <class From, class To, size_t kHalf>
 LANEWISE_INLINE Vec promote(Vec v) {
   return from_lanes<8>(
       [&](size_t lane) { return __builtin_bit_cast(uint64_t, To(as<From>(v)[kHalf * kLanes<8> + lane])); });
+}
+
+// A vector's worth of doubles, from floats in memory.
+template <int = 0>
+LANEWISE_INLINE Vec load_promoted(const uint8_t* from) {
+  return from_lanes<8>(
+      [&](size_t lane) { return __builtin_bit_cast(uint64_t, double{read<float>(from + 4 * lane)}); });
 }
 
 // The doubles of `low` and then of `high`, as floats or as truncated int32.
@@ -365,10 +375,6 @@ LANEWISE_INLINE Vec floats_from_halves(Vec v) {
   };
   return bits_of(as<float>(size) * 0x1p112F) | from(0x7c00, 0x7f800000) | from(0x7c01, 0x00400000) |
          shift_all<4, Shift::kLeft>(v & splat<4>(0x8000), 16);
-}
-template <int = 0>
-LANEWISE_INLINE Vec load_halves(const uint8_t* from) {
-  return floats_from_halves(load_widened<4, 2>(from));
 }
 template <int = 0>
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {
@@ -447,6 +453,25 @@ template <size_t W>
 LANEWISE_INLINE Vec permute2(Vec low, Vec high, Vec indices) {
   return pick_by_index_bit<W>(indices, lowest_one(kLanes<W>), permute<W>(high, indices),
                               permute<W>(low, indices));
+}
+
+// The same for indices that are constants: lane i is lane `kIndexOf(i)`. The compiler finds the instructions.
+template <size_t W, auto kIndexOf>
+LANEWISE_INLINE Vec rearrange(Vec low, Vec high) {
+  return [&]<size_t... kLane>(std::index_sequence<kLane...>) {
+#ifdef __clang__
+    return bits_of(__builtin_shufflevector(as<Uint<W>>(low), as<Uint<W>>(high), kIndexOf(kLane)...));
+#else
+    return bits_of(
+        __builtin_shuffle(as<Uint<W>>(low), as<Uint<W>>(high), Lanes<Uint<W>>{kIndexOf(kLane)...}));
+#endif
+  }(std::make_index_sequence<kLanes<W>>{});
+}
+
+// The lanes of 4 or 8 bytes that have a bit of `firsts`, and then the others. Each side may be in any order.
+template <size_t W>
+LANEWISE_INLINE Vec partition_lanes(Vec v, unsigned firsts) {
+  return permute<4>(v, load_widened<4, 1>(kPartitions<kLanes<W>, W / 4>.rows[firsts]));
 }
 
 }  // namespace

@@ -28,5 +28,22 @@ struct PackingTable {
 template <size_t kCount, size_t kUnits>
 constexpr PackingTable<kCount, kUnits> kPacking;
 
+// The same for controls that put the kept lanes first, and the others after them.
+template <size_t kCount, size_t kUnits>
+struct PartitionTable {
+  alignas(64) uint8_t rows[1 << kCount][kCount * kUnits] = {};
+
+  constexpr PartitionTable() {
+    for (size_t keep = 0; keep < 1 << kCount; ++keep) {
+      size_t next[] = {count_ones(keep) * kUnits, 0};
+      for (size_t unit = 0; unit < kCount * kUnits; ++unit)
+        rows[keep][next[keep >> unit / kUnits & 1]++] = unit;
+    }
+  }
+};
+
+template <size_t kCount, size_t kUnits>
+constexpr PartitionTable<kCount, kUnits> kPartitions;
+
 }  // namespace
 }  // namespace lanewise

@@ -7,7 +7,6 @@ namespace lanewise {
 namespace {
 
 using Vec = uint64_t;
-using Register = double;
 template <size_t W>
 using Flags = uint64_t;  // A lane is all ones or all zeros.
 
@@ -18,8 +17,8 @@ constexpr size_t kNarrowestPacking = 1;
 template <size_t W>
 constexpr size_t kTableVectors = 0;
 
-template <size_t W, class Operation>
-LANEWISE_INLINE Vec each_lane(Vec a, Vec b, Operation operation) {
+template <size_t W, class Ending>
+LANEWISE_INLINE Vec each_lane(Vec a, Vec b, Ending operation) {
   Vec result = 0;
   LANEWISE_UNROLL
   for (size_t bit = 0; bit < 64; bit += 8 * W) {
@@ -117,6 +116,12 @@ LANEWISE_INLINE Flags<W> compare_floats(Vec a, Vec b) {
 template <size_t W>
 LANEWISE_INLINE Vec pick(Flags<W> flags, Vec if_set, Vec if_clear) {
   return (flags & if_set) | (~flags & if_clear);
+}
+
+// A bit for each lane of 4 or 8 bytes.
+template <size_t W>
+LANEWISE_INLINE unsigned bits_from_flags(Flags<W> flags) {
+  return flags >> 31 & (W == 4 ? 3 : 1);
 }
 
 // Bit i of lane i.

@@ -14,8 +14,6 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanewise needs a littl
 #define LANEWISE_INLINE [[gnu::always_inline]] inline
 #ifdef __SANITIZE_ADDRESS__
 #define LANEWISE_UNROLL  // Instrumenting each copy would take the compiler minutes, and find nothing more.
-#elif defined(__wasm__)
-#define LANEWISE_UNROLL _Pragma("GCC unroll 64")  // The length of its formula machine's accumulator.
 #else
 #define LANEWISE_UNROLL _Pragma("GCC unroll 32")
 #endif

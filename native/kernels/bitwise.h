@@ -9,13 +9,13 @@ namespace lanewise {
 namespace {
 
 inline void bitwise(Items items, size_t width, Bitwise operation, Sink out, Array a, Source b) {
-  specialize<Bitwise::kAnd, Bitwise::kOr, Bitwise::kXor>(operation, [=]<Bitwise kOperation> {
+  specialize<Bitwise::kAnd, Bitwise::kOr, Bitwise::kXor>(operation, [=]<Bitwise kKept> {
     for_each_vector(items.count * width, [&](auto part) {
       const Vec left = part.load(a);
       const Vec right = part.load(b);
-      if constexpr (kOperation == Bitwise::kAnd) part.store(out, left & right);
-      if constexpr (kOperation == Bitwise::kOr) part.store(out, left | right);
-      if constexpr (kOperation == Bitwise::kXor) part.store(out, left ^ right);
+      if constexpr (kKept == Bitwise::kAnd) part.store(out, left & right);
+      if constexpr (kKept == Bitwise::kOr) part.store(out, left | right);
+      if constexpr (kKept == Bitwise::kXor) part.store(out, left ^ right);
     });
   });
 }

@@ -10,9 +10,9 @@ namespace lanewise {
 namespace {
 
 template <size_t W>
-LANEWISE_INLINE void write_tests(Items items, Mask out, bool inverted, auto flags_of) {
+LANEWISE_INLINE void write_tests(Items items, Array input, Mask out, bool inverted, auto flags_of) {
   const uint64_t flip = -uint64_t{inverted};
-  for_each_block_in_any_order(items, W,
+  for_each_block_in_any_order(items, input, W,
                               [&](auto block) { block.write(out, block.template test<W>(flags_of) ^ flip); });
 }
 
@@ -33,7 +33,7 @@ inline void compare(Items items, ElementType type, Relation relation, bool inver
     return specialize<2, 4, 8>(width, [=]<size_t W> {
       specialize<Relation::kLess, Relation::kLessOrEqual, Relation::kEqual>(
           relation, [=]<Relation kRelation> {
-            write_tests<W>(items, out, inverted, [&](auto part) {
+            write_tests<W>(items, a, out, inverted, [&](auto part) {
               return compare_any_floats<W, kRelation>(part.load(a), part.load(b));
             });
           });
@@ -41,7 +41,7 @@ inline void compare(Items items, ElementType type, Relation relation, bool inver
   }
   for_width(width, [=]<size_t W> {
     if (relation == Relation::kEqual) {
-      return write_tests<W>(items, out, inverted,
+      return write_tests<W>(items, a, out, inverted,
                             [&](auto part) { return equal<W>(part.load(a), part.load(b)); });
     }
     // Among integers, a <= b is the opposite of b < a.
@@ -49,7 +49,7 @@ inline void compare(Items items, ElementType type, Relation relation, bool inver
     const Array left = swaps ? b : a;
     const Array right = swaps ? a : b;
     specialize<false, true>(is_signed_integer(type), [=]<bool kIsSigned> {
-      write_tests<W>(items, out, inverted != swaps, [&](auto part) {
+      write_tests<W>(items, a, out, inverted != swaps, [&](auto part) {
         return kIsSigned ? less_signed<W>(part.load(left), part.load(right))
                          : less_unsigned<W>(part.load(left), part.load(right));
       });
@@ -66,7 +66,7 @@ inline void between(Items items, size_t width, Measure measure, bool inverted, M
       const Vec most = splat_word(high.as());
       if constexpr (W == 2) {
         const IntegerRange<2> range(rank_of_halves(least), rank_of_halves(most));
-        write_tests<2>(items, out, !inverted,
+        write_tests<2>(items, x, out, !inverted,
                        [&](auto part) { return range.excludes(rank_of_halves(part.load(x))); });
       } else {
         const auto is_above = [&](auto part) {
@@ -77,16 +77,17 @@ inline void between(Items items, size_t width, Measure measure, bool inverted, M
         };
         // An infinite bound excludes only NaNs, which the other one does too.
         constexpr auto kInfinity = static_cast<Float<W>>(__builtin_inf());
-        if (high.as<Float<W>>() == kInfinity) return write_tests<W>(items, out, inverted, is_above);
-        if (low.as<Float<W>>() == -kInfinity) return write_tests<W>(items, out, inverted, is_below);
-        write_tests<W>(items, out, inverted, [&](auto part) { return is_above(part) & is_below(part); });
+        if (high.as<Float<W>>() == kInfinity) return write_tests<W>(items, x, out, inverted, is_above);
+        if (low.as<Float<W>>() == -kInfinity) return write_tests<W>(items, x, out, inverted, is_below);
+        write_tests<W>(items, x, out, inverted, [&](auto part) { return is_above(part) & is_below(part); });
       }
     });
   }
   for_width(width, [=]<size_t W> {
     const IntegerRange<W> range(splat_word(low.as()), splat_word(high.as()));
     const Vec measured = ~splat_word(measure == Measure::kMagnitude ? kTopBits<W> : 0);
-    write_tests<W>(items, out, !inverted, [&](auto part) { return range.excludes(part.load(x) & measured); });
+    write_tests<W>(items, x, out, !inverted,
+                   [&](auto part) { return range.excludes(part.load(x) & measured); });
   });
 }
 

@@ -2,24 +2,43 @@
 #pragma once
 
 #include "contract/describe.h"
-#include "formula/machine.h"
+#include "formula/engine.h"
 
 namespace lanewise {
 namespace {
 
-// Every piece links the whole program before it writes.
-inline size_t evaluate(Items items, size_t output_count, size_t input_count, size_t /* weight */, Whole words,
-                       Planes<Column> outputs, Planes<Column> inputs) {
-  const Program program(words);
-  if (!program.is_sound()) return kMalformed;
-  Machine machine(program, {items.total, output_count, input_count, outputs, inputs});
-  if (machine.refusal() == 0) machine.run(items.first, items.first + items.count);
-  return machine.refusal();
+// A program that the binding has looked up by its handle. The plan is null if that is unknown.
+struct Prepared {
+  const Plan* plan;
+
+  static Prepared from(const Argument& argument, const Piece&) {
+    return {reinterpret_cast<const Plan*>(argument.data)};
+  }
+};
+
+// No piece writes before it has checked the whole call.
+inline size_t evaluate(Items items, Prepared program, size_t output_count, size_t input_count,
+                       size_t table_count, size_t /* weight */, Whole scalars, Planes<Column> outputs,
+                       Planes<Column> inputs, Planes<Whole> tables) {
+  if (!program.plan) return kUnknownProgram;
+  const Columns columns{items.total, output_count, input_count, outputs, inputs};
+  const Extras extras{scalars, table_count, tables, items.position - items.first};
+  Engine engine(*program.plan, columns, extras);
+  if (engine.refusal() == 0) engine.run(items.first, items.first + items.count);
+  return engine.refusal();
 }
 
-constexpr Kernel kEvaluate =
-    describe<evaluate>("evaluate", number(1, kMaxColumns), number(0, kMaxColumns), kWeight, kWholeInput,
-                       kOutput.columns_counted_by(0), kInput.columns_counted_by(1));
+constexpr auto kHandle = number<Prepared>(0, low_bits(53)).with(&Parameter::is_program, true);
+constexpr auto kColumnCount = number(0, kMaxColumns);
+
+// Each comes as a column does, but may have any length.
+constexpr Spec<Planes<Whole>> tables_counted_by(size_t position) {
+  return kWholeInput.planes_counted_by(position).with(&Parameter::has_columns, true);
+}
+
+constexpr Kernel kEvaluate = describe<evaluate>(
+    "evaluate", kHandle, number(1, kMaxColumns), kColumnCount, kColumnCount, kWeight, kOptionalInput,
+    kOutput.columns_counted_by(1), kInput.columns_counted_by(2), tables_counted_by(3));
 
 }  // namespace
 }  // namespace lanewise

@@ -4,7 +4,7 @@
 #include "contract/describe.h"
 #include "loops/movers.h"
 #include "loops/packed.h"
-#include "loops/stretched.h"
+#include "loops/spread_mask.h"
 
 namespace lanewise {
 namespace {

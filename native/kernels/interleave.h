@@ -9,7 +9,7 @@ namespace {
 
 // For more channels than a permutation holds: a cache line or so of each plane at a time.
 template <class Copy>
-void for_each_stretch(size_t frames, size_t width, size_t channels, Copy copy) {
+void for_each_block_of_frames(size_t frames, size_t width, size_t channels, Copy copy) {
   constexpr size_t kFrames = 64;
   for_width(width, [=]<size_t W> {
     for (size_t first = 0; first < frames; first += kFrames) {
@@ -21,11 +21,11 @@ void for_each_stretch(size_t frames, size_t width, size_t channels, Copy copy) {
 
 inline void interleave(Items frames, size_t width, size_t channels, Sink out, Planes<Array> planes) {
   if (channels > kMaxGroupElements) {
-    return for_each_stretch(frames.count, width, channels,
-                            [=]<size_t W>(size_t channel, size_t first, size_t count) {
-                              copy_strided<W>(out.data + (first * channels + channel) * W, channels * W,
-                                              planes[channel].at(first * W), W, count);
-                            });
+    return for_each_block_of_frames(frames.count, width, channels,
+                                    [=]<size_t W>(size_t channel, size_t first, size_t count) {
+                                      copy_strided<W>(out.data + (first * channels + channel) * W,
+                                                      channels * W, planes[channel].at(first * W), W, count);
+                                    });
   }
   Permutation permutation(width, frames.count, static_cast<ptrdiff_t>(width), channels);
   permutation.input_count = channels;
@@ -37,11 +37,11 @@ inline void interleave(Items frames, size_t width, size_t channels, Sink out, Pl
 
 inline void deinterleave(Items frames, size_t width, size_t channels, Planes<Sink> planes, Array x) {
   if (channels > kMaxGroupElements) {
-    return for_each_stretch(frames.count, width, channels,
-                            [=]<size_t W>(size_t channel, size_t first, size_t count) {
-                              copy_strided<W>(planes[channel].data + first * W, W,
-                                              x.at((first * channels + channel) * W), channels * W, count);
-                            });
+    return for_each_block_of_frames(
+        frames.count, width, channels, [=]<size_t W>(size_t channel, size_t first, size_t count) {
+          copy_strided<W>(planes[channel].data + first * W, W, x.at((first * channels + channel) * W),
+                          channels * W, count);
+        });
   }
   Permutation permutation(width, frames.count, static_cast<ptrdiff_t>(channels * width), 1);
   permutation.inputs[0] = x.data;

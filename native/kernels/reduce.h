@@ -1,35 +1,32 @@
-// Reduces a program's values, a run of items at a time. The caller combines the runs.
+// A program's values, reduced. formula/driver.h explains the parameters. `first_item` is a chunk's position.
 #pragma once
 
-#include "contract/describe.h"
-#include "formula/machine.h"
+#include "kernels/evaluate.h"
+#include "kernels/join_partials.h"
 
 namespace lanewise {
 namespace {
 
-// Item i belongs to component i % components. `partials` gets the results by run, then by ring, then by
-// component.
-inline size_t reduce(Items items, size_t input_count, size_t /* weight */, size_t run_items, size_t period,
-                     size_t components, size_t rings, Whole words, Whole partials, Planes<Column> inputs) {
-  const Program program(words);
-  const size_t run_bytes = 8 * rings * components;
-  if (!program.is_sound() || period % components != 0 ||
-      partials.byte_length / run_bytes < divide_up(items.total, run_items))
-    return kMalformed;
-  Machine machine(program, {items.total, 0, input_count, inputs, inputs},
-                  {rings, period, components == 1 && run_items >= 32 * period});
-  for (size_t first = items.first; first < items.first + items.count && machine.refusal() == 0;
-       first += run_items)
-    machine.reduce(first, lesser(run_items, items.total - first), components,
-                   partials.data + first / run_items * run_bytes);
-  return machine.refusal();
+inline size_t reduce(Items items, Prepared program, size_t input_count, size_t table_count, size_t grain,
+                     size_t components, ElementType type, size_t planes, size_t rows, size_t run_rows,
+                     size_t period, size_t /* weight */, Finish finish, uint64_t entries, uint64_t origin,
+                     uint64_t unbeaten, uint64_t first_item, Whole scalars, Whole row_mask, Whole out,
+                     Planes<Column> inputs, Planes<Whole> tables) {
+  if (!program.plan) return kUnknownProgram;
+  const Columns columns{items.total * rows, 0, input_count, inputs, inputs};
+  const Extras extras{scalars, table_count, tables, first_item + items.position - items.first};
+  return reduce_tiles(*program.plan, columns, extras, items, {grain, components, period, rows, run_rows},
+                      row_mask, {out, type, planes, finish, entries, origin, unbeaten});
 }
 
-constexpr auto kRingEntries = number(1, size_t{1} << 26);
-constexpr auto kPartials = kWholeOutput.placed(Placement::kPerGrain).bytes_each(8).times(4).times(5);
+constexpr auto kRows = number(1, size_t{1} << 15);
 constexpr Kernel kReduce =
-    describe<reduce>("reduce", number(0, kMaxColumns), kWeight, kGrain, kRingEntries, kRingEntries,
-                     number(1, kMaxRings), kWholeInput, kPartials, kInput.columns_counted_by(0));
+    describe<reduce>("reduce", kHandle, kColumnCount, kColumnCount,
+                     number(1, size_t{1} << 25).with(&Parameter::is_grain, true), kRingEntries, kNumberType,
+                     number(1, kMaxRings* kMaxResults), kRows.with(&Parameter::is_row_count, true), kRows,
+                     kRingEntries, kWeight, kFinish, kCount, kCount, kCount, kCount, kOptionalInput,
+                     kOptionalInput, kWholeOutput.placed(Placement::kPerGrain).sized_by(4).times(5).times(6),
+                     kInput.columns_counted_by(1), tables_counted_by(2));
 
 }  // namespace
 }  // namespace lanewise

@@ -101,15 +101,22 @@ LANEWISE_INLINE void for_each_block(size_t count, Body body) {
 }
 
 // For kernels that read much and write little. A core fetches from four places in memory 1.3 times as fast as
-// from one (Zen 3), so a large input is walked with four cursors.
+// from one (Zen 3), so a large input is walked with four cursors. Zen 4 is 1.4 times as fast with one, if it
+// is told of each page of `input` early.
 template <class Body>
-LANEWISE_INLINE void for_each_block_in_any_order(Items items, size_t item_bytes, Body body) {
+LANEWISE_INLINE void for_each_block_in_any_order(Items items, Array input, size_t item_bytes, Body body) {
   const size_t count = items.count;
   constexpr size_t kBytesWorthCursors = size_t{4} << 20;
-  const size_t cursors = items.total * item_bytes < kBytesWorthCursors ? 1 : 4;
+  constexpr size_t kPageBytes = 4096;
+  const bool is_large = items.total * item_bytes >= kBytesWorthCursors;
+  const size_t cursors = is_large && !items.reads_in_order ? 4 : 1;
   const size_t share = count / (cursors * kBlockItems) * kBlockItems;
   const size_t whole = cursors * share;
   for (size_t start = 0; start < share; start += kBlockItems) {
+    if (is_large && cursors == 1) {
+      const uint8_t* ahead = input.at(start * item_bytes + 2 * kPageBytes);
+      __builtin_prefetch(ahead - reinterpret_cast<uintptr_t>(ahead) % kPageBytes);
+    }
     for (size_t first = start; first < whole; first += share) body(Block<true>{first, kBlockItems});
   }
   for (size_t first = whole; first < count; first += kBlockItems)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "loops/movers.h"
-#include "loops/stretched.h"
+#include "loops/spread_mask.h"
 
 namespace lanewise {
 namespace {
@@ -11,11 +11,11 @@ namespace {
 template <class WordOf>
 [[gnu::noinline, gnu::flatten]] void choose_straddling(size_t count, size_t item_bytes, Sink out,
                                                        Source if_set, Source if_clear, WordOf word_of) {
-  const Stretch stretch(item_bytes);
+  const Spreader spreader(item_bytes);
   for_each_block(count, [&](auto block) {
     const Vec word = splat_word(word_of(block));
     block.for_each_vector(item_bytes, [&](auto part, size_t index) {
-      part.store(out, pick<1>(stretch.is_clear(word, index), part.load(if_clear), part.load(if_set)));
+      part.store(out, pick<1>(spreader.is_clear(word, index), part.load(if_clear), part.load(if_set)));
     });
   });
 }

@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t kTileBytes = 4096;
 
-// Calls `produce(first, count, to)` for runs of `tile_units` units, which must fit kTileBytes if staged.
+// Calls `produce(first, count, to)` for tiles of `tile_units` units, which must fit kTileBytes if staged.
 // A staged tile reaches `out` only once complete: then it may replace its own input, and it can stream.
 template <class Produce>
 LANEWISE_INLINE void for_each_tile(size_t units, size_t tile_units, size_t unit_bytes, bool is_staged,

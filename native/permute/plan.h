@@ -1,8 +1,8 @@
 // Plans any permutation, one output vector at a time.
 //
 // A step is the fewest groups whose output is whole vectors. Each of those vectors is the merge of a few
-// terms, and a term is a shuffle of windows: unaligned loads, placed wherever the wanted bytes are. For the
-// red plane of RGB with cells for windows, the first term loads bytes 0 to 15 and finds six reds, and the
+// terms, and a term is a shuffle of patches: unaligned loads, placed wherever the wanted bytes are. For the
+// red plane of RGB with cells for patches, the first term loads bytes 0 to 15 and finds six reds, and the
 // second starts at the seventh, which is byte 18.
 #pragma once
 
@@ -15,32 +15,32 @@ constexpr size_t kMaxTerms = 8;
 constexpr size_t kStepsWorthPlanning = 4;
 constexpr uint8_t kNotMine = 0x80;
 
-// A router says how a term shuffles. Each window-sized part of the output draws on windows of its own.
+// A router says how a term shuffles. Each patch-sized part of the output draws on patches of its own.
 
-// A window for each cell, and pshufb.
+// A patch for each cell, and pshufb.
 struct CellRouter {
-  static constexpr size_t kWindowBytes = kCellBytes;
-  static constexpr size_t kWindowsPerPart = 1;
-  static constexpr size_t kWindows = kCells;
+  static constexpr size_t kPatchBytes = kCellBytes;
+  static constexpr size_t kPatchesPerPart = 1;
+  static constexpr size_t kPatches = kCells;
 
   static constexpr size_t most_terms(size_t) { return kMaxTerms; }
-  static Vec merge(Vec merged, const uint8_t* const* windows, ptrdiff_t offset, Vec controls) {
-    return merged | shuffle_cells(load_cells(windows, offset), controls);
+  static Vec merge(Vec merged, const uint8_t* const* patches, ptrdiff_t offset, Vec controls) {
+    return merged | shuffle_cells(load_cells(patches, offset), controls);
   }
 };
 
-// Two windows for the whole vector, and vpermt2 on lanes of W bytes.
+// Two patches for the whole vector, and vpermt2 on lanes of W bytes.
 template <size_t W>
 struct PairRouter {
-  static constexpr size_t kWindowBytes = kVectorBytes;
-  static constexpr size_t kWindowsPerPart = 2;
-  static constexpr size_t kWindows = 2;
+  static constexpr size_t kPatchBytes = kVectorBytes;
+  static constexpr size_t kPatchesPerPart = 2;
+  static constexpr size_t kPatches = 2;
 
-  // Most windows straddle two cache lines, so many cost more than moving wide elements does (Zen 4).
+  // Most patches straddle two cache lines, so many cost more than moving wide elements does (Zen 4).
   static constexpr size_t most_terms(size_t width) { return width == 8 ? 2 : width == 4 ? 3 : kMaxTerms; }
-  static Vec merge(Vec merged, const uint8_t* const* windows, ptrdiff_t offset, Vec controls) {
+  static Vec merge(Vec merged, const uint8_t* const* patches, ptrdiff_t offset, Vec controls) {
     const Vec indices = shift_words_right(controls, lowest_one(W));
-    const Vec routed = permute2<W>(load(windows[0] + offset), load(windows[1] + offset), indices);
+    const Vec routed = permute2<W>(load(patches[0] + offset), load(patches[1] + offset), indices);
     return pick<W>(has_top_bit<W>(controls), merged, routed);
   }
 };
@@ -48,8 +48,8 @@ struct PairRouter {
 template <class Router>
 struct PlannedVector {
   uint8_t fill[kVectorBytes];
-  uint8_t controls[kMaxTerms][kVectorBytes];  // A byte's position in its part's windows, or kNotMine.
-  const uint8_t* windows[kMaxTerms][Router::kWindows];
+  uint8_t controls[kMaxTerms][kVectorBytes];  // A byte's position in its part's patches, or kNotMine.
+  const uint8_t* patches[kMaxTerms][Router::kPatches];
   size_t terms;
 
   // `origins` has one address per lane. Returns false if they are too scattered.
@@ -59,45 +59,45 @@ struct PlannedVector {
     add_term(any_origin);
     for (size_t lane = 0; lane < kLanes<W>; ++lane)
       write(fill + lane * W, Uint<W>(origins[lane] ? 0 : fill_word));
-    for (size_t part = 0; part < kVectorBytes / kWindowBytes; ++part) {
+    for (size_t part = 0; part < kVectorBytes / kPatchBytes; ++part) {
       if (!cover<W>(part, origins, any_origin)) return false;
     }
     return true;
   }
 
  private:
-  static constexpr size_t kWindowBytes = Router::kWindowBytes;
+  static constexpr size_t kPatchBytes = Router::kPatchBytes;
 
-  // Windows that the term turns out not to need load from anywhere safe.
+  // Patches that the term turns out not to need load from anywhere safe.
   void add_term(const uint8_t* any_origin) {
     memset(controls[terms], kNotMine, kVectorBytes);
-    for (auto& window : windows[terms]) window = any_origin;
+    for (auto& patch : patches[terms]) patch = any_origin;
     ++terms;
   }
 
-  // Starts each window at the lowest address that is still wanted, which takes the fewest windows.
+  // Starts each patch at the lowest address that is still wanted, which takes the fewest patches.
   template <size_t W>
   bool cover(size_t part, const uint8_t** origins, const uint8_t* any_origin) {
-    const size_t first = part * kWindowBytes / W;
-    const size_t end = first + kWindowBytes / W;
-    for (size_t window = 0;; ++window) {
+    const size_t first = part * kPatchBytes / W;
+    const size_t end = first + kPatchBytes / W;
+    for (size_t patch = 0;; ++patch) {
       uintptr_t below_start = ~uintptr_t{0};  // Null wraps around to this.
       for (size_t lane = first; lane < end; ++lane)
         below_start = lesser(below_start, uintptr_t(origins[lane]) - 1);
       const uintptr_t start = below_start + 1;
       if (start == 0) return true;
 
-      const size_t term = window / Router::kWindowsPerPart;
-      const size_t slot = window % Router::kWindowsPerPart;
+      const size_t term = patch / Router::kPatchesPerPart;
+      const size_t slot = patch % Router::kPatchesPerPart;
       if (term == Router::most_terms(W)) return false;
       if (term == terms) add_term(any_origin);
       for (size_t lane = first; lane < end; ++lane) {
         const size_t distance = uintptr_t(origins[lane]) - start;
-        // Two misaligned views of one buffer can put an element between the lanes of a window.
-        if (distance >= kWindowBytes || distance % W != 0) continue;
-        if (distance == 0) windows[term][part * Router::kWindowsPerPart + slot] = origins[lane];
+        // Two misaligned views of one buffer can put an element between the lanes of a patch.
+        if (distance >= kPatchBytes || distance % W != 0) continue;
+        if (distance == 0) patches[term][part * Router::kPatchesPerPart + slot] = origins[lane];
         write(controls[term] + lane * W,
-              Uint<W>(repeat<1>(slot * kWindowBytes + distance) + 0x0706050403020100));
+              Uint<W>(repeat<1>(slot * kPatchBytes + distance) + 0x0706050403020100));
         origins[lane] = nullptr;
       }
     }

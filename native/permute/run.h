@@ -54,22 +54,22 @@ void run_vector(const PlannedVector<Router>& vector, size_t steps, ptrdiff_t off
   specialize<1, 2, 3, 4, 5, 6, 7, kMaxTerms>(vector.terms, [=, &vector]<size_t kTerms> {
     const Vec fill = load(vector.fill);
     Vec controls[kTerms];
-    const uint8_t* windows[kTerms][Router::kWindows];
+    const uint8_t* patches[kTerms][Router::kPatches];
     LANEWISE_UNROLL
     for (size_t term = 0; term < kTerms; ++term) {
       controls[term] = load(vector.controls[term]);
       LANEWISE_UNROLL
-      for (size_t window = 0; window < Router::kWindows; ++window)
-        windows[term][window] = vector.windows[term][window];
+      for (size_t patch = 0; patch < Router::kPatches; ++patch)
+        patches[term][patch] = vector.patches[term][patch];
     }
     ptrdiff_t in_offset = offset;
     for (size_t out_offset = 0; out_offset != steps * out_step;
          out_offset += out_step, in_offset += in_step) {
-      look_ahead(windows[0][0] + in_offset, in_step < 0 ? -1 : 1);
+      look_ahead(patches[0][0] + in_offset, in_step < 0 ? -1 : 1);
       Vec merged = fill;
       LANEWISE_UNROLL
       for (size_t term = 0; term < kTerms; ++term)
-        merged = Router::merge(merged, windows[term], in_offset, controls[term]);
+        merged = Router::merge(merged, patches[term], in_offset, controls[term]);
       out.put_looking_ahead(out_offset, merged);
     }
   });
@@ -78,9 +78,9 @@ void run_vector(const PlannedVector<Router>& vector, size_t steps, ptrdiff_t off
 template <class Router>
 [[gnu::noinline]] void permute_by_plan(const Permutation& p) {
   Plan<Router> plan(p);
-  // A window reaches past the byte that it starts at, so the groups at the inputs' far end go by elements.
+  // A patch reaches past the byte that it starts at, so the groups at the inputs' far end go by elements.
   // Walking backwards they come first, in whole steps, which keeps a streamed output aligned.
-  const size_t margin = divide_up(Router::kWindowBytes, p.in_bytes());
+  const size_t margin = divide_up(Router::kPatchBytes, p.in_bytes());
   const size_t first = p.in_stride < 0 ? divide_up(margin, plan.step_groups) * plan.step_groups : 0;
   const size_t reserved = greater(first, margin);
   const size_t steps = p.groups < reserved ? 0 : (p.groups - reserved) / plan.step_groups;

@@ -40,15 +40,16 @@ size_t item_bytes_of(const Call& call, const Parameter& parameter) {
   return bytes;
 }
 
-void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
+void fit_array(const Call& call, const Parameter& parameter, Argument& array, size_t rows) {
   if (!parameter.has_columns) array.item_bytes = item_bytes_of(call, parameter);
   size_t skipped = 0;
-  size_t needed = multiply(call.items, array.item_bytes);
+  const size_t items = parameter.has_columns ? multiply(call.items, rows) : call.items;
+  size_t needed = multiply(items, array.item_bytes);
   if (parameter.kind == Kind::kWhole) {
     needed = parameter.factors != 0 && parameter.placement == Placement::kPlain ? array.item_bytes : 0;
   } else if (array.is_bits) {
     skipped = array.number / 8;
-    needed = (array.number + call.items + 7) / 8;
+    needed = items / 8 + (array.number + items % 8 + 7) / 8;
     array.number %= 8;
   }
   if (needed > array.byte_length)
@@ -61,11 +62,13 @@ void fit_array(const Call& call, const Parameter& parameter, Argument& array) {
 }  // namespace
 
 void check_bounds(Call& call) {
+  size_t rows = 1;
   for (size_t i = 0; i < call.kernel.parameter_count; ++i) {
     const Parameter& parameter = call.kernel.parameters[i];
     const Argument& argument = call.arguments[i];
     if (parameter.kind == Kind::kNumber) {
       check_number(call, parameter, argument.number);
+      if (parameter.is_row_count) rows = argument.number;
     } else if (!argument.is_scalar) {
       (parameter.is_output ? call.outputs : call.inputs) |= 1U << i;
       if (parameter.is_list && argument.number != call.arguments[parameter.plane_count].number)
@@ -74,7 +77,7 @@ void check_bounds(Call& call) {
     }
   }
   call.for_each_array(call.inputs | call.outputs, [&](const Parameter& parameter, Argument& array) {
-    fit_array(call, parameter, array);
+    fit_array(call, parameter, array, rows);
   });
 }
 

@@ -66,10 +66,17 @@ bool has_feature(std::string_view name) {
   return has(&Bits::leaf1_ecx) && has(&Bits::leaf7_ebx) && has(&Bits::leaf7_ecx) && has(&Bits::saved);
 }
 
+bool is_amd() {
+  uint32_t vendor = 0;
+  __get_cpuid_max(0, &vendor);
+  return vendor == signature_AMD_ebx;
+}
+
 }  // namespace lanewise
 
 #else
 
 bool lanewise::has_feature(std::string_view) { return false; }
+bool lanewise::is_amd() { return false; }
 
 #endif

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <numeric>
 
+#include "runtime/cpu.h"
 #include "runtime/pool.h"
 
 namespace lanewise {
@@ -12,6 +13,16 @@ namespace {
 constexpr size_t kTrafficWorthAligning = size_t{16} << 10;
 constexpr size_t kBitsWorthAligning = 512;
 constexpr size_t kMaxPieces = 256;
+
+Piece piece_of(const Call& call, size_t first, size_t count, bool streams) {
+  static const bool is_zen4_or_later = is_amd() && has_feature("avx512f");
+  return {.arguments = call.arguments,
+          .first = first,
+          .count = count,
+          .total = call.items,
+          .streams = streams,
+          .reads_in_order = is_zen4_or_later};
+}
 
 // Whether `item` starts a cache line, or in a bit mask a byte.
 bool is_aligned(const Argument& output, size_t item) {
@@ -46,8 +57,7 @@ struct Cuts {
 
 [[gnu::noinline]] uint64_t run_cuts(const Call& call, const Cuts& cuts, size_t threads, bool streams) {
   const auto piece_at = [&](size_t i) {
-    return Piece{call.arguments, cuts.start(i), cuts.start(i + 1) - cuts.start(i), call.items,
-                 streams && i > 0};
+    return piece_of(call, cuts.start(i), cuts.start(i + 1) - cuts.start(i), streams && i > 0);
   };
 
   size_t packed_starts[kMaxPieces + 2];
@@ -87,19 +97,21 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
     if (parameter.has_columns && (!widest || array.item_bytes > widest->item_bytes)) widest = &array;
   });
 
-  size_t work = traffic;
-  size_t grain = kCacheLineBytes;
-  for (size_t i = 0; i < call.kernel.parameter_count; ++i) {
-    if (call.kernel.parameters[i].is_weight) work = std::max(work, call.items * call.arguments[i].number);
-    if (call.kernel.parameters[i].is_grain) grain = call.arguments[i].number;
-  }
+  const auto number_at = [&](uint32_t bit, size_t otherwise) {
+    return bit == 0 ? otherwise : call.arguments[std::countr_zero(bit)].number;
+  };
+  const size_t work = std::max(traffic, call.items * number_at(call.kernel.weights, 0));
+  const size_t grain = number_at(call.kernel.grains, kCacheLineBytes);
 
   const bool is_parallel = policy.threads > 1 && work >= policy.parallel_traffic;
   const bool aligns =
       output && (output->is_bits ? output->number != 0 && call.items >= kBitsWorthAligning
                                  : traffic >= std::min(kTrafficWorthAligning, policy.streaming_traffic));
-  if (!call.kernel.splits || (!is_parallel && !aligns))
-    return call.kernel.run({call.arguments, 0, call.items, call.items, false});
+  // A second piece would cost a program more than it does to align itself.
+  const bool aligns_itself = call.kernel.parameters[0].is_program && output && !output->is_bits &&
+                             traffic < policy.streaming_traffic;
+  if (!call.kernel.splits || (!is_parallel && (!aligns || aligns_itself)))
+    return call.kernel.run(piece_of(call, 0, call.items, false));
 
   size_t head = output ? std::min(count_head(*output), call.items) : 0;
   // In place, the output's lines are in the cache already. To several planes, streaming is slower (Zen 3).

@@ -22,7 +22,7 @@ std::vector<Tier> find_tiers() {
   const auto offer = [&](const char* name, const Table& table,
                          std::initializer_list<std::string_view> needs) {
     if (!std::ranges::all_of(needs, has_feature)) return;
-    Tier& tier = tiers.emplace_back(Tier{name, {}});
+    Tier& tier = tiers.emplace_back(Tier{name, {}, table.meanings->find, table.meanings->vector_bytes});
     for (const Unit* unit : std::span(table.units, table.size)) {
       for (const Kernel& kernel : std::span(unit->kernels, unit->size)) tier.kernels.push_back(&kernel);
     }

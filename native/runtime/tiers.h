@@ -10,6 +10,8 @@ namespace lanewise {
 struct Tier {
   const char* name;
   std::vector<const Kernel*> kernels;  // In the same order for every tier.
+  MeaningFinder meaning_of;
+  size_t vector_bytes;
 };
 
 // The best comes last. The first needs nothing, so there always is one.

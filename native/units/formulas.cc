@@ -1,11 +1,11 @@
-// The formula machine.
+// The kernels that run prepared programs.
 
-#include "kernels/evaluate.h"
+#include "kernels/group.h"
 #include "kernels/reduce.h"
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kEvaluate, kReduce};
+constexpr Kernel kKernels[] = {kEvaluate, kGroup, kReduce};
 extern constinit const Unit kFormulas = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

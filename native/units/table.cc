@@ -4,9 +4,10 @@
 
 namespace lanewise::LANEWISE_TIER {
 
-extern const Unit kElementwise, kFormulas, kLookups, kMasks, kPermutations;
+extern const Unit kElementwise, kFormulas, kLookups, kMasks, kOrder, kPermutations;
+extern const Meanings kMeanings;
 
-constexpr const Unit* kUnits[] = {&kElementwise, &kFormulas, &kLookups, &kMasks, &kPermutations};
-extern constinit const Table kTable{kUnits, sizeof kUnits / sizeof(const Unit*)};
+constexpr const Unit* kUnits[] = {&kElementwise, &kFormulas, &kLookups, &kMasks, &kOrder, &kPermutations};
+extern constinit const Table kTable{kUnits, sizeof kUnits / sizeof(const Unit*), &kMeanings};
 
 }  // namespace lanewise::LANEWISE_TIER

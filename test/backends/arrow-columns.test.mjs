@@ -2,7 +2,8 @@
 
 import { createRequire } from 'node:module';
 import * as arrow from 'apache-arrow';
-import { and, compare, fillNull, filter, ifElse, or, take } from 'lanewise/arrow';
+import { buildSync } from 'esbuild';
+import { and, compare, fillNull, filter, ifElse, or, take, vectorize } from 'lanewise/arrow';
 import { describe, expect, test } from 'vitest';
 import { node, rangeError, thrownBy, typeError } from '../support/expect.mjs';
 
@@ -213,6 +214,36 @@ describe('copies of Arrow', () => {
     const script = `import('apache-arrow').then((arrow) =>
       console.log(require('lanewise/arrow').isNull(arrow.vectorFromArray([1])).type instanceof arrow.Bool))`;
     expect(node(['-e', script]).stdout).toBe('true');
+  });
+
+  test("a bundle's own copy gets results that it can read, join and write", () => {
+    const settings = { entryPoints: ['apache-arrow'], bundle: true, platform: 'node', minify: true, write: false };
+    const module = {};
+    new Function('module', 'require', buildSync(settings).outputFiles[0].text)(module, require);
+    const other = module.exports;
+    const table = other.tableFromArrays({
+      n: Int32Array.of(1, 2, 3),
+      s: ['a', 'b', 'a'],
+      p: [{ x: 1 }, { x: 2 }, { x: 3 }],
+    });
+    const reread = (result) => JSON.stringify(other.tableFromIPC(other.tableToIPC(result)).toArray());
+    const rows = table.toArray();
+    expect(reread(filter(table, [1, 0, 1]).concat(take(table, [1])))).toBe(JSON.stringify([rows[0], rows[2], rows[1]]));
+    expect(reread(filter(new other.Table(table.schema), []))).toBe('[]');
+
+    const isBig = compare(table.getChild('n'), '>', 1);
+    const made = {
+      isBig,
+      name: ifElse(isBig, 'big', 'small'),
+      filled: fillNull(table.getChild('s'), 'z'),
+      pair: vectorize(({ n, p }) => [n, -p.x], { type: 'int8' })(table),
+    };
+    expect(JSON.parse(reread(new other.Table(made)))[1]).toEqual({
+      isBig: true,
+      name: 'big',
+      filled: 'b',
+      pair: [2, -2],
+    });
   });
 
   test('another version is named as the cause', () => {

@@ -122,6 +122,63 @@ test.each([32, 64, 128, 256])('a decimal of %i bits is the double nearest to it'
   );
 });
 
+test.each([32, 64, 128, 256])('so is one of %i bits with any digits, at any scale', (bitWidth) => {
+  const draws = new Random(bitWidth);
+  const anyBits = (bits) =>
+    BigInt.asIntN(
+      bits,
+      draws.list(8, () => BigInt(draws.word() >>> 0)).reduce((a, b) => (a << 32n) | b),
+    );
+  for (const scale of [-330, -181, -180, -23, -3, 0, 1, 2, 9, 18, 22, 23, 30, 38, 76, 180, 181, 330]) {
+    // Halfway between two doubles, and the decimals on either side of that.
+    const ties = [1n, 3n].flatMap((odd) =>
+      [-1n, 0n, 1n].map((off) => (2n ** 53n + odd) * 5n ** BigInt(Math.abs(scale)) + off),
+    );
+    const ends = [0n, 1n, -1n, 2n ** 32n, -(2n ** 32n), 2n ** BigInt(bitWidth - 1) - 1n, -(2n ** BigInt(bitWidth - 1))];
+    const unscaled = [...ties, ...ends, ...draws.list(300, () => anyBits(draws.between(1, bitWidth)))].map((value) =>
+      BigInt.asIntN(bitWidth, value),
+    );
+    const column = decimalsOf([7n, ...unscaled], scale, bitWidth).slice(1);
+    const wanted = unscaled.map((value) => Number(`${value}e${-scale}`));
+    expect([[...convert(column, 'float64')], [...identity(column)]], `scale ${scale}`).toEqual([wanted, wanted]);
+  }
+});
+
+test('numbers and bigints are equal by value, and booleans are still no numbers', () => {
+  const table = arrow.tableFromArrays({ id: BigInt64Array.of(1n, 2n ** 53n + 1n), n: Int32Array.of(1, 0) });
+  const answers = (body) => [...vectorize(`({ id, n }) => ${body}`)(table)];
+  for (const body of [
+    'id === 1',
+    'id === n',
+    'n === 1n',
+    'id !== 2 ** 53 && n !== 0n',
+    '(n ? id : false) === 1',
+    '1n === 1 && n > 0',
+  ])
+    expect(answers(body), body).toEqual([true, false]);
+  for (const body of ['id === true', '(n ? true : id) === 1', '!Number.isInteger(id)'])
+    expect(answers(body), body).toEqual([false, false]);
+});
+
+test("a struct's fields can be read in a table without batches", () => {
+  const { schema } = new Table({ point: vectorOf([{ x: 1, inner: { name: 'a' } }]) });
+  const kernel = vectorize(({ point: { x, inner } }) => (inner.name === 'a' ? x : 0));
+  for (const empty of [new Table(schema), throughIpc(new Table(schema))])
+    expect([[...kernel(empty)], kernel.sum(empty), throughIpc(filter(empty, [])).numRows]).toEqual([[], null, 0]);
+});
+
+test('isIn encodes its members as Arrow does', () => {
+  const texts = ['é', '\u{1f600}', 'a\ud83d', '\ude00b', 'a\u{1f600}b', ''];
+  expect([...isIn(vectorOf(texts, new arrow.Utf8()), texts.slice(1, 4))]).toEqual([
+    false,
+    true,
+    true,
+    true,
+    false,
+    false,
+  ]);
+});
+
 test('decimals past 64 bits, and with a negative scale', () => {
   const unscaled = [2n ** 63n, -(2n ** 63n) - 2048n, 2n ** 64n, -(2n ** 100n)];
   expect([...convert(decimalsOf(unscaled, -1), 'float64')]).toEqual(unscaled.map((value) => Number(value * 10n)));

@@ -191,7 +191,7 @@ test('contiguous operands take one pass', () => {
   const x = ndarray(ramp(Float32Array, 200_000), [400, 500]);
   const add = vectorize((a, b) => a + b);
   for (const act of [() => add(x, x), () => sum(x.transpose(1, 0)), () => convert(x, 'int16')])
-    expect(workOf(act).items).toBe(x.size);
+    expect(workOf(act).items - x.size).toBeOneOf([0, 1]); // Joining partial results is one more.
 });
 
 test('a broadcast is never stored whole', () => {
@@ -199,6 +199,20 @@ test('a broadcast is never stored whole', () => {
     const args = [{ data, shape: [8000, 1] }, { data, shape: [8000] }], product = vectorize((a, b) => a * b);
     console.log(product.sum(...args), product.sum(...args, { axis: 0 }).data[5], process.resourceUsage().maxRSS < 250_000)`;
   expect(node(['-e', script]).stdout).toBe('64000000 8000 true');
+});
+
+test('several results are reduced to a last axis', () => {
+  const transposed = ndarray(Int16Array.of(1, 2, 3, 4, 5, 6), [2, 3]).transpose(1, 0);
+  const moments = vectorize((x, shift) => [x + shift, x * x]);
+  expect(moments.sum(transposed, 1)).toEqual(Float64Array.of(27, 91));
+  expect(moments.sum(transposed, 1, { axis: 0 })).toMatchObject({
+    shape: [2, 2],
+    data: Float64Array.of(9, 14, 18, 77),
+  });
+  expect(moments.max(transposed, ndarray(Int8Array.of(9, 0)), { axis: 1, keepDims: true })).toMatchObject({
+    shape: [3, 1, 2],
+    data: Float64Array.of(10, 16, 11, 25, 12, 36),
+  });
 });
 
 test('no entries', () => {

@@ -254,7 +254,7 @@ test.each(['lanewise', 'lanewise-wasm'])(
   async (backend) => {
     await tf.setBackend(backend);
     tf.env().set('LANEWISE_AT_EVERY_SIZE', false);
-    const callsFor = (size) => workOf(() => tf.tidy(() => void tf.exp(tf.ones([size])))).calls;
+    const callsFor = (size) => workOf(() => tf.tidy(() => void tf.sqrt(tf.ones([size])))).calls;
     expect([callsFor(8), callsFor(1e5)]).toEqual([0, 1]);
   },
 );

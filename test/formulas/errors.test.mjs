@@ -5,14 +5,37 @@ import { rangeError, thrownBy, typeError } from '../support/expect.mjs';
 test('an error shows the spot and the remedy', () => {
   expect(thrownBy(() => vectorize('(x) => {\n  return x * gain + 1;\n}'))).toBe(
     typeError(
-      'vectorize: `gain` is a variable from outside the formula; pass `gain` as an argument\n  return x * gain + 1;\n             ^^^^',
+      'vectorize: `gain` is a variable from outside the formula; pass `gain` as an argument, or list it in the option uses\n  return x * gain + 1;\n             ^^^^',
     ),
   );
 });
 
 test.each([
-  ['(x) => { for (;;) x++; return x; }', 'a formula has no loops'],
-  ['(x) => { switch (x) {} return x; }', 'this statement cannot be in a formula'],
+  ['(x) => { for (const key in [x]) x++; return x; }', 'this statement cannot be in a formula'],
+  ['(x) => { if (x < 0) throw x; return x; }', 'this statement cannot be in a formula'],
+  ['(x) => { x = y; let y = 1; return x; }', '`y` has no value on some path'],
+  ['function f(x) { return x < 1 ? 1 : x * f(x - 1); }', 'a formula has no recursion'],
+  ['(x) => { const a = (v) => b(v), b = (v) => a(v); return a(x); }', 'a formula has no recursion'],
+  ['(x) => ((f) => f(f, x))((f, v) => f(f, v))', 'a formula has no recursion'],
+  ['(x) => [1, 2, 3][x]', 'a subscript of this must be constant'],
+  [
+    '(x) => { const a = [1, 2]; for (let i = 0; i < x; i++) a[i]++; return a; }',
+    'a subscript of this must be constant',
+  ],
+  ['(x) => { const a = [x]; a[1] = x; return a; }', 'this would add a part to the array'],
+  ['(x) => [x].map((v) => v)', 'a formula has no map; write a loop'],
+  ['(x) => { for (const v of x) return v; return 0; }', 'for…of takes a table or an array literal'],
+  [
+    '(x) => { let a = [x, 1]; while (a[0] < 9) { a[0]++; a = [a[1], a[0]]; } return a; }',
+    'a loop may replace an array',
+  ],
+  [
+    '(x) => { let a; for (let i = 0; i < x; i++) if (i & 1) a = [i, x]; return a[0]; }',
+    'from turn to turn, a loop keeps numbers',
+  ],
+  ['(p) => { p[0] = 1; return p[0]; }', 'a formula never writes to a table'],
+  ['(x) => ({ x })', 'an object cannot be used as a number'],
+  ['(x) => () => x', 'a function cannot be used as a number'],
   ['(x) => helper(x)', 'this function cannot be called'],
   ['(x) => Math.random() * x', 'this function cannot be called'],
   ['(x) => x.toFixed(1)', 'this function cannot be called'],
@@ -21,16 +44,17 @@ test.each([
   ['(x) => Math.abs + x', 'this is no number'],
   ['(x) => { if (x > 0) return 1; }', 'a path to here returns nothing'],
   ['(x) => { if (x > 0) return; return 1; }', 'this path returns nothing'],
-  ['(x) => { let y; if (x > 0) y = 1; return y; }', '`y` has no value on some path'],
   ['(x) => { const y = 1; y = x; return y; }', '`y` is a constant'],
   ['(x) => (total += x)', '`total` is a variable from outside'],
   ['(x) => (counts.s[0] += x)', '`counts` is a variable from outside'],
   ['(x) => x + "1"', 'only numbers and booleans'],
-  ['(x) => x ?? 1', '`??` cannot be in a formula'],
   ['(x) => typeof x', '`typeof` cannot be in a formula'],
   ['(x) => this.gain * x', 'this cannot be in a formula'],
   ['(x, table) => table[x]', 'an index must be a literal'],
   ['(x, gain = 1) => x', 'a formula has no default values'],
+  ['(x) => BigInt(x)', 'BigInt takes one literal here'],
+  ['(x) => x > BigInt("1.5")', 'BigInt takes one literal here'],
+  ['#scale(x) { return x * this.#gain; }', 'this cannot be in a formula'],
   ['(...all) => 1', 'a rest pattern has no fixed size'],
   ['(x) => x > 0 ? [1, 2] : [1]', 'the two ways differ in their number of components'],
   ['(x) => [[x]]', 'an array cannot be used as a number'],
@@ -60,6 +84,23 @@ test.each([
   ['200 levels of nesting', `(x) => ${'('.repeat(30000)}x${')'.repeat(30000)}`],
   ['200 levels of nesting', `(x) => { ${'if (x) '.repeat(201)} x = 1; return x; }`],
   ['4096 operations', `(x) => x${'+1'.repeat(4097)}`],
+  ['4096 operations', `(x) => Math.max(${Array(4098).fill('x')})`],
+  ['4096 operations', `(x) => Math.hypot(${Array(2050).fill('x')}) + Math.min(${Array(2050).fill('x')})`],
+  [
+    '4096 operations',
+    `(x) => { const f0 = (v) => v + 1; ${names(40)
+      .map((_, i) => `const f${i + 1} = (v) => f${i}(f${i}(v));`)
+      .join('')} return f40(x); }`,
+  ],
+  [
+    '4096 operations',
+    `(x) => { const f0 = () => {}; ${names(40)
+      .map((_, i) => `const f${i + 1} = () => (f${i}(), f${i}());`)
+      .join('')} f40(); return x; }`,
+  ],
+  ['4096 operations', '(x) => { const a = [0, 0]; for (let i = 0; i < 1e9; i++) a[i & 1] += x; return a; }'],
+  ['16 loops within each other', `(x) => { ${'while (x < 9) '.repeat(17)} x++; return x; }`],
+  ['65536 bytes of source', `(x) => x /* ${'€'.repeat(22000)} */`],
 ])('refuses more than %s', (limit, formula) => {
   expect(thrownBy(() => vectorize(formula))).toContain(rangeError(`vectorize: the formula has more than ${limit}`));
 });
@@ -95,7 +136,7 @@ test.each([
     () => swap({ planar: true })(two, { out: [two] }),
     rangeError('vectorize: out has 1 element, but the formula gives 2 components'),
   ],
-  [() => swap().sum(two), typeError('sum: the formula must have one result, but it has 2')],
+  [() => swap().sum(two, { out: new Float64Array(3) }), rangeError('sum: out has 3 elements, but the result has 2')],
   [() => add(two), typeError('vectorize: the kernel takes 2 arguments and then { out }, but it is given 1')],
   [() => add(two, two, two), typeError('vectorize: the kernel takes 2 arguments and then { out }, but it is given 3')],
   [() => add(two, three), rangeError('vectorize: b has 3 items, but a has 2')],
@@ -108,6 +149,13 @@ test.each([
     typeError('vectorize: out must be a typed array, since'),
   ],
   [() => add(big, 1n), typeError('vectorize: a formula does no arithmetic on a 64-bit integer')],
+  [
+    // Folded to the end, this would need more memory than there is.
+    () => vectorize(`(x) => { let a = 3n; ${'a *= a; a **= 64n; '.repeat(40)} return x < a; }`)(two),
+    typeError('vectorize: this has a bigint beyond 64 bits'),
+  ],
+  [() => vectorize('(p) => p[2]', { components: 2 }), rangeError('vectorize: the formula reads 3 components of p')],
+  [() => vectorize('(p) => p[1]')(two), 'to read a component, the option components must be above 1'],
   [() => add(two, 2n ** 64n), rangeError('vectorize: b must be within 64 bits')],
   [() => vectorize((a) => (a > 1n ? a : 0.5))(big), typeError('vectorize: this is a 64-bit integer for some items')],
   [

@@ -5,7 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../support/random.mjs';
 import { cornerArray, withOneNaN } from '../support/storing.mjs';
 
-const UNARY = ['exp', 'expm1', 'log', 'log1p', 'log2', 'log10', 'sin', 'cos', 'tan', 'tanh', 'asin', 'acos', 'atan'];
+const UNARY = 'exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh cbrt'.split(
+  ' ',
+);
 const FORMULAS = [
   ...UNARY.map((name) => `(x, y) => Math.${name}(x)`),
   ...['pow', 'atan2', 'hypot'].map((name) => `(x, y) => Math.${name}(x, y)`),
@@ -48,6 +50,7 @@ describe.each([
   test('whole powers and their logarithms are exact', () => {
     const n = Class.from({ length: 11 }, (_, i) => i);
     const apply = (text, ...args) => vectorize(text, { type, precision: type })(...args);
+    expect(apply('(n) => Math.cbrt(-(n * n * n) * 729)', n)).toEqual(n.map((i) => -9 * i));
     for (const [base, log] of [
       [2, 'log2'],
       [10, 'log10'],

@@ -1,12 +1,10 @@
 // What a formula may say, and how a kernel takes its arguments.
 
-import { transformSync } from 'esbuild';
-import { createInstrumenter } from 'istanbul-lib-instrument';
 import { compare, vectorize } from 'lanewise';
-import { minify_sync } from 'terser';
 import { describe, expect, test } from 'vitest';
 import { node } from '../support/expect.mjs';
 import { Random } from '../support/random.mjs';
+import { FORMULAS } from '../support/samples.mjs';
 import { cornerArray } from '../support/storing.mjs';
 
 const random = new Random(2);
@@ -14,48 +12,9 @@ const [x, y] = [0, 1].map(() => cornerArray(random, Float64Array, 300));
 const functionOf = (text) => new Function(`return ${text}`)();
 const loop = (formula) => x.map((a, i) => formula(a, y[i]));
 
-const FORMULAS = [
-  'function named(a, b) { "use strict"; var c; if (a > b) { c = a; } else c = b; return c; }',
-  '(a, b) => { let s = a; s += b; s *= 2; s %= 7; s **= 2; s >>>= 1; s ||= 3; s &&= s - 1; s++; return --s + s--; }',
-  '(a, b) => { if (a < 0) return -1; else if (a < 1) { if (b > 0) return 2; b = 5; } const c = a + b; return c > 9 ? 9 : c; }',
-  '(a, b) => { let t = 1; { let t = 2; a += t; } if (a > 3) { const t = 4; b = t; } return a + b + t; }',
-  '(a, b) => { [a, b] = [b, a]; const [low, high] = a < b ? [a, b] : [b, a]; return high - 2 * low; }',
-  '(a, b) => { const { abs, PI } = Math, M = Math; return abs(a) * PI + M.max(a, b, 1) + Math.min() * 0 === 0 ? 1 : (0, Math.sqrt)(b); }',
-  '(a, b) => (a > 0 && (b = 1), a > 2 || (b += 2), b)',
-  '(a, b) => { let Number = 2; if (a) if (b) Number = 3; return Number ** 2 + a ** 2 + 2 ** 8 + Infinity / Infinity !== 0; }',
-  '(a, b) => (a > b) + (a === a) * 2 + ((a > 0 && b) === false) * 4 + ((b > 0) == 1) * 8',
-];
-
 test.each(FORMULAS)('%s', (text) => {
   const formula = functionOf(text);
   expect(vectorize(formula, { type: 'float64' })(x, y)).toEqual(loop(formula));
-});
-
-describe.each(
-  Object.entries({
-    terser: (code) => minify_sync(code, { toplevel: true, compress: { passes: 2, unsafe_arrows: true } }).code,
-    esbuild: (code) => transformSync(code, { minify: true, keepNames: true, target: 'es2015', format: 'iife' }).code,
-    'esbuild, unminified': (code) => transformSync(code, { target: 'es2015' }).code,
-    Istanbul: (code) => createInstrumenter().instrumentSync(code, 'formula.js'),
-    'Istanbul and terser': (code) =>
-      minify_sync(createInstrumenter().instrumentSync(code, 'formula.js'), { toplevel: true }).code,
-  }),
-)('after %s', (name, rewrite) => {
-  const rewritten = (text) => {
-    const box = {};
-    new Function('box', rewrite(`box.formula = ${text};`))(box);
-    return box.formula;
-  };
-
-  // Minified for ES2015, `**` becomes a call of a variable that could be anything.
-  test.each(FORMULAS.filter((text) => name !== 'esbuild' || !text.includes('**')))('%s', (text) => {
-    expect(vectorize(rewritten(text), { type: 'float64' })(x, y)).toEqual(loop(functionOf(text)));
-  });
-
-  test('patterns with unused names', () => {
-    const kernel = vectorize(rewritten('([r, g, b, a], { gain, unused }) => [g * gain, r]'), { components: 4 });
-    expect([...kernel(Uint8Array.of(1, 2, 3, 4), { gain: 10 })]).toEqual([20, 1]);
-  });
 });
 
 test('text, a method, and patterns as TypeScript writes them for ES5', () => {
@@ -85,6 +44,13 @@ describe('results', () => {
     expect(vectorize((v, least) => (v > least ? v : 0))(BigUint64Array.of(2n ** 63n, 1n), 5n)).toEqual(
       BigUint64Array.of(2n ** 63n, 0n),
     );
+  });
+
+  test('are clamped into any array of bytes, if the option says so', () => {
+    const brighten = vectorize((v) => [v * 100.5, 10.5], { type: 'uint8clamped', planar: true });
+    for (const out of [Buffer.alloc(4), new Uint8Array(4), [Buffer.alloc(2), new Uint8ClampedArray(2)]])
+      expect([brighten(pair, { out })].flat().flatMap((bytes) => [...bytes])).toEqual([255, 0, 10, 10]);
+    expect([...brighten(pair, { out: new Int8Array(4) })]).toEqual([45, 110, 10, 10]);
   });
 
   test('that are booleans make a mask, unless a type is asked for', () => {
@@ -124,4 +90,26 @@ test('no text is evaluated, and the parser is loaded on first use', () => {
     const parts = () => Object.keys(require.cache).filter((file) => /acorn|simplify/.test(file)).length;
     console.log(parts(), vectorize('(x) => x + 1')(Int8Array.of(1))[0], parts())`;
   expect(node(['--disallow-code-generation-from-strings', '-e', script]).stdout).toBe('0 2 2');
+});
+
+test('a private method is a formula too', () => {
+  const formula = new Function(
+    'class Gain { static #twice(v) { return 2 * v; } static f = Gain.#twice; } return Gain.f',
+  )();
+  expect([...vectorize(formula)(Int8Array.of(1, 3))]).toEqual([2, 6]);
+});
+
+test('a numeric subscript is a component where the option has room for it, and else a key', () => {
+  const [pixel, year] = [Int8Array.of(1, 2), Int8Array.of(10)];
+  const run = (text, components, ...args) => vectorize(text, { components })(...args)[0];
+  expect(run('(p) => p[1] - p[0]', 2, pixel)).toBe(1);
+  expect(run('({ 1: g }) => g', 2, pixel)).toBe(2);
+  expect(run('(p) => p[1] - p[0]', undefined, [1, year])).toBe(9);
+  expect(run('(p, row) => p[1] + row[2024] + row.k', 2, pixel, { 2024: year, k: 100 })).toBe(112);
+  expect(run('(row) => row[2024][1] + row[7].k', 2, { 2024: pixel, 7: { k: 100 } })).toBe(102);
+});
+
+test('a bigint constant may pass 64 bits on its way', () => {
+  const isGreatest = vectorize('(v) => v === (2n ** 64n * 2n ** 64n >> 64n) - 1n', { type: 'uint8' });
+  expect([...isGreatest(BigUint64Array.of(0n, 2n ** 64n - 1n))]).toEqual([0, 1]);
 });

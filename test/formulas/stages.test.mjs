@@ -12,11 +12,20 @@ const compiler = require('../../dist/formula/compile.js');
 const { parseFormula } = require('../../dist/formula/parse/index.js');
 const { compile } = compiler;
 
+/** Whether a value that follows from a load has 64 bits. The others are computed once for a call. */
+function hasWideLanes(text) {
+  const varying = new Set();
+  return Array.from(text.matchAll(/^(v\d+): (\w+) = (.*)$/gm)).some(([, name, type, rest]) => {
+    if (rest.startsWith('load') || rest.match(/v\d+/g)?.some((operand) => varying.has(operand))) varying.add(name);
+    return varying.has(name) && /[if]64/.test(type);
+  });
+}
+
 /** What a kernel gives, and the width of its program's lanes. */
 function run(text, options, args, isPlain) {
   const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, to) => compile({ ...job, isPlain }, to));
   const result = vectorize(text, options)(...args);
-  const [laneBytes] = spy.mock.results[0].value.words;
+  const laneBytes = hasWideLanes(spy.mock.results[0].value.text()) ? 8 : 4;
   spy.mockRestore();
   return { laneBytes, bits: withOneNaN(result, options.type) };
 }
@@ -73,6 +82,12 @@ test('random formulas have the bits of the plain program', () => {
     narrowed += fast.laneBytes < plain.laneBytes;
   }
   expect(narrowed).toBeGreaterThan(200);
+});
+
+test('random formulas have approximate functions, powers, and more live values than registers', () => {
+  const random = new Random(7);
+  const texts = random.list(300, () => randomFormula(random, Float32Array, 0, 'numbers', 1).text).join();
+  for (const part of [' ** ', 'Math.tanh', 'Math.atan2', 'const v32 ']) expect(texts).toContain(part);
 });
 
 test("a kernel compiles once for each mix of types, whatever its scalars' values", () => {

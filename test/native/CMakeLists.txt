@@ -9,7 +9,7 @@ foreach(tier IN LISTS tiers)
   endforeach()
 endforeach()
 
-add_executable(threads threads.cc ${runtime})
+add_executable(threads threads.cc ${runtime} $<TARGET_OBJECTS:compiler>)
 target_link_libraries(threads PRIVATE Threads::Threads)
 set_target_properties(threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 foreach(tier IN LISTS tiers)

@@ -10,7 +10,7 @@
 
 #include "formula/math/angles.h"
 #include "formula/math/arcs.h"
-#include "formula/math/logarithms.h"
+#include "formula/math/hyperbolic.h"
 
 namespace lanewise {
 namespace {
@@ -101,6 +101,12 @@ void check_all() {
   CHECK_UNARY(cos, cosine(x));
   CHECK_UNARY(tan, tangent(x));
   CHECK_UNARY(tanh, hyperbolic_tangent(x));
+  CHECK_UNARY(sinh, hyperbolic_sine(x));
+  CHECK_UNARY(cosh, hyperbolic_cosine(x));
+  CHECK_UNARY(asinh, area_sine(x));
+  CHECK_UNARY(acosh, area_cosine(x));
+  CHECK_UNARY(atanh, area_tangent(x));
+  CHECK_UNARY(cbrt, cube_root(x));
   CHECK_UNARY(asin, arcsine(x));
   CHECK_UNARY(acos, arccosine(x));
   CHECK_UNARY(atan, arctangent(x, all<decltype(x)>(1)));

@@ -2,6 +2,7 @@
 
 #include "isa/isa.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -281,6 +282,8 @@ void check_conversions() {
                        [&](size_t i) { return ints[kHalf + i]; });
   expect_floats<double>("promote", promote<float, double, 1>(floats),
                         [&](size_t i) { return floats[kHalf + i]; });
+  expect_floats<double>("load_promoted", load_promoted(reinterpret_cast<const uint8_t*>(&floats)),
+                        [&](size_t i) { return floats[i]; });
   expect_floats<float>("demote", demote<float>(low, high),
                        [&](size_t i) { return i < kHalf ? low[i] : high[i - kHalf]; });
   expect_lanes<int32_t>("demote", demote<int32_t>(Vec{}, fitting),
@@ -292,9 +295,6 @@ void check_conversions() {
 
   const Values<uint32_t> halves([](size_t) { return random_word() % 0x10000; });
   expect_floats<float>("floats_from_halves", floats_from_halves(halves),
-                       [&](size_t i) { return value_of_half(halves[i]); });
-  Values<uint16_t> packed([&](size_t i) { return halves[i % kLanes<4>]; });
-  expect_floats<float>("load_halves", load_halves(packed.bytes()),
                        [&](size_t i) { return value_of_half(halves[i]); });
   // Factors a little off a tie, which a product in float32 would round onto it.
   const Values<float> factors([](size_t) { return (float(random_word() % 4001) - 1999.5F) / 255; });
@@ -308,6 +308,23 @@ void check_conversions() {
   expect_floats<float>("halves_from_floats",
                        Values<float>([&](size_t i) { return value_of_half(rounded[i]); }),
                        [&](size_t i) { return rounded_to_half(near[i]); });
+}
+
+template <size_t W>
+void check_partitions() {
+  using U = Uint<W>;
+  const auto a = random_lanes<W>(), b = random_lanes<W>();
+  constexpr auto kIndexOf = [](size_t i) { return (3 * i + 1) % (2 * kLanes<W>); };
+  expect_lanes<U>("rearrange", rearrange<W, kIndexOf>(a, b),
+                  [&](size_t i) { return (kIndexOf(i) < kLanes<W> ? a : b)[kIndexOf(i) % kLanes<W>]; });
+
+  unsigned firsts = 0;
+  for (size_t i = 0; i < kLanes<W>; ++i) firsts |= unsigned{Int<W>(a[i]) < 0} << i;
+  expect(bits_from_flags<W>(has_top_bit<W>(a)) == firsts, "bits_from_flags", W);
+  Values<U> parted{partition_lanes<W>(a, firsts)};
+  const auto is_first = [](U lane) { return Int<W>(lane) < 0; };
+  expect(std::ranges::is_partitioned(parted.at, is_first) && std::ranges::is_permutation(parted.at, a.at),
+         "partition_lanes", W);
 }
 
 void check_words() {
@@ -330,6 +347,7 @@ int main() {
   using namespace lanewise;
   for (int round = 0; round < 2000; ++round) {
     check_width<1>(), check_width<2>(), check_width<4>(), check_width<8>();
+    check_partitions<4>(), check_partitions<8>();
     check_floats<float>(), check_floats<double>(), check_conversions(), check_words();
   }
   std::printf("isa: %d failures\n", failures);

@@ -108,7 +108,7 @@ int main(int count, char** arguments) {
   enum { kItems = 1 << 23 };  // Enough for the helper threads.
   static uint8_t x[kItems];
   for (size_t tier = 0; tier < tier_count; ++tier) {
-    call("configure", 2, (Value*[]){tiers + tier, number(3)});
+    call("configure", 3, (Value*[]){tiers + tier, number(3), number(1)});
     for (size_t i = 0; i < kItems; ++i) x[i] = i % 251;
     call("reverse", 4, (Value*[]){number(kItems), number(1), view(x, kItems), view(x, kItems)});
     for (size_t i = 0; i < kItems; ++i) require(x[i] == (kItems - 1 - i) % 251, "reverse is wrong");

@@ -1,5 +1,7 @@
-// Random formulas, with arguments for them. V8 is the oracle: it runs the same text, item by item.
+// Random formulas, with arguments for them. V8 is the oracle: it runs the same text, item by item. Only an
+// approximate function gets its value from a kernel of that function alone, whose bits test/pinned.test.mjs holds.
 
+import { vectorize } from 'lanewise';
 import { toBitmask } from './arrays.mjs';
 import { CLASSES, cornerArray, FORMS } from './storing.mjs';
 
@@ -39,9 +41,17 @@ const UNARY = [
   ...['abs', 'floor', 'ceil', 'round', 'trunc', 'sign', 'sqrt', 'fround', 'clz32'].map((name) => `Math.${name}`),
 ];
 const TESTS = ['!', 'isNaN', 'isFinite', 'Number.isNaN', 'Number.isFinite', 'Number.isInteger'];
+const APPROXIMATE = [
+  ...'exp expm1 log log1p log2 log10 sin cos tan tanh asin acos atan sinh cosh asinh acosh atanh cbrt'
+    .split(' ')
+    .map((name) => `Math.${name}(x)`),
+  ...['Math.pow(x, y)', 'Math.atan2(x, y)', 'Math.hypot(x, y)', 'Math.hypot(x, y, 3)'],
+  ...['y', 'y', '2', '2', '3', '-1', '0.5', '2.5'].map((exponent) => `x ** ${exponent}`),
+  '2 ** x',
+];
 const NUMBER_TYPES = Object.keys(CLASSES).filter((type) => !FORMS.includes(type) && !type.endsWith('int64'));
 
-/** Writes a formula in which «…» surrounds each number that float32 precision rounds. */
+/** Writes a formula in which «…» surrounds each number that float32 precision rounds, and ‹call¦x¦y› is approximate. */
 class Writer {
   constructor(random, numbers, bigints) {
     Object.assign(this, { random, numbers, bigints, variables: [] });
@@ -66,6 +76,18 @@ class Writer {
       : `(${side()} ${random.pick(COMPARISONS)} ${side()})`;
   }
 
+  /** Depends on an input, since V8's own function would fold a constant. */
+  varying(depth) {
+    const input =
+      this.numbers.length > 0 ? this.random.pick(this.numbers) : `Number(${this.random.pick(this.bigints)})`;
+    return `««${input}» ${this.random.pick(['+', '-', '*', '/'])} ${this.value(depth)}»`;
+  }
+
+  approximation(depth) {
+    const call = this.random.pick(APPROXIMATE);
+    return `«‹${call}¦${this.varying(depth - 1)}¦${/\by\b/.test(call) ? this.varying(depth - 1) : 0}›»`;
+  }
+
   value(depth) {
     const { random } = this;
     const next = () => this.value(depth - 1);
@@ -81,6 +103,7 @@ class Writer {
     return random.pick([
       ...Array(5).fill(arithmetic),
       ...Array(2).fill(() => `«${random.pick(UNARY)}(${next()})»`),
+      () => this.approximation(depth - 1),
       () => `«Math.${random.pick(['min', 'max', 'min', 'max', 'imul'])}(${next()}, ${next()})»`,
       () => `(${random.oneIn(4) ? next() : this.boolean(depth - 1)} ? ${next()} : ${next()})`,
       () => (random.oneIn(2) ? this.boolean(depth) : `(${next()} ${random.pick(['&&', '||'])} ${next()})`),
@@ -99,8 +122,19 @@ class Writer {
     return random.pick(depth <= 0 ? simple : [...simple, () => `if (${this.boolean(1)}) ${block()} else ${block()}`])();
   }
 
+  /** More values than any CPU has registers, each of which is needed again after the sum of all. */
+  crowdedBody(result) {
+    const names = this.random.list(this.random.between(17, 40), (i) => `v${i}`);
+    const declarations = names.map((name) => `const ${name} = ${this.varying(0)};`);
+    const sum = names.reduce((total, name) => `«${total} + (${name} < «0» ? «1» : «2»)»`, '«0»');
+    const mixed = names.reduce((total, name) => `«««${total} * «31»» + ${name}» | «0»»`, sum);
+    this.variables.push('all', ...names.slice(0, 3));
+    return `{ ${declarations.join(' ')} const all = ${mixed}; return ${result()}; }`;
+  }
+
   body(result) {
     const { random } = this;
+    if (random.oneIn(16)) return this.crowdedBody(result);
     if (!random.oneIn(4)) return result();
     const declarations = ['s', 't'].map((name) => {
       const text = `${random.pick(['let', 'var'])} ${name} = ${this.value(2)};`;
@@ -143,6 +177,22 @@ function randomParameter(random, name, length, Class) {
 
 const round = (value) => (typeof value === 'number' ? Math.fround(value) : value);
 
+const kernels = new Map();
+
+function approximatorIn(precision) {
+  return (call, x, y) => {
+    const text = `(x, y) => ${call}`;
+    if (!kernels.has(precision + text)) kernels.set(precision + text, vectorize(text, { precision }));
+    return kernels.get(precision + text)(Float64Array.of(x), y)[0];
+  };
+}
+
+/** Writes each ‹call¦x¦y› as `spell` does, from the innermost on. */
+function withCalls(marked, spell) {
+  const text = marked.replace(/‹([^‹›¦]*)¦([^‹›¦]*)¦([^‹›¦]*)›/g, (_, call, x, y) => spell(call, x, y));
+  return text === marked ? text : withCalls(text, spell);
+}
+
 /** `values` has a list of results for each item. `gives` is 'numbers', 'boolean' or 'bigints'. */
 export function randomFormula(random, Class, length, gives, resultCount) {
   const parameters = random.list(random.between(1, 3), (i) =>
@@ -162,10 +212,14 @@ export function randomFormula(random, Class, length, gives, resultCount) {
   const marked = `(${parameters.map(({ pattern }) => pattern)}) => ${writer.body(() => (resultCount > 1 ? `[${random.list(resultCount, one)}]` : one()))}`;
 
   const precision = random.oneIn(3) ? 'float32' : 'float64';
-  const unmarked = (open) => marked.replaceAll('«', open).replaceAll('»', ')');
-  const loop = new Function('round', `return ${unmarked(precision === 'float32' ? 'round(' : '(')}`)(round);
+  const unmarked = (open, spell) => withCalls(marked, spell).replaceAll('«', open).replaceAll('»', ')');
+  const oracle = unmarked(
+    precision === 'float32' ? 'round(' : '(',
+    (call, x, y) => `approximate('${call}', ${x}, ${y})`,
+  );
+  const loop = new Function('round', 'approximate', `return ${oracle}`)(round, approximatorIn(precision));
   return {
-    text: unmarked('('),
+    text: unmarked('(', (call, x, y) => call.replace(/\b[xy]\b/g, (name) => ({ x, y })[name])),
     options: { precision, components: parameters.map(({ components }) => components) },
     args: parameters.map(({ argument }) => argument),
     values: random.list(length, (i) => [loop(...parameters.map(({ at }) => at(i)))].flat()),

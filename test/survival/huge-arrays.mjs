@@ -1,7 +1,19 @@
 // Lengths past 2 ** 31 and bit offsets past 2 ** 32. Pages that nothing writes cost no memory.
 
 import assert from 'node:assert/strict';
-import { any, bitwiseNot, compare, countTrue, filter, logicalNot, nonzero, reverse, take, where } from 'lanewise';
+import {
+  any,
+  bitwiseNot,
+  compare,
+  countTrue,
+  filter,
+  indexed,
+  logicalNot,
+  nonzero,
+  reverse,
+  take,
+  where,
+} from 'lanewise';
 
 const N = 2 ** 31 + 77;
 const x = new Uint8Array(N);
@@ -14,6 +26,9 @@ assert.deepEqual([...filter(x, mask)], [4, 9]);
 assert.equal(countTrue(logicalNot(mask)), N - 2);
 assert.deepEqual([...take(x, Uint32Array.of(N - 1, 5))], [9, 4]);
 assert.deepEqual([...take(x, Int8Array.of(-1), { mode: 'wrap' })], [9]);
+
+assert.deepEqual([...indexed((i, t) => t[t.length - i] ?? t[i + 5])(3, x)], [4, 9, 0]);
+assert.equal(indexed(([y, z]) => y === 2 ** 15 && z === 6).argmax([2 ** 15 + 1, 2 ** 16]), 2 ** 31 + 6);
 
 const out = reverse(x);
 assert.deepEqual([out[0], out[N - 6], out[N - 1]], [9, 4, 0]);

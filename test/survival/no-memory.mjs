@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { bitwiseNot, configure, reverse } from 'lanewise';
+import { bincount, bitwiseNot, configure, reverse, sort, sum } from 'lanewise';
 
 // Starts again with thread stacks so large that none will fit, which leaves the rest of the room to Node.
 if (process.argv.length === 2) {
@@ -19,8 +19,15 @@ assert.throws(() => bitwiseNot(x), RangeError);
 x[0] = 1;
 assert.throws(() => reverse(x, { out: x }), { code: 'ERR_MEMORY_ALLOCATION_FAILED' });
 assert.equal(x[0], 1);
+const [few, counts] = [x.subarray(0, 9), new Uint32Array(x.buffer)];
+const forGroups = { code: 'ERR_MEMORY_ALLOCATION_FAILED', message: /no memory for \d+ groups/ };
+assert.throws(() => sum(few, { by: few, groups: 2 ** 30 }), forGroups);
+assert.throws(() => bincount(few, { groups: counts.length, out: counts }), forGroups);
+assert.equal(x[0], 1);
 
 configure({ threads: 4 });
 bitwiseNot(x, { out: x });
 assert.deepEqual([x[0], x.at(-1)], [254, 255]);
+counts[5] = 3;
+assert.equal(sort(counts, { out: counts })[0], 3);
 console.log('survived');

@@ -1,27 +1,52 @@
-// Records the programs of real formulas, then runs them on guarded memory with single words changed.
+// Records real programs and their calls, then runs them on guarded memory with single words changed. Each must be
+// refused, or stay within its arrays.
 
 import assert from 'node:assert/strict';
 import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
 import { isArray } from '../support/arrays.mjs';
+import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
 const random = new Random(17);
-const { evaluate, reduce } = addon;
+const original = { ...addon };
+const wordsByHandle = [];
 const calls = [];
-for (const [name, kernel] of Object.entries({ evaluate, reduce })) {
-  addon[name] = (...args) => {
-    calls.push([kernel, args.map((arg) => (isArray(arg) ? arg.slice() : arg))]);
-    return kernel(...args);
+
+addon.prepare = (words) => {
+  const handle = original.prepare(words);
+  wordsByHandle[handle] = words;
+  return handle;
+};
+for (const name of ['evaluate', 'reduce', 'group']) {
+  addon[name] = (items, program, ...rest) => {
+    const call = [original[name], items, wordsByHandle[program], rest.map((arg) => (isArray(arg) ? arg.slice() : arg))];
+    calls.push(call);
+    return original[name](items, program, ...rest);
   };
 }
 for (let round = 0; round < 600; round++) {
-  const name = random.pick(['vectorize', 'vectorize', 'vectorize', 'convert', 'sum', 'mean', 'min', 'argmax']);
+  const name = random.pick([
+    'vectorize',
+    'vectorize',
+    'indexed',
+    'convert',
+    'sum',
+    'mean',
+    'min',
+    'argmax',
+    'bincount',
+  ]);
   const { types, trial } = cases[name];
   const { args, options, call = lanewise[name] } = trial(random, random.pick(types), random.pick([1, 64, 128, 300]));
   call(...args, options);
+}
+for (let round = 0; round < 40; round++) {
+  const { form } = randomRegions(random);
+  const rest = callFor(form, new Float64Array(70), [random.array(Float64Array, 70)]);
+  calls.push([original.evaluate, 70, encode({ ...form, maxTurns: 9 }), rest]);
 }
 
 const WORDS = [
@@ -32,22 +57,40 @@ const WORDS = [
   () => -1,
   () => random.word(),
 ];
-const { tiers } = lanewise.runtime();
-const ROUNDS = 40_000;
-let refusals = 0;
-for (let round = 0; round < ROUNDS; round++) {
-  lanewise.configure({ tier: random.pick(tiers), threads: 2 });
-  addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
-  const [kernel, original] = random.pick(calls);
-  const memory = new Memory(random);
-  const args = original.map((arg) => memory.place(arg));
-  const program = args.find(isArray);
-  for (let changes = random.between(1, 3); changes > 0; changes--) {
-    const at = random.below(program.length);
-    program[at] = random.pick(WORDS)(program[at]);
+/** With a higher limit on its turns, a loop that never ends would only take longer. */
+const MAX_TURNS_AT = 5;
+
+function mutated(words) {
+  const copy = words.slice();
+  for (let changes = random.between(1, 2); changes > 0; changes--) {
+    // Most words are unused arguments, which the verifier would refuse at once.
+    const at = random.list(4, () => random.below(copy.length)).reduce((best, next) => (copy[best] ? best : next));
+    copy[at] = random.pick(WORDS)(copy[at]);
   }
-  refusals += kernel(...args) !== 0;
+  copy[MAX_TURNS_AT] = 9;
+  return copy;
+}
+
+function handleOf(words) {
+  try {
+    return original.prepare(words);
+  } catch (error) {
+    assert.match(error.message, /^prepare: at instruction \d+, /);
+    return 0;
+  }
+}
+
+const ROUNDS = 60_000;
+let runs = 0;
+for (let round = 0; round < ROUNDS; round++) {
+  const [kernel, items, words, rest] = random.pick(calls);
+  const program = handleOf(mutated(words));
+  if (program === 0) continue;
+  lanewise.configure({ ...random.pick(ENGINES), threads: 2 });
+  addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
+  const memory = new Memory(random);
+  runs += kernel(items, ...[program, ...rest].map((arg) => memory.place(arg))) === 0;
   assert.ok(memory.isIntact, `round ${round} wrote outside its views`);
 }
-assert.ok(refusals > ROUNDS / 10 && refusals < ROUNDS - ROUNDS / 10, `${refusals} refusals`);
+assert.ok(runs > ROUNDS / 20 && runs < ROUNDS - ROUNDS / 10, `${runs} programs ran`);
 console.log('survived');

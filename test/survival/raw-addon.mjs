@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { Utf8, Utf8View, vectorFromArray } from 'apache-arrow';
 import lanewise from 'lanewise';
-import { compare, filter, ifElse, isIn, take } from 'lanewise/arrow';
+import { compare, filter, ifElse, isIn, sortIndices, take } from 'lanewise/arrow';
 import { addon } from '../support/addon.mjs';
 import { bytesOf, isArray } from '../support/arrays.mjs';
 import { Random } from '../support/random.mjs';
@@ -11,7 +11,7 @@ import { Memory } from '../sweep/memory.mjs';
 import { checkStridedCopies } from '../sweep/strided.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
-const SETTINGS = ['configure', 'setThresholds', 'adviseHugePages'];
+const SETTINGS = ['configure', 'setThresholds', 'adviseHugePages', 'prepare', 'inspect'];
 const NUMBERS = [
   -2,
   -1,
@@ -52,7 +52,7 @@ const STRANGERS = [
 
 const random = new Random(11);
 const kernels = Object.entries(addon).filter(
-  ([name, value]) => typeof value === 'function' && !SETTINGS.includes(name),
+  ([name, value]) => typeof value === 'function' && ![...SETTINGS, 'generates'].includes(name),
 );
 const recorded = new Map(kernels.map(([name]) => [name, []]));
 const copyOf = (value) => (isArray(value) ? bytesOf(value).slice() : Array.isArray(value) ? value.map(copyOf) : value);
@@ -65,12 +65,16 @@ for (const [name, kernel] of kernels) {
 }
 for (const [name, { types, trial }] of Object.entries(cases)) {
   for (const Type of types) {
+    lanewise.configure({ tier: 'scalar', jit: random.oneIn(2) });
     const { args, options, call = lanewise[name] } = trial(random, Type, random.pick([5, 200, 700]));
     call(...args, options);
   }
 }
 checkStridedCopies(100);
+for (const name of ['mean', 'argmax']) lanewise[name](random.array(Int8Array, 40_000), { components: 2 });
+lanewise.max(random.array(Uint8Array, 27_000), { components: 9000, mask: [1, 0, 1] });
 lanewise.filter(random.array(Uint16Array, 300), random.array(Uint8Array, 300), { out: new Uint16Array(300) });
+addon.splitSpans(2, 4, 1, 0, new Float64Array(4), random.array(Int32Array, 2000), Float64Array.of(0, 900, 900, 2000));
 addon.reduceRows(30, 10, 1, new Uint8Array(30), new Uint8Array(300));
 for (const type of [new Utf8(), new Utf8View()]) {
   const words = vectorFromArray(
@@ -78,6 +82,7 @@ for (const type of [new Utf8(), new Utf8View()]) {
     type,
   );
   compare(ifElse(compare(words, '<', 'wordword'), words, 'other'), '==', words);
+  sortIndices(words);
   filter(words, isIn(words, ['word', '', 'wordwordwordword']));
   take(
     words.concat(words),
@@ -106,7 +111,7 @@ for (const [name, kernel] of kernels) {
 
   let refusals = 0;
   for (let round = 0; round < 1000; round++) {
-    lanewise.configure({ tier: random.pick(tiers), threads: 2 });
+    lanewise.configure({ tier: random.pick(tiers), threads: 2, jit: !random.oneIn(3) });
     addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
     const memory = new Memory(random);
     const original = random.pick(calls);
@@ -122,6 +127,6 @@ for (const [name, kernel] of kernels) {
   assert.ok(refusals > 100 && refusals < 900, `${name} refused ${refusals} calls of 1000`);
 }
 
-assert.throws(() => addon.configure('sse2', 1), RangeError);
+assert.throws(() => addon.configure('sse2', 1, 1), RangeError);
 for (const name of SETTINGS) assert.throws(() => addon[name]('1'), Error);
 console.log('survived');

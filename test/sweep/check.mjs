@@ -1,8 +1,8 @@
 // Checks one trial in each way that a result can be delivered.
 //
 // A trial is { args, options } and its expected result: `expected` (an array, planes, a number or a boolean),
-// or `truth` for a mask. With `front`, `out` may be longer than the result. A trial may bring its own function as
-// `call`, and `canonical(array)` where several bit patterns are one value.
+// or `truth` for a mask. With `front`, `out` may be longer than the result, and with `needsOut` there is no fresh
+// result. A trial may bring its own function as `call`, and `canonical(array)` where several bit patterns are one value.
 
 import { inspect } from 'node:util';
 import { bytesOf, isArray, isBitmask, toBitmask } from '../support/arrays.mjs';
@@ -98,7 +98,7 @@ const deliveries = {
 export function checkTrial(fn, trial, random) {
   const call = (args, options) => (trial.call ?? fn)(...args, options);
   const { takesOut = trial.truth || typeof trial.expected === 'object' } = trial;
-  for (const name of takesOut ? Object.keys(deliveries) : ['fresh']) {
+  for (const name of takesOut ? Object.keys(deliveries).slice(trial.needsOut ? 1 : 0) : ['fresh']) {
     const memory = new Memory(random);
     const args = trial.args.map((argument) => memory.place(argument));
     try {

@@ -9,7 +9,10 @@ import { checkTrial } from './check.mjs';
 const folder = new URL('cases/', import.meta.url);
 const modules = await Promise.all(readdirSync(folder).map((file) => import(new URL(file, folder))));
 
-/** By function name: `{ types, trial(random, Type, length), hasSlowOracle }`. Thinning skips more of those that have. */
+/**
+ * By function name: `{ types, trial(random, Type, length), hasSlowOracle, isProgram }`.
+ * Thinning skips more of those with a slow oracle. A program runs both generated and interpreted.
+ */
 export const cases = Object.assign({}, ...modules.map((module) => module.default));
 
 const SEED = Number(process.env.SEED ?? 1);
@@ -19,7 +22,8 @@ const LONG_LENGTHS = [700, 1031, 2500, 4201];
 
 /** Runs a function's trials on each of `tiers`, and returns how many. `thinning` skips all but one short length in so many. */
 export function sweep(name, tiers, thinning = 1) {
-  const { types, trial: makeTrial, hasSlowOracle } = cases[name];
+  const { types, trial: makeTrial, hasSlowOracle, isProgram } = cases[name];
+  const engines = tiers.flatMap((tier) => (isProgram ? [false, true] : [true]).map((jit) => ({ tier, jit })));
   let count = 0;
   for (const [typeIndex, Type] of types.entries()) {
     const thinned = (lengths, step) => lengths.filter((_, i) => (i + typeIndex) % step === 0);
@@ -30,10 +34,10 @@ export function sweep(name, tiers, thinning = 1) {
       const trial = makeTrial(random, Type, length);
       // Half of the trials take the paths that only huge arrays would.
       if (random.oneIn(2)) addon.setThresholds(random.pick([0, 0, undefined]), random.pick([0, 1000, undefined]));
-      for (const tier of tiers) {
-        const where = `${name} on ${tier}, ${Type.name}, length ${length}, SEED=${SEED}`;
+      for (const { tier, jit } of engines) {
+        const where = `${name} on ${tier}, jit ${jit}, ${Type.name}, length ${length}, SEED=${SEED}`;
         if (process.env.VERBOSE) writeSync(1, `${where}\n`);
-        lanewise.configure({ tier, threads: 3 });
+        lanewise.configure({ tier, jit, threads: 3 });
         try {
           checkTrial(lanewise[name], trial, random);
         } catch (cause) {

@@ -32,7 +32,9 @@ assert.ok(process.resourceUsage().maxRSS - peak < 64 * 1024, 'a call took memory
 const scattered = Int32Array.from({ length: MB }, (_, i) => 61 * i);
 const before = process.memoryUsage.rss();
 for (let i = 0; i < 12; i++) assert.equal(take(x, scattered, { out: out.subarray(0, scattered.length) })[i], 2);
-assert.ok(process.resourceUsage().maxRSS - peak < 6 * 256 * 1024, 'the copies of a table pile up');
+assert.ok(process.resourceUsage().maxRSS - peak < 2 * 256 * 1024, 'the copies of a table pile up');
+assert.deepEqual(memories, [16, 512]);
+await sleep(0); // A weak reference holds until the job that read it has ended.
 globalThis.gc();
 await sleep(200);
 assert.ok(process.memoryUsage.rss() - before < 64 * MB, 'the copy of a table is kept');

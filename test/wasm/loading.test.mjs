@@ -15,7 +15,7 @@ const NO_BINARY = `const fs = require('fs'), { existsSync } = fs, Module = requi
 
 test('it is the only tier, on one thread', () => {
   configure({ tier: 'wasm', threads: 4 });
-  expect(runtime()).toEqual({ tier: 'wasm', tiers: ['wasm'], threads: 1 });
+  expect(runtime()).toEqual({ tier: 'wasm', tiers: ['wasm'], threads: 1, jit: true });
   expect(thrownBy(() => configure({ tier: 'scalar' }))).toContain(
     rangeError('configure: tier must be one that this machine has (wasm)'),
   );

@@ -10,12 +10,20 @@ import { checkStridedCopies, positionsOf } from '../sweep/strided.mjs';
 
 afterEach(() => addon.setThresholds());
 
+test('memory does not grow with the number of kernels', () => {
+  expect(node(['test/wasm/many-kernels.mjs'])).toMatchObject({ status: 0, stdout: 'survived', stderr: '' });
+});
+
 test('memory does not grow with the arrays, and what a whole one takes is given back', () => {
   expect(node(['--expose-gc', 'test/wasm/flat-memory.mjs'])).toMatchObject({
     status: 0,
     stdout: 'survived',
     stderr: '',
   });
+});
+
+test.runIf(process.platform === 'linux' && process.arch === 'x64')('no formula hangs under flush-to-zero', () => {
+  expect(node(['test/survival/flush-to-zero.mjs'])).toMatchObject({ status: 0, stdout: 'survived' });
 });
 
 test('what cannot fit is refused, with nothing written', () => {
@@ -37,10 +45,10 @@ test('positions and counts pass 32 bits', () => {
   );
 });
 
-test('a reduction whose scratch outgrows the resident memory', () => {
-  const components = 2 ** 21;
-  const sums = sum(ramp(Int32Array, 2 * components), { components });
-  expect(sums.every((total, i) => total === 2 * i + components)).toBe(true);
+test('a reduction whose window outgrows the resident memory', () => {
+  const [rows, components] = [17_000, 8200];
+  const x = new Float32Array(rows * components).fill(1, components);
+  expect(new Set(sum(x, { components }))).toEqual(new Set([rows - 1]));
 });
 
 test('planes that overlap are refused as natively', () => {

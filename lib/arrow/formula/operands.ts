@@ -2,18 +2,21 @@
 
 import type { Vector } from 'apache-arrow';
 import { typeError, wrongKind } from '../../errors';
-import { LITERAL, type Source } from '../../formula/formula';
-import { kindOfScalar } from '../../kernels/vectorize/arguments';
+import { Fixed } from '../../formula/fixed';
+import { LITERAL, OUTSIDE } from '../../formula/formula';
+import { kindOfScalar, valueFor } from '../../kernels/vectorize/arguments';
+import { readFixed } from '../../kernels/vectorize/fixed';
+import type { Parameter } from '../../kernels/vectorize/parameters';
 import { isDate } from '../../kinds';
 import type { Scalar } from '../../types';
 import { familyOf } from '../families';
-import { arrow } from '../layout/library';
+import { admit, arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
-import { isTable, isVector, readVector, requireOneType } from '../vectors';
+import { columnIndex, filledChunks, isTable, isVector, readVector, requireOneType, vectorOrEmpty } from '../vectors';
 
-export interface Operand {
+export interface CheckedArgument {
   readonly name: string;
-  readonly value: Vector | Scalar | boolean | string | null;
+  readonly value: Vector | Scalar | boolean | string | null | Fixed;
   /** Tells those that need different programs apart. */
   readonly kind: string;
   readonly isText: boolean;
@@ -21,14 +24,16 @@ export interface Operand {
   readonly parents: readonly Vector[];
 }
 
-export function operandOf(fn: string, name: string, given: unknown, parents: readonly Vector[] = []): Operand {
+export function operandOf(fn: string, name: string, given: unknown, parents: readonly Vector[] = []): CheckedArgument {
   if (isVector(given)) {
     requireOneType(fn, name, readVector(fn, name, given).type, given.data);
     const type = valueTypeOf(given.type);
     const kind = `${type} ${(type as { bitWidth?: number }).bitWidth}`;
     return { name, value: given, kind, isText: familyOf(type) === 'text', parents };
   }
-  const value = (isDate(given) ? given.getTime() : given) as Operand['value'];
+  if (given instanceof Fixed) return { name, value: given, kind: given.key, isText: false, parents };
+  if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, parents };
+  const value = given as CheckedArgument['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);
   if (kind) return { name, value, kind, isText: kind === 'string', parents };
   if (isTable(given)) throw typeError(fn, `${name} is a table; name its columns, as in ({ price }) => 2 * price`);
@@ -42,20 +47,32 @@ function fieldOf(fn: string, owner: string, value: unknown, key: string): unknow
     if (typeof value === 'object' && value !== null && !isVector(value)) return Reflect.get(value, key);
     throw wrongKind(fn, owner, `a table, a vector of structs or an object, with the key ${key}`, value);
   }
-  const names = (fields as { name: string }[]).map(({ name }) => name);
-  const index = names.indexOf(key);
-  if (index < 0) throw typeError(fn, `${owner} has no column ${key}; its columns are ${names.join(', ')}`);
-  if (names.lastIndexOf(key) !== index) throw typeError(fn, `${owner} has several columns ${key}; select one of them`);
-  return (value as Vector).getChildAt(index);
+  admit(fn, owner, value as Vector);
+  const index = columnIndex(fn, owner, fields, key);
+  if (!isStruct) return (value as Vector).getChildAt(index);
+  // Arrow gives no children to a struct that it makes up, as for a table without batches.
+  const chunks = filledChunks(value.data).map(({ children }) => children[index]);
+  return vectorOrEmpty(value.type.children[index].type, chunks);
 }
 
-export function readOperand(fn: string, { name, parameter, keys }: Source, args: readonly unknown[]): Operand {
+export function readOperand(
+  fn: string,
+  source: Parameter,
+  args: readonly unknown[],
+  outside?: unknown,
+): CheckedArgument {
+  const { name, parameter, keys, role } = source;
   if (parameter === LITERAL) return operandOf(fn, name, keys[0]);
+  if (parameter === OUTSIDE) {
+    const given = valueFor(fn, source, args, outside);
+    const isArrowScalar = role === 'scalar' && (given === null || typeof given === 'string' || isDate(given));
+    return operandOf(fn, name, isArrowScalar ? given : readFixed(fn, source, given));
+  }
   const parents: Vector[] = [];
   let value = args[parameter];
   for (const [i, key] of keys.entries()) {
     if (isVector(value)) parents.push(value);
     value = fieldOf(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, key);
   }
-  return operandOf(fn, name, value, parents);
+  return operandOf(fn, name, readFixed(fn, source, value), parents);
 }

@@ -1,9 +1,11 @@
-// A formula as the machine can run it on one mix of Arrow's types. Each comparison of strings becomes an input of bits.
+// A formula as a program can run it on one mix of Arrow's types. A comparison that it cannot make, as of strings,
+// becomes an input of bits.
 
 import type { DataType, FixedSizeList } from 'apache-arrow';
 import { typeError } from '../../errors';
-import { badFormula, type Formula, rewrite, spotOf, type Term } from '../../formula/formula';
-import type { Input } from '../../formula/lower/loads';
+import { Fixed } from '../../formula/fixed';
+import { badFormula, type Formula, type Operation, rewrite, spotOf, type Term } from '../../formula/formula';
+import type { Input } from '../../formula/lower/inputs';
 import type { Definition } from '../../kernels/vectorize/definition';
 import type { Parameter } from '../../kernels/vectorize/parameters';
 import type { Operator } from '../../types';
@@ -11,15 +13,16 @@ import { compareAs } from '../compare';
 import { arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
 import { isVector } from '../vectors';
-import { inputFor } from './columns';
-import type { Operand } from './operands';
+import { inputFor, type Reading } from './columns';
+import type { CheckedArgument } from './operands';
+import { type Supplier, withTimes } from './times';
 
 /** One input of the program. */
 export interface Feed {
   readonly input: Input;
   /** The positions of the operands that it depends on. */
   readonly sources: readonly number[];
-  valueFrom(fn: string, operands: readonly Operand[]): Operand['value'];
+  valueFrom(fn: string, operands: readonly CheckedArgument[]): CheckedArgument['value'];
 }
 
 export interface Plan {
@@ -55,13 +58,15 @@ export function requireOnlyCompared(formula: Formula, isText: (source: number) =
     );
 }
 
-function comparisonOf(formula: Formula, term: Term & { kind: 'operation' }, operands: readonly Operand[]): Feed {
-  const [op, sources] = [relationOf(term.operator), (term.args as Leaf[]).map(({ source }) => source)];
-  const sides = sources.map((source) => operands[source]);
+function requireStrings(formula: Formula, term: Operation, operands: readonly CheckedArgument[]): void {
+  const sides = (term.args as Leaf[]).map(({ source }) => operands[source]);
   const other = sides.find(({ isText, kind }) => !isText && !/^null/i.test(kind));
   if (other) throw badFormula(formula.text, term.at, `${other.name} is no string, so it cannot be compared with one`);
+}
+
+function comparisonOf(op: Operator, sources: readonly number[], operands: readonly CheckedArgument[]): Feed {
   return {
-    input: sides.some(({ value }) => isVector(value)) ? 'bits' : 'boolean',
+    input: sources.some((source) => isVector(operands[source].value)) ? 'bits' : 'boolean',
     sources,
     valueFrom(fn, given) {
       const [a, b] = sources.map((source) => given[source]);
@@ -74,8 +79,8 @@ function comparisonOf(formula: Formula, term: Term & { kind: 'operation' }, oper
   };
 }
 
-function columnInput(fn: string, { name, size, components }: Parameter, type: DataType): Input {
-  const [input, isList] = [inputFor(type), arrow.DataType.isFixedSizeList(type)];
+function columnInput(fn: string, { name, size, components }: Parameter, type: DataType, reading: Reading): Input {
+  const [input, isList] = [inputFor(type, reading), arrow.DataType.isFixedSizeList(type)];
   if (components !== undefined && !(isList && (type as FixedSizeList).listSize === size))
     throw typeError(fn, `${name} must be a FixedSizeList of ${size} components, but it is of type ${type}`);
   if (!input) throw typeError(fn, `${name} must be of numbers, booleans, times or strings, but it is of type ${type}`);
@@ -84,40 +89,70 @@ function columnInput(fn: string, { name, size, components }: Parameter, type: Da
   return input;
 }
 
-function feedOf(fn: string, parameter: Parameter, source: number, { value, kind }: Operand): Feed {
+function feedOf(
+  fn: string,
+  parameter: Parameter,
+  source: number,
+  { value, kind }: CheckedArgument,
+  reading: Reading,
+): Feed {
+  const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].value;
+  if (value instanceof Fixed) return { input: value.input, sources: [source], valueFrom };
   if (!isVector(value) && parameter.components !== undefined)
     throw typeError(
       fn,
       `${parameter.name} must be a FixedSizeList of ${parameter.size} components, but it is a scalar`,
     );
   const input = isVector(value)
-    ? columnInput(fn, parameter, valueTypeOf(value.type))
-    : kind === 'null'
+    ? columnInput(fn, parameter, valueTypeOf(value.type), reading)
+    : kind === 'null' || kind === 'date'
       ? 'number'
       : (kind as Input);
-  return { input, sources: [source], valueFrom: (_, operands) => operands[source].value };
+  return { input, sources: [source], valueFrom };
 }
 
-export function planFor(fn: string, { formula, parameters }: Definition, operands: readonly Operand[]): Plan {
+/** `reading` is that of the results, where they are dates or timestamps. */
+export function planFor(
+  fn: string,
+  { formula, parameters }: Definition,
+  operands: readonly CheckedArgument[],
+  reading: Reading,
+): Plan {
   const isText = (term: Term): boolean => term.kind === 'input' && operands[term.source].isText;
   requireOnlyCompared(formula, (source) => operands[source].isText);
-  // Comparisons are numbered after the sources at first, and then whatever is still read from 0 on.
-  const comparisons: Feed[] = [];
+  const feedFor = (source: number, how: Reading): Feed => feedOf(fn, parameters[source], source, operands[source], how);
+
+  // Further inputs are numbered after the sources at first, and then whatever is still read from 0 on.
+  const further: (() => Feed)[] = [];
+  const inputOf = (feed: () => Feed): Term => ({
+    kind: 'input',
+    source: operands.length + further.push(feed) - 1,
+    component: 0,
+  });
+  const supplier: Supplier = {
+    reread: (source, how) => inputOf(() => feedFor(source, how)),
+    compare: ({ operator, args }) =>
+      inputOf(() =>
+        comparisonOf(
+          relationOf(operator),
+          (args as Leaf[]).map(({ source }) => source),
+          operands,
+        ),
+      ),
+  };
   const withBits = rewrite(formula, (term) => {
     if (term.kind !== 'operation' || !term.args.some(isText)) return undefined;
-    return {
-      kind: 'input',
-      source: operands.length + comparisons.push(comparisonOf(formula, term, operands)) - 1,
-      component: 0,
-    };
+    requireStrings(formula, term, operands);
+    return supplier.compare(term);
   });
-  const read = [...new Set(withBits.terms.flatMap((term) => (term.kind === 'input' ? [term.source] : [])))];
+  const timed = withTimes(withBits, operands, supplier, reading);
+
+  const read = [...new Set(timed.terms.flatMap((term) => (term.kind === 'input' ? [term.source] : [])))];
+  const renumbered = rewrite(timed, (term) =>
+    term.kind === 'input' ? { ...term, source: read.indexOf(term.source) } : undefined,
+  );
   return {
-    formula: rewrite(withBits, (term) =>
-      term.kind === 'input' ? { ...term, source: read.indexOf(term.source) } : undefined,
-    ),
-    feeds: read.map(
-      (source) => comparisons[source - operands.length] ?? feedOf(fn, parameters[source], source, operands[source]),
-    ),
+    formula: { ...renumbered, bigintsAreNumbers: true },
+    feeds: read.map((source) => further[source - operands.length]?.() ?? feedFor(source, 'value')),
   };
 }

@@ -36,3 +36,7 @@ export function arrowTypeOf(fn: string, library: Library, type: Stored | 'bits')
 
 export const classOf = ({ className }: Stored): ClassName =>
   className === 'Uint8ClampedArray' ? 'Uint8Array' : className;
+
+/** The type of a row of so many results. */
+export const listOf = (library: Library, item: DataType, results: number): DataType =>
+  results === 1 ? item : new library.FixedSizeList(results, new library.Field('item', item, true));

@@ -1,11 +1,12 @@
-// apache-arrow has one set of classes for `require` and another for `import`, and compares types by class.
-// So a result is built from the copy that its type came from.
+// apache-arrow has one set of classes for `require`, another for `import`, and more for each further install or
+// bundle. It knows types by their class, so a result is built from the copy that its type came from.
 
 import * as required from 'apache-arrow';
 import { typeError } from '../../errors';
 import { system } from '../../host/node/index';
+import { type Library, standInFor } from './stand-in';
 
-export type Library = typeof required;
+export type { Library };
 
 system.requirePeer('lanewise/arrow', 'apache-arrow', 17);
 
@@ -27,16 +28,25 @@ export function libraryOf(type: required.DataType): Library {
   return findCopy(type) ?? required;
 }
 
-/** Finds the copy of an operand with this chunk, or else says why it cannot be used. */
-export function admit(fn: string, name: string, type: required.DataType, chunk: object | undefined): void {
-  if (findCopy(type)) return;
+/** Finds the copy of an operand, or else says why it cannot be used. */
+export function admit(
+  fn: string,
+  name: string,
+  operand: required.Vector | required.Table | required.RecordBatch,
+): void {
+  const type = 'schema' in operand ? operand.schema.fields[0]?.type : operand.type;
+  if (!type || findCopy(type)) return;
   // A CommonJS caller can be handed a module's table.
   addCopy((system.moduleOf('apache-arrow', 'Arrow.node.mjs') as Library | undefined) ?? required);
-  // From 21.2 on, all copies accept each other's objects.
-  if (findCopy(type) || !chunk || chunk instanceof required.Data) return;
-  throw typeError(
-    fn,
-    `${name} comes from another copy of apache-arrow than the one that lanewise loads; install one version only ` +
-      '(npm ls apache-arrow lists them), or pass it through tableToIPC of that copy and tableFromIPC of this one',
-  );
+  if (findCopy(type)) return;
+  const vector = 'schema' in operand ? (operand.getChildAt(0) as required.Vector) : operand;
+  // From 21.2 on, all copies accept each other's chunks, fields and schemas.
+  if (!(vector.data[0] instanceof required.Data))
+    throw typeError(
+      fn,
+      `${name} comes from another copy of apache-arrow than the one that lanewise loads; install one version only ` +
+        '(npm ls apache-arrow lists them) and keep it out of your bundle, or pass the data through tableToIPC of that ' +
+        'copy and tableFromIPC of this one',
+    );
+  addCopy(standInFor(vector, required));
 }

@@ -1,149 +1,156 @@
 // The second stage: gives each term a type from those of the arguments, and the plainest lanes that hold it.
 
-import { badFormula, type Constant, type Formula, spotOf, type Term } from '../formula';
-import type { Graph, Node } from '../graph';
-import { FUNCTIONS, OPERATORS } from '../operators';
-import { ARITHMETIC, TESTS } from './arithmetic';
-import { type Big, fitsBig, isBigEqual, isBigLess, numberOfBig, orderOfBig } from './bigints';
-import { approximate, type Precision } from './functions';
-import { type Input, load } from './loads';
-import { areOfOneKind, bigIn, choose, numberOf, ofConstant, ofMask, ofNumber, truthOf, type Value } from './values';
+import { badFormula, type Formula, loopsAmong, type Operation, spotOf, type Term } from '../formula';
+import type { Effect, Graph, Node } from '../graph';
+import { fitsBig } from './bigints';
+import { rebuilt, shapeOf } from './carried';
+import type { Precision } from './functions';
+import { type Input, isArray, type Ranges } from './inputs';
+import { load } from './loads';
+import { BEYOND_64_BITS, Lowering, MAY_BE_UNDEFINED, MIXED } from './operators';
+import { choose, ofConstant, ofMask, truthOf, type Value } from './values';
 
-type Operation = Extract<Term, { kind: 'operation' }>;
-type Relation = 'less' | 'lessOrEqual' | 'equal';
-
-const BEYOND_64_BITS = 'this has a bigint beyond 64 bits; use a number';
-const MIXED = 'this is a 64-bit integer for some items and a number for others; pass the integer to Number()';
-
-/** Each comparison as a relation, and whether that has its sides swapped. */
-const COMPARISONS: Record<string, [Relation, boolean] | undefined> = {
-  '<': ['less', false],
-  '<=': ['lessOrEqual', false],
-  '>': ['less', true],
-  '>=': ['lessOrEqual', true],
-  '==': ['equal', false],
-  '===': ['equal', false],
-  '!=': ['equal', false],
-  '!==': ['equal', false],
-};
-
-function relate(g: Graph, relation: Relation, a: Value, b: Value): Node {
-  if (a.kind !== 'bigint' && b.kind !== 'bigint') return g.op(relation, numberOf(g, a), numberOf(g, b));
-  const [left, right] = [bigIn(g, a), bigIn(g, b)];
-  if (left && right) {
-    if (relation === 'equal') return isBigEqual(g, left, right);
-    return relation === 'less' ? isBigLess(g, left, right) : g.not(isBigLess(g, right, left));
-  }
-  const order = orderOfBig(g, (left ?? right) as Big, numberOf(g, left ? b : a));
-  const less = left ? order.less : order.greater;
-  return { less, equal: order.equal, lessOrEqual: g.op('or', less, order.equal) }[relation];
+export interface Job {
+  readonly formula: Formula;
+  /** One for each of the formula's sources. */
+  readonly inputs: readonly Input[];
+  readonly precision: Precision;
+  readonly ranges?: Ranges;
+  /** Whether a last input is a mask of the items that count. No other runs a loop. */
+  readonly isMasked?: boolean;
+  /** Leaves the third stage out, to show that it changes no result. */
+  readonly isPlain?: boolean;
 }
 
-function compare(g: Graph, operator: string, [relation, swaps]: [Relation, boolean], a: Value, b: Value): Value {
-  const related = swaps ? relate(g, relation, b, a) : relate(g, relation, a, b);
-  const holds = operator.length === 3 ? g.op('and', related, areOfOneKind(g, a, b)) : related;
-  return ofMask(operator[0] === '!' ? g.not(holds) : holds);
-}
-
-/** The operators that ask only whether their first operand is truthy. */
-function branch(g: Graph, operator: string, [a, b, c]: Value[]): Value | undefined {
-  switch (operator) {
-    case 'unary !':
-      return ofMask(g.not(truthOf(g, a)));
-    case '?:':
-      return choose(g, truthOf(g, a), b, c);
-    case '&&':
-      return choose(g, truthOf(g, a), b, a, g.op('and', truthOf(g, a), truthOf(g, b)));
-    case '||':
-      return choose(g, truthOf(g, a), a, b, g.op('or', truthOf(g, a), truthOf(g, b)));
-    default:
-      return undefined;
-  }
-}
-
-/** Undefined where JavaScript would throw, or where a bigint could outgrow memory. */
-function fold(operator: string, args: Constant[]): Constant | undefined {
-  const grows = operator === '**' || operator === '<<' || operator === '>>';
-  if (grows && typeof args[1] === 'bigint' && (args[1] > 64n || args[1] < 0n)) return undefined;
-  try {
-    return (OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold)?.(...(args as number[]));
-  } catch {
-    return undefined;
-  }
-}
-
-class Lowering {
-  constructor(
-    readonly g: Graph,
-    readonly formula: Formula,
-    readonly precision: Precision,
-  ) {}
-
-  /** Under 'float32', every number is rounded as by `Math.fround`. */
-  rounded(value: Value): Value {
-    const { g } = this;
-    if (this.precision === 'float64' || value.kind !== 'number') return value;
-    if (typeof value.constant === 'number') return ofConstant(g, Math.fround(value.constant));
-    return ofNumber(g.op('toFloat64', g.op('toFloat32', value.number)));
-  }
-
-  apply({ operator, at }: Operation, args: Value[]): Value {
-    const { g } = this;
-    const refuse = (problem: string): never => {
-      throw badFormula(this.formula.text, at, problem);
-    };
-    const constants = args.map(({ constant }) => constant);
-    const folded = constants.includes(undefined) ? undefined : fold(operator, constants as Constant[]);
-    if (folded !== undefined) return this.rounded(ofConstant(g, folded));
-    if (constants.some((constant) => typeof constant === 'bigint' && !fitsBig(constant))) refuse(BEYOND_64_BITS);
-
-    const branched = branch(g, operator, args);
-    if (branched) return branched;
-    if (args.some(({ kind }) => kind === 'mixed')) refuse(MIXED);
-    const [a, b] = args;
-    const comparison = COMPARISONS[operator];
-    if (comparison) return compare(g, operator, comparison, a, b);
-
-    const isLenient = operator.startsWith('Number');
-    if (!isLenient && args.some(({ kind }) => kind === 'bigint'))
-      refuse('a formula does no arithmetic on a 64-bit integer; compare it, or pass it to Number() first');
-    const numbers = args.map((arg) => (arg.kind === 'bigint' ? numberOfBig(g, arg.big) : numberOf(g, arg)));
-    const test = TESTS[operator.replace('Number.', '')]?.(g, numbers[0]);
-    if (test) return ofMask(isLenient ? g.op('and', test, areOfOneKind(g, a, ofNumber(numbers[0]))) : test);
-    return this.rounded(
-      ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)),
-    );
-  }
+export interface Lowered {
+  readonly results: Value[];
+  readonly mask: Node;
+  readonly loops: Effect[];
 }
 
 type Read = (source: number, component: number) => Value;
 
-function resultsOf(g: Graph, formula: Formula, precision: Precision, read: Read): Value[] {
-  const lowering = new Lowering(g, formula, precision);
-  const values = new Map<Term, Value>();
-  const valueFor = (term: Term): Value => values.get(term) as Value;
-  for (const term of formula.terms) {
-    if (term.kind === 'operation') values.set(term, lowering.apply(term, term.args.map(valueFor)));
-    else
-      values.set(
-        term,
-        lowering.rounded(term.kind === 'constant' ? ofConstant(g, term.value) : read(term.source, term.component)),
-      );
+/** One pass over the terms. A carried value's kind depends on later ones, so it is a guess that may have to widen. */
+class Pass {
+  readonly loops: Effect[] = [];
+  isSettled = true;
+  readonly #values = new Map<Term, Value>();
+  readonly #links = new Map<Term, ((next: Value) => void)[]>();
+
+  constructor(
+    readonly lowering: Lowering,
+    readonly mask: Node,
+    /** By carried term, a value of its kind. */
+    readonly models: Map<Term, Value>,
+    readonly hasBigints: boolean,
+  ) {}
+
+  valueFor(term: Term): Value {
+    return this.#values.get(term) as Value;
   }
-  return formula.results.map((term) => {
-    const value = valueFor(term);
-    const problem =
-      value.kind === 'mixed' ? MIXED : typeof value.constant === 'bigint' && !fitsBig(value.constant) && BEYOND_64_BITS;
-    if (problem) throw badFormula(formula.text, spotOf(formula, term), problem);
-    return value;
-  });
+
+  run(read: Read): void {
+    const { lowering } = this;
+    for (const term of lowering.formula.terms) {
+      const value =
+        term.kind === 'operation'
+          ? this.#apply(term)
+          : lowering.rounded(
+              term.kind === 'constant' ? ofConstant(lowering.g, term.value) : read(term.source, term.component),
+            );
+      this.#values.set(term, value);
+    }
+  }
+
+  /** A loop and its end stand among the values as masks. */
+  #apply(term: Operation): Value {
+    const { g } = this.lowering;
+    const args = term.args.map((arg) => this.valueFor(arg));
+    const first = (): Node => truthOf(g, args[0]);
+    switch (term.operator) {
+      case 'loop':
+        return ofMask(g.fresh('loop', args[1] ? [first(), truthOf(g, args[1])] : [g.op('and', first(), this.mask)]));
+      case 'carry':
+        return this.#carry(term, first(), args[1]);
+      case 'again': {
+        for (let i = 2; i < args.length; i += 2) this.#link(term.args[i], args[i], args[i + 1]);
+        const again = g.op('again', first(), truthOf(g, args[1]));
+        this.loops.push({ op: 'keep', type: 'int32', values: [again], column: 0 });
+        return ofMask(again);
+      }
+      case 'exit':
+        return rebuilt(g, args[1], (part) => g.op('exit', first(), part(args[1])));
+      default:
+        return this.lowering.apply(term, args);
+    }
+  }
+
+  #carry(term: Term, loop: Node, first: Value): Value {
+    const { g } = this.lowering;
+    // A number is carried as an integer too only if it may meet a bigint.
+    const start = first.kind === 'number' && !this.hasBigints ? { ...first, big: undefined } : first;
+    const known = this.models.get(term);
+    const links: ((next: Value) => void)[] = [];
+    this.#links.set(term, links);
+    return rebuilt(g, known ? choose(g, loop, known, start) : start, (part, flag) => {
+      const carried = g.fresh('carry', [loop, part(first)], { flag });
+      links.push((next) => {
+        carried.next = part(next);
+      });
+      return carried;
+    });
+  }
+
+  #link(term: Term, carried: Value, next: Value): void {
+    const either = choose(this.lowering.g, this.mask, carried, next);
+    if (shapeOf(either) === shapeOf(carried)) for (const link of this.#links.get(term) ?? []) link(next);
+    else {
+      this.models.set(term, either);
+      this.isSettled = false;
+    }
+  }
 }
 
-/** The value of each result. */
-export function lower(g: Graph, formula: Formula, inputs: readonly Input[], precision: Precision): Value[] {
-  return resultsOf(g, formula, precision, (source, component) => {
+function requireStorable(formula: Formula, term: Term, { kind, constant, missing }: Value): void {
+  const problem =
+    kind === 'mixed'
+      ? MIXED
+      : kind === 'bigint' && missing
+        ? MAY_BE_UNDEFINED
+        : typeof constant === 'bigint' && !fitsBig(constant) && BEYOND_64_BITS;
+  if (problem) throw badFormula(formula.text, spotOf(formula, term), problem);
+}
+
+function lowerWith(lowering: Lowering, mask: Node, read: Read): Lowered {
+  const { formula } = lowering;
+  const isBigint = (term: Term): boolean =>
+    term.kind === 'constant'
+      ? typeof term.value === 'bigint'
+      : term.kind === 'input' &&
+        [read(term.source, term.component)].some(
+          ({ kind, table }) => kind === 'bigint' || table?.type.name.endsWith('int64'),
+        );
+  const [models, hasBigints] = [
+    new Map<Term, Value>(),
+    loopsAmong(formula.terms).length > 0 && formula.terms.some(isBigint),
+  ];
+  for (;;) {
+    const pass = new Pass(lowering, mask, models, hasBigints);
+    pass.run(read);
+    if (!pass.isSettled) continue;
+    for (const term of formula.results) requireStorable(formula, term, pass.valueFor(term));
+    return { results: formula.results.map((term) => pass.valueFor(term)), mask, loops: pass.loops };
+  }
+}
+
+/** Only the items for which `selected` is set count, of those that the job's own mask leaves. */
+export function lower(g: Graph, { formula, inputs, precision, ranges = [], isMasked }: Job, selected?: Node): Lowered {
+  const loadOf: Read = (source, component) => load(g, inputs, ranges, source, component);
+  const own = isMasked ? truthOf(g, loadOf(inputs.length - 1, 0)) : undefined;
+  const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.constant('int64', -1));
+  return lowerWith(new Lowering(g, formula, precision), mask, (source, component) => {
     const input = inputs[source];
-    if (typeof input !== 'object' || !input.decoder) return load(g, inputs, source, component);
-    return resultsOf(g, input.decoder, 'float64', (_, part) => load(g, inputs, source, part))[0];
+    if (!isArray(input) || !input.decoder) return loadOf(source, component);
+    return lowerWith(new Lowering(g, input.decoder, 'float64'), mask, (_, part) => loadOf(source, part)).results[0];
   });
 }

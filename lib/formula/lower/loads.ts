@@ -1,24 +1,16 @@
 // From the bytes of an argument to a value.
 
 import type { Stored } from '../../elements/stored';
-import type { Formula } from '../formula';
-import type { Graph, Node } from '../graph';
+import type { TypeName } from '../../types';
+import type { Graph, Lane, Node } from '../graph';
 import { bigOf } from './bigints';
-import { ofMask, ofNumber, type Value } from './values';
+import { coordinate } from './coordinates';
+import { type Input, isArray, isColumn, isFixed, isShape, isTable, type Ranges, wordsIn } from './inputs';
+import { read } from './tables';
+import { numberOf, ofMask, ofNumber, truthOf, type Value } from './values';
 
-export interface ArrayInput {
-  readonly type: Stored;
-  readonly components: number;
-  /** Gives an item's value from its components, in float64 whatever the precision. */
-  readonly decoder?: Formula;
-}
-
-/** What a call supplies for a source: an array, a mask of bits, or a scalar. */
-export type Input = ArrayInput | 'bits' | 'number' | 'bigint' | 'boolean';
-
-/** A bigint is its low 64 bits, and then a mask of whether it is negative. */
-export const wordsOfScalar = (input: Input): number => (input === 'bigint' ? 2 : 1);
-export const isColumn = (input: Input): boolean => input === 'bits' || typeof input === 'object';
+const loadOf = (g: Graph, lane: Lane, column: number, element: TypeName, offset = 0): Node =>
+  g.numbered('load', lane, column, [], { element, offset });
 
 /** An element of under 4 bytes, extended. Among several components, it is cut from the word around it. */
 function loadNarrow(
@@ -29,15 +21,13 @@ function loadNarrow(
   component: number,
 ): Node {
   if (components === 1 && name !== 'int24')
-    return g.leaf('load', 'int32', column, kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
+    return loadOf(g, 'int32', column, kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
   const [itemBytes, offset] = [width * components, width * component];
   const start = Math.max(0, Math.min(offset - (offset % 4), itemBytes - 4));
   const word =
     itemBytes < 4
-      ? g.leaf('load', 'int32', column, itemBytes === 2 ? 'uint16' : 'int24')
-      : itemBytes === 4
-        ? g.leaf('column', 'int32', column)
-        : g.leaf('loadField', 'int32', column, start);
+      ? loadOf(g, 'int32', column, itemBytes === 2 ? 'uint16' : 'int24')
+      : loadOf(g, 'int32', column, 'int32', start);
   const [bits, below] = [8 * width, 8 * (offset - start)];
   if (kind === 'signed') return g.op('shiftRightSigned', g.op('shiftLeft', word, 32 - bits - below), 32 - bits);
   return g.op('and', g.op('shiftRight', word, below), 2 ** bits - 1);
@@ -46,14 +36,9 @@ function loadNarrow(
 function loadElement(g: Graph, column: number, type: Stored, components: number, component: number): Value {
   const { name, width, kind } = type;
   const lane = kind === 'float' ? (width === 8 ? 'float64' : 'float32') : width === 8 ? 'int64' : 'int32';
-  if (name === 'float16' && components === 1)
-    return ofNumber(g.op('toFloat64', g.leaf('load', 'float32', column, name)));
+  if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf(g, 'float32', column, name)));
   const bits =
-    width < 4
-      ? loadNarrow(g, column, type, components, component)
-      : components === 1
-        ? g.leaf('column', lane, column)
-        : g.leaf(components === 2 ? 'loadOfPair' : 'loadField', lane, column, width * component);
+    width < 4 ? loadNarrow(g, column, type, components, component) : loadOf(g, lane, column, lane, width * component);
   switch (name) {
     case 'float64':
       return ofNumber(bits);
@@ -77,15 +62,36 @@ function loadElement(g: Graph, column: number, type: Stored, components: number,
   }
 }
 
-export function load(g: Graph, inputs: readonly Input[], source: number, component: number): Value {
+/** One of the words that a source has among the scalars. */
+export function wordOf(g: Graph, inputs: readonly Input[], ranges: Ranges, source: number, i: number): Node {
+  const word = wordsIn(inputs.slice(0, source)) + i;
+  const scalar = g.numbered('scalar', 'float64', word);
+  return ranges[word] ? g.within(scalar, ...ranges[word]) : scalar;
+}
+
+export function load(g: Graph, inputs: readonly Input[], ranges: Ranges, source: number, component: number): Value {
   const [input, before] = [inputs[source], inputs.slice(0, source)];
   const column = before.filter(isColumn).length;
-  if (typeof input === 'object') return loadElement(g, column, input.type, input.components, component);
-  if (input === 'bits') return ofMask(g.op('toInt64', g.leaf('loadBits', 'int32', column)));
+  if (isArray(input)) return loadElement(g, column, input.type, input.components, component);
+  if (input === 'bits') return ofMask(g.op('toInt64', g.numbered('loadBits', 'int32', column)));
 
-  const word = before.reduce((words, other) => words + (isColumn(other) ? 0 : wordsOfScalar(other)), 0);
-  if (input === 'number') return ofNumber(g.leaf('scalar', 'float64', word));
-  const low = g.leaf('scalar', 'int64', word);
+  const numberAt = (i: number): Node => wordOf(g, inputs, ranges, source, i);
+  if (isFixed(input) && input.is === 'index') {
+    const sizes = Array.from({ length: input.words }, (_, i) => numberAt(i));
+    return ofNumber(coordinate(g, sizes, component, input.hasRows));
+  }
+  if (isFixed(input) && input.is === 'table') {
+    const table = { ...ofNumber(numberAt(0)), table: { ...input, number: before.filter(isTable).length } };
+    if (!input.along) return table;
+    const { axis, components, isMask } = input.along;
+    const at = numberOf(g, load(g, inputs, ranges, inputs.findLastIndex(isShape), axis));
+    const index = components === 1 ? at : g.op('add', g.op('multiply', at, components), component);
+    const entry = read(g, table, ofNumber(index)).orZero as Value;
+    return isMask ? ofMask(truthOf(g, entry)) : entry;
+  }
+  if (input === 'number' || isFixed(input)) return ofNumber(numberAt(component));
+  const word = wordsIn(before);
+  const low = g.numbered('scalar', 'int64', word);
   if (input === 'boolean') return ofMask(g.op('toInt64', g.op('toInt32', low)));
-  return { kind: 'bigint', big: { low, isNegative: g.leaf('scalar', 'int64', word + 1) }, types: [] };
+  return { kind: 'bigint', big: { low, isNegative: g.numbered('scalar', 'int64', word + 1) }, types: [] };
 }

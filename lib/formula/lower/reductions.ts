@@ -1,68 +1,108 @@
-// From a value to the endings that reduce it.
+// From values to the effects that reduce them.
 
-import type { Ending, Graph, Node, Op } from '../graph';
-import { numberOf, truthOf, type Value } from './values';
-
-export type ReductionName = 'sum' | 'mean' | 'min' | 'max' | 'argmin' | 'argmax';
+import type { Effect, EndingName, Graph, Node, Op } from '../graph';
+import { type Big, numberOfBig } from './bigints';
+import { numberOf, ofNumber, type Value } from './values';
 
 export interface Reducing {
-  readonly name: ReductionName;
-  /** Whether the last input is a mask of the items that count. */
-  readonly isMasked: boolean;
+  readonly ending: EndingName;
   readonly skipsNaN: boolean;
+  /** Whether the values that are not skipped must be counted. */
+  readonly counts: boolean;
+  /** Whether an item's values all go into one result, in their order. Else each has its own. */
+  readonly isRow?: boolean;
 }
 
-/** How to read a reduction's rings. */
-export interface Meaning {
-  /** A 64-bit sum has a ring for each half. An unsigned extreme has its top bit flipped. */
-  readonly values: 'floats' | 'integers' | 'int64' | 'uint64';
+export type Wide = 'int64' | 'uint64';
+
+/** What a result is made of. A sum of 64-bit integers is kept as two halves, and an unsigned extreme with its top bit flipped. */
+export type Content = 'floats' | 'integers' | Wide;
+
+export const isWideContent = (content: Content): content is Wide => content.endsWith('int64');
+
+export function contentOf(value: Value): Content {
+  if (value.kind === 'bigint') return value.big.type ?? (value.types[0] === 'uint64' ? 'uint64' : 'int64');
+  return value.kind === 'number' && !value.big ? 'floats' : 'integers';
+}
+
+export const asNumber = (g: Graph, value: Value): Node =>
+  value.kind === 'bigint' ? numberOfBig(g, value.big) : numberOf(g, value);
+
+/** The low 32 bits and the rest, as doubles, whose sums stay exact for a long time. */
+export function halvesOf(g: Graph, { low, isNegative }: Big): Node[] {
+  const high = g.op('toFloat64', g.op('shiftRight', low, 32));
+  const borrowed = g.op('select', isNegative, g.constant('float64', 2 ** 32), 0);
+  return [g.op('toFloat64', g.op('and', low, 0xffffffff)), g.op('subtract', high, borrowed)];
+}
+
+/** In lanes that compare as signed. */
+export const inOrder = (g: Graph, { low }: Big, content: Content): Node =>
+  content === 'uint64' ? g.op('xor', low, 1n << 63n) : low;
+
+/** The extremes of several results share an array, so they stay 64-bit integers only if all are of one type. */
+export function ofOneClass(g: Graph, values: readonly Value[]): readonly Value[] {
+  if (new Set(values.map(contentOf)).size === 1) return values;
+  return values.map((value) => (value.kind === 'bigint' ? ofNumber(asNumber(g, value)) : value));
+}
+
+const OPERATORS: Partial<Record<EndingName, Op>> = { sum: 'add', least: 'minimum', greatest: 'maximum' };
+
+/** A row's values as one, where the ending does just what an operator does. That spares each a trip to the ring. */
+function joined(g: Graph, values: readonly Value[], { ending, skipsNaN }: Reducing): readonly Value[] {
+  const operator = OPERATORS[ending];
+  if (!operator || values.length === 1 || skipsNaN || values.some(({ kind }) => kind !== 'number')) return values;
+  return [ofNumber(values.map((value) => numberOf(g, value)).reduce((a, b) => g.op(operator, a, b)))];
+}
+
+/** What a ring absorbs, and a mask of the items that count. */
+type Ring = readonly [ending: EndingName, value: Node, counts: Node];
+
+function ringsOf(g: Graph, value: Value, selected: Node, { ending, skipsNaN, counts }: Reducing): Ring[] {
+  if (value.kind === 'bigint') {
+    const parts = ending === 'sum' ? halvesOf(g, value.big) : [inOrder(g, value.big, contentOf(value))];
+    return parts.map((part) => [ending, part, selected]);
+  }
+  const number = numberOf(g, value);
+  if (!skipsNaN || contentOf(value) !== 'floats') return [[ending, number, selected]];
+  const kept = g.op('and', selected, g.op('equal', number, number));
+  const counter: Ring = ['sum', g.constant('float64', 1), kept];
+  return [[ending, number, kept], ...(counts ? [counter] : [])];
+}
+
+export interface Reduced {
+  readonly effects: Effect[];
+  readonly contents: readonly Content[];
+  /** Of each result. */
+  readonly rings: number;
   /** Whether the second ring counts the items. */
   readonly isCounted: boolean;
 }
 
-const ENDINGS: Record<ReductionName, Op> = {
-  sum: 'sum',
-  mean: 'sum',
-  min: 'least',
-  max: 'greatest',
-  argmin: 'firstLeast',
-  argmax: 'firstGreatest',
-};
+export function reduce(g: Graph, given: readonly Value[], selected: Node, reducing: Reducing): Reduced {
+  const { ending, skipsNaN, counts, isRow } = reducing;
+  const hasPositions = ending.startsWith('first');
+  const skips = skipsNaN && given.some((value) => contentOf(value) === 'floats');
+  // All results are finished alike. So if one needs a count, or may have no position, all are taken as floats.
+  const areFloats = !isRow && given.length > 1 && skips && (counts || hasPositions);
+  let values = isRow ? joined(g, given, reducing) : given;
+  if (areFloats) values = values.map((value) => ofNumber(asNumber(g, value)));
+  else if (ending !== 'sum' && !hasPositions) values = ofOneClass(g, values);
 
-export function reduce(
-  g: Graph,
-  value: Value,
-  mask: Value | undefined,
-  { name, skipsNaN }: Reducing,
-): [Ending[], Meaning] {
-  const op = ENDINGS[name];
-  const selected = mask ? truthOf(g, mask) : g.constant('int64', -1);
-  const ending = (ring: number, how: Op, node: Node, counts: Node): Ending => ({
-    op: how,
-    type: node.lane,
-    values: [node, counts],
-    column: ring,
-  });
-
-  if (value.kind === 'bigint') {
-    const { low, isNegative, type = value.types[0] === 'uint64' ? 'uint64' : 'int64' } = value.big;
-    const high = g.op(
-      'subtract',
-      g.op('toFloat64', g.op('shiftRight', low, 32)),
-      g.op('select', isNegative, g.constant('float64', 2 ** 32), 0),
-    );
-    const parts =
-      op === 'sum'
-        ? [g.op('toFloat64', g.op('and', low, 0xffffffff)), high]
-        : [type === 'uint64' ? g.op('xor', low, 1n << 63n) : low];
-    return [parts.map((part, ring) => ending(ring, op, part, selected)), { values: type, isCounted: false }];
-  }
-
-  const number = numberOf(g, value);
-  const areIntegers = value.kind !== 'number' || value.big !== undefined;
-  const skips = skipsNaN && !areIntegers;
-  const counts = skips ? g.op('and', selected, g.op('equal', number, number)) : selected;
-  const isCounted = skips && name !== 'sum' && !name.startsWith('arg');
-  const counter = isCounted ? [ending(1, 'sum', g.constant('float64', 1), counts)] : [];
-  return [[ending(0, op, number, counts), ...counter], { values: areIntegers ? 'integers' : 'floats', isCounted }];
+  const lists = values.map((value) => ringsOf(g, value, selected, reducing));
+  const rings = Math.max(...lists.map(({ length }) => length));
+  const noHighHalf: Ring = ['sum', g.constant('float64', 0), selected];
+  const effects = lists.flatMap((list, i) =>
+    [...list, noHighHalf].slice(0, rings).map(
+      ([op, value, mask], ring): Effect => ({
+        op,
+        type: value.lane,
+        values: [value, mask],
+        column: isRow ? ring : 2 * i + ring,
+        component: isRow ? i : 0,
+        keepsLanes: areFloats && hasPositions,
+      }),
+    ),
+  );
+  const contents = (isRow ? values.slice(0, 1) : values).map(contentOf);
+  return { effects, contents, rings: hasPositions ? 2 : rings, isCounted: skips && counts };
 }

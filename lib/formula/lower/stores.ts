@@ -1,7 +1,7 @@
 // From values to the bytes of a result.
 
 import type { Storing } from '../../elements/stored';
-import type { Ending, Graph, Node } from '../graph';
+import type { Effect, Graph, Node } from '../graph';
 import { type Big, bigConstant, chooseBig, isBigLess, numberOfBig, oddNumberOfBig, wrapToBig } from './bigints';
 import { bigIn, numberOf, type Value } from './values';
 
@@ -51,10 +51,10 @@ function pack(g: Graph, elements: Node[], width: number): Node {
 }
 
 const TYPES_BY_WIDTH = { 1: 'int8', 2: 'int16', 3: 'int24', 4: 'int32', 8: 'int64' } as const;
-const typeOfWidth = (bytes: number): Ending['type'] => TYPES_BY_WIDTH[bytes as 1];
+const typeOfWidth = (bytes: number): Effect['type'] => TYPES_BY_WIDTH[bytes as 1];
 
 /** Into a column for each value if `isPlanar`, and else into one. */
-export function store(g: Graph, values: readonly Value[], storing: Storing, isPlanar: boolean): Ending[] {
+export function store(g: Graph, values: readonly Value[], storing: Storing, isPlanar: boolean): Effect[] {
   const { width, kind } = storing.type;
   const elements = values.map((value) => (kind === 'float' ? floatBits : integerBits)(g, value, storing));
   const [type, itemBytes] = [typeOfWidth(width), width * elements.length];
@@ -62,16 +62,14 @@ export function store(g: Graph, values: readonly Value[], storing: Storing, isPl
     return elements.map((bits, column) => ({ op: 'store', type, values: [bits], column }));
   if (itemBytes <= 4)
     return [{ op: 'store', type: typeOfWidth(itemBytes), values: [pack(g, elements, width)], column: 0 }];
-  if (width >= 4) return [{ op: 'storeInterleaved', type, values: elements, column: 0 }];
-  if (width === 3 || itemBytes % 4 !== 0)
-    return elements.map((bits, i) => ({ op: 'storeField', type, values: [bits], column: 0, offset: width * i }));
+  if (width >= 3 || itemBytes % 4 !== 0) return [{ op: 'store', type, values: elements, column: 0 }];
   const perWord = 4 / width;
   const words = Array.from({ length: itemBytes / 4 }, (_, i) =>
     pack(g, elements.slice(i * perWord, (i + 1) * perWord), width),
   );
-  return [{ op: 'storeInterleaved', type: 'int32', values: words, column: 0 }];
+  return [{ op: 'store', type: 'int32', values: words, column: 0 }];
 }
 
-export function storeBits(g: Graph, mask: Node): Ending[] {
+export function storeBits(g: Graph, mask: Node): Effect[] {
   return [{ op: 'storeBits', type: 'int32', values: [g.op('toInt32', mask)], column: 0 }];
 }

@@ -3,6 +3,9 @@
 import type { Constant } from '../formula';
 import type { Graph, Node } from '../graph';
 import { type Big, bigConstant, bigOf, chooseBig, fitsBig } from './bigints';
+import type { FixedInput } from './inputs';
+
+export type Table = Extract<FixedInput, { is: 'table' }> & { readonly number: number };
 
 interface Common {
   readonly constant?: Constant;
@@ -10,6 +13,13 @@ interface Common {
   readonly truth?: Node;
   /** Its place in `KINDS`, where that varies from item to item. `kind` is then the one that can hold them all. */
   readonly tag?: Node;
+  /** A mask of where it is undefined. A number is NaN there. */
+  readonly missing?: Node;
+  /** For a table's entry: the same with 0 for undefined, and the same as the index of another read. */
+  readonly orZero?: Value;
+  readonly index?: Node;
+  /** For a table, whose length is then the number. */
+  readonly table?: Table;
 }
 
 export type Value = Common &
@@ -36,6 +46,15 @@ const KINDS = ['boolean', 'number', 'bigint'];
 export const ofMask = (truth: Node): Value => ({ kind: 'boolean', truth });
 export const ofNumber = (number: Node): Value => ({ kind: 'number', number });
 
+export const ofUndefined = (g: Graph): Value => ({
+  ...ofNumber(g.constant('float64', NaN)),
+  missing: g.constant('int64', -1),
+});
+
+/** Whether it is nothing but that. */
+export const isUndefined = ({ missing }: Value): boolean => missing?.op === 'constant' && missing.value !== 0n;
+export const missingIn = (g: Graph, { missing }: Value): Node => missing ?? g.constant('int64', 0);
+
 export function ofConstant(g: Graph, constant: Constant): Value {
   if (typeof constant === 'boolean') return { ...ofMask(g.constant('int64', -constant)), constant };
   if (typeof constant === 'bigint') return { kind: 'bigint', big: bigConstant(g, constant), types: [], constant };
@@ -60,7 +79,7 @@ export function truthOf(g: Graph, value: Value): Node {
   return g.not(g.op('equal', (bigIn(g, value) as Big).low, 0));
 }
 
-function tagOf(g: Graph, value: Value): Node {
+export function tagOf(g: Graph, value: Value): Node {
   return value.tag ?? g.constant('float64', KINDS.indexOf(value.kind));
 }
 
@@ -69,14 +88,14 @@ export function areOfOneKind(g: Graph, a: Value, b: Value): Node {
   return a.tag || b.tag ? g.op('equal', tagOf(g, a), tagOf(g, b)) : g.constant('int64', -(a.kind === b.kind));
 }
 
-/** `mask ? a : b`. */
-export function choose(
-  g: Graph,
-  mask: Node,
-  a: Value,
-  b: Value,
-  truth = g.op('select', mask, truthOf(g, a), truthOf(g, b)),
-): Value {
+/** The same, where bigints and numbers are one kind. */
+export function areOfLikeKinds(g: Graph, a: Value, b: Value): Node {
+  if (!a.tag && !b.tag) return g.constant('int64', -((a.kind === 'boolean') === (b.kind === 'boolean')));
+  const [left, right] = [a, b].map((value) => g.op('equal', tagOf(g, value), KINDS.indexOf('boolean')));
+  return g.not(g.op('xor', left, right));
+}
+
+function chooseDefined(g: Graph, mask: Node, a: Value, b: Value, truth: Node): Value {
   if (a.kind === 'boolean' && b.kind === 'boolean') return ofMask(truth);
   const tag = a.kind === b.kind && !a.tag && !b.tag ? undefined : g.op('select', mask, tagOf(g, a), tagOf(g, b));
   const [left, right] = [bigIn(g, a), bigIn(g, b)];
@@ -91,4 +110,30 @@ export function choose(
     };
   const types = [...new Set([a, b].flatMap((value) => (value.kind === 'bigint' ? value.types : [])))];
   return big ? { kind: 'bigint', big, types, tag, truth } : { kind: 'mixed', truth };
+}
+
+/** `mask ? a : b`. */
+export function choose(
+  g: Graph,
+  mask: Node,
+  a: Value,
+  b: Value,
+  truth = g.op('select', mask, truthOf(g, a), truthOf(g, b)),
+): Value {
+  if (isUndefined(a) && isUndefined(b)) return a;
+  if (!a.missing && !b.missing) return chooseDefined(g, mask, a, b, truth);
+  const missing = g.op('select', mask, missingIn(g, a), missingIn(g, b));
+  // No bigint is NaN, so the mask alone says that one is undefined.
+  const [left, right] = [a, b].map((way) =>
+    isUndefined(way) && [a, b].some(({ kind }) => kind === 'bigint') ? (way === a ? b : a) : way,
+  );
+  return { ...chooseDefined(g, mask, left, right, truth), missing };
+}
+
+/** `a ?? b`. */
+export function orElse(g: Graph, a: Value, b: Value): Value {
+  if (!a.missing || isUndefined(a)) return a.missing ? b : a;
+  const isZero = a.kind === 'bigint' ? b.constant === 0n : Object.is(b.constant, 0);
+  if (a.orZero && isZero) return a.orZero;
+  return choose(g, a.missing, b, a.orZero ?? { ...a, missing: undefined });
 }

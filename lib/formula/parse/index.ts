@@ -1,50 +1,58 @@
-// The first stage: from text to terms.
+// The first stage: from text to terms, with every function inlined.
 
-import { type Formula, LIMITS, neededBy, pastLimit } from '../formula';
-import { ExpressionReader } from './expressions';
-import { namesIn, type Outcome, StatementReader } from './statements';
+import { type Dialect, type Formula, LIMITS, neededBy, pastLimit } from '../formula';
+import type { List } from '../helpers';
+import { inline } from './calls';
+import { readExpression } from './expressions';
+import { Outside } from './outside';
+import { itemsOf } from './parts';
+import { NO_REST } from './patterns';
+import { Reader } from './reader';
+import { readStatement } from './statements';
 import { readSyntax } from './syntax';
-import { type Reference, Terms } from './values';
+import { Terms } from './terms';
+import type { Reference } from './values';
 
-export function parseFormula(source: string, allowsStrings = false): Formula {
-  const { node, text } = readSyntax(source);
+export { readSyntax };
+
+export function parseFormula(source: string, dialect: Dialect = {}, lists: readonly List[] = []): Formula {
+  const syntax = readSyntax(source);
+  const { node, text } = syntax;
   const { params, body } = node;
   if (params.length > LIMITS.inputs) throw pastLimit('inputs');
-  const terms = new Terms(text, allowsStrings);
-  const expressions = new ExpressionReader(terms);
-  const statements = new StatementReader(expressions);
-  if (params.length === 0) terms.refuse(node, 'the formula has no parameter; give it one for each array');
-
+  const [terms, outside] = [new Terms(text, dialect), new Outside()];
+  const reader = new Reader(terms, outside, { expression: readExpression, statement: readStatement });
   const references = params.map((pattern, parameter): Reference => {
+    if (pattern.type === 'RestElement') terms.refuse(pattern, NO_REST);
     const name = pattern.type === 'Identifier' ? pattern.name : `argument ${parameter + 1}`;
     return { kind: 'reference', name, parameter, keys: [] };
   });
-  for (const name of params.flatMap(namesIn)) expressions.variables.declare(name, false);
-  for (const [i, pattern] of params.entries()) expressions.bind(pattern, references[i], true);
 
-  if (body.type === 'BlockStatement') statements.hoist(body);
-  const outcome: Outcome =
-    body.type === 'BlockStatement'
-      ? statements.read(body)
-      : { when: 'always', value: expressions.read(body), at: body };
-  if (outcome?.when !== 'always')
-    return terms.refuse(
-      { start: body.end - 1, end: body.end },
-      'a path to here returns nothing; return a value on every path',
+  const value = inline(reader, outside.closureFrom(syntax, lists, false), references, node);
+  if (params.length === 0)
+    terms.refuse(
+      node,
+      `the formula has no parameter; give it one for ${dialect.isIndexed ? 'the index' : 'each array'}`,
     );
-  const { value, at } = outcome;
-  const results = (value.kind === 'list' ? value.items : [value]).map((result) => terms.termOf(result, at));
-  if (results.length === 0) terms.refuse(at, 'this returns no components; return at least one');
+  const at = body.type === 'BlockStatement' ? (body.body.at(-1) ?? body) : body;
+  const items = itemsOf(reader, value, at) ?? [value];
+  if (items.length > LIMITS.results) throw pastLimit('results');
+  if (items.length === 0) terms.refuse(at, 'this returns no components; return at least one');
+  const results = items.map((item) => terms.termOf(item, at));
 
   // An argument that is never read still has its say in how many items there are.
-  for (const [i, pattern] of params.entries())
-    if (pattern.type === 'Identifier' && !terms.sources.some(({ parameter }) => parameter === i))
-      terms.sourceOf(references[i], false, pattern);
+  for (const [i, pattern] of params.entries()) {
+    const counts = dialect.isIndexed ? i === 0 : pattern.type === 'Identifier';
+    if (counts && !terms.sources.some(({ parameter }) => parameter === i))
+      terms.sourceOf(references[i], reader.subscripted.has(i) || dialect.isIndexed ? 'components' : 'number', pattern);
+  }
 
-  const needed = neededBy(results, terms.all);
+  const needed = neededBy([...results, ...terms.loops], terms.all);
+  // The choices that branches and loops leave behind are work too.
+  if (needed.filter(({ kind }) => kind === 'operation').length > 2 * LIMITS.operations) throw pastLimit('operations');
   for (const term of needed) {
     const read = term.kind === 'input' && terms.sources[term.source];
     if (read && read.components !== undefined) read.components = Math.max(read.components, term.component + 1);
   }
-  return { text, parameters: params.length, sources: terms.sources, terms: needed, results };
+  return { text, parameters: params.length, sources: terms.sources, terms: needed, results, lists: outside.lists };
 }

@@ -1,106 +1,174 @@
-// Reads statements. Both ways of an `if` are read, and whatever differs between them becomes a choice.
+// Reads statements.
 
-import type { AnyNode, IfStatement, Pattern, Statement } from 'acorn';
-import type { Spot } from '../formula';
-import type { ExpressionReader } from './expressions';
-import type { Value } from './values';
+import type { AnyNode, ForOfStatement, SwitchStatement, VariableDeclaration } from 'acorn';
+import type { Term } from '../formula';
+import { IF_BUILT } from './build-tools';
+import { closureOf } from './calls';
+import { type Loop, readLoop } from './loops';
+import { lengthOf, partOf } from './parts';
+import { bind, keyFor, namesIn } from './patterns';
+import type { Call, Reader } from './reader';
+import { Scope, UNSET, type Value } from './values';
 
-/** What a statement returns, and when: always, or where a condition holds. Undefined if it never does. */
-export type Outcome = { readonly when: Value | 'always'; readonly value: Value; readonly at: Spot } | undefined;
-
-export function namesIn(pattern: Pattern): string[] {
-  if (pattern.type === 'Identifier') return [pattern.name];
-  if (pattern.type === 'ArrayPattern') return pattern.elements.flatMap((item) => (item ? namesIn(item) : []));
-  if (pattern.type !== 'ObjectPattern') return [];
-  return pattern.properties.flatMap((property) => (property.type === 'Property' ? namesIn(property.value) : []));
+/** Declares what belongs to the block of these statements. */
+function declareAll(reader: Reader, statements: readonly (AnyNode | null | undefined)[]): void {
+  for (const node of statements) {
+    if (node?.type === 'FunctionDeclaration' && node.id) {
+      reader.declare(node.id.name, node, 'writable');
+      bind(reader, node.id, closureOf(reader, node), true);
+    } else if (node?.type === 'VariableDeclaration' && node.kind !== 'var') {
+      for (const name of node.declarations.flatMap(({ id }) => namesIn(id)))
+        reader.declare(name.name, name, node.kind === 'let' ? 'writable' : 'constant');
+    }
+  }
 }
 
-export class StatementReader {
-  constructor(readonly expressions: ExpressionReader) {}
-
-  /** A `var` belongs to the whole function, wherever it stands. */
-  hoist(body: Statement): void {
-    const pending = [body];
-    for (const node of pending) {
-      if (node.type === 'BlockStatement') for (const inner of node.body) pending.push(inner);
-      if (node.type === 'IfStatement') pending.push(node.consequent, ...(node.alternate ? [node.alternate] : []));
-      if (node.type === 'VariableDeclaration' && node.kind === 'var') this.#declare(node.declarations, false);
-    }
+function runAll(reader: Reader, statements: readonly AnyNode[]): void {
+  for (const node of statements) {
+    if (reader.flow.isDead) return;
+    if (node.type === 'BlockStatement') reader.nested(() => reader.run(node));
+    else reader.run(node);
   }
+}
 
-  read(node: AnyNode): Outcome {
-    const { expressions } = this;
-    switch (node.type) {
-      case 'EmptyStatement':
-        return undefined;
-      case 'ExpressionStatement':
-        if (!node.directive) expressions.read(node.expression);
-        return undefined;
-      case 'VariableDeclaration':
-        for (const { id, init } of node.declarations) if (init) expressions.bind(id, expressions.read(init), true);
-        return undefined;
-      case 'ReturnStatement':
-        if (!node.argument) return expressions.terms.refuse(node, 'this path returns nothing; return a value');
-        return { when: 'always', value: expressions.read(node.argument), at: node };
-      case 'BlockStatement':
-        return expressions.variables.inScope(() => this.#readBlock(node.body));
-      case 'IfStatement':
-        return expressions.nested(() => this.#readIf(node));
-      default: {
-        const isLoop = /^(For|While|DoWhile)/.test(node.type);
-        const problem = isLoop
-          ? 'a formula has no loops; write each step out'
-          : 'this statement cannot be in a formula; use const, let, if and return';
-        return expressions.terms.refuse(node, problem);
-      }
-    }
-  }
+function readDeclaration(reader: Reader, { declarations, kind }: VariableDeclaration): void {
+  for (const { id, init } of declarations)
+    if (init || kind !== 'var') bind(reader, id, init ? reader.read(init) : reader.terms.undefined, true);
+}
 
-  #declare(declarations: readonly { id: Pattern }[], isConstant: boolean): void {
-    for (const name of declarations.flatMap(({ id }) => namesIn(id)))
-      this.expressions.variables.declare(name, isConstant);
-  }
-
-  #readBlock(statements: readonly Statement[]): Outcome {
-    for (const node of statements)
-      if (node.type === 'VariableDeclaration' && node.kind !== 'var')
-        this.#declare(node.declarations, node.kind === 'const');
-    const outcomes: Outcome[] = [];
-    for (const node of statements) {
-      outcomes.push(node.type === 'BlockStatement' ? this.expressions.nested(() => this.read(node)) : this.read(node));
-      if (outcomes.at(-1)?.when === 'always') break;
-    }
-    return outcomes.reduceRight(
-      (later, first) =>
-        first && later ? this.#either(first.when as Value, { ...first, when: 'always' }, later) : (first ?? later),
-      undefined,
+/** A case runs if its own test holds, or if the one before falls into it. */
+function readSwitch(reader: Reader, node: SwitchStatement): void {
+  const { terms, flow } = reader;
+  const subject = reader.readTerm(node.discriminant);
+  reader.inScope(() => {
+    declareAll(
+      reader,
+      node.cases.flatMap(({ consequent }) => consequent),
     );
-  }
+    const no = terms.constant(false);
+    let isFound = no;
+    const matches = node.cases.map(({ test }) => {
+      if (!test) return undefined;
+      const compare = (): Value => terms.operation('===', [subject, reader.read(test)], test);
+      const compared = flow.branch(isFound, () => UNSET, compare, test);
+      const match = compared === UNSET ? no : (compared as Term);
+      isFound = terms.or(isFound, match, test);
+      return match;
+    });
+    flow.open(['break']);
+    let falls = no;
+    for (const [i, each] of node.cases.entries()) {
+      if (flow.isDead) break;
+      const runs = terms.or(falls, matches[i] ?? terms.not(isFound, each), each);
+      const readCase = (): void => {
+        runAll(reader, each.consequent);
+        falls = flow.isDead ? no : runs;
+      };
+      // With a default, every item that is left has come to the last case, or has fallen into it.
+      const takesRest = i + 1 === node.cases.length && matches.includes(undefined);
+      flow.when(takesRest ? terms.constant(true) : runs, readCase, each);
+    }
+    flow.close(node);
+  });
+}
 
-  #readIf(node: IfStatement): Outcome {
-    const { expressions } = this;
-    const condition = expressions.read(node.test);
-    const [[a, ifTrue], [b, ifFalse]] = [node.consequent, node.alternate].map((way) =>
-      expressions.variables.tentatively(() => (way ? this.read(way) : undefined)),
-    );
-    // What a way assigns before it returns is never seen.
-    const survivor = a?.when === 'always' ? ifFalse : b?.when === 'always' ? ifTrue : undefined;
-    if (survivor) for (const [variable, value] of survivor) expressions.variables.assign(variable, value);
-    else expressions.merge(condition, ifTrue, ifFalse, node.test);
-    return this.#either(condition, a, b);
-  }
+function forOf(reader: Reader, node: ForOfStatement): Pick<Loop, 'test' | 'body' | 'update'> {
+  const { terms, journal } = reader;
+  const { left, right } = node;
+  const sequence = reader.read(right);
+  const length = lengthOf(reader, sequence, right) ?? terms.refuse(right, 'for…of takes a table or an array literal');
+  const counter = journal.create(node, 'writable', terms.constant(0));
+  const body = (): void => {
+    declareAll(reader, [left]);
+    const item = partOf(reader, sequence, keyFor(counter.value as Term), right);
+    if (left.type === 'VariableDeclaration') bind(reader, left.declarations[0].id, item, true);
+    else bind(reader, left, item, false);
+    reader.run(node.body);
+  };
+  return {
+    test: () => terms.operation('<', [counter.value, length], right),
+    body: () => reader.inScope(body),
+    update: () => journal.assign(counter, terms.operation('+', [counter.value, terms.constant(1)], right)),
+  };
+}
 
-  #either(condition: Value, a: Outcome, b: Outcome): Outcome {
-    const { terms } = this.expressions;
-    const some = a ?? b;
-    if (!some) return undefined;
-    const { at } = some;
-    const value = a && b ? terms.choose(condition, a.value, b.value, at) : some.value;
-    if (a?.when === 'always' && b?.when === 'always') return { when: 'always', value, at };
-    if (a?.when === 'always' && !b) return { when: condition, value, at };
-    const [ifTrue, ifFalse] = [a, b].map((way) =>
-      way && way.when !== 'always' ? way.when : terms.constant(Boolean(way)),
-    );
-    return { when: terms.choose(condition, ifTrue, ifFalse, at), value, at };
+/** Each turn has its own variables, which a function that it makes may keep. */
+function renewScope(reader: Reader): void {
+  const { scope } = reader.place;
+  reader.place = { ...reader.place, scope: new Scope(scope.parent) };
+  for (const [name, { origin, access, value }] of scope.variables) reader.declare(name, origin, access, value);
+}
+
+function loopOf(reader: Reader, node: AnyNode): Omit<Loop, 'node' | 'labels'> | undefined {
+  if (node.type === 'ForOfStatement') return forOf(reader, node);
+  if (node.type !== 'ForStatement' && node.type !== 'WhileStatement' && node.type !== 'DoWhileStatement')
+    return undefined;
+  const { test, init, update } = { init: undefined, update: undefined, ...node };
+  declareAll(reader, [init]);
+  if (init?.type === 'VariableDeclaration') readDeclaration(reader, init);
+  else if (init) reader.read(init);
+  return {
+    startsUntested: node.type === 'DoWhileStatement',
+    test: () => (test ? reader.readTerm(test) : reader.terms.constant(true)),
+    body: () => reader.run(node.body),
+    renew: () => renewScope(reader),
+    update: () => update && reader.read(update),
+  };
+}
+
+export function readStatement(reader: Reader, node: AnyNode, labels: readonly string[] = []): void {
+  const { terms, flow } = reader;
+  switch (node.type) {
+    case 'EmptyStatement':
+    case 'FunctionDeclaration':
+      break;
+    case 'ExpressionStatement':
+      if (!node.directive) reader.read(node.expression);
+      break;
+    case 'VariableDeclaration':
+      readDeclaration(reader, node);
+      break;
+    case 'BlockStatement':
+      reader.inScope(() => {
+        declareAll(reader, node.body);
+        runAll(reader, node.body);
+      });
+      break;
+    case 'IfStatement': {
+      const [a, b] = [node.consequent, node.alternate].map((way) => (): Value => {
+        if (way) reader.run(way);
+        return UNSET;
+      });
+      reader.nested(() => flow.branch(reader.readTerm(node.test), a, b, node.test));
+      break;
+    }
+    case 'SwitchStatement':
+      reader.nested(() => readSwitch(reader, node));
+      break;
+    case 'LabeledStatement': {
+      const read = (): void => readStatement(reader, node.body, [...labels, node.label.name]);
+      reader.nested(() => flow.within([`break ${node.label.name}`], read, node));
+      break;
+    }
+    case 'BreakStatement':
+    case 'ContinueStatement': {
+      const name = node.type === 'BreakStatement' ? 'break' : 'continue';
+      flow.jump(flow.find(node.label ? `${name} ${node.label.name}` : name), node);
+      break;
+    }
+    case 'ReturnStatement': {
+      const { caller, result } = reader.place.call as Call;
+      if (!node.argument && !caller) terms.refuse(node, 'this path returns nothing; return a value');
+      reader.journal.assign(result, node.argument ? reader.read(node.argument) : terms.undefined);
+      flow.jump(flow.find('return'), node);
+      break;
+    }
+    default:
+      reader.inScope(() => {
+        const problem = 'this statement cannot be in a formula; use variables, functions, branches, loops and return';
+        const loop =
+          loopOf(reader, node) ?? terms.refuse(node, node.type === 'TryStatement' ? problem + IF_BUILT : problem);
+        reader.nested(() => readLoop(reader, { ...loop, node, labels }));
+      });
   }
 }

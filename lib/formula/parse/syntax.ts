@@ -1,5 +1,6 @@
 // From text to a syntax tree. Nothing is run.
 
+import { length as utf8Length } from '@protobufjs/utf8';
 import {
   type AnyNode,
   type Expression,
@@ -16,6 +17,8 @@ export interface Syntax {
   readonly text: string;
 }
 
+export const bytesIn = (text: string): number => utf8Length(text);
+
 export function withoutParentheses(node: AnyNode): AnyNode {
   let inner = node;
   while (inner.type === 'ParenthesizedExpression') inner = inner.expression;
@@ -24,7 +27,13 @@ export function withoutParentheses(node: AnyNode): AnyNode {
 
 function parseBetween(open: string, source: string, close: string): Expression | SyntaxError {
   try {
-    const { body } = parse(`${open}${source}\n${close}`, { ecmaVersion: 'latest', preserveParens: true });
+    const options = {
+      ecmaVersion: 'latest',
+      preserveParens: true,
+      checkPrivateFields: false,
+      directSourceFile: `  ${source}`,
+    } as const;
+    const { body } = parse(`${open}${source}\n${close}`, options);
     return body.length === 1 ? (body[0] as ExpressionStatement).expression : new SyntaxError('It is not one function');
   } catch (error) {
     if (error instanceof RangeError || /stack space/.test(`${error}`)) throw pastLimit('nesting');
@@ -33,7 +42,7 @@ function parseBetween(open: string, source: string, close: string): Expression |
 }
 
 export function readSyntax(given: string): Syntax {
-  if (given.length > LIMITS.bytes || new TextEncoder().encode(given).length > LIMITS.bytes) throw pastLimit('bytes');
+  if (given.length > LIMITS.bytes || bytesIn(given) > LIMITS.bytes) throw pastLimit('bytes');
   const trimmed = given.trimEnd();
   const source = trimmed.endsWith(';') ? trimmed.slice(0, -1) : trimmed;
   const text = `  ${source}`;
@@ -41,8 +50,8 @@ export function readSyntax(given: string): Syntax {
 
   let parsed = parseBetween(' (', source, ')');
   if (parsed instanceof Error) {
-    // A method's text is no expression.
-    const object = parseBetween('({', source, '})');
+    // A method's text is no expression, and no object has a private one.
+    const object = parseBetween('({', source.replace(/^(\s*)#/, '$1_'), '})');
     const inner = object instanceof Error ? undefined : withoutParentheses(object);
     const [method, ...others] = inner?.type === 'ObjectExpression' ? (inner.properties as Property[]) : [];
     if (!method?.method || others.length > 0) {
@@ -63,15 +72,4 @@ export function readSyntax(given: string): Syntax {
   if (node.async || node.generator)
     throw badFormula(text, whole, 'the formula must return its value at once; remove async or *');
   return { node, text };
-}
-
-/** Istanbul's `cov().s[3]++` or `cov().b[0][1]++`, whatever a minifier has called `cov`. Returns that name. */
-export function coverageCounterOf(node: AnyNode): string | undefined {
-  if (node.type !== 'UpdateExpression' || node.argument.type !== 'MemberExpression') return undefined;
-  let table: AnyNode = node.argument;
-  while (table.type === 'MemberExpression' && table.computed) table = table.object;
-  if (table.type !== 'MemberExpression' || table === node.argument) return undefined;
-  const owner = table.object.type === 'CallExpression' ? table.object.callee : table.object;
-  const isTable = table.property.type === 'Identifier' && /^[sfb]$/.test(table.property.name);
-  return isTable && owner.type === 'Identifier' ? owner.name : undefined;
 }

@@ -3,12 +3,15 @@
 import { availableParallelism } from 'node:os';
 import type { System } from '../system';
 import { cpuQuota } from './cpu-quota';
-import { load } from './loader';
+import { load, prefersWasm } from './loader';
 import { moduleOf, requirePeer } from './peers';
 
 export const system: System = {
   variables: process.env,
+  // A worker may have flags of its own, but under this one no thread has WebAssembly.
+  isJitless: /--jitless\b/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) || !('WebAssembly' in globalThis),
   load,
+  prefersWasm,
   cpus: () => Math.min(availableParallelism(), Math.floor(cpuQuota())),
   uninitialized: (bytes) => Buffer.allocUnsafeSlow(bytes).buffer,
   textReader({ buffer, byteOffset, byteLength }) {

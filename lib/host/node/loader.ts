@@ -36,6 +36,9 @@ function isNativeRequired(): boolean {
   return text === '1';
 }
 
+/** Off x86-64 a binary has the scalar tier only, which runs formulas slower than a loop. */
+export const prefersWasm = (): boolean => process.arch !== 'x64' && !isNativeRequired();
+
 /** Workers inherit the note that it was given. */
 function warnOnce(message: string): void {
   const threads: typeof import('node:worker_threads') = require('node:worker_threads');

@@ -1,5 +1,5 @@
 // Windows for a strided copy. Its views can reach far more bytes than they have, so it goes a box at a time, and
-// only the runs of bytes that a box touches are copied.
+// only the spans of bytes that a box touches are copied.
 
 import type { Addon } from '../../../binding';
 import { mayOverlap } from './overlap';
@@ -11,16 +11,16 @@ type Side = 1 | 2;
 /** A gap of up to so many bytes costs less to copy than to skip. */
 const GAP_BYTES = 256;
 
-/** One side of a box, as runs that are laid side by side. */
-interface Runs {
+/** One side of a box, as spans that are laid side by side. */
+interface Spans {
   readonly bytes: number;
-  /** The axes that step from run to run, the fastest first. */
+  /** The axes that step from span to span, the fastest first. */
   readonly outer: readonly Axis[];
-  /** How far into its run the first item lies. */
+  /** How far into its span the first item lies. */
   readonly lead: number;
 }
 
-function runsOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_BYTES): Runs {
+function spansOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_BYTES): Spans {
   const moving = axes
     .filter((axis) => axis[0] > 1 && axis[side] !== 0)
     .sort((a, b) => Math.abs(a[side]) - Math.abs(b[side]));
@@ -32,8 +32,8 @@ function runsOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_
       bytes += span;
       lead += axis[side] < 0 ? span : 0;
     } else {
-      // The gaps of one run would be written back over the items of another.
-      if (side === 1 && step < reach && gap > 0) return runsOf(axes, side, itemBytes, 0);
+      // The gaps of one span would be written back over the items of another.
+      if (side === 1 && step < reach && gap > 0) return spansOf(axes, side, itemBytes, 0);
       outer.push(axis);
     }
     reach += span;
@@ -41,9 +41,9 @@ function runsOf(axes: readonly Axis[], side: Side, itemBytes: number, gap = GAP_
   return { bytes, outer, lead };
 }
 
-const totalOf = ({ bytes, outer }: Runs): number => outer.reduce((total, [size]) => total * size, bytes);
+const totalOf = ({ bytes, outer }: Spans): number => outer.reduce((total, [size]) => total * size, bytes);
 
-function strideAmong({ bytes, outer }: Runs, axis: Axis, side: Side): number {
+function strideAmong({ bytes, outer }: Spans, axis: Axis, side: Side): number {
   return outer.includes(axis)
     ? totalOf({ bytes, lead: 0, outer: outer.slice(0, outer.indexOf(axis)) })
     : axis[0] > 1
@@ -51,7 +51,7 @@ function strideAmong({ bytes, outer }: Runs, axis: Axis, side: Side): number {
       : 0;
 }
 
-function viewsOf(array: Uint8Array, start: number, { bytes, outer, lead }: Runs, side: Side): Uint8Array[] {
+function viewsOf(array: Uint8Array, start: number, { bytes, outer, lead }: Spans, side: Side): Uint8Array[] {
   let starts = [start - lead];
   for (const axis of outer)
     starts = Array.from(
@@ -61,10 +61,10 @@ function viewsOf(array: Uint8Array, start: number, { bytes, outer, lead }: Runs,
   return starts.map((at) => array.subarray(at, at + bytes));
 }
 
-function joined(runs: readonly Uint8Array[]): Uint8Array {
-  if (runs.length === 1) return runs[0];
-  const whole = new Uint8Array(runs.length * runs[0].length);
-  for (let i = 0; i < runs.length; i++) whole.set(runs[i], i * runs[i].length);
+function joined(spans: readonly Uint8Array[]): Uint8Array {
+  if (spans.length === 1) return spans[0];
+  const whole = new Uint8Array(spans.length * spans[0].length);
+  for (let i = 0; i < spans.length; i++) whole.set(spans[i], i * spans[i].length);
   return whole;
 }
 
@@ -74,7 +74,7 @@ export function inBoxes(copyStrided: Addon['copyStrided'], windowBytes: () => nu
     const x = mayOverlap(out, given) ? given.slice() : given;
 
     function copyBox(axes: Axis[], to: number, from: number): number {
-      const [written, read] = [runsOf(axes, 1, itemBytes), runsOf(axes, 2, itemBytes)];
+      const [written, read] = [spansOf(axes, 1, itemBytes), spansOf(axes, 2, itemBytes)];
       const longest = axes.reduce((best, axis) => (axis[0] > best[0] ? axis : best));
       if (longest[0] > 1 && totalOf(written) + totalOf(read) > windowBytes()) {
         const half = Math.floor(longest[0] / 2);
@@ -99,7 +99,7 @@ export function inBoxes(copyStrided: Addon['copyStrided'], windowBytes: () => nu
         new Float64Array(packed),
       );
       if (targets.length > 1)
-        for (const [i, run] of targets.entries()) run.set(target.subarray(i * run.length, (i + 1) * run.length));
+        for (const [i, span] of targets.entries()) span.set(target.subarray(i * span.length, (i + 1) * span.length));
       return refusal;
     }
     return copyBox(

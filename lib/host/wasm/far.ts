@@ -1,7 +1,7 @@
 // Inputs of which a call picks too little to be worth copying, such as a few rows of a large table, or the strings of
 // a slice. They stay outside, and the kernel fetches each part. `Whole` in native/contract/operands.h is the other end.
 
-import type { Call, Operand } from './arguments';
+import type { Call, CallArray } from './arguments';
 import { mayOverlap } from './overlap';
 
 /** A fetch costs about as much as a copy of so many bytes, and so it brings as many along. */
@@ -32,7 +32,7 @@ export class Fetcher {
   lacking = 0;
 
   constructor(
-    readonly input: Operand,
+    readonly input: CallArray,
     readonly memory: Uint8Array,
     readonly address: number,
   ) {}

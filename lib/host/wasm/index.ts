@@ -2,10 +2,12 @@
 
 import type { Addon } from '../../../binding';
 import { inBoxes } from './boxes';
+import type { Handle } from './programs';
 import { WINDOW_BYTES, Windows } from './windows';
 
 export function loadWasm(): Addon {
   const windows: Windows = new Windows((items, mask, offset) => kernels.countTrue(items, mask, offset));
+  const { programs } = windows;
   const kernels = Object.fromEntries(
     windows.kernels.map((kernel) => [kernel.name, (...values: unknown[]) => windows.run(kernel, values)]),
   ) as unknown as Addon;
@@ -14,7 +16,15 @@ export function loadWasm(): Addon {
   return {
     ...kernels,
     tiers: ['wasm'],
-    configure() {},
+    configure(_tier, _threads, wantsCode) {
+      programs.wantsCode = wantsCode === 1;
+    },
+    generates: () => (programs.generates ? 1 : 0),
+    prepare: (words): Handle => ({ words, images: [] }),
+    inspect(handle) {
+      const { module, prepared } = programs.imageOf(handle as Handle);
+      return module ? `${prepared.lapItems} ${prepared.moduleBytes}` : '';
+    },
     adviseHugePages() {},
     setThresholds(_, parallel = WINDOW_BYTES) {
       windows.windowBytes = Math.max(parallel, 64);

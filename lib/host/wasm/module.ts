@@ -1,17 +1,33 @@
 // The WebAssembly module, its instances, and what it says of its kernels. native/contract/table.h explains that.
 
+import { toByteArray } from 'base64-js';
+import { gunzipSync } from 'fflate';
+
 /** As far as it is used here, since Node's types leave it to those of the DOM. */
 declare const WebAssembly: {
   Module: new (bytes: Uint8Array) => object;
   Memory: new (pages: { initial: number; maximum: number }) => { readonly buffer: ArrayBuffer };
-  Instance: new (module: object, imports: object) => { readonly exports: Exports };
+  Instance: new (module: object, imports: object) => { readonly exports: object };
 };
+
+/** The function of a generated module. */
+export type Entry = object;
 
 interface Exports {
   readonly __heap_base: { readonly value: number };
+  readonly __indirect_function_table: { get(slot: number): object; set(slot: number, entry: Entry): void };
   describe(): void;
+  prepare(words: number, count: number, wantsCode: boolean, free: number, freeBytes: number): void;
   widthOf(type: number): number;
-  run(kernel: number, records: number, count: number, origin: number, scratch: number, scratchBytes: number): number;
+  run(
+    kernel: number,
+    records: number,
+    count: number,
+    origin: number,
+    total: number,
+    scratch: number,
+    scratchBytes: number,
+  ): number;
 }
 
 const KINDS = ['number', 'scalar', 'items', 'mask', 'whole'] as const;
@@ -26,6 +42,8 @@ export interface Parameter {
   readonly isGrain: boolean;
   readonly isType: boolean;
   readonly isPickedFrom: boolean;
+  readonly isRowCount: boolean;
+  readonly isProgram: boolean;
   readonly unit: number;
   /** The positions of the parameters that multiply `unit`. */
   readonly factors: readonly number[];
@@ -37,6 +55,17 @@ export interface Kernel {
   readonly name: string;
   readonly splits: boolean;
   readonly parameters: Parameter[];
+}
+
+/** What the module says of a program that it has prepared. */
+export interface Prepared {
+  readonly plan: number;
+  readonly imageEnd: number;
+  readonly moduleStart: number;
+  readonly moduleBytes: number;
+  readonly lapItems: number;
+  /** Where the table of functions takes the generated one. */
+  readonly entrySlot: number;
 }
 
 const PAGE_BYTES = 2 ** 16;
@@ -51,6 +80,10 @@ export class Instance {
   lacking = 0;
   /** By operand, for the far inputs of the call that is running. */
   fetchers: { fetch(start: number, length: number): number }[] = [];
+  /** The last program. */
+  prepared: Prepared | undefined;
+  readonly #env: object;
+  #entry: Entry | undefined;
 
   constructor(
     readonly module: object,
@@ -61,12 +94,13 @@ export class Instance {
     [this.bytes, this.words] = [new Uint8Array(memory.buffer), new Uint32Array(memory.buffer)];
     const lanewise = {
       addKernel: (address: number, name: number, splits: number): void => {
-        const letters = this.bytes.subarray(name, this.bytes.indexOf(0, name));
-        this.kernels.push({ address, name: String.fromCharCode(...letters), splits: !!splits, parameters: [] });
+        this.kernels.push({ address, name: this.#textAt(name), splits: !!splits, parameters: [] });
       },
       addParameter: (...fields: number[]): void => {
         const [kind, placement, unit, factorBits, planeCount] = fields;
-        const [isOutput, isList, hasColumns, isGrain, isType, isPickedFrom] = fields.slice(5).map(Boolean);
+        const [isOutput, isList, hasColumns, isGrain, isType, isPickedFrom, isRowCount, isProgram] = fields
+          .slice(5)
+          .map(Boolean);
         const factors = [...Array(16).keys()].filter((position) => (factorBits >> position) & 1);
         this.kernels.at(-1)?.parameters.push({
           kind: KINDS[kind],
@@ -80,20 +114,42 @@ export class Instance {
           isGrain,
           isType,
           isPickedFrom,
+          isRowCount,
+          isProgram,
         });
+      },
+      addProgram: (...[plan, imageEnd, moduleStart, moduleBytes, lapItems, entrySlot]: number[]): void => {
+        this.prepared = { plan, imageEnd, moduleStart, moduleBytes, lapItems, entrySlot };
+      },
+      refuseProgram: (instruction: number, rule: number): never => {
+        throw new TypeError(`prepare: at instruction ${instruction}, ${this.#textAt(rule)}`);
       },
       fetch: (operand: number, start: number, length: number): number => this.fetchers[operand].fetch(start, length),
       lackScratch: (bytes: number): void => {
         this.lacking = bytes >>> 0;
       },
     };
-    this.exports = new WebAssembly.Instance(module, { env: { memory }, lanewise }).exports;
+    this.#env = { memory };
+    this.exports = new WebAssembly.Instance(module, { env: this.#env, lanewise }).exports as Exports;
+  }
+
+  #textAt(start: number): string {
+    return String.fromCharCode(...this.bytes.subarray(start, this.bytes.indexOf(0, start)));
+  }
+
+  /** A generated module imports functions and not their table, which would keep it from being collected. */
+  entryOf(generated: object): Entry {
+    const meanings = new Proxy({}, { get: (_, slot) => this.exports.__indirect_function_table.get(Number(slot)) });
+    return (new WebAssembly.Instance(generated, { env: this.#env, meanings }).exports as { entry: Entry }).entry;
+  }
+
+  setEntry(slot: number, entry: Entry): void {
+    if (entry !== this.#entry) this.exports.__indirect_function_table.set(slot, entry);
+    this.#entry = entry;
   }
 }
 
-export function compile(): object {
-  const text = atob(require('../../../prebuilds/wasm.js'));
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Module(bytes);
-}
+export const compile = (bytes: Uint8Array): object => new WebAssembly.Module(bytes);
+
+/** An AudioWorklet has no `atob`, and a browser inflates only asynchronously. */
+export const compileMain = (): object => compile(gunzipSync(toByteArray(require('../../../prebuilds/wasm.js'))));

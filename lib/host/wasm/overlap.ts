@@ -2,7 +2,7 @@
 
 import { rangeError } from '../../errors';
 import { isShared } from '../../kinds';
-import { type Call, type Operand, spanOf } from './arguments';
+import { type Call, type CallArray, spanOf } from './arguments';
 
 /** Two SharedArrayBuffer objects can be the same memory. */
 export function mayOverlap(a: Uint8Array, b: Uint8Array): boolean {
@@ -10,8 +10,10 @@ export function mayOverlap(a: Uint8Array, b: Uint8Array): boolean {
   return !isApart && (a.buffer === b.buffer || (isShared(a.buffer) && isShared(b.buffer)));
 }
 
-const usedOf = (operand: Operand, items: number): Uint8Array =>
-  operand.parameter.kind === 'whole' ? operand.bytes : operand.bytes.subarray(...spanOf(operand, 0, items));
+const usedOf = (operand: CallArray, items: number): Uint8Array =>
+  operand.parameter.kind === 'whole'
+    ? operand.bytes
+    : operand.bytes.subarray(...spanOf(operand, 0, items * operand.rows));
 
 export function refuseOverlappingPlanes({ kernel, items, operands }: Call): void {
   const planes = operands.filter(({ parameter }) => parameter.isOutput && parameter.isList);
@@ -27,7 +29,7 @@ export function refuseOverlappingPlanes({ kernel, items, operands }: Call): void
 }
 
 /** Whether a window of the one is that of the other, so that it is read before it is written. */
-function coincide(a: Operand, b: Operand): boolean {
+function coincide(a: CallArray, b: CallArray): boolean {
   const arePlain = a.parameter.placement === 'plain' && b.parameter.placement === 'plain';
   return (
     arePlain && a.bytes.byteOffset === b.bytes.byteOffset && a.itemBytes === b.itemBytes && a.firstBit === b.firstBit
@@ -40,11 +42,11 @@ export function copyOverlappedInputs({ items, operands }: Call): void {
   for (const input of operands) {
     const { isOutput, kind, placement } = input.parameter;
     if (isOutput || (kind === 'whole' && placement === 'plain')) continue;
-    const isOverwrittenBy = (output: Operand): boolean =>
+    const isOverwrittenBy = (output: CallArray): boolean =>
       mayOverlap(input.bytes, output.bytes) &&
       !coincide(input, output) &&
       mayOverlap(usedOf(input, items), usedOf(output, items));
     if (outputs.some(isOverwrittenBy))
-      input.bytes = input.bytes.slice(0, kind === 'whole' ? undefined : spanOf(input, 0, items)[1]);
+      input.bytes = input.bytes.slice(0, kind === 'whole' ? undefined : spanOf(input, 0, items * input.rows)[1]);
   }
 }

@@ -1,10 +1,20 @@
 // Where a result goes: into `out`, once that is checked, or into new memory.
 
-import { type CheckedArray, readSameType } from '../../checks/arrays';
+import { type CheckedArray, readArray, readSameType } from '../../checks/arrays';
 import type { MaskTarget } from '../../checks/masks';
 import { allocate, allocateLike, frontOf } from '../../elements/allocate';
+import type { Stored } from '../../elements/stored';
+import { classNamed } from '../../elements/types';
 import { wrongLength } from '../../errors';
 import type { Bitmask, TypedArray } from '../../types';
+
+const models = new Map<Stored, CheckedArray>();
+
+/** An empty array of that type. */
+export function modelOf(type: Stored): CheckedArray {
+  if (!models.has(type)) models.set(type, readArray('lanewise', 'the result', new (classNamed(type.className))(0)));
+  return models.get(type) as CheckedArray;
+}
 
 /** `out` once checked, or else a new array like `model`, whose every element the caller must write. */
 export function resultFor(

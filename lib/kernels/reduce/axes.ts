@@ -1,120 +1,152 @@
 // Reductions along an axis of a matrix of items by components.
 
-import { type CheckedArray, countGroups, readArray } from '../../checks/arrays';
-import { BYTE_MASK, type CheckedMask } from '../../checks/masks';
+import type { Columns } from '../../../binding';
+import { type CheckedArray, readArray } from '../../checks/arrays';
+import { asMask, BYTE_MASK, byteMaskOf, type CheckedMask } from '../../checks/masks';
 import { allocate } from '../../elements/allocate';
+import { STORED } from '../../elements/stored';
 import { rangeError, typeError } from '../../errors';
+import type { CompiledReduction } from '../../formula/compile';
 import { RUN_ITEMS } from '../../formula/formula';
-import type { ReductionName } from '../../formula/lower/reductions';
-import type { Mask, Scalar, TypedArray } from '../../types';
-import { countOf, firstOf } from '../count';
-import { Partials } from '../internal/partials';
-import { PERIOD, type Request, reduceToOne, requestFor, requireEntryPerItem } from '../internal/reduction';
-import { resultFor } from '../internal/results';
+import { type Chunk, chunkOf, flatJob, type Job, reduce, reduceToOne } from '../../reduce/driver';
+import { emptyIn, type Kind } from '../../reduce/kinds';
+import { alongRows, downColumns, MAX_SHORT_ROW } from '../../reduce/layout';
+import { countOf } from '../../reduce/masks';
+import { type Request, requestFor, requireEntryPerItem } from '../../reduce/request';
+import type { TypedArray } from '../../types';
+import { modelOf } from '../internal/results';
+import { unpackMask } from '../logic';
 import { where } from '../where';
 import { programFor } from './programs';
-import { MAX_SHORT_COMPONENTS, reducerOfItems, testOfEmptyItems } from './short-items';
+import { destinationFor, typeOfResults } from './results';
 
-/** Undefined for an extreme of nothing. */
-type ResultAt = (index: number) => Scalar | undefined;
+/** The values that are reduced, row after row. */
+export interface Matrix {
+  readonly items: number;
+  readonly columns: Columns;
+  readonly tables?: Columns;
+  /** If the values are an array's own elements. */
+  readonly array?: CheckedArray | undefined;
+  programFor(request: Request): CompiledReduction;
+}
 
-const PERIODS_PER_RUN = 256;
+/** With several `results`, an item has an element for each. */
+export function matrixOf(x: CheckedArray, results = 1): Matrix {
+  return {
+    items: x.length / results,
+    columns: [x.array, results * x.type.width],
+    array: results === 1 ? x : undefined,
+    programFor: (request) => programFor(request, x, results),
+  };
+}
+
+/** The columns from the item `first` on. */
+function columnsFrom({ columns }: Matrix, first: number): Columns {
+  const rest: Columns = [];
+  for (let i = 0; i < columns.length; i += 2) {
+    const [array, layout] = [columns[i] as TypedArray, columns[i + 1] as number];
+    if (layout > 0) rest.push(array.subarray((first * layout) / array.BYTES_PER_ELEMENT), layout);
+    else rest.push(array, layout - first);
+  }
+  return rest;
+}
+
+/** Going to a selected row costs as much as masking so many elements. */
+const ELEMENTS_PER_SKIP = 64;
 /** About so many elements get a mask of their own at a time. */
-const SLAB_ELEMENTS = 2 ** 21;
+const SPREAD_ELEMENTS = 2 ** 21;
 
-/** Whole items, and if that is not too long, whole strides too. */
-function periodFor(components: number): number {
-  const aligned = (components * PERIOD) / Math.min(PERIOD, components & -components);
-  return aligned <= 4096 ? aligned : components * Math.ceil(1024 / components);
-}
-
-function rowsOf({ bytes, offset }: CheckedMask, first: number, length: number): Mask {
-  return offset === BYTE_MASK
-    ? (bytes.subarray(first, first + length) as Uint8Array)
-    : { bits: bytes as Uint8Array, offset: offset + first, length };
-}
-
-function reduceEachComponent(request: Request, x: CheckedArray, components: number): ResultAt {
-  const { name, mask, skipsNaN } = request;
-  const period = periodFor(components);
-  const runs = { items: period * Math.min(PERIODS_PER_RUN, Math.ceil(SLAB_ELEMENTS / period)), period, components };
-  const program = programFor(requestFor(name, mask && { ...mask, offset: BYTE_MASK }, skipsNaN), x);
-  const partials = new Partials(program, runs, x.length);
-  if (mask) {
-    const slab = runs.items * Math.ceil(SLAB_ELEMENTS / runs.items);
-    const spread = allocate<Uint8Array>('Uint8Array', Math.min(slab, x.length));
-    for (let first = 0; first < x.length; first += slab) {
-      const length = Math.min(slab, x.length - first);
-      const out = where(rowsOf(mask, first / components, length / components), 1, 0, {
-        components,
-        out: spread.subarray(0, length),
-      });
-      partials.fill(first, length, [x.array.subarray(first), x.type.width, out, 1]);
-    }
-  } else {
-    partials.fill(0, x.length, [x.array, x.type.width]);
-  }
-  const [selected, firstEntry] = mask ? [countOf(mask), firstOf(mask, 1)] : [x.length / components, 0];
-  return (component) => partials.result(0, Math.ceil(x.length / runs.items), component, selected, () => firstEntry);
-}
-
-/** For items with many components, each of which is a run. */
-function reduceEachItem(request: Request, x: CheckedArray, components: number): ResultAt {
-  const program = programFor(request, x);
-  if (components > RUN_ITEMS) {
-    return (item) => {
-      const result = reduceToOne(program, request, components, [x.array.subarray(item * components), x.type.width]);
-      return result === -1 && request.name.startsWith('arg') ? undefined : result;
+/** Chunks of whole runs, in which each element has its row's entry of `mask`. */
+function withSpreadMask(x: Matrix, mask: CheckedMask, components: number, run: number): Chunk[] {
+  const step = run * Math.ceil(SPREAD_ELEMENTS / run);
+  const spread = allocate<Uint8Array>('Uint8Array', Math.min(step, x.items));
+  return Array.from({ length: Math.ceil(x.items / step) }, (_, i) => {
+    const items = Math.min(step, x.items - i * step);
+    const read = (): ReturnType<Chunk['read']> => {
+      const rows = asMask(mask, (i * step) / components, items / components);
+      const out = where(rows, 1, 0, { components, out: spread.subarray(0, items) });
+      return { inputs: columnsFrom(x, i * step), mask: byteMaskOf(out) };
     };
+    return { items, read };
+  });
+}
+
+function columnsOf({ name, kind, mask, skipsNaN }: Request, x: Matrix, components: number, selected: number): Job {
+  const length = x.items / components;
+  const spreads = mask && selected < length && x.items < selected * ELEMENTS_PER_SKIP;
+  const program = x.programFor(requestFor(name, spreads ? byteMaskOf(mask.bytes) : undefined, skipsNaN));
+  const layout = downColumns(length, components, kind.ending === 'sum' && program.contents.includes('floats'));
+  const job = { kind, program, tables: x.tables, layout, length };
+  if (spreads) return { ...job, chunks: withSpreadMask(x, mask, components, layout.grain) };
+  const rows = mask && selected < length ? mask : undefined;
+  const bytes = rows && rows.offset !== BYTE_MASK ? byteMaskOf(unpackMask(asMask(rows))) : rows;
+  return { ...job, chunks: [chunkOf(x.items / layout.rows, x.columns, bytes)], skipsRows: true };
+}
+
+function rowsOf(request: Request, x: Matrix, length: number): Job {
+  const [{ kind }, { array, items, tables }] = [request, x];
+  if (array && length <= MAX_SHORT_ROW) {
+    const chunks = [chunkOf(items / length, [array.array, array.type.width * length])];
+    return { kind, program: programFor(request, array, length, true), layout: alongRows(1), chunks, length };
   }
-  const partials = new Partials(program, { items: components, period: PERIOD, components: 1 }, x.length);
-  partials.fill(0, x.length, [x.array, x.type.width]);
-  const firstEntry = (): number => 0;
-  return (item) => partials.result(item, item + 1, 0, components, firstEntry);
+  const chunks =
+    length > RUN_ITEMS
+      ? Array.from({ length: items / length }, (_, row) => chunkOf(length, columnsFrom(x, row * length)))
+      : [chunkOf(items, x.columns)];
+  return { kind, program: x.programFor(request), tables, layout: alongRows(length), chunks, length };
 }
 
-const [DOUBLES, POSITIONS] = [Float64Array, Uint32Array].map((Class) =>
-  readArray('reduce', 'the result', new Class(0)),
-);
-
-/** An array of the class that a reduction of `x` along an axis gives. */
-export function modelFor(name: ReductionName, x: CheckedArray): CheckedArray {
-  return name === 'sum' || name === 'mean' ? DOUBLES : name.startsWith('arg') ? POSITIONS : x;
+/** An array of the class that a reduction along an axis gives. */
+export function modelFor(kind: Kind, program: CompiledReduction, array: CheckedArray | undefined): CheckedArray {
+  if (kind.gives === 'value' && array) return array;
+  return modelOf(
+    kind.gives === 'position' && program.contents.length === 1 ? STORED.uint32 : typeOfResults(kind, program),
+  );
 }
 
-/** `nameOf` says in a message which result is meant. */
+/** The first of `results` that had no entries, or else -1. Such a one is NaN or 2³² - 1, and so the greatest. */
+function firstEmpty({ gives }: Kind, results: TypedArray): number {
+  const [request, data] = [requestFor('argmax', undefined, false), readArray('reduce', 'the result', results)];
+  const chunks = [chunkOf(data.length, [results, data.type.width])];
+  const at = reduceToOne(flatJob(request.kind, programFor(request, data), chunks)) as number;
+  return (gives === 'position' ? results[at] === 2 ** 32 - 1 : Number.isNaN(results[at])) ? at : -1;
+}
+
+/** `x` has whole rows of `components`. `nameOf` says in a message which result is meant. */
 export function reduceAxis(
   request: Request,
-  x: CheckedArray,
+  x: Matrix,
   components: number,
   axis: number,
   out: unknown,
   nameOf = (index: number): string => `${axis === 0 ? 'component' : 'item'} ${index}`,
 ): TypedArray {
-  const { name, mask, skipsNaN } = request;
-  const items = countGroups(name, x, components, 'components');
+  const { name, kind, mask, skipsNaN } = request;
+  const rows = x.items / components;
   if (mask && axis === 1) throw typeError(name, 'mask counts items, so it goes with axis 0 only');
-  requireEntryPerItem(request, items);
-  const isSum = name === 'sum' || name === 'mean';
-  const model = modelFor(name, x);
-  const result = resultFor(name, out, model, axis === 0 ? components : items);
+  requireEntryPerItem(request, rows);
+  const selected = mask ? countOf(mask) : rows;
+  const job = axis === 0 ? columnsOf(request, x, components, selected) : rowsOf(request, x, components);
+  const { contents } = job.program;
+  const needsEntries = contents.length === 1 && kind.gives !== 'number';
+  const mayBeEmpty = needsEntries && skipsNaN && contents[0] === 'floats';
+  const length = (axis === 0 ? components : rows) * contents.length;
+  const { values, type, finish } = destinationFor(
+    request,
+    job.program,
+    modelFor(kind, job.program, x.array),
+    out,
+    length,
+    mayBeEmpty,
+  );
   const noEntries = (index: number): RangeError =>
     rangeError(name, `${nameOf(index)} has no entries, and so no extreme`);
 
-  const isBig = typeof x.type.max === 'bigint';
-  if (axis === 1 && components <= MAX_SHORT_COMPONENTS && !(isBig && isSum)) {
-    const isEmpty = skipsNaN && !isSum ? testOfEmptyItems(components) : undefined;
-    if (isEmpty?.max(x.array)) throw noEntries(isEmpty.argmax(x.array));
-    return reducerOfItems(request, components, isBig)(x.array, { out: result });
-  }
-
-  const resultAt = (axis === 0 ? reduceEachComponent : reduceEachItem)(request, x, components);
-  const values = out === undefined ? result : allocate(model.className, result.length);
-  for (let i = 0; i < values.length; i++) {
-    const value = resultAt(i);
-    if (value === undefined) throw noEntries(i);
-    values[i] = isSum ? Number(value) : value;
-  }
-  if (values !== result) result.set(values as never);
-  return result;
+  if (length === 0) return finish();
+  if (selected === 0 && needsEntries) throw noEntries(0);
+  if (selected === 0) values.fill(emptyIn(type, kind) as never);
+  else reduce(job, values, type);
+  const empty = mayBeEmpty ? firstEmpty(kind, values) : -1;
+  if (empty >= 0) throw noEntries(empty);
+  return finish();
 }

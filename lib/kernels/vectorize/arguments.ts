@@ -6,10 +6,12 @@ import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
 import { readKnownOptions } from '../../checks/options';
 import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
-import type { Source } from '../../formula/formula';
-import type { Input } from '../../formula/lower/loads';
+import { Fixed } from '../../formula/fixed';
+import { OUTSIDE, type Source } from '../../formula/formula';
+import type { Input } from '../../formula/lower/inputs';
 import type { Cache, Kind } from './cache';
-import type { Parameter } from './parameters';
+import { readFixed } from './fixed';
+import { hintFor, type Parameter } from './parameters';
 
 export interface Arguments<Program> {
   readonly items: number;
@@ -19,7 +21,7 @@ export interface Arguments<Program> {
 }
 
 /** A checked `Bitmask`, which no argument can pass for. */
-class Bits {
+export class Bits {
   constructor(readonly mask: CheckedMask) {}
 }
 
@@ -43,21 +45,37 @@ export function optionsAmong<Options extends object>(
   return readKnownOptions(fn, last as Options, known);
 }
 
-export function valueFor(fn: string, { parameter, keys }: Source, args: readonly unknown[]): unknown {
-  let value = args[parameter];
+/** `outside` is what the formula's lists give. */
+export function valueFor(
+  fn: string,
+  { name, parameter, keys, role }: Source,
+  args: readonly unknown[],
+  outside?: unknown,
+): unknown {
+  let value = parameter === OUTSIDE ? outside : args[parameter];
   for (let i = 0; i < keys.length; i++) {
-    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value))
-      throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}`, value);
+    const hasKeys = ArrayBuffer.isView(value)
+      ? role === 'scalar' && keys[i] === 'length'
+      : typeof value === 'object' && value !== null;
+    if (!hasKeys && parameter === OUTSIDE)
+      throw typeError(fn, `${name} is gone; an outside value must keep the shape that it had at the first call`);
+    if (!hasKeys)
+      throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}${hintFor(keys[i])}`, value);
     value = (value as Record<string, unknown>)[keys[i]];
   }
   return value;
 }
 
-/** What each parameter is given, with a `Bitmask` already checked. This runs all of the caller's getters. */
-export function unwrap(fn: string, parameters: readonly Parameter[], args: readonly unknown[]): unknown[] {
+/** What each parameter is given, with a `Bitmask` or a plain array already checked. This runs all of the caller's getters. */
+export function unwrap(
+  fn: string,
+  parameters: readonly Parameter[],
+  args: readonly unknown[],
+  outside?: unknown,
+): unknown[] {
   const values = new Array(parameters.length);
   for (let i = 0; i < parameters.length; i++) {
-    const value = valueFor(fn, parameters[i], args);
+    const value = readFixed(fn, parameters[i], valueFor(fn, parameters[i], args, outside));
     const isMask = !ArrayBuffer.isView(value) && isBitmask(value);
     values[i] = isMask ? new Bits(readMask(fn, parameters[i].name, value)) : value;
   }
@@ -69,7 +87,7 @@ export function kindOfScalar(fn: string, name: string, value: unknown): (Kind & 
   if (typeof value === 'number') return 'number';
   if (typeof value === 'boolean') return 'boolean';
   if (typeof value !== 'bigint') return undefined;
-  if (value < -(2n ** 63n) || value >= 2n ** 64n) throw wrongValue(fn, name, 'within 64 bits', value);
+  if (value < -(1n << 63n) || value >= 1n << 64n) throw wrongValue(fn, name, 'within 64 bits', value);
   return 'bigint';
 }
 
@@ -89,6 +107,12 @@ export function readArguments<Program>(
     const scalar = components === undefined ? kindOfScalar(fn, name, value) : undefined;
     if (scalar) {
       programs = programs.after(scalar);
+      continue;
+    }
+
+    if (value instanceof Fixed) {
+      programs = programs.after(value.input);
+      items = value.count ?? items;
       continue;
     }
 
@@ -116,5 +140,7 @@ export function readArguments<Program>(
 }
 
 export function inputsOf(parameters: readonly Parameter[], kinds: readonly Kind[]): Input[] {
-  return kinds.map((kind, i) => (typeof kind === 'string' ? kind : { type: kind, components: parameters[i].size }));
+  return kinds.map((kind, i) =>
+    typeof kind === 'string' || 'words' in kind ? kind : { type: kind, components: parameters[i].size },
+  );
 }

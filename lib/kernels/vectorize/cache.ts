@@ -1,7 +1,7 @@
 import type { Stored } from '../../elements/stored';
-import type { Input } from '../../formula/lower/loads';
+import type { ArrayInput, Input } from '../../formula/lower/inputs';
 
-export type Kind = Stored | Exclude<Input, object>;
+export type Kind = Stored | Exclude<Input, ArrayInput>;
 
 /** Holds a value for each list of kinds, and each variant of that. A kernel meets few, so a search beats a hash. */
 export class Cache<Value> {

@@ -1,22 +1,21 @@
 // A formula with its options read, from which the flat kernel and those of the backends compile their programs.
 
-import { readChoice, readFlag, readKnownOptions } from '../../checks/options';
+import { readChoice, readFlag, readKnownOptions, readOptions } from '../../checks/options';
 import { readStoreOptions, readStoring, readType } from '../../checks/stored';
 import type { Stored } from '../../elements/stored';
 import { typeError, wrongKind } from '../../errors';
-import type { Compiled, CompiledReduction } from '../../formula/compile';
-import type { Formula } from '../../formula/formula';
+import type { Dialect, Formula } from '../../formula/formula';
+import { asKernel, helperIn, isKernel, type List, textOf } from '../../formula/helpers';
 import type { Precision } from '../../formula/lower/functions';
-import type { Input } from '../../formula/lower/loads';
-import type { ReductionName } from '../../formula/lower/reductions';
+import { REDUCTIONS, type ReductionName } from '../../reduce/kinds';
 import type { StoreOptions } from '../../types';
-import { compiler, parser } from '../internal/compiler';
-import { REDUCTIONS, type Request } from '../internal/reduction';
+import { parser } from '../internal/compiler';
 import type { Shape } from './destination';
-import { type Parameter, readParameters } from './parameters';
+import { type Parameter, readParameters, withNumericKeys } from './parameters';
 import type { VectorizeOptions } from './types';
 
 export interface Definition {
+  readonly fn: string;
   readonly formula: Formula;
   readonly parameters: readonly Parameter[];
   readonly precision: Precision;
@@ -25,65 +24,103 @@ export interface Definition {
   readonly shape: Shape;
 }
 
-const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate'];
+const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate', 'uses'];
 const PRECISIONS = ['float64', 'float32'] as const;
 
-export function define(
-  source: unknown,
-  options: VectorizeOptions | undefined,
-  { hasPlanes = true, allowsStrings = false } = {},
-): Definition {
-  const known = OPTIONS.filter((option) => hasPlanes || option !== 'planar');
-  const given = readKnownOptions('vectorize', options, known);
-  const { type, precision: precisionName = 'float64' } = given;
-  const named = type === undefined ? undefined : readType('vectorize', 'type', type);
-  const precision = PRECISIONS[readChoice('vectorize', 'precision', precisionName, PRECISIONS)];
-  const storeOptions = readStoreOptions('vectorize', given.rounding, given.saturate);
-  if (named) readStoring('vectorize', named, storeOptions);
-  if (typeof source !== 'function' && typeof source !== 'string')
-    throw wrongKind('vectorize', 'formula', 'a function or its source text', source);
-  const text = typeof source === 'string' ? source : Function.prototype.toString.call(source);
-  const formula = parser().parseFormula(text, allowsStrings);
-  const parameters = readParameters(formula, given.components);
-  const shape = { components: formula.results.length, isPlanar: readFlag('vectorize', 'planar', given.planar) };
-  return { formula, parameters, precision, named, storeOptions, shape };
+export interface Flavor extends Pick<Dialect, 'allowsStrings' | 'isIndexed'> {
+  /** Of a backend, whose kernels have no planes and no `bincount`. */
+  readonly isOfBackend?: boolean;
 }
 
-/** That of a formula of the library's own, with one result and no options. */
-export function definitionOf(formula: Formula): Definition {
-  const [parameters, shape] = [readParameters(formula, undefined), { components: 1, isPlanar: false }];
-  return { formula, parameters, precision: 'float64', named: undefined, storeOptions: {}, shape };
+export function readUses(fn: string, uses: unknown): List[] {
+  if (uses === undefined || typeof uses === 'function') return uses ? [uses as List] : [];
+  throw wrongKind(fn, 'uses', 'a function that returns an array literal, as in () => [gain, table]', uses);
 }
 
-export function compileStorer(
+function readOptionsOf(
   fn: string,
-  { formula, precision, storeOptions, shape }: Definition,
-  inputs: readonly Input[],
-  type: Stored | 'bits' | undefined,
-): Compiled {
-  return compiler().compile(
-    { formula, inputs, precision },
-    { fn, type, isPlanar: shape.isPlanar, storingFor: (stored) => readStoring(fn, stored, storeOptions) },
+  options: VectorizeOptions | undefined,
+  { isOfBackend, isIndexed }: Flavor,
+): Partial<VectorizeOptions> {
+  if (isIndexed && readOptions(fn, options).precision !== undefined)
+    throw typeError(
+      fn,
+      'there is no option precision, since it would round indices; call Math.fround, which gets the narrow lanes too',
+    );
+  const absent = isIndexed ? ['precision', 'components'] : isOfBackend ? ['planar'] : [];
+  return readKnownOptions(
+    fn,
+    options,
+    OPTIONS.filter((option) => !absent.includes(option)),
   );
 }
 
-export function compileReducer(
-  { formula, precision }: Pick<Definition, 'formula' | 'precision'>,
-  inputs: readonly Input[],
-  request: Request,
-): CompiledReduction {
-  return compiler().compileReduction({ formula, inputs: [...inputs, ...request.inputs], precision }, request);
+/** Checks the options now. The function that it gives reads the formula, which needs its outside values to exist. */
+function readDefinition(
+  given: unknown,
+  options: VectorizeOptions | undefined,
+  flavor: Flavor,
+): [define: () => Definition, hasUses: boolean] {
+  const fn = flavor.isIndexed ? 'indexed' : 'vectorize';
+  const {
+    type,
+    precision: precisionName = 'float64',
+    components,
+    planar,
+    rounding,
+    saturate,
+    uses,
+  } = readOptionsOf(fn, options, flavor);
+  const named = type === undefined ? undefined : readType(fn, 'type', type);
+  const precision = PRECISIONS[readChoice(fn, 'precision', precisionName, PRECISIONS)];
+  const [storeOptions, isPlanar] = [readStoreOptions(fn, rounding, saturate), readFlag(fn, 'planar', planar)];
+  if (named) readStoring(fn, named, storeOptions);
+  if ((typeof given !== 'function' && typeof given !== 'string') || isKernel(Object(given)))
+    throw typeof given === 'function'
+      ? typeError(fn, 'formula must be a function of numbers, but it is a kernel')
+      : wrongKind(fn, 'formula', 'a function or its source text', given);
+  const own = typeof given === 'string' ? undefined : helperIn(given);
+  const [text, lists] = [own ? textOf(own.source) : (given as string), [...(own?.lists ?? []), ...readUses(fn, uses)]];
+  if (lists.length > 0) parser().readSyntax(text);
+  const define = (): Definition => {
+    const parsed = parser().parseFormula(text, { ...flavor, precision }, lists);
+    const formula = flavor.isIndexed ? parsed : withNumericKeys(parsed, components);
+    const shape = { components: formula.results.length, isPlanar };
+    return { fn, formula, parameters: readParameters(formula, components), precision, named, storeOptions, shape };
+  };
+  return [define, lists.length > 0];
 }
 
-/** Gives `kernel` the six methods. */
-export function withReductions(
-  { shape }: Definition,
-  kernel: object,
-  methodFor: (name: ReductionName) => (...args: unknown[]) => unknown,
+export const define = (source: unknown, options: VectorizeOptions): Definition =>
+  readDefinition(source, options, {})[0]();
+
+type Method = (...args: unknown[]) => unknown;
+
+/** The kernel that `make` gives. With outside values, that is made at its first call. */
+export function kernelFor(
+  source: unknown,
+  options: VectorizeOptions | undefined,
+  flavor: Flavor,
+  make: (definition: Definition) => unknown,
 ): unknown {
-  const refusalFor = (name: ReductionName) => (): never => {
-    throw typeError(name, `the formula must have one result, but it has ${shape.components}`);
-  };
-  const methods = REDUCTIONS.map((name) => [name, (shape.components > 1 ? refusalFor : methodFor)(name)]);
-  return Object.assign(kernel, Object.fromEntries(methods));
+  const [defineNow, hasUses] = readDefinition(source, options, flavor);
+  if (!hasUses) return asKernel(make(defineNow()) as object);
+  let made: (Method & Record<string, Method>) | undefined;
+  const kernel = (): NonNullable<typeof made> => (made ??= make(defineNow()) as NonNullable<typeof made>);
+  const methods = ['explain', ...(flavor.isOfBackend ? [] : ['bincount']), ...REDUCTIONS].map(
+    (name): [string, Method] => [name, (...args) => kernel()[name](...args)],
+  );
+  return asKernel(Object.assign((...args: unknown[]) => kernel()(...args), Object.fromEntries(methods)));
+}
+
+/** That of a formula of the library's own, with no options but the `components` of its arrays. */
+export function definitionOf(formula: Formula, components = 1): Definition {
+  const parameters = formula.sources.map((source) => ({ ...source, size: components }));
+  const shape = { components: formula.results.length, isPlanar: false };
+  return { fn: 'vectorize', formula, parameters, precision: 'float64', named: undefined, storeOptions: {}, shape };
+}
+
+/** Gives `kernel` a method for each reduction. */
+export function withReductions(kernel: object, methodFor: (name: ReductionName) => Method): unknown {
+  return Object.assign(kernel, Object.fromEntries(REDUCTIONS.map((name) => [name, methodFor(name)])));
 }

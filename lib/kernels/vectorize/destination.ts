@@ -8,7 +8,7 @@ import { allocate } from '../../elements/allocate';
 import { carries, elementsPerValue, type Stored, storedIn } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import { wrongKind, wrongLength } from '../../errors';
-import type { TypedArray } from '../../types';
+import type { TypedArray, TypeName } from '../../types';
 import { maskFor } from '../internal/results';
 
 export interface Shape {
@@ -44,10 +44,12 @@ export function readFirstOut(fn: string, { given, mask, planes }: Out): CheckedA
   return given === undefined || mask ? undefined : readArray(fn, 'out', given);
 }
 
-/** An array has the type of its class, unless it carries the stored form that the kernel names. */
+/** The types that travel in another's class. Image libraries hand out a `Buffer` for clamped bytes. */
+const GUESTS: readonly TypeName[] = ['float16', 'bfloat16', 'int24', 'uint8clamped'];
+
+/** An array has the type of its class, unless it carries the guest that the kernel names. */
 export function typeOfOut({ className, type }: CheckedArray, named: Stored | undefined): Stored {
-  const hasNoClass = named && (named.name === 'int24' || (named.kind === 'float' && named.width === 2));
-  return hasNoClass && carries(type, named) ? named : storedIn(className, type);
+  return named && GUESTS.includes(named.name) && carries(type, named) ? named : storedIn(className, type);
 }
 
 function planesIn({ buffer, byteOffset }: TypedArray, count: number, items: number, { width }: Stored): Columns {

@@ -1,5 +1,5 @@
 import type { Bitmask, TypedArray, TypeName } from '../../types';
-import { define } from './definition';
+import { kernelFor } from './definition';
 import { kernelOf } from './kernel';
 import type {
   ArgumentsFor,
@@ -12,9 +12,11 @@ import type {
 } from './types';
 
 /**
- * Compiles a function of numbers into a kernel over arrays, which gives the bits that a loop over that function would.
+ * Compiles a function of numbers into a kernel over arrays. The kernel gives the bits that a loop over the function
+ * would, but for a NaN's payload, the last bits of `Math.exp` and its kin, and the order of a sum.
  *
- * The function is parsed and never run, so it may use only its parameters, operators, `Math`, variables and `if`.
+ * The function is parsed and never run, so it may use operators, `Math`, variables, functions, branches and loops,
+ * and from outside only what the option `uses` lists.
  *
  * @throws TypeError for anything else, showing the spot.
  * @example
@@ -31,5 +33,5 @@ export function vectorize<Name extends TypeName | undefined = undefined>(
   options?: VectorizeOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelOf(define(source, options));
+  return kernelFor(source, options, {}, kernelOf);
 }

@@ -1,52 +1,68 @@
 // The function that `vectorize` returns. It compiles a program for each mix of argument types that it meets.
 
-import type { Compiled, CompiledReduction } from '../../formula/compile';
-import type { ReductionName } from '../../formula/lower/reductions';
-import { evaluate, setScalars } from '../../formula/run';
-import type { OutOptions, ReduceOptions } from '../../types';
-import { REDUCE_OPTIONS, readRequest, reduceToOne } from '../internal/reduction';
+import type { Compiled } from '../../formula/compile';
+import { tablesAmong } from '../../formula/fixed';
+import { evaluate, explain } from '../../formula/run';
+import type { Variants } from '../../formula/variants';
+import type { OutOptions } from '../../types';
+import { BINCOUNT_OPTIONS, OPTIONS } from '../reduce/options';
 import { inputsOf, optionsAmong, readArguments, unwrap } from './arguments';
 import { Cache } from './cache';
-import { compileReducer, compileStorer, type Definition, withReductions } from './definition';
+import { type Definition, withReductions } from './definition';
 import { placeResults, readFirstOut, typeOfOut, unwrapOut } from './destination';
+import { outsideOf } from './fixed';
+import { compileStorer } from './programs';
+import { Reducers } from './reducers';
+import { Repeat } from './repeat';
 
 const CALL_OPTIONS = ['out'];
 
-function storerOf(definition: Definition): (...args: unknown[]) => unknown {
-  const { formula, parameters, named, shape } = definition;
-  const fn = 'vectorize';
-  const cache = new Cache<Compiled>();
-  return function kernel(...args) {
-    const out = unwrapOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS).out, shape);
-    const values = unwrap(fn, parameters, args);
+/** With `explains`, the function runs nothing, and gives the text of the program that it would run. */
+function storerOf(
+  definition: Definition,
+  cache: Cache<Variants<Compiled>>,
+  explains: boolean,
+): (...args: unknown[]) => unknown {
+  const { fn, formula, parameters, named, shape } = definition;
+  let last: Compiled | undefined;
+  let repeat: Repeat | undefined;
+
+  function runChecked(args: readonly unknown[], given: unknown): unknown {
+    const out = unwrapOut(fn, given, shape);
+    const values = unwrap(fn, parameters, args, outsideOf(formula));
     const { items, columns, programs } = readArguments(fn, parameters, values, cache);
     const first = readFirstOut(fn, out);
     const type = out.mask ? 'bits' : first ? typeOfOut(first, named) : named;
-    const program =
+    const variants =
       programs.get(type) ??
       programs.add(type, compileStorer(fn, definition, inputsOf(parameters, programs.kinds), type));
+    const program = variants.programFor(values);
+    if (explains) return explain(program);
     const { result, outputs } = placeResults(fn, out, first, program.type, items, shape);
-    setScalars(program, values);
-    evaluate(program, items, outputs, columns);
+    evaluate(program, items, outputs, columns, tablesAmong(values));
+    if (program === last && program !== repeat?.program && given && variants.isSingle && program.type !== 'bits')
+      repeat = Repeat.of(definition, program, program.type, values, given);
+    last = program;
     return result;
-  };
-}
+  }
 
-function reducerOf(definition: Definition, name: ReductionName): (...args: unknown[]) => unknown {
-  const { formula, parameters } = definition;
-  const cache = new Cache<CompiledReduction>();
-  return (...args) => {
-    const request = readRequest(name, optionsAmong<ReduceOptions>(name, args, formula.parameters, REDUCE_OPTIONS));
-    const values = unwrap(name, parameters, args);
-    const { items, columns, programs } = readArguments(name, parameters, values, cache);
-    const program =
-      programs.get(request.key) ??
-      programs.add(request.key, compileReducer(definition, inputsOf(parameters, programs.kinds), request));
-    setScalars(program, values);
-    return reduceToOne(program, request, items, columns);
+  return function kernel(...args) {
+    const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS);
+    return repeat?.run(args, out) ? out : runChecked(args, out);
   };
 }
 
 export function kernelOf(definition: Definition): unknown {
-  return withReductions(definition, storerOf(definition), (name) => reducerOf(definition, name));
+  const [cache, reducers] = [new Cache<Variants<Compiled>>(), new Reducers(definition)];
+  const count = definition.formula.parameters;
+  const kernel = Object.assign(storerOf(definition, cache, false), {
+    explain: storerOf(definition, cache, true),
+    bincount: (...args: unknown[]) => reducers.bincount(args, optionsAmong('bincount', args, count, BINCOUNT_OPTIONS)),
+  });
+  return withReductions(
+    kernel,
+    (name) =>
+      (...args) =>
+        reducers.reduce(name, args, optionsAmong(name, args, count, OPTIONS)),
+  );
 }

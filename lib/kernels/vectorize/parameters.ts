@@ -2,28 +2,60 @@
 
 import { readInteger } from '../../checks/options';
 import { rangeError, typeError, wrongLength, wrongValue } from '../../errors';
-import type { Formula, Source } from '../../formula/formula';
+import { type Formula, rewrite, type Source } from '../../formula/formula';
+import { MAX_COMPONENTS } from '../reduce/options';
 
 /** A source, with the number of components that the option gives it. */
 export interface Parameter extends Source {
   readonly size: number;
 }
 
-export const MAX_COMPONENTS = 2 ** 24;
+/** Ends the message about an argument that lacks `key`, which may have been meant as a component. */
+export const hintFor = (key: string): string =>
+  /^\d+$/.test(key) ? ` (to read a component, the option components must be above ${key})` : '';
 
-export function readParameters({ sources, parameters }: Formula, components: unknown): Parameter[] {
-  const fn = 'vectorize';
-  const isList = Array.isArray(components);
-  if (isList && components.length !== parameters)
+const fn = 'vectorize';
+
+/** The option, as a size for each of the formula's parameters. */
+function readSizes({ parameters }: Formula, components: unknown): (number | undefined)[] {
+  const readSize = (name: string, size: unknown): number | undefined =>
+    size === undefined ? size : readInteger(fn, name, size, 1, MAX_COMPONENTS);
+  if (!Array.isArray(components)) return Array(parameters).fill(readSize('components', components));
+  if (components.length !== parameters)
     throw wrongLength(fn, 'components', components.length, `the formula takes ${parameters}`);
-  const sizes = [components]
-    .flat()
-    .map((size, i) =>
-      size === undefined ? size : readInteger(fn, isList ? `components[${i}]` : 'components', size, 1, MAX_COMPONENTS),
-    );
-  return sources.map((source) => {
+  return Array.from(components, (size, i) => readSize(`components[${i}]`, size));
+}
+
+/**
+ * A minifier turns `row['2024']` into `row[2024]`. So the subscripts of an argument are keys if `components` has no
+ * room for them, unless no other argument has a use for that option.
+ */
+export function withNumericKeys(formula: Formula, components: unknown): Formula {
+  const sizes = readSizes(formula, components);
+  const fits = ({ parameter, components: needed = Infinity }: Source): boolean => needed <= (sizes[parameter] ?? 0);
+  const isOptionUsed = components === undefined || formula.sources.some(fits);
+  const hasKeys = (source: Source): boolean =>
+    isOptionUsed && Boolean(source.components) && !source.hasArrayPattern && !fits(source);
+  if (!formula.sources.some(hasKeys)) return formula;
+
+  const sources = formula.sources.filter((source) => !hasKeys(source));
+  const keyed = rewrite(formula, (term) => {
+    if (term.kind !== 'input') return undefined;
+    const source = formula.sources[term.source];
+    if (!hasKeys(source)) return { ...term, source: sources.indexOf(source) };
+    const name = `${term.component}`;
+    sources.push({ name, parameter: source.parameter, keys: [...source.keys, name] });
+    return { kind: 'input', source: sources.length - 1, component: 0 };
+  });
+  return { ...keyed, sources };
+}
+
+export function readParameters(formula: Formula, components: unknown): Parameter[] {
+  const [sizes, isList] = [readSizes(formula, components), Array.isArray(components)];
+  return formula.sources.map((source) => {
     const { name, parameter, keys, components: needed } = source;
-    const size = sizes[isList ? parameter : 0];
+    const size = sizes[parameter];
+    if (source.role) return { ...source, size: 1 };
     if (needed === undefined) {
       if (isList && keys.length === 0 && (size ?? 1) !== 1)
         throw wrongValue(fn, `components[${parameter}]`, `1, since ${name} is no array pattern`, size);

@@ -1,19 +1,14 @@
 // What TypeScript infers about a kernel from its formula and its options.
 
-import type {
-  ArraysByType,
-  Bitmask,
-  OutOptions,
-  ReduceOptions,
-  Scalar,
-  StoreOptions,
-  TypedArray,
-  TypeName,
-} from '../../types';
+import type { ArraysByType, Bitmask, OutOptions, Scalar, StoreOptions, TypedArray, TypeName } from '../../types';
+import type { AxisOptions, BincountOptions, FlatOptions, GroupOptions } from '../reduce/options';
 
 /** A function of numbers. A parameter without a type can be a number, an array pattern or an object pattern. */
 // biome-ignore lint/suspicious/noExplicitAny: no other type lets all three go without an annotation.
-export type FormulaFunction = (...values: any[]) => Scalar | boolean | readonly (Scalar | boolean)[];
+export type FormulaFunction = (...values: any[]) => Outcome | readonly Outcome[];
+
+/** Undefined is stored and reduced as NaN. */
+type Outcome = Scalar | boolean | undefined;
 
 /** The options of {@link vectorize}. */
 export interface VectorizeOptions<Name extends TypeName | undefined = TypeName | undefined> extends StoreOptions {
@@ -25,6 +20,8 @@ export interface VectorizeOptions<Name extends TypeName | undefined = TypeName |
   readonly components?: number | readonly number[] | undefined;
   /** Stores the components of a result as planes back to back, instead of interleaved. */
   readonly planar?: boolean | undefined;
+  /** The scalars, tables, objects and functions that come from outside, as in `() => [gain, table]`. */
+  readonly uses?: (() => readonly unknown[]) | undefined;
 }
 
 /** What stands for a plain parameter: an array, a mask of booleans, or one value for every item. */
@@ -39,7 +36,7 @@ export type ArgumentFor<P> =
     : P extends Scalar | boolean
       ? Operand
       : P extends readonly unknown[]
-        ? TypedArray
+        ? TypedArray | readonly number[]
         : { readonly [Key in keyof P]: ArgumentFor<P[Key]> };
 
 /** What a kernel takes for a formula with the parameters `P`. */
@@ -60,25 +57,70 @@ export type KernelResult<R, Name> = Name extends TypeName
         : ArraysByType['int64' | 'uint64'];
 
 /** What the reductions of a formula that returns `R` give. */
-export type KernelValue<R> = IsAny<R> extends true ? number : [Extract<R, bigint>] extends [never] ? number : bigint;
+export type KernelValue<R> =
+  IsAny<R> extends true
+    ? number
+    : [R] extends [readonly (infer Item)[]]
+      ? KernelValue<Item>[]
+      : [Extract<R, bigint>] extends [never]
+        ? number
+        : bigint;
 
-/** Each reduces the values of a formula with one result as the function of that name does, and stores none. True is 1. */
+type Doubles = ArraysByType['float64'];
+
+/** The array that holds extremes of `Value`. */
+export type Extremes<Value> = [Value] extends [number | number[]]
+  ? Doubles
+  : ArraysByType['int64' | 'uint64'] | ([Value] extends [bigint] ? never : Doubles);
+
+/** `One`, or `Several` if the formula has several results. */
+export type ByResults<Value, One, Several> = [Value] extends [readonly unknown[]] ? Several : One;
+
+/** One of a kernel's reductions, which gives `Flat` for all items, `Along` along an axis and `Grouped` by groups. */
+export interface Reduction<Args extends readonly unknown[], Flat, Along, Grouped = Along> {
+  (...args: [...Args, options?: FlatOptions & { readonly out?: undefined }]): Flat;
+  <O extends TypedArray | undefined = undefined>(
+    ...args: [...Args, options: AxisOptions<O>]
+  ): O extends object ? O : Along;
+  <O extends TypedArray | undefined = undefined>(
+    ...args: [...Args, options: GroupOptions<O>]
+  ): O extends object ? O : Grouped;
+  <O extends TypedArray>(...args: [...Args, options: FlatOptions & { readonly out: O }]): O;
+}
+
+type Positions<Args extends readonly unknown[], Value> = Reduction<
+  Args,
+  ByResults<Value, number, Doubles>,
+  ByResults<Value, ArraysByType['uint32'], Doubles>,
+  Doubles
+>;
+
+/** Each reduces the formula's values as the function of that name does, and stores none. True is 1. */
 export interface Reductions<Args extends readonly unknown[], Value> {
-  sum(...args: [...Args, options?: ReduceOptions]): Value;
-  mean(...args: [...Args, options?: ReduceOptions]): number;
-  min(...args: [...Args, options?: ReduceOptions]): Value | undefined;
-  max(...args: [...Args, options?: ReduceOptions]): Value | undefined;
-  argmin(...args: [...Args, options?: ReduceOptions]): number;
-  argmax(...args: [...Args, options?: ReduceOptions]): number;
+  sum: Reduction<Args, ByResults<Value, Value, Doubles>, Doubles>;
+  mean: Reduction<Args, ByResults<Value, number, Doubles>, Doubles>;
+  min: Reduction<Args, ByResults<Value, Value | undefined, Extremes<Value>>, Extremes<Value>>;
+  max: Reduction<Args, ByResults<Value, Value | undefined, Extremes<Value>>, Extremes<Value>>;
+  argmin: Positions<Args, Value>;
+  argmax: Positions<Args, Value>;
+  /** Each of several results is counted. */
+  bincount<O extends Uint32Array | undefined = undefined>(
+    ...args: [...Args, options: BincountOptions<O>]
+  ): O extends object ? O : ArraysByType['uint32'];
 }
 
 /** A formula, compiled. It takes an argument for each of the formula's parameters, and makes one pass over them. */
 export interface Kernel<Args extends readonly unknown[], Result, Value = number> extends Reductions<Args, Value> {
+  // Without this one, a call that is another's argument would infer `out` from that parameter.
+  (...args: Args): Result;
   <O extends KernelOut = undefined>(...args: [...Args, options?: OutOptions<O>]): O extends object ? O : Result;
+  /** The program that these arguments would run, and how it would run. The text may change in any release. */
+  explain(...args: [...Args, options?: OutOptions<KernelOut>]): string;
 }
 
 /** The same for a formula that is given as text, of which TypeScript knows nothing. */
 export interface TextKernel<Result, Value = Scalar> extends Reductions<(Operand | object)[], Value> {
   <O extends Exclude<KernelOut, undefined>>(...args: [...(Operand | object)[], options: { readonly out: O }]): O;
   (...args: (Operand | object)[]): Result;
+  explain(...args: (Operand | object)[]): string;
 }

@@ -4,20 +4,13 @@
 #include <cstdlib>
 #include <span>
 
+#include "binding/wasm/host.h"
 #include "contract/elements.h"
-#include "contract/table.h"
-
-#define LANEWISE_IMPORT(name) extern "C" [[clang::import_module("lanewise"), clang::import_name(#name)]]
-#define LANEWISE_EXPORT(name) extern "C" [[clang::export_name(#name)]]
 
 namespace lanewise {
-namespace wasm {
-extern const Table kTable;
-}
-
 namespace {
 
-// lib/host/wasm/windows.ts writes these itself.
+// lib/host/wasm/records.ts writes these itself.
 static_assert(sizeof(Argument) == 32 && offsetof(Argument, data) == 8 &&
               offsetof(Argument, byte_length) == 12 && offsetof(Argument, item_bytes) == 16 &&
               offsetof(Argument, planes) == 20 && offsetof(Argument, is_bits) == 24 &&
@@ -32,7 +25,8 @@ std::span<uint8_t> scratch;
 LANEWISE_IMPORT(addKernel) void add_kernel(const Kernel*, const char* name, bool splits);
 LANEWISE_IMPORT(addParameter)
 void add_parameter(Kind, Placement, unsigned unit, unsigned factors, unsigned plane_count, bool is_output,
-                   bool is_list, bool has_columns, bool is_grain, bool is_type, bool is_picked_from);
+                   bool is_list, bool has_columns, bool is_grain, bool is_type, bool is_picked_from,
+                   bool is_row_count, bool is_program);
 LANEWISE_IMPORT(lackScratch) void lack_scratch(size_t bytes);
 LANEWISE_IMPORT(fetch) const uint8_t* fetch(size_t operand, size_t start, size_t length);
 
@@ -43,27 +37,28 @@ const uint8_t* fetch_part(const uint8_t* far_input, size_t start, size_t length)
 LANEWISE_EXPORT(describe) void describe_kernels() {
   for (const Unit* unit : std::span(wasm::kTable.units, wasm::kTable.size)) {
     for (const Kernel& kernel : std::span(unit->kernels, unit->size)) {
-      add_kernel(&kernel, kernel.name, kernel.splits);
+      add_kernel(&kernel, kernel.name, kernel.splits || kernel.goes_in_order);
       for (const Parameter& p : std::span(kernel.parameters, kernel.parameter_count))
         add_parameter(p.kind, p.placement, p.unit, p.factors, p.plane_count, p.is_output, p.is_list,
-                      p.has_columns, p.is_grain, p.is_type, p.is_picked_from);
+                      p.has_columns, p.is_grain, p.is_type, p.is_picked_from, p.is_row_count, p.is_program);
     }
   }
 }
 
 LANEWISE_EXPORT(widthOf) size_t width_of_type(ElementType type) { return width_of(type); }
 
-// The arguments hold `count` items, of which the first is number `origin` of the caller's.
+// The arguments hold `count` items, of which the first is number `origin` of the caller's `total`.
 LANEWISE_EXPORT(run)
-double run(const Kernel* kernel, const Argument* arguments, size_t count, double origin, uint8_t* free_bytes,
-           size_t free_length) {
+double run(const Kernel* kernel, const Argument* arguments, size_t count, double origin, double total,
+           uint8_t* free_bytes, size_t free_length) {
   scratch = {free_bytes, free_length};
   return static_cast<double>(kernel->run({.arguments = arguments,
                                           .first = 0,
                                           .count = count,
                                           .total = count,
                                           .streams = false,
-                                          .origin = static_cast<uint64_t>(origin)}));
+                                          .origin = static_cast<uint64_t>(origin),
+                                          .callers_total = static_cast<uint64_t>(total)}));
 }
 
 }  // namespace lanewise

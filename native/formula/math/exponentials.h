@@ -53,14 +53,5 @@ LANEWISE_INLINE V exponential_less_one(V x) {
   return absolute(x) < F(0x1p-60) ? x : (half * e.fraction + (half - F(0.5))) * 2;
 }
 
-// t / (t + 2), for t = expm1(2|x|). Within 2.45 and 2.65 ULP.
-template <class V>
-LANEWISE_INLINE V hyperbolic_tangent(V x) {
-  const Exponential<V> e(at_most(absolute(x + x), 40));
-  const V scale = power_of_two(e.n);
-  const V t = scale * e.fraction + (scale - 1);
-  return flipped(t / (t + 2), sign_of(x));
-}
-
 }  // namespace
 }  // namespace lanewise

@@ -65,6 +65,19 @@ LANEWISE_INLINE V binary_logarithm(V x) {
   return with_ends_of_logarithm(x, parts.e + parts.of_fraction() * Lane<V>(kLog2OfE));
 }
 
+// One step of Halley's method, from a guess so short that its square is exact. So is the root of a cube.
+// Within 0.78 and 0.83 ULP.
+template <class V, class F = Lane<V>>
+LANEWISE_INLINE V cube_root(V x) {
+  const V size = absolute(x);
+  const V rough = exponential(Logarithm<V>(size).natural(V{}) * F(1.0 / 3));
+  const V spread = rough * F(sizeof(F) == 4 ? 0x1p12 + 1 : 0x1p29 + 1);
+  const V guess = spread - (spread - rough);
+  const V other = size / (guess * guess);
+  const V ordinary = guess + guess * ((other - guess) / (guess + guess + other));
+  return ((size > 0) & (size < kInfinity<F>)) ? flipped(ordinary, sign_of(x)) : x;
+}
+
 // A sum that is good to 63 bits, of which `high` has 26.
 struct Extended {
   Doubles high;

@@ -11,7 +11,6 @@ namespace lanewise {
 namespace {
 
 using Vec = v128_t;
-struct Register {};  // An engine spills every vector around a call, so none is passed.
 template <size_t W>
 using Flags = v128_t;  // A lane is all ones or all zeros.
 
@@ -198,6 +197,11 @@ LANEWISE_INLINE uint64_t word_from_flags(FlagsOf flags_of) {
   return word;
 }
 
+template <size_t W>
+LANEWISE_INLINE unsigned bits_from_flags(Flags<W> flags) {
+  return W == 4 ? wasm_i32x4_bitmask(flags) : wasm_i64x2_bitmask(flags);
+}
+
 // Numbers.
 
 template <size_t W>
@@ -241,7 +245,10 @@ LANEWISE_INLINE Vec demote(Vec low, Vec high) {
   if constexpr (std::is_same_v<To, float>)
     return wasm_i64x2_shuffle(wasm_f32x4_demote_f64x2_zero(low), wasm_f32x4_demote_f64x2_zero(high), 0, 2);
   // The sum's low bits are the integer's. The saturating conversion would take twice the instructions on x86.
-  const auto whole = [](Vec v) { return wasm_f64x2_add(wasm_f64x2_trunc(v), wasm_f64x2_splat(0x1.8p52)); };
+  const auto whole = [](Vec v) {
+    return wasm_v128_and(wasm_f64x2_add(wasm_f64x2_trunc(v), wasm_f64x2_splat(0x1.8p52)),
+                         wasm_f64x2_eq(v, v));
+  };
   return narrow<4>(whole(low), whole(high));
 }
 
@@ -302,6 +309,12 @@ LANEWISE_INLINE Vec permute2(Vec low, Vec high, Vec indices) {
   }
   const Vec bytes = bytes_of_lanes<W, 32>(indices);
   return wasm_i8x16_swizzle(low, bytes) | wasm_i8x16_swizzle(high, bytes ^ wasm_u8x16_splat(16));
+}
+
+template <size_t W>
+  requires AnyWidth<W>
+LANEWISE_INLINE Vec partition_lanes(Vec v, unsigned firsts) {
+  return wasm_i8x16_swizzle(v, load(kPartitions<16 / W, W>.rows[firsts]));
 }
 
 }  // namespace

@@ -12,7 +12,6 @@ namespace lanewise {
 namespace {
 
 using Vec = __m256i;
-using Register = Vec;
 // Only a lane's top bit counts, since blends, saturating packs and movemask read nothing else.
 // 2-byte lanes blend as bytes, so they set it in both.
 template <size_t W>
@@ -214,6 +213,12 @@ LANEWISE_INLINE uint64_t word_from_flags(FlagsOf flags_of) {
   return uint64_t{high} << 32 | low;
 }
 
+template <size_t W>
+LANEWISE_INLINE unsigned bits_from_flags(Flags<W> flags) {
+  return W == 4 ? _mm256_movemask_ps(_mm256_castsi256_ps(flags))
+                : _mm256_movemask_pd(_mm256_castsi256_pd(flags));
+}
+
 // Numbers.
 
 template <size_t W>
@@ -252,6 +257,8 @@ LANEWISE_INLINE Vec promote(Vec v) {
   return std::is_same_v<To, double> ? as_vec(_mm256_cvtepi32_pd(half)) : _mm256_cvtepi32_epi64(half);
 }
 
+LANEWISE_INLINE Vec load_promoted(const uint8_t* from) { return as_vec(_mm256_cvtps_pd(read<__m128>(from))); }
+
 template <class To>
   requires AnyWidth<sizeof(To)>
 LANEWISE_INLINE Vec demote(Vec low, Vec high) {
@@ -270,7 +277,6 @@ LANEWISE_INLINE Vec nearest_product(Vec a, Vec b) {
 LANEWISE_INLINE Vec floats_from_halves(Vec v) {
   return as_vec(_mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1))));
 }
-LANEWISE_INLINE Vec load_halves(const uint8_t* from) { return as_vec(_mm256_cvtph_ps(read<__m128i>(from))); }
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {
   return _mm256_cvtepu16_epi32(_mm256_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
 }

@@ -25,7 +25,6 @@ constexpr bool kHasVbmi = false;
 #endif
 
 using Vec = __m512i;
-using Register = Vec;
 
 // A mask register of the lanes' own size, since a change of size goes through a general register.
 template <size_t W>
@@ -281,6 +280,11 @@ LANEWISE_INLINE uint64_t word_from_flags(FlagsOf flags_of) {
   return join_flags<W, W>(flags_of, 0);
 }
 
+template <size_t W>
+LANEWISE_INLINE unsigned bits_from_flags(Flags<W> flags) {
+  return flags;
+}
+
 // Numbers.
 
 template <size_t W>
@@ -319,6 +323,8 @@ LANEWISE_INLINE Vec promote(Vec v) {
   return std::is_same_v<To, double> ? as_vec(_mm512_cvtepi32_pd(half)) : _mm512_cvtepi32_epi64(half);
 }
 
+LANEWISE_INLINE Vec load_promoted(const uint8_t* from) { return as_vec(_mm512_cvtps_pd(read<__m256>(from))); }
+
 template <class To>
   requires AnyWidth<sizeof(To)>
 LANEWISE_INLINE Vec demote(Vec low, Vec high) {
@@ -341,7 +347,6 @@ LANEWISE_INLINE Vec nearest_product(Vec a, Vec b) {
 }
 
 LANEWISE_INLINE Vec floats_from_halves(Vec v) { return as_vec(_mm512_cvtph_ps(_mm512_cvtepi32_epi16(v))); }
-LANEWISE_INLINE Vec load_halves(const uint8_t* from) { return as_vec(_mm512_cvtph_ps(read<__m256i>(from))); }
 LANEWISE_INLINE Vec halves_from_floats(Vec v) {
   return _mm512_cvtepu16_epi32(_mm512_cvtps_ph(as_floats(v), _MM_FROUND_TO_NEAREST_INT));
 }
@@ -474,6 +479,15 @@ LANEWISE_INLINE Vec permute2(Vec low, Vec high, Vec indices) {
   if constexpr (W == 2) return _mm512_permutex2var_epi16(low, indices, high);
   if constexpr (W == 4) return _mm512_permutex2var_epi32(low, indices, high);
   if constexpr (W == 8) return _mm512_permutex2var_epi64(low, indices, high);
+}
+
+// Sixteen lanes are too many for a table.
+template <size_t W>
+  requires(W == 4)
+LANEWISE_INLINE Vec partition_lanes(Vec v, unsigned firsts) {
+  const Vec backwards = _mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  return _mm512_mask_compress_epi32(permute<4>(_mm512_mask_compress_epi32(v, ~firsts, v), backwards), firsts,
+                                    v);
 }
 
 }  // namespace

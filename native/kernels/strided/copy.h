@@ -2,7 +2,7 @@
 #pragma once
 
 #include "contract/describe.h"
-#include "permute/slab.h"
+#include "permute/grid.h"
 
 namespace lanewise {
 namespace {
@@ -21,7 +21,7 @@ inline bool stays_within(Whole array, size_t start, size_t item_bytes, const Axi
 }
 
 inline void copy_axes(uint8_t* out, const uint8_t* in, size_t item_bytes, const Axis* axes, size_t rank) {
-  if (rank == 2) return copy_slab({out, in, ptrdiff_t(item_bytes), axes[0], axes[1]});
+  if (rank == 2) return copy_grid({out, in, ptrdiff_t(item_bytes), axes[0], axes[1]});
   for (ptrdiff_t i = 0; i < axes->size; ++i)
     copy_axes(out + i * axes->out_stride, in + i * axes->in_stride, item_bytes, axes + 1, rank - 1);
 }

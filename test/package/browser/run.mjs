@@ -12,6 +12,7 @@ import * as vite from 'vite';
 const root = resolve('page');
 const HTML = '<!doctype html><script type="module" src="./page.js"></script>';
 cpSync(fileURLToPath(new URL('.', import.meta.url)), root, { recursive: true });
+cpSync(fileURLToPath(new URL('../../support', import.meta.url)), `${root}/support`, { recursive: true });
 writeFileSync(`${root}/index.html`, HTML);
 
 const { answers } = await (await import(pathToFileURL(`${root}/checks.js`))).report();
@@ -21,7 +22,7 @@ const SERVERS = {
   async esbuild() {
     const outDir = `${root}/bundled`;
     await esbuild.build({
-      entryPoints: [`${root}/page.js`, `${root}/worker.js`],
+      entryPoints: [`${root}/page.js`, `${root}/worker.js`, `${root}/worklet.js`],
       bundle: true,
       format: 'esm',
       outdir: outDir,
@@ -37,6 +38,16 @@ const SERVERS = {
   'vite dev': async () => (await vite.createServer({ ...settings, server: { fs: { strict: false } } })).listen(),
 };
 
+/** Runs in the page. */
+async function throughWorklet() {
+  const audio = new OfflineAudioContext(1, 128, 48_000);
+  await audio.audioWorklet.addModule('./worklet.js');
+  const source = new ConstantSourceNode(audio, { offset: 0.125 });
+  source.connect(new AudioWorkletNode(audio, 'clip')).connect(audio.destination);
+  source.start();
+  return (await audio.startRendering()).getChannelData(0)[127];
+}
+
 const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
 const browser = await chromium.launch({ executablePath });
 for (const [name, serve] of Object.entries(SERVERS)) {
@@ -45,8 +56,17 @@ for (const [name, serve] of Object.entries(SERVERS)) {
   await page.goto(server.resolvedUrls.local[0]);
   await page.waitForFunction(() => 'reports' in globalThis);
   assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
+  if (name === 'esbuild') assert.equal(await page.evaluate(throughWorklet), 0.5, 'in an AudioWorklet');
   console.log(`${name}: Chromium ${browser.version()} gives Node's answers, on the main thread and in a worker`);
   await page.close();
   await server.close();
 }
+
+const [page, { outputFiles }] = await Promise.all([
+  browser.newPage(),
+  esbuild.build({ entryPoints: [`${root}/formulas.js`], bundle: true, write: false }),
+]);
+await page.addScriptTag({ content: outputFiles[0].text });
+assert.deepEqual(await page.evaluate(() => globalThis.checkFormulas()), [[true], [false]]);
+console.log("Random formulas have the bits of Chromium's own loops, generated and interpreted");
 await browser.close();

@@ -1,11 +1,45 @@
 import lanewise from 'lanewise';
 import { ALL_TYPES as types } from '../../support/arrays.mjs';
-import { REDUCTIONS, reduced, reducibleArray } from '../../support/reducing.mjs';
+import {
+  linesByGroups,
+  REDUCTIONS,
+  randomKeys,
+  reduced,
+  reducedEach,
+  reducibleArray,
+} from '../../support/reducing.mjs';
 import { cornerArray, withOneNaN } from '../../support/storing.mjs';
 
 const canonical = (array) => withOneNaN(array, array.constructor.name.slice(0, -5).toLowerCase());
 
+function byGroups(name, random, Type, length) {
+  const groups = random.pick(length > 200 ? [1, 5] : [0, 1, 5, 70]);
+  const components = random.pick(length > 200 || groups > 5 ? [undefined, 3] : [undefined, undefined, 1, 2, 9, 25, 70]);
+  const [x, by] = [
+    reducibleArray(random, Type, length * (components ?? 1)),
+    randomKeys(random, random.pick(types), length, groups),
+  ];
+  const [skipNaN, truth] = [random.oneIn(2), random.oneIn(2) && random.truth(length)];
+  const lines = linesByGroups(by, groups, components ?? 1, truth, (row, c) => x[row * (components ?? 1) + c]);
+  return {
+    args: truth ? [x, by, random.mask(truth)] : [x, by],
+    call: (array, keys, ...rest) =>
+      lanewise[name](array, {
+        by: keys,
+        groups,
+        components,
+        skipNaN,
+        mask: truth ? rest[0] : undefined,
+        ...rest.at(-1),
+      }),
+    about: `groups ${groups} by ${by.constructor.name}, components ${components}, skipNaN ${skipNaN}`,
+    expected: reducedEach(name, lines, { skipNaN, Wide: Type.name.startsWith('Big') && Type }),
+    canonical,
+  };
+}
+
 function reduction(name, random, Type, length) {
+  if (random.oneIn(3)) return byGroups(name, random, Type, length);
   const [axis, skipNaN, isBig] = [
     random.pick([undefined, undefined, 0, 1]),
     random.oneIn(2),
@@ -47,7 +81,10 @@ function reduction(name, random, Type, length) {
 
 export default {
   ...Object.fromEntries(
-    REDUCTIONS.map((name) => [name, { types, hasSlowOracle: true, trial: (...args) => reduction(name, ...args) }]),
+    REDUCTIONS.map((name) => [
+      name,
+      { types, hasSlowOracle: true, isProgram: true, trial: (...args) => reduction(name, ...args) },
+    ]),
   ),
 
   isIn: {

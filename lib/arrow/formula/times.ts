@@ -1,0 +1,249 @@
+// Gives a formula the units and zones that `compare` has. A time is followed through choices, extremes, sums and
+// differences. Any other operation, such as `Number()` or a product, leaves a plain number that is the user's to scale.
+
+import type { DataType } from 'apache-arrow';
+import { badFormula, type Formula, type Operation, type Term, withResults } from '../../formula/formula';
+import { arrow } from '../layout/library';
+import { valueTypeOf } from '../layout/types';
+import {
+  hasZone,
+  isInstant,
+  isTemporal,
+  NANOSECONDS_PER_MILLISECOND,
+  nanosecondsPerTick,
+  ZONE_REMEDY,
+  zonesClash,
+} from '../time';
+import { isVector } from '../vectors';
+import type { Reading } from './columns';
+import type { CheckedArgument } from './operands';
+
+/** The further inputs that a plan can supply. */
+export interface Supplier {
+  reread(source: number, reading: Reading): Term;
+  /** The answer of `compare` for a comparison of two columns. */
+  compare(term: Operation): Term;
+}
+
+/** What a value means as a time. A sum keeps only its units, since it may shift a zone or give a length. */
+interface Time {
+  /** In nanoseconds. A date or a timestamp is read in milliseconds, whatever its ticks. */
+  readonly unit: bigint;
+  readonly isInstant?: boolean;
+  readonly hasZone?: boolean;
+  /** Whether it comes from a column whose ticks are not `unit`, so that a bigint beside it could mean either. */
+  readonly hasOtherTicks?: boolean;
+}
+
+/** A term in each reading that it has. */
+interface Known {
+  readonly value: Term;
+  readonly order: Term;
+  /** With the nanoseconds of each. */
+  readonly ticks?: { readonly term: Term; readonly tick: bigint };
+  readonly time?: Time;
+  /** For a whole column of times. */
+  readonly type?: DataType;
+  /** Whether it is a bigint that no column gave, and so counts the ticks of whatever it is compared with. */
+  readonly isCount?: boolean;
+}
+
+const COMPARISON = /^([<>]=?|[=!]==?)$/;
+const UNIT_NAMES: Record<string, string> = {
+  1: 'nanoseconds',
+  1000: 'microseconds',
+  1000000: 'milliseconds',
+  1000000000: 'seconds',
+};
+
+const plain = (value: Term): Known => ({ value, order: value });
+
+class TimeReader {
+  readonly terms: Term[] = [];
+
+  constructor(
+    readonly formula: Formula,
+    readonly operands: readonly CheckedArgument[],
+    readonly supplier: Supplier,
+  ) {}
+
+  read(term: Term, args: readonly Known[]): Known {
+    if (term.kind === 'constant') return { ...plain(this.#add(term)), isCount: typeof term.value === 'bigint' };
+    if (term.kind === 'input') return this.#readInput(term);
+    const { operator } = term;
+    if (COMPARISON.test(operator)) return plain(this.#compare(term, args[0], args[1]));
+    if (operator === 'again') return this.#again(term, args);
+    const known = plain(this.#apply(term, args, 'value'));
+    if (operator === 'carry' || operator === 'exit') return this.#throughLoop(term, known, args);
+    if (operator === '?:') return this.#choose(term, known, args[0].value, args.slice(1));
+    if (operator === 'Math.min' || operator === 'Math.max') return this.#extreme(term, known, args);
+    if (args.length > 0 && args.every(({ isCount }) => isCount))
+      return { ...known, isCount: !/Number|!/.test(operator) };
+    if (operator === '+' || operator === '-') return { ...known, time: this.#sum(term, args) };
+    const keepsTime = ['&&', '||', '??', 'Math.abs', 'unary -'].includes(operator);
+    return keepsTime ? { ...known, time: this.#commonTime(term, args) } : known;
+  }
+
+  #add(term: Term): Term {
+    this.terms.push(term);
+    return term;
+  }
+
+  #apply(term: Operation, args: readonly Known[], reading: 'value' | 'order'): Term {
+    return this.#add({ ...term, args: args.map((arg) => arg[reading]) });
+  }
+
+  #refuse({ at }: Operation, problem: string): never {
+    throw badFormula(this.formula.text, at, problem);
+  }
+
+  #readInput(term: Term & { kind: 'input' }): Known {
+    const { value, kind } = this.operands[term.source] ?? {};
+    const known = { ...plain(this.#add(term)), isCount: kind === 'bigint' };
+    if (kind === 'date') return { ...known, time: { unit: NANOSECONDS_PER_MILLISECOND, isInstant: true } };
+    if (!isVector(value)) return known;
+    const column = valueTypeOf(value.type);
+    const type: DataType = arrow.DataType.isFixedSizeList(column) ? column.valueType : column;
+    if (!isTemporal(type)) return known;
+    const [tick, whole] = [nanosecondsPerTick(type), type === column ? type : undefined];
+    if (!isInstant(type)) return { ...known, type: whole, time: { unit: tick, isInstant: false } };
+    const reread = (reading: Reading): Term => this.#add(this.supplier.reread(term.source, reading));
+    return {
+      ...known,
+      order: tick < NANOSECONDS_PER_MILLISECOND ? reread('order') : term,
+      ticks: { term: reread('ticks'), tick },
+      time: {
+        unit: NANOSECONDS_PER_MILLISECOND,
+        isInstant: true,
+        hasZone: hasZone(type),
+        hasOtherTicks: tick !== NANOSECONDS_PER_MILLISECOND,
+      },
+      type: whole,
+    };
+  }
+
+  #requireOneClock(term: Operation, a: Time, b: Time): void {
+    if (zonesClash(a.hasZone, b.hasZone))
+      this.#refuse(term, `these timestamps do not go together, since ${ZONE_REMEDY}`);
+    if (a.unit !== b.unit)
+      this.#refuse(
+        term,
+        `this mixes ${UNIT_NAMES[`${a.unit}`]} with ${UNIT_NAMES[`${b.unit}`]}; ` +
+          'pass each time to Number(), and scale them to one unit',
+      );
+  }
+
+  /** That of values which stand for each other. */
+  #commonTime(term: Operation, args: readonly Known[]): Time | undefined {
+    return args.reduce<Time | undefined>((a, { time: b }) => {
+      if (!a || !b) return a ?? b;
+      if (a.isInstant === !b.isInstant && b.isInstant !== undefined)
+        this.#refuse(term, 'this takes a moment for a length of time; to use their numbers, pass each to Number()');
+      this.#requireOneClock(term, a, b);
+      return {
+        unit: a.unit,
+        isInstant: a.isInstant ?? b.isInstant,
+        hasZone: a.hasZone ?? b.hasZone,
+        hasOtherTicks: a.hasOtherTicks || b.hasOtherTicks,
+      };
+    }, undefined);
+  }
+
+  #sum(term: Operation, [{ time: a }, { time: b }]: readonly Known[]): Time | undefined {
+    if (a && b) this.#requireOneClock(term, a, b);
+    const unit = (a ?? b)?.unit;
+    return unit === undefined ? undefined : { unit, hasOtherTicks: a?.hasOtherTicks || b?.hasOtherTicks };
+  }
+
+  /** Those of all, if they are of one length. */
+  #commonTicks(args: readonly Known[]): Term[] | undefined {
+    const tick = args[0]?.ticks?.tick;
+    return tick && args.every(({ ticks }) => ticks?.tick === tick)
+      ? args.map(({ ticks }) => ticks?.term as Term)
+      : undefined;
+  }
+
+  #choose(term: Operation, known: Known, condition: Term, ways: readonly Known[]): Known {
+    const [time, ticks] = [this.#commonTime(term, ways), this.#commonTicks(ways)];
+    if (!time) return { ...known, isCount: ways.every(({ isCount }) => isCount) };
+    return {
+      ...known,
+      time,
+      order: this.#apply(term, [plain(condition), ...ways], 'order'),
+      ticks: ticks && {
+        term: this.#add({ ...term, args: [condition, ...ticks] }),
+        tick: ways[0].ticks?.tick as bigint,
+      },
+    };
+  }
+
+  /** A carried time has no ticks, since a later turn may compute it. */
+  #throughLoop(term: Operation, known: Known, [loop, { time, isCount, ticks, order }]: readonly Known[]): Known {
+    const through = (reading: Term): Term => this.#add({ ...term, args: [loop.value, reading] });
+    const leaves = term.operator === 'exit';
+    return {
+      ...known,
+      time,
+      isCount: leaves && isCount,
+      order: through(order),
+      ticks: leaves && ticks ? { ...ticks, term: through(ticks.term) } : undefined,
+    };
+  }
+
+  #again(term: Operation, [loop, test, ...pairs]: readonly Known[]): Known {
+    for (let i = 0; i < pairs.length; i += 2) this.#commonTime(term, pairs.slice(i, i + 2));
+    const readings = [...pairs.map(({ value }) => value), ...pairs.map(({ order }) => order)];
+    return plain(this.#add({ ...term, args: [loop.value, test.value, ...readings] }));
+  }
+
+  #extreme(term: Operation, known: Known, args: readonly Known[]): Known {
+    const time = this.#commonTime(term, args);
+    if (!time) return known;
+    // `Math.min` takes no bigints.
+    const best = this.#commonTicks(args)?.reduce((a, b) => {
+      const wins = this.#add({ ...term, operator: term.operator === 'Math.min' ? '<' : '>', args: [a, b] });
+      return this.#add({ ...term, operator: '?:', args: [wins, a, b] });
+    });
+    const ticks = best && { term: best, tick: args[0].ticks?.tick as bigint };
+    return { ...known, time, order: this.#apply(term, args, 'order'), ticks };
+  }
+
+  #compare(term: Operation, a: Known, b: Known): Term {
+    // Milliseconds cannot order two columns of finer ticks, and no lane holds seconds as nanoseconds.
+    const areColumnsApart = a.type && b.type && nanosecondsPerTick(a.type) !== nanosecondsPerTick(b.type);
+    const needsCompare = a.time?.isInstant
+      ? a.order !== a.value && b.order !== b.value
+      : a.type?.typeId === b.type?.typeId;
+    if (areColumnsApart && needsCompare) return this.#add(this.supplier.compare(term));
+
+    const time = this.#commonTime(term, [a, b]);
+    const isCounted = time?.hasOtherTicks && (a.isCount || b.isCount);
+    const ticks = isCounted
+      ? [a, b].map((side) => (side.isCount ? side.value : side.ticks?.term))
+      : this.#commonTicks([a, b]);
+    if (ticks?.includes(undefined))
+      this.#refuse(
+        term,
+        'a bigint counts ticks, but this time is computed in milliseconds; compare it with a Date or a number',
+      );
+    return ticks ? this.#add({ ...term, args: ticks as Term[] }) : this.#apply(term, [a, b], 'order');
+  }
+}
+
+/** `reading` is that of the results, as far as they have it. */
+export function withTimes(
+  formula: Formula,
+  operands: readonly CheckedArgument[],
+  supplier: Supplier,
+  reading: Reading,
+): Formula {
+  const reader = new TimeReader(formula, operands, supplier);
+  const known = new Map<Term, Known>();
+  const knownOf = (term: Term): Known => known.get(term) as Known;
+  for (const term of formula.terms)
+    known.set(term, reader.read(term, term.kind === 'operation' ? term.args.map(knownOf) : []));
+  const results = formula.results
+    .map(knownOf)
+    .map(({ value, order, ticks }) => ({ value, order, ticks: ticks?.term ?? order })[reading]);
+  return withResults(formula, results, reader.terms);
+}

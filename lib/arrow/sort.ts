@@ -1,0 +1,119 @@
+// Sorts rows as pyarrow does: by the last key first, since each sort keeps the order of equal rows.
+
+import type { Data, DataType, Decimal, RecordBatch, Table, Vector } from 'apache-arrow';
+import { readArray } from '../checks/arrays';
+import { readChoice } from '../checks/options';
+import { allocate } from '../elements/allocate';
+import { viewAs } from '../elements/types';
+import { typeError, wrongKind } from '../errors';
+import { filter } from '../kernels/filter';
+import { deinterleave } from '../kernels/interleave';
+import { takeBits } from '../kernels/internal/columnar';
+import { logicalNot } from '../kernels/logic';
+import { sortPositions } from '../kernels/order/positions';
+import { take as takeElements } from '../kernels/take';
+import type { TypedArray } from '../types';
+import { positions } from './layout/bits';
+import { valuesOf } from './layout/chunks';
+import { arrow } from './layout/library';
+import { valueTypeOf } from './layout/types';
+import { elementsOf, isNumeric, joinArrays, numberRows, planesOf } from './order/columns';
+import { readKey, readKeyList, requireKey } from './order/keys';
+import { take } from './rows';
+import { isTable, isVector, readVector } from './vectors';
+
+export type Direction = 'ascending' | 'descending';
+
+/** A column's name, for an ascending order, or its name and a direction. */
+export type SortKey = string | readonly [name: string, direction: Direction];
+
+interface Key {
+  readonly vector: Vector;
+  readonly descends: boolean;
+}
+
+const DIRECTIONS: Direction[] = ['ascending', 'descending'];
+
+function keyOf(fn: string, vector: Vector, name: string, direction: unknown): Key {
+  if (arrow.DataType.isInterval(valueTypeOf(vector.type))) throw typeError(fn, `${vector.type} has no order`);
+  return { vector, descends: readChoice(fn, name, direction, DIRECTIONS) === 1 };
+}
+
+function readKeys(fn: string, source: unknown, keys: unknown): Key[] {
+  if (isVector(source))
+    return [
+      keyOf(
+        fn,
+        requireKey(fn, 'the vector', readVector(fn, 'the vector', source)),
+        'the direction',
+        keys === undefined ? 'ascending' : keys,
+      ),
+    ];
+  if (!isTable(source)) throw wrongKind(fn, 'the first argument', 'an Arrow Table, RecordBatch or Vector', source);
+  return readKeyList(fn, 'keys', keys, "['origin', ['delay', 'descending']]").map((key, i) => {
+    if (DIRECTIONS.includes(key as Direction) && !source.schema.fields.some(({ name }) => name === key))
+      throw typeError(fn, `keys[${i}] is a direction, which goes in a pair with its name, as in [['delay', '${key}']]`);
+    const [name, direction] = Array.isArray(key) ? key : [key, 'ascending'];
+    return keyOf(fn, readKey(fn, source, `keys[${i}]`, name)[1], `the direction of ${name}`, direction);
+  });
+}
+
+/** A decimal's words, the least significant first. Only the last has a sign. */
+function wordsOf({ bitWidth }: Decimal, chunks: readonly Data[]): TypedArray[] {
+  const all = viewAs('Uint32Array', joinArrays(chunks.map(valuesOf)));
+  const words = bitWidth === 32 ? [all] : deinterleave(all, bitWidth / 32);
+  return words.with(-1, viewAs('Int32Array', words.at(-1) as TypedArray));
+}
+
+/** Arrays that have the order of the rows, where a later one counts for more. */
+function comparableOf(fn: string, type: DataType, chunks: readonly Data[]): TypedArray[] {
+  if (arrow.DataType.isDecimal(type)) return wordsOf(type, chunks);
+  if (isNumeric(type, chunks)) return [joinArrays(chunks.map(elementsOf))];
+  const [numbers, numbering] = numberRows(fn, type, chunks);
+  return [takeElements(numbering.ranksOfStrings(), numbers)];
+}
+
+/** `rows` are in the order so far, or undefined if that is the source's. */
+function sortRows(fn: string, rows: Uint32Array | undefined, { vector, descends }: Key): Uint32Array {
+  const { planes, validity } = planesOf(fn, vector, (type, chunks) => comparableOf(fn, type, chunks));
+  const isValid = validity && rows ? takeBits([validity], { chunks: 0, rows }) : validity;
+  const all = rows ?? (isValid && positions(vector.length));
+  let sorted = all && isValid ? filter(all, isValid) : all;
+  for (const plane of planes) {
+    const values = readArray(fn, 'the key', sorted ? takeElements(plane, sorted) : plane);
+    const order = allocate<Uint32Array>('Uint32Array', values.length);
+    sortPositions(values, { descends, tiesZeros: true }, order);
+    sorted = sorted ? takeElements(sorted, order) : order;
+  }
+  return (
+    all && isValid ? joinArrays([sorted as Uint32Array, filter(all, logicalNot(isValid))]) : sorted
+  ) as Uint32Array;
+}
+
+function indicesFor(fn: string, source: unknown, given: unknown): Uint32Array<ArrayBuffer> {
+  const keys = readKeys(fn, source, given);
+  if (keys[0].vector.length === 0) return new Uint32Array(0);
+  return keys.reduceRight<Uint32Array | undefined>((rows, key) => sortRows(fn, rows, key), undefined) as never;
+}
+
+/**
+ * The positions of the rows in order, as pyarrow's `sort_indices`: equal rows keep their order, -0 ties with 0,
+ * and NaN and then null come last in either direction. Strings are in the order of their bytes.
+ */
+export function sortIndices(table: Table | RecordBatch, keys: readonly SortKey[]): Uint32Array<ArrayBuffer>;
+export function sortIndices(vector: Vector, direction?: Direction): Uint32Array<ArrayBuffer>;
+export function sortIndices(source: unknown, keys?: unknown): Uint32Array {
+  return indicesFor('sortIndices', source, keys);
+}
+
+/**
+ * The rows in the order of {@link sortIndices}, in one chunk.
+ *
+ * @example
+ * sortBy(flights, ['origin', ['delay', 'descending']]);
+ */
+export function sortBy<S extends Table | RecordBatch>(table: S, keys: readonly SortKey[]): S;
+export function sortBy<S extends Vector>(vector: S, direction?: Direction): S;
+export function sortBy(source: Table | RecordBatch | Vector, keys?: unknown): unknown {
+  return take(source, indicesFor('sortBy', source, keys));
+}

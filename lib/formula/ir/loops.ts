@@ -1,0 +1,115 @@
+// A graph's loops, which say what one item does, as loops over many. A carried value goes on in every lane, and means
+// nothing once its item has left. Only the values that leave the loop are held under a mask.
+
+import type { Lane, Node } from '../graph';
+import { type Builder, isAll, type Loop, type Value } from './builder';
+import { isMaskType, type Type, typeFor } from './form';
+
+export const TYPES: Record<Lane, Type> = { int32: 'i32', int64: 'i64', float32: 'f32', float64: 'f64' };
+
+/** The nodes that differ among the lanes of a lap. */
+function varyingAmong(nodes: readonly Node[]): Set<Node> {
+  const users = new Map(nodes.map((node) => [node, [] as Node[]]));
+  for (const node of nodes)
+    if (node.op !== 'shared' && node.op !== 'loop')
+      for (const arg of [...node.args, node.next]) users.get(arg as Node)?.push(node);
+  const varying = new Set(nodes.filter(({ args, isUniform }) => args.length === 0 && !isUniform));
+  for (const node of varying) for (const user of users.get(node) ?? []) varying.add(user);
+  return varying;
+}
+
+export class Loops {
+  /** By the graph's loop, and by the value that ends it. */
+  readonly all = new Map<Node | Value, Loop>();
+  readonly #varying: Set<Node>;
+
+  constructor(
+    readonly b: Builder,
+    readonly nodes: readonly Node[],
+    readonly expanded: (node: Node) => Value,
+  ) {
+    this.#varying = nodes.some(({ op }) => op === 'loop') ? varyingAmong(nodes) : new Set();
+  }
+
+  #loopOf(node: Node): Loop {
+    return this.all.get(node) as Loop;
+  }
+
+  #maskOf(node: Node): Value {
+    const value = this.expanded(node);
+    return this.b.as(isMaskType(value.result) ? value.result : typeFor('M', value.result), value);
+  }
+
+  #both(a: Value, other: Value | undefined): Value {
+    if (!other || isAll(other, -1)) return a;
+    return isAll(a, -1) ? other : this.b.and(a, this.b.as(a.result, other));
+  }
+
+  #variable(loop: Loop, first: Value, isShared: boolean): Value {
+    const carried = this.b.fresh('carry', first.result, [], { isShared, isOfData: first.isOfData, loop });
+    loop.variables.set(carried, { first });
+    return carried;
+  }
+
+  #setNext(carried: Value, next: Value): void {
+    ((carried.loop as Loop).variables.get(carried) as { next?: Value }).next = this.b.as(carried.type, next);
+  }
+
+  begin(node: Node): Value {
+    const [own, outer] = [this.#maskOf(node.args[0]), this.all.get(node.args[1])];
+    const again = this.nodes.find(({ op, args }) => op === 'again' && args[0] === node) as Node;
+    const entering = this.#both(own, outer?.active);
+    const loop: Loop = {
+      outer,
+      depth: (outer?.depth ?? 0) + 1,
+      diverges: this.#varying.has(again),
+      enters: isAll(own, -1) ? undefined : this.b.withLanes(entering),
+      variables: new Map(),
+      inner: [],
+    };
+    const type = typeFor('M', TYPES[again.args[1].lane]);
+    loop.active = loop.diverges ? this.#variable(loop, this.b.as(type, entering), false) : entering;
+    this.all.set(node, loop);
+    return entering;
+  }
+
+  carry(node: Node): Value {
+    const first = this.b.as(node.flag ? typeFor('M', TYPES[node.lane]) : TYPES[node.lane], this.expanded(node.args[1]));
+    return this.#variable(this.#loopOf(node.args[0]), first, !this.#varying.has(node));
+  }
+
+  end({ args: [start, test] }: Node): Value {
+    const loop = this.#loopOf(start);
+    loop.goesOn = this.b.withLanes(this.#both(this.#maskOf(test), loop.diverges ? loop.active : undefined));
+    if (loop.diverges) this.#setNext(loop.active as Value, loop.goesOn);
+    const end = this.b.fresh('again', 'm32', [], { isShared: true, isOfData: false, loop: loop.outer });
+    loop.outer?.inner.push(end);
+    this.all.set(end, loop);
+    return end;
+  }
+
+  exit(node: Node): Value {
+    const { b } = this;
+    const [again, last] = node.args;
+    const [loop, value] = [this.#loopOf(again.args[0]), this.expanded(last)];
+    // Where all items leave together, the next value of the last turn is at hand.
+    const same =
+      !loop.diverges &&
+      this.nodes.find((each) => each.next === last && each.args[0] === again.args[0] && each.id < node.id);
+    const held = same
+      ? this.expanded(same)
+      : this.#variable(loop, b.constant(value.result, 0), !this.#varying.has(node));
+    if (!same) this.#setNext(held, loop.diverges ? b.select(held.type, loop.active as Value, value, held) : value);
+    const isOfData = value.isOfData || loop.diverges;
+    return b.fresh('exit', held.type, [this.expanded(again), held], {
+      isShared: held.isShared,
+      isOfData,
+      loop: loop.outer,
+    });
+  }
+
+  /** Once all nodes are expanded. */
+  link(): void {
+    for (const node of this.nodes) if (node.next) this.#setNext(this.expanded(node), this.expanded(node.next));
+  }
+}

@@ -1,0 +1,94 @@
+// Puts values in order. Each comes as late as it can, and the deepest operand first, so that few wait in registers.
+// But it stands outside every loop whose turns it does not depend on.
+
+import type { Loop, Value } from './builder';
+import type { Instruction, Name, Type } from './form';
+
+/** A choice's condition goes last, since mask registers are few. */
+const urgencyOf = ({ depth, result }: Value): number => (result[0] === 'm' ? -1 / (1 + depth) : depth);
+
+export class Order {
+  readonly instructions: Instruction[] = [];
+  readonly #positions: number[] = [];
+  readonly #variables = new Map<Value, number>();
+
+  constructor(readonly loopEndedBy: (end: Value) => Loop) {}
+
+  #push(name: Name, type: Type, ...args: number[]): number {
+    return this.instructions.push({ name, type, args }) - 1;
+  }
+
+  #isPlaced({ id }: Value): boolean {
+    return this.#positions[id] !== undefined;
+  }
+
+  #positionOf(value: Value): number {
+    this.place(value);
+    return this.#positions[value.id];
+  }
+
+  /** Without recursion, since a chain can be thousands of values long. */
+  place(wanted: Value): void {
+    const pending = [wanted];
+    for (let value = pending.at(-1); value; value = pending.at(-1)) {
+      let next: Value | undefined;
+      for (const operand of value.name === 'exit' ? value.operands.slice(0, 1) : value.operands)
+        if (!this.#isPlaced(operand) && (!next || urgencyOf(operand) > urgencyOf(next))) next = operand;
+      if (next) pending.push(next);
+      else if (!this.#isPlaced(pending.pop() as Value)) this.#positions[value.id] = this.#write(value);
+    }
+  }
+
+  #write(value: Value): number {
+    const { name, type, operands, numbers } = value;
+    if (name === 'again') return this.#writeLoop(this.loopEndedBy(value));
+    if (name === 'carry' || name === 'exit')
+      return this.#push('get', type, this.#variables.get(operands[1] ?? value) as number);
+    return this.#push(name, type, ...operands.map(({ id }) => this.#positions[id]), ...numbers);
+  }
+
+  #needsOf({ enters, goesOn, variables, inner }: Loop): Value[] {
+    return [enters, goesOn, ...[...variables.values()].flatMap(({ first, next }) => [first, next]), ...inner].flatMap(
+      (each) => each ?? [],
+    );
+  }
+
+  /** Places what the loop takes from outside, and gives all that lies within. */
+  #placeAround(loop: Loop): Set<Value> {
+    const needs = new Set(this.#needsOf(loop));
+    const outer: Value[] = [];
+    for (const value of needs) {
+      if ((value.loop?.depth ?? 0) < loop.depth) outer.push(value);
+      else
+        for (const need of value.name === 'again' ? this.#needsOf(this.loopEndedBy(value)) : value.operands)
+          needs.add(need);
+    }
+    for (const value of outer.sort((a, b) => b.depth - a.depth)) this.place(value);
+    return needs;
+  }
+
+  #writeLoop(loop: Loop): number {
+    const needs = this.#placeAround(loop);
+    const { enters, goesOn } = loop as Loop & { goesOn: Value };
+    for (const [carried, { first }] of loop.variables)
+      this.#variables.set(
+        carried,
+        this.#push('variable', carried.type, this.#positionOf(first), Number(carried.isShared)),
+      );
+    if (enters) this.#push('when', enters.result, this.#positionOf(enters));
+    this.#push('loop', 'm32');
+    for (const end of loop.inner) this.place(end);
+
+    // A variable that is set while its old value is still needed takes twice the registers. Those that the most
+    // others need come first in the text, so the last is set first.
+    for (const [carried, { next }] of [...loop.variables].sort(
+      ([a], [b]) => Number(a.isShared) - Number(b.isShared) || b.id - a.id,
+    )) {
+      const position = this.#positionOf(next as Value);
+      if (needs.has(carried)) this.place(carried);
+      this.#push('set', carried.type, this.#variables.get(carried) as number, position);
+    }
+    const end = this.#push('again', goesOn.result, this.#positionOf(goesOn));
+    return enters ? this.#push('end', 'm32') : end;
+  }
+}

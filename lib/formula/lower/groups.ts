@@ -1,0 +1,85 @@
+// From values to the keys and fields that native/kernels/group.h scatters.
+
+import { loopsAmong } from '../formula';
+import type { Effect, Graph, Node } from '../graph';
+import { type Job, lower } from './index';
+import { isFixed } from './inputs';
+import { load, wordOf } from './loads';
+import { asNumber, type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
+import type { Value } from './values';
+
+/** Where a result lies among the fields. */
+export interface Fields {
+  readonly content: Content;
+  /** A high half follows the low one. */
+  readonly value: number;
+  /** Of a sum that counts its entries. */
+  readonly count?: number | undefined;
+}
+
+export interface Grouped {
+  readonly effects: Effect[];
+  /** For each item. */
+  readonly keys: number;
+  readonly fields: number;
+  readonly results: readonly Fields[];
+}
+
+function effectsFor(g: Graph, keys: readonly Node[], selected: Node, fields: readonly Node[]): Effect[] {
+  const counted = keys.map((key) => g.op('select', g.op('toInt32', selected), key, -1));
+  const stores: Effect[] = [{ op: 'store', type: 'int32', values: counted, column: 0 }];
+  return fields.length > 0 ? [...stores, { op: 'store', type: 'int64', values: fields, column: 1 }] : stores;
+}
+
+/** Each of the formula's results is a key. */
+export function count(g: Graph, job: Job): Grouped {
+  const { results, mask, loops } = lower(g, job);
+  const keys = results.map((value) => g.op('toIndex', asNumber(g, value)));
+  return { effects: [...effectsFor(g, keys, mask, []), ...loops], keys: keys.length, fields: 0, results: [] };
+}
+
+function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts }: Reducing): [Node[], Fields[]] {
+  const fields: Node[] = [];
+  const add = (...nodes: Node[]): number => fields.push(...nodes) - nodes.length;
+  const one = g.constant('float64', 1);
+  let countOfAll: number | undefined;
+  const results = (ending === 'sum' ? values : ofOneClass(g, values)).map((value): Fields => {
+    const [content, number] = [contentOf(value), asNumber(g, value)];
+    if (ending !== 'sum')
+      return { content, value: add(value.kind === 'bigint' ? inOrder(g, value.big, content) : number) };
+    if (skipsNaN && content === 'floats') {
+      const unlessNaN = (node: Node): Node => g.op('select', g.op('equal', number, number), node, 0);
+      return { content, value: add(unlessNaN(number)), count: counts ? add(unlessNaN(one)) : undefined };
+    }
+    if (counts) countOfAll ??= add(one);
+    return { content, value: add(...(value.kind === 'bigint' ? halvesOf(g, value.big) : [number])), count: countOfAll };
+  });
+  return [fields, results];
+}
+
+/**
+ * The formula's inputs are followed by the keys and the number of groups, and then by any mask. Keys that are a table
+ * have one for each row, and each group then has a cell for each column.
+ */
+export function group(g: Graph, job: Job, reducing: Reducing): Grouped {
+  const { inputs, ranges = [], isMasked } = job;
+  const numberAt = (source: number, component = 0): Node => asNumber(g, load(g, inputs, ranges, source, component));
+  const by = inputs.length - (isMasked ? 3 : 2);
+  const [key, groups] = [numberAt(by), numberAt(by + 1)];
+  const isWithin = g.op('and', g.op('lessOrEqual', 0, key), g.op('less', key, groups));
+  const isKey = g.op('and', isWithin, g.op('equal', g.op('trunc', key), key));
+  const hasColumns = isFixed(inputs[by]);
+  const cell = hasColumns
+    ? g.op('add', g.op('multiply', key, wordOf(g, inputs, ranges, by - 1, 1)), numberAt(by - 1, 1))
+    : key;
+
+  // The scatter itself drops a key past the last group, but that must run no loop, nor reach another's cell.
+  const { results, mask, loops } = lower(
+    g,
+    job,
+    hasColumns || loopsAmong(job.formula.terms).length > 0 ? isKey : undefined,
+  );
+  const [fields, places] = fieldsOf(g, results, reducing);
+  const effects = [...effectsFor(g, [g.op('toIndex', cell)], mask, fields), ...loops];
+  return { effects, keys: 1, fields: fields.length, results: places };
+}

@@ -1,0 +1,52 @@
+// `table[k]`, which is undefined unless `k` is a whole number within the table.
+
+import type { Graph, Lane, Node } from '../graph';
+import { bigOf } from './bigints';
+import { numberOf, type Table, type Value } from './values';
+
+const TOP_BIT = 2 ** 31;
+
+/** The index that a read takes, and a mask of where that lies outside. */
+function locate(g: Graph, { isFar }: Table, length: Node, key: Value): [index: Node, isOutside: Node] {
+  // A boolean names the key 'true' or 'false'.
+  const given = key.kind === 'boolean' ? g.constant('float64', NaN) : numberOf(g, key);
+  const number = key.tag ? g.op('select', g.op('equal', key.tag, 0), NaN, given) : given;
+  if (isFar) {
+    const isWithin = g.op('and', g.op('lessOrEqual', 0, number), g.op('less', number, length));
+    return [number, g.not(g.op('and', isWithin, g.op('equal', g.op('trunc', number), number)))];
+  }
+  const index = key.index ?? g.op('toIndex', number);
+  const unsigned = (lanes: Node): Node => g.op('xor', lanes, TOP_BIT);
+  return [index, g.op('toInt64', g.not(g.op('less', unsigned(index), unsigned(g.op('toInt32', length)))))];
+}
+
+export function read(g: Graph, owner: Value, key: Value): Value {
+  const table = owner.table as Table;
+  const [index, missing] = locate(g, table, numberOf(g, owner), key);
+  const { name, kind, width } = table.type;
+  const element = name === 'uint8clamped' ? 'uint8' : name;
+  const entry = (lane: Lane, flag: boolean): Node =>
+    g.numbered(table.isFar ? 'readFar' : 'read', lane, table.number, [index], { element, flag });
+
+  if (kind === 'float') {
+    const [number, orZero] = [true, false].map((flag) =>
+      width === 8 ? entry('float64', flag) : g.op('toFloat64', entry('float32', flag)),
+    );
+    return { kind: 'number', number, missing, orZero: { kind: 'number', number: orZero } };
+  }
+  if (width === 8) {
+    const orZero: Value = { kind: 'bigint', big: bigOf(g, entry('int64', false), name as 'int64'), types: [name] };
+    return { ...orZero, missing, orZero };
+  }
+  const bits = entry('int32', false);
+  const whole = g.op(name === 'uint32' ? 'unsignedToFloat64' : 'toFloat64', bits);
+  const low = name === 'uint32' ? g.op('and', g.op('toInt64', bits), 0xffffffff) : g.op('toInt64', bits);
+  return {
+    kind: 'number',
+    // A float32 holds any narrow integer, and NaN too.
+    number: width < 4 ? g.op('toFloat64', entry('float32', true)) : g.op('select', missing, NaN, whole),
+    missing,
+    orZero: { kind: 'number', number: whole, big: bigOf(g, low, 'int64') },
+    index: g.op('select', g.op('toInt32', missing), -1, bits),
+  };
+}

@@ -1,0 +1,223 @@
+// Reads a loop. A short one with constant bounds is unrolled. Any other turns at run time, and becomes these terms:
+//
+//   loop(enters, outer)                 The items that run a first turn, among those of the outer loop's turn.
+//   carry(loop, first)                  A variable at the start of a turn.
+//   again(loop, goesOn, carry, next…)   The items that run another turn, and what each variable then has.
+//   exit(again, value)                  A value of an item's last turn. It means nothing if there was none.
+
+import type { AnyNode } from 'acorn';
+import { LIMITS, neededBy, pastLimit, type Source, type Term } from '../formula';
+import type { Target } from './flow';
+import { asOwner, literalOf, partOf, REPLACED_IN_LOOP, VARYING_SUBSCRIPTS } from './parts';
+import type { Reader } from './reader';
+import { foldChoices, isLiteral, isTerm, LOST, type Reference, UNSET, type Value, type Variable } from './values';
+
+export interface Loop {
+  readonly node: AnyNode;
+  readonly labels: readonly string[];
+  readonly startsUntested?: boolean;
+  test(): Term;
+  body(): void;
+  /** Comes before the update, if the loop is unrolled. */
+  renew?(): void;
+  update(): unknown;
+}
+
+/** Past these, a loop is unrolled only for the sake of a subscript. */
+const [SHORT_TURNS, SHORT_OPERATIONS] = [16, 600];
+
+/** The rest of a turn after its test. Gives the next test. */
+function readTurn(reader: Reader, loop: Loop, isUnrolled: boolean): Term {
+  const { flow } = reader;
+  flow.within(['continue', ...loop.labels.map((label) => `continue ${label}`)], loop.body, loop.node);
+  if (flow.isDead) return reader.terms.constant(false);
+  if (isUnrolled) loop.renew?.();
+  loop.update();
+  return loop.test();
+}
+
+/** False if the loop is not short after all, unless it `must` be unrolled. */
+function unroll(reader: Reader, loop: Loop, first: Term, must: boolean): boolean {
+  const { terms, flow } = reader;
+  const [target, { operations }] = [flow.open(['break']), terms];
+  for (let [test, turns] = [first, 0]; terms.truthOf(test) !== false; test = readTurn(reader, loop, true)) {
+    const isLong = ++turns > SHORT_TURNS || (turns > 1 && terms.operations - operations > SHORT_OPERATIONS);
+    if (!must && (isLong || terms.truthOf(test) === undefined)) return false;
+    terms.count(1);
+    flow.when(terms.not(test, loop.node), () => flow.jump(target, loop.node), loop.node);
+  }
+  flow.close(loop.node);
+  return true;
+}
+
+/** As far as the formula has shown yet. */
+function hasParts({ terms, outside }: Reader, reference: Reference): boolean {
+  const { parameter, keys } = asOwner(reference);
+  const isPart = (source: Source): boolean =>
+    source.parameter === parameter &&
+    keys.every((key, i) => key === source.keys[i]) &&
+    (source.keys.length > keys.length || source.role === 'table' || source.components !== undefined);
+  return /object|function/.test(typeof outside.peek(reference)) || terms.sources.some(isPart);
+}
+
+/** The keys of a literal, or 'number'. Undefined for what no lanes hold, and for a choice between shapes. */
+function shapeOf(reader: Reader, value: Value, depth = 0): string | undefined {
+  const ofWay = (way: Value): string | undefined => {
+    if (way.kind === 'reference') return hasParts(reader, way) ? undefined : 'number';
+    if (!isLiteral(way) || depth > 8) return isTerm(way) ? 'number' : undefined;
+    const parts = [...way.parts].map(([key, part]) => [key, shapeOf(reader, part.value, depth + 1)]);
+    return parts.every(([, shape]) => shape) ? `${way.kind} ${JSON.stringify(parts.sort())}` : undefined;
+  };
+  return foldChoices(value, ofWay, (_, a, b) => (a === b ? a : undefined));
+}
+
+/** One reading of a loop that turns at run time, with a guess at the variables that it carries. */
+class Turning {
+  /** The carried terms, each followed by its next value. */
+  readonly #pairs: Term[] = [];
+  readonly #frozen: Variable[] = [];
+  readonly term: Term;
+
+  constructor(
+    readonly reader: Reader,
+    readonly loop: Loop,
+    enters: Term,
+  ) {
+    const outer = reader.place.loop;
+    this.term = reader.terms.make('loop', outer ? [enters, outer] : [enters], loop.node);
+  }
+
+  /** A copy of a literal stands for it from now on, so that a write to either would be lost. */
+  #partsOf(value: Value): [string, Value][] | undefined {
+    const freeze = (way: Value): Value => {
+      if (isLiteral(way))
+        this.#frozen.push(...[...way.parts.values()].map((part) => Object.assign(part, { access: 'frozen' })));
+      return way;
+    };
+    const model = foldChoices(value, freeze, (_, a) => a);
+    if (!isLiteral(model)) return undefined;
+    return [...model.parts.keys()].map((key) => [key, partOf(this.reader, value, key, this.loop.node)]);
+  }
+
+  #carry(first: Value): Value {
+    const [{ terms }, { node }] = [this.reader, this.loop];
+    const parts = this.#partsOf(first);
+    if (!parts) return terms.make('carry', [this.term, terms.termOf(first, node)], node);
+    const { kind } = foldChoices(
+      first,
+      (way) => way,
+      (_, a) => a,
+    );
+    const copy = literalOf(
+      this.reader,
+      kind as 'array',
+      parts.map(([key, part]) => [key, this.#carry(part)]),
+      node,
+    );
+    this.#partsOf(copy);
+    return copy;
+  }
+
+  #link(carried: Value, next: Value): void {
+    const parts = this.#partsOf(next);
+    if (!parts) this.#pairs.push(carried as Term, this.reader.terms.termOf(next, this.loop.node));
+    for (const [key, part] of parts ?? []) this.#link(partOf(this.reader, carried, key, this.loop.node), part);
+  }
+
+  /** False if `carried` has had to change: a variable whose value is not kept is false there. */
+  read(carried: Map<Variable, boolean>, first: Term): boolean {
+    const { reader, loop } = this;
+    const { terms, flow, journal } = reader;
+    const [{ mark }, escapes] = [journal, new Map<Target, Variable>()];
+    const starts = new Map<Variable, Value>();
+    for (const [variable, isKept] of carried) starts.set(variable, isKept ? this.#carry(variable.value) : LOST);
+    journal.apply(starts);
+
+    const target = flow.open(['break'], escapes);
+    const test = reader.at({ loop: this.term }, () => readTurn(reader, loop, false));
+    const goesOn = terms.and(terms.not(target.isLeft, loop.node), test, loop.node);
+    const endsByItself = !flow.isDead && terms.truthOf(test) !== true;
+    const nexts = flow.isDead ? new Map<Variable, Value>() : journal.since(target.mark);
+    const shapes = new Map([...nexts].map(([variable, next]) => [variable, shapeOf(reader, next)]));
+    let isSettled = true;
+    for (const [variable, start] of starts) {
+      if (start === LOST) continue;
+      const next = nexts.get(variable) ?? start;
+      if (shapeOf(reader, next) === shapeOf(reader, start)) this.#link(start, next);
+      else {
+        carried.set(variable, false);
+        isSettled = false;
+      }
+    }
+    const breaks = target.arrivals.some(({ changes }) => ![...escapes.values()].some((flag) => changes.has(flag)));
+    // An item that goes on has no last turn yet.
+    flow.isDead ||= !endsByItself && target.arrivals.length > 0;
+    flow.close(loop.node);
+    const lasts = journal.undo(mark);
+
+    for (const [variable, shape] of shapes) {
+      if (variable.value === UNSET || carried.has(variable)) continue;
+      carried.set(variable, shape !== undefined && shape === shapeOf(reader, variable.value));
+      isSettled = false;
+    }
+    if (!isSettled) return false;
+    if (this.#frozen.some((part) => carried.has(part))) terms.refuse(loop.node, REPLACED_IN_LOOP);
+    const again = terms.make('again', [this.term, goesOn, ...this.#pairs], loop.node);
+    terms.loops.push(again);
+    flow.when(first, () => this.#leave(again, lasts, escapes, endsByItself || breaks), loop.node);
+    return true;
+  }
+
+  #leave(again: Term, lasts: Map<Variable, Value>, escapes: Map<Target, Variable>, mayFallOut: boolean): void {
+    const [{ terms, flow, journal }, { node }] = [this.reader, this.loop];
+    const exit = (value: Value): Value =>
+      value.kind === 'operation' && value !== terms.undefined ? terms.make('exit', [again, value], node) : value;
+    const after = (last: Value): Value =>
+      foldChoices(last, exit, ({ condition }, a, b) => terms.choose(exit(condition) as Term, a, b, node));
+    const flags = new Set(escapes.values());
+    for (const [variable, last] of lasts) if (!flags.has(variable)) journal.assign(variable, after(last));
+    for (const [i, [target, flag]] of [...escapes].entries()) {
+      const isSure = !mayFallOut && i + 1 === escapes.size;
+      const isTaken = isSure ? terms.constant(true) : after(lasts.get(flag) ?? flag.value);
+      if (!flow.isDead) flow.when(isTaken as Term, () => flow.jump(target, node), node);
+    }
+  }
+}
+
+function depthOf(loop: Term | undefined): number {
+  return loop?.kind === 'operation' ? 1 + depthOf(loop.args[1]) : 0;
+}
+
+export function readLoop(reader: Reader, loop: Loop): void {
+  const { terms, flow, journal, lessons } = reader;
+  const first = loop.startsUntested ? terms.constant(true) : loop.test();
+  const lesson = lessons.get(loop.node) ?? { carried: new Set() };
+  lessons.set(loop.node, lesson);
+  const takeBack = flow.checkpoint();
+  if (terms.truthOf(first) === false) return;
+  if (lesson.way !== 'turning' && reader.at({}, () => unroll(reader, loop, first, lesson.way === 'unrolled'))) return;
+  takeBack();
+  if (terms.truthOf(first)) lesson.way = 'turning';
+  if (depthOf(reader.place.loop) >= LIMITS.loops) throw pastLimit('loops');
+
+  const guesses = [...lesson.carried].map((origin) => journal.newest.get(origin) as Variable);
+  const carried = new Map(guesses.filter(({ value }) => isTerm(value)).map((variable) => [variable, true]));
+  let turning: Turning | undefined;
+  try {
+    do {
+      takeBack();
+      turning = new Turning(reader, loop, terms.and(flow.isReached(loop.node), first, loop.node));
+    } while (!turning.read(carried, first));
+    for (const { origin } of carried.keys()) if (journal.newest.has(origin)) lesson.carried.add(origin);
+  } catch (error) {
+    const subscript = VARYING_SUBSCRIPTS.get(error as object);
+    if (!subscript || !neededBy([subscript], terms.all).includes(turning?.term as Term)) throw error;
+    takeBack();
+    lesson.way = 'unrolled';
+    try {
+      reader.at({}, () => unroll(reader, loop, first, true));
+    } catch (other) {
+      throw terms.truthOf(first) === undefined ? error : other;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+// Where the reading of a formula stands. Expressions and statements hold each other, and meet here.
+
+import type { AnyNode, Function as FunctionNode } from 'acorn';
+import { LIMITS, pastLimit, type Term } from '../formula';
+import { Flow } from './flow';
+import { Journal } from './journal';
+import type { Outside } from './outside';
+import type { Terms } from './terms';
+import { Scope, type Value, type Variable } from './values';
+
+/** A call that is being inlined. The formula's own is the outermost. */
+export interface Call {
+  readonly caller: Call | undefined;
+  readonly node: FunctionNode;
+  /** The function, and those among its arguments. */
+  readonly functions: readonly unknown[];
+  readonly result: Variable;
+}
+
+export interface Place {
+  readonly scope: Scope;
+  readonly call: Call | undefined;
+  /** The innermost one that turns at run time. */
+  readonly loop: Term | undefined;
+  readonly nesting: number;
+}
+
+export interface Grammar {
+  expression(reader: Reader, node: AnyNode): Value;
+  statement(reader: Reader, node: AnyNode): void;
+}
+
+export class Reader {
+  readonly journal = new Journal((count) => this.terms.step(count / 8));
+  readonly flow: Flow;
+  place: Place = { scope: new Scope(), call: undefined, loop: undefined, nesting: 0 };
+  /** The parameters that have a numeric subscript somewhere, read or not. */
+  readonly subscripted = new Set<number>();
+  /** By loop: how it had to be read, and the origins of the variables that it carried. A later reading starts there. */
+  readonly lessons = new Map<AnyNode, { way?: 'turning' | 'unrolled'; carried: Set<unknown> }>();
+
+  constructor(
+    readonly terms: Terms,
+    readonly outside: Outside,
+    readonly grammar: Grammar,
+  ) {
+    this.flow = new Flow(terms, this.journal);
+  }
+
+  read(node: AnyNode): Value {
+    return this.grammar.expression(this, node);
+  }
+
+  readTerm(node: AnyNode): Term {
+    return this.terms.termOf(this.read(node), node);
+  }
+
+  run(node: AnyNode): void {
+    this.grammar.statement(this, node);
+  }
+
+  at<Result>(changes: Partial<Place>, read: () => Result): Result {
+    const outer = this.place;
+    this.terms.step();
+    this.place = { ...outer, ...changes };
+    try {
+      return read();
+    } finally {
+      this.place = outer;
+    }
+  }
+
+  nested<Result>(read: () => Result): Result {
+    if (this.place.nesting > LIMITS.nesting) throw pastLimit('nesting');
+    return this.at({ nesting: this.place.nesting + 1 }, read);
+  }
+
+  inScope<Result>(read: () => Result): Result {
+    return this.at({ scope: new Scope(this.place.scope) }, read);
+  }
+
+  /** A name that the scope has already, as a `var` may, stays what it is. */
+  declare(name: string, origin: unknown, access: Variable['access'], value?: Value): void {
+    const { variables } = this.place.scope;
+    if (!variables.has(name)) variables.set(name, this.journal.create(origin, access, value));
+  }
+}

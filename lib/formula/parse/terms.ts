@@ -1,0 +1,217 @@
+// Makes terms, folds those of constants, and holds them to the limits.
+
+import {
+  badFormula,
+  type Constant,
+  type Dialect,
+  LIMITS,
+  LITERAL,
+  OUTSIDE,
+  pastLimit,
+  type Source,
+  type Spot,
+  type Term,
+} from '../formula';
+import { CONSTANTS, foldOf } from '../operators';
+import { IF_BUILT } from './build-tools';
+import { type Choice, foldChoices, isTerm, type Reference, UNSET, type Value } from './values';
+
+/** Reading is refused long before it takes a second, even where it makes no operation. */
+const MAX_STEPS = 2 ** 19;
+
+export const LOST_IN_LOOP =
+  'from turn to turn, a loop keeps numbers, and arrays or objects of one shape; give this that shape before the loop';
+
+const NO_NUMBER: Record<string, string> = {
+  array: 'an array cannot be used as a number; return it, or take it apart',
+  object: 'an object cannot be used as a number; use its properties, and to give several results return an array',
+  function: 'a function cannot be used as a number; call it',
+  namespace: 'only a part of this is listed in uses; list the whole of it',
+  builtin: 'this is no number; call it, or use one of its constants',
+  null: 'only numbers and booleans can be in a formula',
+  lost: LOST_IN_LOOP,
+};
+
+export class Terms {
+  readonly all: Term[] = [];
+  readonly sources: Source[] = [];
+  /** The end of each loop. One whose results are unused must still run, since it may turn too often. */
+  readonly loops: Term[] = [];
+  readonly undefined: Term;
+  operations = 0;
+  /** Whether the code being read may be a helper that a minifier has put into the formula. */
+  mayBeBuilt = false;
+  readonly #inputs = new Map<string, Term>();
+  readonly #chosen = new Map<Value, Term>();
+  /** Of operations such as `x && false`. */
+  readonly #truths = new Map<Term, boolean>();
+  #steps = 0;
+
+  constructor(
+    readonly text: string,
+    readonly dialect: Dialect,
+  ) {
+    this.undefined = this.make('undefined', [], { start: 2, end: text.length });
+    this.#truths.set(this.undefined, false);
+  }
+
+  refuse(at: Spot, problem: string): never {
+    throw badFormula(this.text, at, this.mayBeBuilt && !problem.endsWith(IF_BUILT) ? problem + IF_BUILT : problem);
+  }
+
+  step(count = 1): void {
+    this.#steps += count;
+    if (this.#steps > MAX_STEPS) throw pastLimit('operations');
+  }
+
+  constant(value: Constant): Term {
+    const isRounded = typeof value === 'number' && this.dialect.precision === 'float32';
+    return this.exactly(isRounded ? Math.fround(value) : value);
+  }
+
+  /** For a key, which no precision rounds. */
+  exactly(value: Constant): Term {
+    return this.#add({ kind: 'constant', value });
+  }
+
+  literal(value: unknown, at: Spot): Value {
+    if (['number', 'bigint', 'boolean'].includes(typeof value)) return this.constant(value as Constant);
+    if (!this.dialect.allowsStrings) return this.refuse(at, 'only numbers and booleans can be in a formula');
+    if (typeof value !== 'string') return this.refuse(at, 'only numbers, booleans and strings can be in a formula');
+    return this.termOf({ kind: 'reference', name: JSON.stringify(value), parameter: LITERAL, keys: [value] }, at);
+  }
+
+  builtin(name: string): Value {
+    const value = CONSTANTS.get(name);
+    return value === undefined ? { kind: 'builtin', name } : this.constant(value);
+  }
+
+  /** Undefined if it depends on the arguments. */
+  truthOf(term: Term): boolean | undefined {
+    return term.kind === 'constant' ? Boolean(term.value) : this.#truths.get(term);
+  }
+
+  /** One that the formula's author wrote, and that so counts towards the limit. */
+  operation(operator: string, args: readonly Value[], at: Spot): Term {
+    // `Math.max(a, b, c)` is the work of two.
+    this.count(Math.max(1, args.length - 1));
+    return this.make(
+      operator,
+      args.map((arg) => this.termOf(arg, at)),
+      at,
+    );
+  }
+
+  count(operations: number): void {
+    this.operations += operations;
+    if (this.operations > LIMITS.operations) throw pastLimit('operations');
+  }
+
+  make(operator: string, args: readonly Term[], at: Spot): Term {
+    const numbers = args.flatMap((arg) => (arg.kind === 'constant' && typeof arg.value !== 'bigint' ? arg.value : []));
+    const fold = numbers.length === args.length && foldOf(operator);
+    if (fold) return this.constant(fold(...(numbers as number[])));
+    const [a, b] = args.map((arg) => this.truthOf(arg));
+    if (operator === 'unary !' && a !== undefined) return this.constant(!a);
+    if (operator === 'isUndefined' && args[0] === this.undefined) return this.constant(true);
+    if (operator === 'isUndefined' && args[0].kind !== 'operation') return this.constant(false);
+    const term = this.#add({ kind: 'operation', operator, args, at });
+    if ((operator === '&&' && b === false) || (operator === '||' && b)) this.#truths.set(term, b);
+    return term;
+  }
+
+  not(term: Term, at: Spot): Term {
+    return this.make('unary !', [term], at);
+  }
+
+  /** These two keep only the truth of their operands. */
+  and(a: Term, b: Term, at: Spot): Term {
+    return this.#join('&&', true, a, b, at);
+  }
+
+  or(a: Term, b: Term, at: Spot): Term {
+    return this.#join('||', false, a, b, at);
+  }
+
+  #join(operator: string, neutral: boolean, a: Term, b: Term, at: Spot): Term {
+    const [left, right] = [this.truthOf(a), this.truthOf(b)];
+    if (left === neutral || right === !neutral) return b;
+    return right === neutral || left === !neutral ? a : this.make(operator, [a, b], at);
+  }
+
+  /** `condition ? a : b`. */
+  choose(condition: Term, a: Value, b: Value, at: Spot): Value {
+    const truth = this.truthOf(condition);
+    if (a === b || b === UNSET || (truth && a !== UNSET)) return a;
+    if (a === UNSET || truth === false) return b;
+    if (a.kind === 'constant' && b.kind === 'constant' && Object.is(a.value, b.value)) return a;
+    this.step();
+    return isTerm(a) && isTerm(b)
+      ? this.#chooseTerm(condition, a, b, at)
+      : { kind: 'choice', condition, ways: [a, b], at };
+  }
+
+  /** For targets before ES2020, build tools write `a ?? b` as `a != null ? a : b`. */
+  #chooseTerm(condition: Term, a: Term, b: Term, at: Spot): Term {
+    const inner = (term: Term | undefined, operator: string): Term | undefined =>
+      term?.kind === 'operation' && term.operator === operator ? term.args[0] : undefined;
+    if (inner(condition, 'isUndefined') === b) return this.make('??', [b, a], at);
+    if (inner(inner(condition, 'unary !'), 'isUndefined') === a) return this.make('??', [a, b], at);
+    return this.make('?:', [condition, a, b], at);
+  }
+
+  termOf(value: Value, at: Spot): Term {
+    if (isTerm(value)) return value;
+    if (value.kind === 'reference') return this.#termOfReference(value, at);
+    if (value.kind !== 'choice') return this.refuse(at, NO_NUMBER[value.kind]);
+    const join = (choice: Choice, a: Term, b: Term): Term => this.choose(choice.condition, a, b, choice.at) as Term;
+    return foldChoices(value, (way) => this.termOf(way, at), join, this.#chosen);
+  }
+
+  /** Whether a subscript of it reads a table. In `vectorize`, that of an argument is a component. */
+  mayBeTable({ parameter }: Reference): boolean {
+    return parameter === OUTSIDE || (Boolean(this.dialect.isIndexed) && parameter > 0);
+  }
+
+  read(table: Reference, index: Value, at: Spot): Term {
+    return this.operation('read', [this.#input(this.sourceOf(table, 'table', at), 0), index], at);
+  }
+
+  /** The position of the source that `reference` names. It has one use throughout a formula. */
+  sourceOf(reference: Reference, use: 'number' | 'components' | 'table', at: Spot): number {
+    const { name, parameter, keys } = reference;
+    const path = keys.join('\0');
+    let index = this.sources.findIndex((source) => source.parameter === parameter && source.keys.join('\0') === path);
+    if (index < 0) {
+      const isIndex = this.dialect.isIndexed && parameter === 0;
+      const role = isIndex ? 'index' : use === 'table' ? use : this.mayBeTable(reference) ? 'scalar' : undefined;
+      index = this.sources.push({ name, parameter, keys, role, components: use === 'components' ? 0 : undefined }) - 1;
+    }
+    if (this.sources.length > LIMITS.inputs) throw pastLimit('inputs');
+    const { role, components } = this.sources[index];
+    if ((use === 'table') !== (role === 'table'))
+      this.refuse(at, `${name} is used both as a number and as a table; give it a subscript`);
+    if ((use === 'components') !== (components !== undefined))
+      this.refuse(at, `${name} is used both as a number and by its components; take it apart with a pattern`);
+    return index;
+  }
+
+  #termOfReference(reference: Reference, at: Spot): Term {
+    const { index } = reference;
+    if (index !== undefined && this.mayBeTable(reference)) return this.read(reference, this.exactly(index), at);
+    return this.#input(this.sourceOf(reference, index === undefined ? 'number' : 'components', at), index ?? 0);
+  }
+
+  #input(source: number, component: number): Term {
+    const key = `${source} ${component}`;
+    if (!this.#inputs.has(key)) this.#inputs.set(key, this.#add({ kind: 'input', source, component }));
+    if (this.#inputs.size > LIMITS.inputs) throw pastLimit('inputs');
+    return this.#inputs.get(key) as Term;
+  }
+
+  #add(term: Term): Term {
+    this.step();
+    this.all.push(term);
+    return term;
+  }
+}

@@ -1,0 +1,78 @@
+// Reads the arguments that are the same for all items: outside values, tables, lists of components, and shapes.
+
+import { readArray } from '../../checks/arrays';
+import { readInteger } from '../../checks/options';
+import { classNameOf } from '../../elements/types';
+import { rangeError, show, typeError, wrongKind, wrongLength, wrongValue } from '../../errors';
+import { Fixed } from '../../formula/fixed';
+import type { Formula } from '../../formula/formula';
+import { readList } from '../../formula/helpers';
+import type { Parameter } from './parameters';
+
+const MAX_AXES = 4;
+const MAX_ITEMS = 2 ** 40;
+/** Of the components that a formula reads from a plain array. */
+const MAX_LIST = 1024;
+
+/** What each list gives now. */
+export const outsideOf = ({ lists }: Formula): unknown[] | undefined =>
+  lists?.length ? lists.map(readList) : undefined;
+
+function numbersIn(fn: string, name: string, values: readonly unknown[]): Float64Array {
+  const numbers = new Float64Array(values.length);
+  for (let i = 0; i < numbers.length; i++) {
+    const value = values[i];
+    if (typeof value !== 'number') throw wrongKind(fn, `${name}[${i}]`, 'a number', value);
+    numbers[i] = value;
+  }
+  return numbers;
+}
+
+function readTable(fn: string, name: string, value: unknown): Fixed {
+  if (!Array.isArray(value) && !classNameOf(value))
+    throw wrongKind(fn, name, 'a table: a typed array, or an array of numbers', value);
+  return Fixed.table(readArray(fn, name, Array.isArray(value) ? numbersIn(fn, name, value) : value));
+}
+
+function readShape(fn: string, { name, components }: Parameter, value: unknown): Fixed {
+  const isList = Array.isArray(value) || classNameOf(value) !== undefined;
+  if (!isList && typeof value !== 'number') throw wrongKind(fn, 'the first argument', 'a count or a shape', value);
+  const given = (isList ? value : [value]) as ArrayLike<unknown>;
+  if (given.length < 1 || given.length > MAX_AXES)
+    throw wrongLength(fn, 'the shape', given.length, `it may have 1 to ${MAX_AXES}`);
+  const sizes = Array.from(given, (size, i) => readInteger(fn, isList ? `shape[${i}]` : 'count', size, 0));
+  if (components === undefined && sizes.length > 1)
+    throw typeError(
+      fn,
+      `${name} is one index, but the shape has ${sizes.length} axes; write a pattern, as in ([y, x]) => …`,
+    );
+  if (components !== undefined && components > sizes.length)
+    throw rangeError(fn, `the formula reads ${components} indices, but the shape has ${sizes.length}`);
+  const count = sizes.includes(0) ? 0 : sizes.reduce((product, size) => product * size);
+  if (count > MAX_ITEMS) throw wrongValue(fn, 'the number of items', 'at most 2 ** 40', count);
+  return Fixed.shape(sizes, count);
+}
+
+function readComponents(fn: string, { name, size, components = 0 }: Parameter, values: readonly unknown[]): Fixed {
+  if (values.length !== size)
+    throw wrongLength(
+      fn,
+      name,
+      values.length,
+      `a plain array stands for one item, which has ${size} components; for several, pass a typed array`,
+    );
+  if (components > MAX_LIST)
+    throw rangeError(fn, `a formula reads only the first ${MAX_LIST} components of a plain array`);
+  return Fixed.list([...numbersIn(fn, name, values.slice(0, components))]);
+}
+
+/** `value` itself unless it is of these kinds. */
+export function readFixed(fn: string, parameter: Parameter, value: unknown): unknown {
+  const { name, role, components } = parameter;
+  if (value instanceof Fixed) return value;
+  if (role === 'table') return readTable(fn, name, value);
+  if (role === 'index') return readShape(fn, parameter, value);
+  if (role === 'scalar' && !['number', 'bigint', 'boolean'].includes(typeof value))
+    throw typeError(fn, `${name} must be a scalar, since the formula gives it no subscript, but it is ${show(value)}`);
+  return components !== undefined && Array.isArray(value) ? readComponents(fn, parameter, value) : value;
+}

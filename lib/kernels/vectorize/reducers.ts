@@ -1,0 +1,158 @@
+// A kernel's reductions: of all its items, along an axis, or by groups.
+
+import { readArray } from '../../checks/arrays';
+import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
+import { STORED } from '../../elements/stored';
+import { rangeError, wrongLength } from '../../errors';
+import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
+import { Fixed, tablesAmong } from '../../formula/fixed';
+import type { Reducing } from '../../formula/lower/reductions';
+import type { Variants } from '../../formula/variants';
+import { chunkOf, flatJob } from '../../reduce/driver';
+import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
+import type { ReductionName } from '../../reduce/kinds';
+import { type Request, readRequest, requireEntryPerItem } from '../../reduce/request';
+import type { TypedArray } from '../../types';
+import { modelOf, resultFor } from '../internal/results';
+import { type Matrix, reduceAxis } from '../reduce/axes';
+import { type AnyOptions, type Arrangement, readArrangement, readGroups } from '../reduce/options';
+import { compileGrouper, compileReducer } from '../reduce/programs';
+import { destinationFor, reduceFlat, typeOfResults } from '../reduce/results';
+import { Bits, inputsOf, readArguments, unwrap } from './arguments';
+import { Cache } from './cache';
+import type { Definition } from './definition';
+import { outsideOf } from './fixed';
+import type { Parameter } from './parameters';
+import { bytesOf, readRows } from './rows';
+
+const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mask.bytes : new Bits(mask));
+
+export class Reducers {
+  readonly #reducers = new Cache<Variants<CompiledReduction>>();
+  readonly #groupers = new Cache<Variants<CompiledGrouping>>();
+
+  constructor(readonly definition: Definition) {}
+
+  reduce(name: ReductionName, args: readonly unknown[], options: AnyOptions): unknown {
+    const { formula, parameters } = this.definition;
+    const { mask, skipNaN, by, out } = options;
+    const arrangement = readArrangement(name, options, formula.results.length);
+    const request = readRequest(name, { mask, skipNaN });
+    const values = unwrap(name, parameters, args, outsideOf(formula));
+    if (arrangement.groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
+    if (arrangement.components !== undefined) {
+      const rows = readRows(name, parameters, values, arrangement.components, true);
+      const matrix = this.#matrixOf(name, rows.hasOneForAll ? [...rows.values, rows.shape] : values);
+      return reduceAxis(request, matrix, arrangement.components, arrangement.axis, out);
+    }
+    const { items, columns, tables, programFor } = this.#matrixOf(name, values);
+    requireEntryPerItem(request, items);
+    return reduceFlat(
+      request,
+      flatJob(request.kind, programFor(request), [chunkOf(items, columns, request.mask)], tables),
+      out,
+    );
+  }
+
+  /** `hasRows` says that the formula's results are the components of a row. */
+  reduceGroups(
+    request: Request,
+    given: readonly unknown[],
+    { components, groups = 0 }: Arrangement,
+    by: unknown,
+    out: unknown,
+    hasRows = false,
+  ): TypedArray {
+    const { name, kind, mask, skipsNaN } = request;
+    const { formula, parameters } = this.definition;
+    const [keys, columns] = [readArray(name, 'by', by), components ?? 1];
+    requireCells(name, groups, columns * formula.results.length);
+    let values = [...given, keys.array, groups, ...(mask ? [asValue(mask)] : [])];
+    if (components !== undefined) {
+      const { rows, values: own, shape } = readRows(name, parameters, given, components);
+      for (const each of mask ? [keys, mask] : [keys])
+        if (each.length !== rows) throw wrongLength(name, each.name, each.length, `there are ${rows} rows`);
+      const along = { axis: 0, components: 1, isMask: false } as const;
+      values = [
+        ...own,
+        shape,
+        Fixed.table(keys, along),
+        groups,
+        ...(mask ? [Fixed.table(bytesOf(name, mask), along)] : []),
+      ];
+    }
+    const reducing = { ending: kind.ending, skipsNaN, counts: kind.divides };
+    const job = {
+      ...this.#groupJob(name, values, mask !== undefined, request.key, reducing),
+      groups,
+      columns,
+      hasRows: hasRows || columns > 1,
+    };
+    const { program } = job;
+    const [model, length] = [modelOf(typeOfResults(kind, program)), groups * columns * program.contents.length];
+    const destination = () => destinationFor(request, program, model, out, length);
+    const { values: results, type, finish } = out === undefined ? withRoomFor(groups, destination) : destination();
+    reduceGroups(job, kind, skipsNaN, results, type);
+    return finish();
+  }
+
+  bincount(args: readonly unknown[], { groups: given, mask, out }: AnyOptions): Uint32Array {
+    const fn = 'bincount';
+    const { formula, parameters } = this.definition;
+    const groups = readGroups(fn, given);
+    requireCells(fn, groups, 1);
+    const masks = mask === undefined ? [] : [readMask(fn, 'mask', mask)];
+    const values = [...unwrap(fn, parameters, args, outsideOf(formula)), ...masks.map(asValue)];
+    const job = {
+      ...this.#groupJob(fn, values, masks.length > 0, -1 - masks.length),
+      groups,
+      columns: 1,
+      hasRows: false,
+    };
+    const total = job.chunks[0].items * job.program.keys;
+    if (total >= 2 ** 32) throw rangeError(fn, `there are ${total} values, but a Uint32Array counts under 2 ** 32`);
+    const destination = () => resultFor(fn, out, modelOf(STORED.uint32), groups) as Uint32Array;
+    const counts = out === undefined ? withRoomFor(groups, destination) : destination();
+    countKeys(job, counts);
+    return counts;
+  }
+
+  /** The formula's parameters, and one for each value that follows theirs. A message can name only keys or a mask. */
+  #parametersFor(values: readonly unknown[], isMasked = false): readonly Parameter[] {
+    const { parameters } = this.definition;
+    if (values.length === parameters.length) return parameters;
+    const nameAt = (i: number): string => (isMasked && i === values.length - 1 ? 'mask' : 'by');
+    return values.map((_, i) => parameters[i] ?? { name: nameAt(i), parameter: i, keys: [], size: 1 });
+  }
+
+  #matrixOf(fn: string, values: readonly unknown[]): Matrix {
+    const parameters = this.#parametersFor(values);
+    const { items, columns, programs } = readArguments(fn, parameters, values, this.#reducers);
+    const programFor = (request: Request): CompiledReduction => {
+      const variants =
+        programs.get(request.key) ??
+        programs.add(request.key, compileReducer(this.definition, inputsOf(parameters, programs.kinds), request));
+      return variants.programFor(values);
+    };
+    return { items, columns, tables: tablesAmong(values), programFor };
+  }
+
+  #groupJob(
+    fn: string,
+    values: readonly unknown[],
+    isMasked: boolean,
+    key: number,
+    reducing?: Reducing,
+  ): Pick<GroupJob, 'program' | 'tables' | 'chunks'> {
+    const parameters = this.#parametersFor(values, isMasked);
+    const { items, columns, programs } = readArguments(fn, parameters, values, this.#groupers);
+    const variants =
+      programs.get(key) ??
+      programs.add(key, compileGrouper(this.definition, inputsOf(parameters, programs.kinds), isMasked, reducing));
+    return {
+      program: variants.programFor(values),
+      tables: tablesAmong(values),
+      chunks: [{ items, read: () => columns }],
+    };
+  }
+}

@@ -1,0 +1,174 @@
+// Runs steps on a tile of items, one plain loop after another. Each value has a slot with a lane for each
+// item.
+#pragma once
+
+#include "formula/absorb.h"
+#include "formula/elements.h"
+
+namespace lanewise {
+namespace {
+
+inline ElementType element_of(LaneType type) {
+  using enum ElementType;
+  return type == LaneType::kI32   ? kInt32
+         : type == LaneType::kI64 ? kInt64
+         : type == LaneType::kF32 ? kFloat32
+                                  : kFloat64;
+}
+
+struct Interpreter {
+  const Plan& plan;
+  const Columns& columns;
+  const Extras& extras;
+  Reduction& reduction;
+  uint8_t** slots = nullptr;  // A load may point its slot at its column.
+  uint8_t* lasting = nullptr;
+  size_t lasting_bytes = 0;  // Of each such slot.
+  Cursor cursor = {};
+  Vec best = {};
+
+  uint8_t* memory_of(size_t slot) const { return lasting + (slot - plan.uniform_slots) * lasting_bytes; }
+
+  // Gives every uniform slot its value in all lanes.
+  void run_prologue() const {
+    for (const Step *step = plan.prologue.first, *end = step + plan.prologue.count; step < end; ++step) {
+      uint8_t* slot = slots[step->result];
+      const uint32_t number = step->arguments[0];
+      if (step->opcode == Opcode::kTable) {
+        write_table(slot, number);
+      } else if (step->opcode == Opcode::kConstant) {
+        store(slot, splat_word(uint64_t{step->arguments[1]} << 32 | number));
+      } else if (step->opcode == Opcode::kScalar) {
+        store(slot, splat_word(read<uint64_t>(extras.scalars.data + 8 * size_t{number})));
+      } else {
+        // A conversion reads or writes two vectors.
+        Vec result[2];
+        Vec operands[3][2];
+        for (size_t i = 0; i < 3 && (step->uniforms >> i & 1); ++i) {
+          memcpy(operands[i], slots[step->arguments[i]], sizeof operands[i]);
+          if (i > 0 || !takes_table(*step)) operands[i][1] = operands[i][0];
+        }
+        const auto bytes = [](Vec* vectors) { return reinterpret_cast<uint8_t*>(vectors); };
+        step->meaning(bytes(result), bytes(operands[0]), bytes(operands[1]), bytes(operands[2]), kLanes<4>,
+                      step->uniforms >> kFillShift << kFillShift);
+        store(slot, result[0]);
+      }
+    }
+  }
+
+  // False if a loop turns too often.
+  bool run(List<Step> steps, size_t first, size_t count) {
+    const size_t lanes = divide_up(count, kLanes<4>) * kLanes<4>;
+    size_t turns[kMaxDepth];
+    for (size_t next = 0; next < steps.count; ++next) {
+      const Step& step = steps.first[next];
+      const auto operand = [&](size_t i) { return slots[step.arguments[i]]; };
+      switch (step.opcode) {
+        using enum Opcode;
+        case kLoad:
+        case kLoadBits:
+        case kPosition: load_input(step, first, count, lanes); break;
+        case kStore:
+        case kStoreBits: store_output(step, first, count); break;
+        case kAbsorb:
+        case kAbsorbIf: absorb(step, count); break;
+        case kLoop: turns[step.depth] = 1; break;
+        case kAgain:
+          if (!any(operand(0), step.type, count)) break;
+          if (++turns[step.depth] > plan.max_turns) return false;
+          next = step.partner;
+          break;
+        case kWhen: next = any(operand(0), step.type, count) ? next : step.partner; break;
+        case kEnd: break;
+        default:
+          step.meaning(step.opcode == kSet ? operand(0) : slots[step.result], operand(0), operand(1),
+                       operand(2), lanes, step.uniforms);
+      }
+    }
+    return true;
+  }
+
+  static bool takes_table(const Step& step) {
+    return step.opcode >= Opcode::kRead && step.opcode <= Opcode::kLookUp;
+  }
+
+  void write_table(uint8_t* slot, size_t number) const {
+    TableValue table{};
+    if (number < plan.own_tables) {
+      table.data = plan.table_bytes + number * kLookUpBytes;
+      table.byte_length = kLookUpBytes;
+    } else {
+      const Whole whole = extras.tables[number - plan.own_tables];
+      table.data = whole.data;
+      table.byte_length = whole.byte_length;
+    }
+    if (table.byte_length < sizeof table.padded) {
+      for (size_t i = 0; i < table.byte_length; ++i) table.padded[i] = table.data[i];
+      table.data = slot + offsetof(TableValue, padded);
+    }
+    table.reach = lesser(table.byte_length, kMaxReach);
+    for (size_t i = 0; i < 4; ++i) table.lengths[i] = table.reach >> i;
+    table.last_word = greater(table.reach, 4) - 4;
+    write(slot, table);
+  }
+
+  // The lanes after the last item do not count, so no loop runs for their sake.
+  static bool any(const uint8_t* mask, LaneType type, size_t count) {
+    uint8_t seen = 0;
+    for (size_t item = 0; item < count; ++item) seen |= mask[item * (type == LaneType::kM64 ? 8 : 4)];
+    return seen != 0;
+  }
+
+  void load_input(const Step& step, size_t first, size_t count, size_t lanes) const {
+    uint8_t* slot = slots[step.result] = memory_of(step.result);
+    if (step.opcode == Opcode::kPosition) {
+      const uint64_t start = extras.origin + first;
+      if (step.type == LaneType::kF64) {
+        for (size_t i = 0; i < lanes; ++i) write(slot + 8 * i, double(int64_t(start + i)));
+      } else {
+        for (size_t i = 0; i < lanes; i += kLanes<4>)
+          store(slot + 4 * i, add<4>(lane_numbers<4>(), splat<4>(start + i)));
+      }
+      return;
+    }
+    const Column column = columns.inputs[step.arguments[0]];
+    const size_t bit = column.first_bit + first;
+    if (step.opcode == Opcode::kLoadBits) return load_bits(slot, column.data + bit / 8, bit % 8, count);
+    const auto element = static_cast<ElementType>(step.arguments[2]);
+    uint8_t* items = column.data + first * column.item_bytes + step.arguments[1];
+    // An ending reads no further than the last item.
+    const bool is_as_lanes = column.item_bytes >= 4 && column.item_bytes == width_of(element);
+    if (is_as_lanes && (count == lanes || plan.is_direct)) return void(slots[step.result] = items);
+    // Each field asks for its share of the next tile, so that memory stays busy throughout this one.
+    const uint8_t* share = items - step.arguments[1] + (column.item_bytes + step.arguments[1]) * count;
+    for (size_t at = 0; at < count * width_of(element); at += kCacheLineBytes) {
+      __builtin_prefetch(share + at);
+      asm volatile("");  // GCC drops a loop that only prefetches.
+    }
+    load_elements(slot, items, column.item_bytes, element, count);
+  }
+
+  void store_output(const Step& step, size_t first, size_t count) const {
+    const Column column = columns.outputs[step.arguments[1]];
+    const size_t bit = column.first_bit + first;
+    const uint8_t* lanes = slots[step.arguments[0]];
+    if (step.opcode == Opcode::kStoreBits) return store_bits(column.data + bit / 8, bit % 8, lanes, count);
+    store_elements(column.data + first * column.item_bytes + step.arguments[2], column.item_bytes,
+                   width_of(static_cast<ElementType>(step.arguments[3])), lanes, count);
+  }
+
+  void absorb(const Step& step, size_t count) {
+    const bool has_counts = step.opcode == Opcode::kAbsorbIf;
+    const uint32_t* numbers = step.arguments + 1 + has_counts;
+    Cursor at = cursor;
+    at.position += numbers[2];
+    at.is_fresh = at.is_fresh && numbers[2] == 0;
+    const Values values{slots[step.arguments[0]], has_counts ? slots[step.arguments[1]] : nullptr, count};
+    absorb_for(static_cast<Ending>(numbers[1]), element_of(step.type), has_counts)(
+        reduction.ring(numbers[0]), values, at,
+        reduction.is_one_long_column && numbers[0] == 0 ? &best : nullptr);
+  }
+};
+
+}  // namespace
+}  // namespace lanewise

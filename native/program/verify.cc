@@ -1,0 +1,225 @@
+// The verifier. Nothing after it checks a program again, and nothing before it is trusted.
+
+#include <algorithm>
+#include <functional>
+
+#include "contract/elements.h"
+#include "program/program.h"
+
+namespace lanewise {
+namespace {
+
+constexpr size_t kInstructionWords = 2 + kMaxArguments;
+constexpr size_t kMaxNodes = size_t{1} << 18;
+constexpr size_t kMaxItemBytes = size_t{1} << 27;
+constexpr size_t kMaxScalars = size_t{1} << 17;
+constexpr size_t kMaxTurns = size_t{1} << 24;
+
+// The type that a letter of a signature stands for.
+LaneType type_for(char letter, LaneType own) {
+  using enum LaneType;
+  const bool is_wide = lane_bytes(own) == 8;
+  switch (letter) {
+    case 'M': return is_wide ? kM64 : kM32;
+    case 'I': return is_wide ? kI64 : kI32;
+    case 'F': return is_wide ? kF64 : kF32;
+    case 'i': return kI32;
+    case 'l': return kI64;
+    case 'f': return kF32;
+    case 'd': return kF64;
+    case 'm': return kM32;
+    case 'w': return kM64;
+    case 't': return kTable;
+    default: return own;
+  }
+}
+
+class Verifier {
+ public:
+  explicit Verifier(std::span<const uint32_t> words) : words_(words) {}
+
+  Program run() {
+    read_header();
+    require(words_.size() % kInstructionWords == 0 && words_.size() / kInstructionWords <= kMaxNodes,
+            "it must be whole instructions, and not too many");
+    program_.nodes.reserve(words_.size() / kInstructionWords);
+    while (!words_.empty()) add(read_node());
+    require(regions_.empty(), "a region must end");
+    return std::move(program_);
+  }
+
+ private:
+  void require(bool holds, const char* rule) const {
+    if (!holds) refuse_program(program_.nodes.size(), rule);
+  }
+
+  size_t take(size_t most, const char* rule) {
+    require(!words_.empty() && words_[0] <= most, rule);
+    const size_t word = words_[0];
+    words_ = words_.subspan(1);
+    return word;
+  }
+
+  void read_header() {
+    const char* rule = "the header must be whole and within its limits";
+    program_.outputs = take(kMaxColumns, rule);
+    const size_t inputs = take(kMaxColumns, rule);
+    program_.scalars = take(kMaxScalars, rule);
+    const size_t own_tables = take(kMaxColumns, rule);
+    program_.tables = take(kMaxColumns, rule);
+    program_.max_turns = take(kMaxTurns, rule);
+    require(program_.max_turns > 0, rule);
+    program_.row_scalar = take(program_.scalars, rule);
+    for (size_t i = 0; i < program_.outputs + inputs; ++i)
+      program_.item_bytes.push_back(take(kMaxItemBytes, rule));
+    for (size_t i = 0; i < own_tables * kLookUpBytes / 4; ++i)
+      program_.table_words.push_back(take(UINT32_MAX, rule));
+  }
+
+  Node read_node() {
+    Node node{};
+    node.opcode = static_cast<Opcode>(take(std::size(kRowsOfOperations) - 1, "the opcode must exist"));
+    node.type = static_cast<LaneType>(take(static_cast<size_t>(LaneType::kM64), "the type must exist"));
+    for (uint32_t& argument : node.arguments) argument = take(UINT32_MAX, "");
+    return node;
+  }
+
+  void add(Node node) {
+    const Row& row = node.row();
+    require(is_among(node.type, row.types), "the operation must have that type");
+    require(!has_effects_ || row.role == Role::kEffect, "effects must come last");
+    require(regions_.empty() || (row.role != Role::kEffect && row.role != Role::kInput),
+            "loads and effects must be outside all regions");
+    has_effects_ = row.role == Role::kEffect;
+    node.result = type_for(row.signature[0], node.type);
+    node.is_uniform = row.role == Role::kPure;
+    node.is_shared = row.role == Role::kPure || row.role == Role::kCopy;
+    node.last_use = program_.nodes.size();
+    node.depth = regions_.size();
+    for (size_t i = 0; i < node.operands().size(); ++i)
+      check_operand(node, row.parameters()[i], node.arguments[i]);
+    require(
+        std::ranges::all_of(std::span(node.arguments).subspan(row.parameters().size()), std::logical_not{}),
+        "the arguments that it does not take must be 0");
+    check_numbers(node);
+    if (node.opcode == Opcode::kShared) node.is_shared = true;
+    if (node.opcode == Opcode::kVariable) node.is_shared = node.numbers()[0] != 0;
+    is_in_scope_.push_back(row.has_result());
+    if (row.role == Role::kControl) follow_regions(node);
+    program_.nodes.push_back(node);
+  }
+
+  void check_operand(Node& node, char letter, size_t position) {
+    require(position < is_in_scope_.size() && is_in_scope_[position],
+            "an operand must be a value that is in scope");
+    Node& operand = program_.nodes[position];
+    require(operand.result == type_for(letter, node.type) &&
+                (operand.opcode == Opcode::kVariable) == (letter == 'V'),
+            "an operand must have the type of the signature");
+    const bool needs_lanes =
+        node.row().role == Role::kEffect || node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen;
+    require(!needs_lanes || !operand.is_uniform, "an effect or a region must not take a uniform value");
+    node.is_uniform = node.is_uniform && operand.is_uniform;
+    node.is_shared = node.is_shared && operand.is_shared;
+    operand.last_use = program_.nodes.size();
+  }
+
+  void check_element(const Node& node, uint32_t element, size_t offset, size_t item_bytes) const {
+    require(element <= static_cast<size_t>(ElementType::kInt24), "the element type must exist");
+    const size_t width = width_of(static_cast<ElementType>(element));
+    const bool is_half =
+        static_cast<ElementType>(element) == ElementType::kFloat16 && node.opcode != Opcode::kStore;
+    require(width >= 4 ? width == lane_bytes(node.type)
+                       : node.type == (is_half ? LaneType::kF32 : LaneType::kI32),
+            "the element must suit the lanes");
+    require(offset + width <= item_bytes, "the element must lie within its item");
+  }
+
+  void check_read(const Node& node, const uint32_t* numbers) const {
+    const bool converts =
+        node.type == LaneType::kF32 && numbers[0] <= static_cast<size_t>(ElementType::kUint16);
+    if (!converts) check_element(node, numbers[0], 0, 8);
+    require(numbers[0] <= static_cast<size_t>(ElementType::kFloat64), "a table must have a class of its own");
+    require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
+    require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
+  }
+
+  size_t input_bytes(size_t input) const {
+    require(input < program_.item_bytes.size() - program_.outputs, "the input must exist");
+    return program_.item_bytes[program_.outputs + input];
+  }
+
+  size_t output_bytes(size_t output) const {
+    require(output < program_.outputs, "the output must exist");
+    return program_.item_bytes[output];
+  }
+
+  void check_numbers(const Node& node) const {
+    const uint32_t* numbers = node.numbers();
+    const size_t tables = program_.own_tables() + program_.tables;
+    switch (node.opcode) {
+      using enum Opcode;
+      case kConstant:
+        require(lane_bytes(node.type) == 8 || numbers[0] == numbers[1], "32 bits must be given twice");
+        return require(!is_among(node.type, kMasks) || node.bits() + 1 <= 1,
+                       "a mask must be all ones or zeros");
+      case kScalar: return require(numbers[0] < program_.scalars, "the scalar must exist");
+      case kVariable: return require(numbers[0] <= 1, "a variable is shared or not");
+      case kTable: return require(numbers[0] < tables, "the table must exist");
+      case kLoad: return check_element(node, numbers[2], numbers[1], input_bytes(numbers[0]));
+      case kStore: return check_element(node, numbers[2], numbers[1], output_bytes(numbers[0]));
+      case kRead:
+      case kReadRun:
+      case kReadFar: return check_read(node, numbers);
+      case kLoadBits: return require(input_bytes(numbers[0]) == 0, "the column must be of bits");
+      case kStoreBits: return require(output_bytes(numbers[0]) == 0, "the column must be of bits");
+      case kAbsorb:
+      case kAbsorbIf: return check_ending(node, numbers[0], numbers[1]);
+      default: return;
+    }
+  }
+
+  void check_ending(const Node& node, size_t ring, size_t ending) const {
+    const auto is = [ending](Ending known) { return ending == static_cast<size_t>(known); };
+    require(program_.outputs == 0, "a program must either store or reduce");
+    require(is(Ending::kSum) || is(Ending::kLeast) || is(Ending::kGreatest) || is(Ending::kFirstLeast) ||
+                is(Ending::kFirstGreatest) || (is(Ending::kWideSum) && node.type == LaneType::kF32),
+            "the ending must exist");
+    require(ring < kMaxRings * kMaxResults, "the ring must exist");
+    require(ring % kMaxRings == 0 || is(Ending::kSum), "a result's second ring must be a sum");
+  }
+
+  void follow_regions(Node& node) {
+    auto& nodes = program_.nodes;
+    if (node.opcode == Opcode::kSet) return;
+    if (node.opcode == Opcode::kLoop || node.opcode == Opcode::kWhen) {
+      require(regions_.size() < kMaxDepth, "regions must not lie too deep");
+      return regions_.push_back(nodes.size());
+    }
+    const bool is_loop = node.opcode == Opcode::kAgain;
+    require(!regions_.empty() && (nodes[regions_.back()].opcode == Opcode::kLoop) == is_loop,
+            "a region must have begun");
+    const size_t start = node.partner = regions_.back();
+    regions_.pop_back();
+    node.depth = regions_.size();
+    nodes[start].partner = nodes.size();
+    for (size_t inner = start; inner < nodes.size(); ++inner) {
+      is_in_scope_[inner] = false;
+      for (const uint32_t operand : nodes[inner].operands()) {
+        if (is_loop && operand < start) nodes[operand].last_use = nodes.size();
+      }
+    }
+  }
+
+  std::span<const uint32_t> words_;
+  Program program_;
+  std::vector<bool> is_in_scope_;
+  std::vector<size_t> regions_;  // Where each open one starts.
+  bool has_effects_ = false;
+};
+
+}  // namespace
+
+Program verify(std::span<const uint32_t> words) { return Verifier(words).run(); }
+
+}  // namespace lanewise

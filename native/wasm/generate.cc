@@ -1,0 +1,213 @@
+// A call of a meaning costs too much to make for each quad. So the calls cut a program into stages, each of
+// which is a loop over a lap's quads, and the values that cross a cut wait in buffers.
+
+#include "wasm/generate.h"
+
+#include <algorithm>
+
+#include "wasm/quad.h"
+
+namespace lanewise::wasm {
+namespace {
+
+constexpr size_t kLapItemsWithCalls = 64;
+// An engine takes at most 50,000 locals, and would be slow to compile nearly as many.
+constexpr size_t kMaxNodes = 16384;
+constexpr size_t kMaxUnrolledNodes = 24;
+
+class Generator {
+ public:
+  Generator(const Program& program, const Steps& steps, const Ports& ports)
+      : nodes_(program.nodes),
+        max_turns_(program.max_turns),
+        steps_(steps),
+        ports_(ports.ports),
+        places_(out_, program, steps, ports),
+        quad_(out_, program, places_),
+        first_pointers_(steps.plan().uniform_slots * kUniformBytes),
+        frame_bytes_(first_pointers_ + (ports_.size() * sizeof(Pointers) + 63) / 64 * 64) {
+    find_cuts();
+    const bool has_calls = std::ranges::count(is_cut_, true) > 0;
+    const size_t work = nodes_.size() - steps.plan().uniform_slots;
+    quads_ = work <= kMaxUnrolledNodes && !has_calls ? 4 : 2;
+    lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
+    find_buffers();
+    for (size_t port = 0; port < ports_.size(); ++port) pointers_.push_back(out_.new_integer());
+  }
+
+  Generated run() {
+    for (size_t port = 0; port < ports_.size(); ++port)
+      out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, next))).set(pointers_[port]);
+    if (!has_stages()) load_uniforms(0, nodes_.size());
+    out_.begin(Plain::kLoop);
+    size_t start = 0;
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      if (!is_cut_[i]) continue;
+      stage(start, i);
+      nodes_[i].row().role == Role::kPure ? call(i) : control(nodes_[i], true);
+      start = i + 1;
+    }
+    stage(start, nodes_.size());
+    for (size_t port = 0; port < ports_.size(); ++port) advance(port);
+    out_.add_to(Encoder::kLaps, -1).get(Encoder::kLaps).end_loop_unless_zero();
+    return {out_.integer(0).op(Plain::kEnd).module(), lap_items_, frame_bytes_};
+  }
+
+ private:
+  bool has_stages() const { return lap_items_ == kLapItemsWithCalls; }
+
+  // The calls are cuts, and so are both ends of each region around one.
+  void find_cuts() {
+    std::vector<size_t> regions;
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      const Node& node = nodes_[i];
+      is_cut_.push_back(!node.is_uniform && !quad_.has_instructions_for(node));
+      if (node.opcode == Opcode::kLoop || node.opcode == Opcode::kWhen) regions.push_back(i);
+      if (node.opcode == Opcode::kAgain || node.opcode == Opcode::kEnd) {
+        is_cut_[i] = is_cut_[node.partner];
+        regions.pop_back();
+      }
+      for (const size_t start : regions) is_cut_[start] = is_cut_[start] || is_cut_[i];
+    }
+  }
+
+  // Values that share a slot share a buffer, but only if they are of one width: else an early quad of the
+  // one would overwrite a later quad of the other.
+  void find_buffers() {
+    std::vector<size_t> stages;
+    std::map<std::pair<size_t, size_t>, size_t> by_slot;
+    const auto give_buffer = [&](size_t node) {
+      const size_t bytes = lap_items_ * lane_bytes(nodes_[node].result);
+      const auto [known, is_new] = by_slot.try_emplace({steps_.of(node).result, bytes}, frame_bytes_);
+      if (is_new) frame_bytes_ += bytes;
+      places_.buffers[node] = known->second;
+    };
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      stages.push_back(i == 0 ? 0 : stages.back() + (is_cut_[i] || is_cut_[i - 1]));
+      if (is_cut_[i] && nodes_[i].row().has_result()) give_buffer(i);
+      for (const uint32_t operand : nodes_[i].operands()) {
+        if (!nodes_[operand].is_uniform && stages[operand] != stages[i]) give_buffer(operand);
+      }
+    }
+  }
+
+  Address in_frame(size_t port, size_t field) const {
+    return {Encoder::kFrame, first_pointers_ + port * sizeof(Pointers) + field};
+  }
+
+  int32_t bytes_of(size_t port, size_t items) const {
+    return int32_t(ports_[port].item_bytes == 0 ? items / 8 : items * ports_[port].item_bytes);
+  }
+
+  void advance(size_t port) {
+    out_.add_to(pointers_[port], bytes_of(port, lap_items_));
+    if (ports_[port].kind != Port::kRing) return;
+    out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, start))).get(pointers_[port]);
+    out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, end))).get(pointers_[port]);
+    out_.op(Plain::kEqual).op(Plain::kSelect).set(pointers_[port]);
+  }
+
+  void load_uniforms(size_t start, size_t end) {
+    for (const Node& node : std::span(nodes_).subspan(start, end - start)) {
+      for (const uint32_t operand : node.operands()) {
+        if (nodes_[operand].is_uniform) places_.load_uniform(operand);
+      }
+    }
+  }
+
+  Address memory_of(size_t node) const {
+    return nodes_[node].is_uniform ? places_.uniform_slot(node)
+                                   : Address{Encoder::kFrame, places_.buffers[node].value_or(0)};
+  }
+
+  void call(size_t position) {
+    const auto operands = nodes_[position].operands();
+    for (size_t i = 0; i <= 3; ++i) {
+      const Address address = memory_of(i == 0 || i > operands.size() ? position : operands[i - 1]);
+      out_.get(address.base).integer(int32_t(address.offset)).op(Plain::kAdd);
+    }
+    const Step& step = steps_.of(position);
+    out_.integer(int32_t(lap_items_)).integer(int32_t(step.uniforms)).call(step.meaning);
+  }
+
+  void push_any(size_t mask, bool is_of_lap) {
+    const size_t vectors = halves_of(nodes_[mask].result) * (is_of_lap ? lap_items_ / kQuadItems : 1);
+    for (size_t i = 0; i < vectors; ++i) {
+      places_.push(is_of_lap ? Vector{{}, memory_of(mask).plus(16 * i)} : places_.of(mask, i));
+      if (i > 0) out_.op(Opcode::kOr, LaneType::kM32);
+    }
+    out_.op(Simd::kAnyTrue);
+  }
+
+  void control(const Node& node, bool is_of_lap) {
+    while (turns_.size() <= node.depth) turns_.push_back(out_.new_integer());
+    const Local turns = turns_[node.depth];
+    if (node.opcode == Opcode::kEnd) return void(out_.op(Plain::kEnd));
+    if (node.opcode == Opcode::kLoop) {
+      out_.integer(int32_t(max_turns_ + 1)).set(turns).begin(Plain::kLoop).add_to(turns, -1);
+      return void(
+          out_.get(turns).op(Plain::kIsZero).begin(Plain::kIf).integer(1).op(Plain::kReturn).op(Plain::kEnd));
+    }
+    push_any(node.arguments[0], is_of_lap);
+    node.opcode == Opcode::kWhen ? out_.begin(Plain::kIf) : out_.end_loop_unless_zero();
+  }
+
+  void write_quad(size_t start, size_t end) {
+    for (size_t i = start; i < end; ++i) {
+      const Node& node = nodes_[i];
+      const Role role = node.row().role;
+      if (node.is_uniform || role == Role::kEffect) continue;
+      if (role == Role::kInput)
+        places_.load_input(i);
+      else if (role == Role::kControl && node.opcode != Opcode::kSet)
+        control(node, false);
+      else
+        quad_.compute(i);
+    }
+    if (end == nodes_.size()) places_.store_outputs();
+  }
+
+  void stage(size_t start, size_t end) {
+    const auto stretch = std::span(nodes_).subspan(start, end - start);
+    if (std::ranges::all_of(stretch, &Node::is_uniform)) return;
+    for (size_t port = 0; port < ports_.size(); ++port) out_.get(pointers_[port]).set(places_.cursors[port]);
+    const size_t items = quads_ * kQuadItems;
+    if (has_stages()) {
+      load_uniforms(start, end);
+      for (const Local cursor : places_.buffer_cursors) out_.get(Encoder::kFrame).set(cursor);
+      out_.integer(int32_t(lap_items_ / items)).set(rounds_).begin(Plain::kLoop);
+    }
+    for (places_.quad = 0; places_.quad < quads_; ++places_.quad) write_quad(start, end);
+    if (!has_stages()) return;
+    for (size_t port = 0; port < ports_.size(); ++port)
+      out_.add_to(places_.cursors[port], bytes_of(port, items));
+    out_.add_to(places_.buffer_cursors[0], int32_t(4 * items))
+        .add_to(places_.buffer_cursors[1], int32_t(8 * items));
+    out_.add_to(rounds_, -1).get(rounds_).end_loop_unless_zero();
+  }
+
+  const std::vector<Node>& nodes_;
+  size_t max_turns_;
+  const Steps& steps_;
+  const std::vector<Port>& ports_;
+  Encoder out_;
+  Places places_;
+  Quad quad_;
+  size_t first_pointers_;  // In the frame.
+  size_t frame_bytes_;
+  std::vector<bool> is_cut_;
+  size_t quads_;  // In one round of a stage. They are at least two, which fill a byte of bits.
+  size_t lap_items_;
+  std::vector<Local> pointers_;  // By port, to the lap's first item.
+  std::vector<Local> turns_;     // By depth, those that a loop has left.
+  Local rounds_ = out_.new_integer();
+};
+
+}  // namespace
+
+Generated generate(const Program& program, const Steps& steps, const Ports& ports) {
+  if (ports.outputs.empty() || program.nodes.size() > kMaxNodes) return {};
+  return Generator(program, steps, ports).run();
+}
+
+}  // namespace lanewise::wasm

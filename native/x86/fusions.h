@@ -1,0 +1,27 @@
+// Pairs of a program's instructions that are one on x86.
+#pragma once
+
+#include "x86/lap.h"
+
+namespace lanewise::x86 {
+
+struct Fusion {
+  enum Kind : uint8_t {
+    kNone,
+    kMasked,   // A choice or an And, which becomes the mask of the arithmetic or the comparison before it.
+    kTernary,  // Two operations on bits.
+    kByte,     // A shift and an And that pick one byte.
+  };
+
+  Kind kind = kNone;
+  size_t at = 0;          // Which operand is the inner instruction.
+  bool is_inner = false;  // This node needs no instruction of its own.
+};
+
+// By node.
+std::vector<Fusion> find_fusions(const std::vector<Node>& nodes, bool has_masks);
+
+// The truth table that vpternlog needs for `outer`, with the inner operands first and the other one last.
+int truth_table(const Node& outer, const Node& inner, size_t at);
+
+}  // namespace lanewise::x86

@@ -1,0 +1,64 @@
+#include "x86/lifetimes.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lanewise::x86 {
+
+void drop_unused(Lap& lap) {
+  std::vector<bool> is_used(lap.values.size());
+  const auto is_needed = [&](const Op& op) {
+    if (op.kind == Op::kAssign) return bool{is_used[op.first]};
+    return !op.is_pure() || is_used[op.result];
+  };
+  // An assignment may come after the use of its variable, so one pass is not enough.
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (size_t i = lap.ops.size(); i-- > 0;) {
+      if (!is_needed(lap.ops[i])) continue;
+      for (const Id operand : lap.ops[i].operands()) {
+        if (operand != kNoValue && !is_used[operand]) is_used[operand] = has_grown = true;
+      }
+    }
+  }
+  std::erase_if(lap.ops, [&](const Op& op) { return !is_needed(op); });
+}
+
+Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
+  std::vector<size_t> made_at(lap.values.size());
+  std::vector<size_t> loops;
+  const auto note_uses = [&](const Op& op, size_t position, size_t made_before) {
+    for (const Id value : op.operands()) {
+      if (value != kNoValue && made_at[value] <= made_before) uses[value].push_back(position);
+    }
+  };
+  for (size_t i = 0; i < lap.ops.size(); ++i) {
+    const Op& op = lap.ops[i];
+    note_uses(op, i, i);
+    if (op.result != kNoValue) made_at[op.result] = i;
+    if (op.kind == Op::kLoop) loops.push_back(i);
+    if (op.kind != Op::kAgain) continue;
+    for (size_t inner = loops.back(); inner <= i; ++inner) note_uses(lap.ops[inner], i + 1, loops.back());
+    loop_ends[loops.back()] = i;
+    loops.pop_back();
+  }
+
+  // A value in memory needs a register only from its first use to its last.
+  std::vector<std::array<ptrdiff_t, 2>> changes(lap.ops.size() + 1);
+  for (Id value = 0; value < lap.values.size(); ++value) {
+    if (uses[value].empty() || lap.values[value].is_invariant) continue;
+    ++changes[lap.values[value].home ? uses[value].front() : made_at[value]][lap.values[value].is_mask()];
+    --changes[uses[value].back()][lap.values[value].is_mask()];
+  }
+  std::array<ptrdiff_t, 2> live = {};
+  for (const auto& change : changes) {
+    vectors = std::max<size_t>(vectors, live[0] += change[0]);
+    masks = std::max<size_t>(masks, live[1] += change[1]);
+  }
+}
+
+size_t Lifetimes::next_use(Id value, size_t position) const {
+  const auto next = std::ranges::upper_bound(uses[value], position);
+  return next == uses[value].end() ? kNever : *next;
+}
+
+}  // namespace lanewise::x86

@@ -1,0 +1,207 @@
+#include "x86/reads.h"
+
+#include <bit>
+
+#include "contract/elements.h"
+#include "x86/shuffles.h"
+
+namespace lanewise::x86 {
+namespace {
+
+constexpr Address kRunStart{Address::kRun};
+
+class Reader {
+ public:
+  Reader(Lap& lap, Registers& registers, const Node& node, size_t lanes)
+      : lap_(lap),
+        registers_(registers),
+        node_(node),
+        table_(registers.address_of(node.arguments[0])),
+        element_(static_cast<ElementType>(node.numbers()[0])),
+        width_(width_of(element_)),
+        stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0),
+        // Only whole vectors are permuted.
+        lanes_(stride_ > 1 && width_ <= 4 ? lap.full() : lanes) {}
+
+  size_t lanes() const { return lanes_; }
+
+  Parts read() {
+    const size_t step = stride_ * width_;
+    if (!node_.is_shared && (step == 0 || (step > 4 && step % 4 != 0))) return gather_all();
+    locate();
+    Parts parts = node_.is_shared ? Parts{broadcast()} : load_run();
+    for (Id& part : parts) {
+      // A register of its own, which the other way can overwrite.
+      if (lap_.values[part].home) part = lap_.emit({.kind = Op::kCopy, .second = part}, bytes());
+    }
+
+    const size_t start = lap_.ops.size();
+    lap_.ops.push_back({Op::kWhen});
+    registers_.enter_region();
+    is_rare_ = true;
+    for (size_t i = 0; i < parts.size(); ++i) {
+      const Id other = node_.is_shared ? fill() : gather(i);
+      lap_.ops.push_back({.kind = Op::kAssign, .first = parts[i], .second = other});
+    }
+    registers_.leave_region();
+    lap_.ops.push_back({Op::kEnd});
+    for (Op& op : std::span(lap_.ops).subspan(start + 1)) op.is_rare = true;
+    parts.resize(lap_.items / lanes_, Id{parts[0]});
+    return parts;
+  }
+
+ private:
+  size_t bytes() const { return lanes_ * lane_bytes(node_.type); }
+  Id apply(Opcode opcode, Id a, Id b) {
+    return lap_.compute(encoding_of(opcode, LaneType::kI32), 4 * lanes_, a, b);
+  }
+
+  // A constant of a rare way must not take a register from the usual one.
+  Id constant(uint64_t word) {
+    const Id invariant = lap_.splat(word);
+    return is_rare_ ? lap_.add({lap_.vector_bytes, lap_.values[invariant].home}) : invariant;
+  }
+  Id integer(uint32_t lane) { return constant(uint64_t{lane} << 32 | lane); }
+  Id fill() {
+    return node_.numbers()[1] == 0 ? integer(0)
+           : width_ == 8           ? constant(uint64_t{0x7ff8} << 48)
+                                   : integer(0x7fc00000);
+  }
+
+  Id field(size_t offset) {
+    return lap_.compute(broadcast_of(4), 4 * lanes_, kNoValue, lap_.few_bytes(table_.plus(offset)));
+  }
+
+  Id index_of(Id start, Id offset, size_t length) {
+    const auto of = [](Opcode opcode) { return encoding_of(opcode, LaneType::kI32); };
+    if (stride_ > 1) offset = lap_.compute(of(Opcode::kMultiply), length, offset, integer(stride_));
+    return lap_.compute(of(Opcode::kAdd), length, start, offset);
+  }
+
+  Id converted(Id integers) {
+    return node_.type == LaneType::kF32 ? apply(Opcode::kToFloat32, kNoValue, integers) : integers;
+  }
+
+  // From lanes that start with the element.
+  Id extended(Id words) {
+    if (width_ >= 4) return words;
+    if (!is_signed_integer(element_))
+      return converted(apply(Opcode::kAnd, words, integer((1 << 8 * width_) - 1)));
+    const Id spare_bits = integer(32 - 8 * width_);
+    return converted(
+        apply(Opcode::kShiftRightSigned, apply(Opcode::kShiftLeft, words, spare_bits), spare_bits));
+  }
+
+  void locate() {
+    Id index = registers_.get(node_.arguments[1], lanes_)[0];
+    Id doubt = kNoValue;
+    if (stride_ > 0) {
+      const auto [first, unless_consecutive] = registers_.first_and_doubt(node_.arguments[2], lanes_);
+      index = index_of(index, first, 16);
+      if (!node_.is_shared) doubt = unless_consecutive;
+    }
+    lap_.ops.push_back(
+        {.kind = Op::kLocate,
+         .encoding = lap_.has_masks() ? on_masks("kortestw", 0x0f98) : packed("vptest", 0x3817),
+         .length = width_,
+         .second = index,
+         .mask = doubt,
+         .address = table_,
+         .number = node_.is_shared ? width_ : lap_.items * stride_ * width_});
+  }
+
+  Id broadcast() {
+    const Encoding encoding =
+        width_ == 8 ? packed("vpbroadcastq", 0x3859, lap_.has_masks()) : broadcast_of(width_);
+    return extended(lap_.compute(encoding, bytes(), kNoValue, lap_.few_bytes(kRunStart)));
+  }
+
+  Parts load_run() {
+    const size_t step = stride_ * width_;
+    Parts parts;
+    if (step == 3) parts = load_triples(lap_, kRunStart);
+    for (size_t at = 0; step <= 2 && at < lap_.items * step; at += lanes_ * step) {
+      const Encoding extension = extension_of(stride_ == 1 ? element_ : ElementType::kUint16);
+      parts.push_back(lap_.compute(extension, bytes(), kNoValue, lap_.few_bytes(kRunStart.plus(at))));
+    }
+    for (size_t at = 0; step >= 4 && at < lap_.items * step; at += bytes())
+      parts.push_back(lap_.add({bytes(), kRunStart.plus(at)}));
+    const size_t lane = lane_bytes(node_.type);
+    if (step > lane) parts = every(lap_, parts, lane, step / lane, 0);
+    for (Id& part : parts) part = stride_ == 1 && width_ < 4 ? converted(part) : extended(part);
+    return parts;
+  }
+
+  // Under AVX2, only each lane's top bit says so.
+  Id is_inside(Id indices) {
+    const Id length = field(offsetof(TableValue, lengths) + 4 * size_t(std::countr_zero(width_)));
+    if (lap_.has_masks())
+      return lap_.compute(packed("vpcmpud", 0x3a1e).with_immediate(1), 4 * lanes_, indices, length, 2);
+    const Id inside = apply(Opcode::kAndNot, indices, apply(Opcode::kLess, length, indices));
+    return width_ == 8
+               ? lap_.compute(encoding_of(Opcode::kToInt64, LaneType::kI32), bytes(), kNoValue, inside)
+               : inside;
+  }
+
+  Id gather_words(Id indices, size_t scale, Id mask, Id otherwise) {
+    return lap_.emit({.kind = Op::kGather,
+                      .encoding = packed(width_ == 8 ? "vpgatherdq" : "vpgatherdd", 0x3890, width_ == 8),
+                      .length = bytes(),
+                      .first = indices,
+                      .third = otherwise,
+                      .mask = mask,
+                      .address = table_,
+                      .number = scale},
+                     bytes());
+  }
+
+  Id gather(size_t part) {
+    const auto operand = [&](size_t i) { return registers_.get(node_.arguments[i], lanes_)[part]; };
+    const Id indices = stride_ == 0 ? operand(1) : index_of(operand(1), operand(2), 4 * lanes_);
+    const Id inside = is_inside(indices);
+    if (width_ >= 4) return gather_words(indices, width_, inside, fill());
+
+    // The last few elements come from the table's last whole word.
+    const Id offsets = width_ == 1 ? indices : apply(Opcode::kAdd, indices, indices);
+    const Id starts =
+        lap_.compute(packed("vpminud", 0x383b), bytes(), offsets, field(offsetof(TableValue, last_word)));
+    const Id spent = lap_.emit({.kind = Op::kCopy, .second = inside}, lap_.values[inside].bytes);
+    const Id words = gather_words(starts, 1, spent, integer(0));
+    const Id shifts = apply(Opcode::kShiftLeft, apply(Opcode::kSubtract, offsets, starts), integer(3));
+    const Id values = extended(apply(Opcode::kShiftRight, words, shifts));
+    if (node_.numbers()[1] == 0) return values;
+    return lap_.emit({.kind = Op::kCompute,
+                      .encoding = lap_.blend(false),
+                      .length = bytes(),
+                      .first = fill(),
+                      .second = values,
+                      .mask = inside},
+                     bytes());
+  }
+
+  Parts gather_all() {
+    Parts parts;
+    for (size_t i = 0; i < lap_.items / lanes_; ++i) parts.push_back(gather(i));
+    return parts;
+  }
+
+  Lap& lap_;
+  Registers& registers_;
+  const Node& node_;
+  Address table_;
+  ElementType element_;
+  size_t width_;
+  size_t stride_;  // Zero for a Read.
+  size_t lanes_;
+  bool is_rare_ = false;
+};
+
+}  // namespace
+
+void select_read(Lap& lap, Registers& registers, const std::vector<Node>& nodes, size_t position,
+                 size_t lanes) {
+  Reader reader(lap, registers, nodes[position], lanes);
+  registers.set(position, reader.lanes(), reader.read());
+}
+
+}  // namespace lanewise::x86

@@ -1,0 +1,70 @@
+// A program's values as registers of a lap, with the loads and stores that this takes.
+//
+// A value of 64-bit lanes has a register for each half of a vector's 32-bit lanes. One of 32-bit lanes has
+// full registers, or half ones that match those, or both: each form is made when an instruction first asks
+// for it.
+#pragma once
+
+#include <tuple>
+
+#include "program/ports.h"
+#include "x86/lap.h"
+
+namespace lanewise::x86 {
+
+// The instruction that loads narrow elements into lanes.
+Encoding extension_of(ElementType element);
+
+class Registers {
+ public:
+  Registers(Lap& lap, const Program& program, const Steps& steps, const Ports& ports);
+
+  // With `lanes` items in each register.
+  Parts get(size_t node, size_t lanes);
+  void set(size_t node, size_t lanes, Parts parts);
+
+  // Where a value's lanes lie side by side, as a call takes and leaves them.
+  Address address_of(size_t node);
+  void set_address(size_t node, Address address) { addresses_[node] = address; }
+
+  // Keeps a shared number in the frame, for all laps.
+  void make_invariant(size_t node);
+
+  // For a ReadRun's offsets: a register whose first lane is the first, and one that has a bit set unless the
+  // others count on from that. A position needs none.
+  std::pair<Id, Id> first_and_doubt(size_t node, size_t lanes);
+
+  void store_outputs();
+
+  // What is made within a region may not exist after it.
+  void enter_region() { marks_.push_back(made_.size()); }
+  void leave_region();
+
+ private:
+  // A node, or a column's port counted on from the last node. Then the lanes, or for a column the size of its
+  // elements, and which of those these are: the step and the phase.
+  using Key = std::tuple<size_t, size_t, size_t, size_t>;
+
+  Parts remember(const Key& key, Parts parts);
+  Parts make(size_t node, size_t lanes);
+  Parts load(size_t node, size_t lanes);
+  Id first_position(size_t node);
+  Parts load_bits(Address from, size_t lanes);
+  Parts load_field(size_t port, size_t element_bytes, size_t step, size_t phase);
+  Parts in_memory(Address from, size_t count, size_t bytes);
+  Parts as_lanes(size_t node);
+  void add_to_ring(size_t port, size_t node);
+  void store(Address to, Id value, size_t bytes, bool may_stream);
+
+  Lap& lap_;
+  const Program& program_;
+  const Steps& steps_;
+  const Ports& ports_;
+  std::vector<std::optional<Address>> addresses_;
+  std::map<size_t, Id> invariants_;
+  std::map<Key, Parts> known_;
+  std::vector<Key> made_;
+  std::vector<size_t> marks_;
+};
+
+}  // namespace lanewise::x86

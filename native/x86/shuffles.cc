@@ -1,0 +1,246 @@
+#include "x86/shuffles.h"
+
+#include <algorithm>
+
+namespace lanewise::x86 {
+namespace {
+
+constexpr Encoding kPermute = packed("vpermd", 0x3836);
+constexpr Encoding kPermuteTwo = packed("vpermi2d", 0x3876).with(&Encoding::overwrites, true);
+constexpr Encoding kBlend = packed("vpblendd", 0x3a02);
+constexpr Encoding kShuffleBytes = packed("vpshufb", 0x3800);
+
+std::vector<Id> sources_of(const std::vector<Pick>& picks) {
+  std::vector<Id> sources;
+  for (const Pick& pick : picks) {
+    if (pick.source != kNoValue && std::ranges::find(sources, pick.source) == sources.end())
+      sources.push_back(pick.source);
+  }
+  return sources;
+}
+
+// Brings the picks of `source` to their own lanes, in a register that they then name.
+void move_home(Lap& lap, std::vector<Pick>& picks, Id source) {
+  bool is_home = true;
+  for (size_t i = 0; i < picks.size(); ++i) is_home &= picks[i].source != source || picks[i].lane == i;
+  if (is_home) return;
+  const Id indices = lap.constant([&](size_t i) { return picks[i].source == source ? picks[i].lane : 0; });
+  const Id moved = lap.compute(kPermute, lap.vector_bytes, indices, source);
+  for (size_t i = 0; i < picks.size(); ++i) {
+    if (picks[i].source == source) picks[i] = {moved, i};
+  }
+}
+
+// Each step takes the picks of one more source into the register of those before.
+void merge_by_permutes(Lap& lap, std::vector<Pick>& picks) {
+  const std::vector<Id> sources = sources_of(picks);
+  Id merged = sources[0];
+  for (const Id next : std::span(sources).subspan(1)) {
+    const Id indices =
+        lap.constant([&](size_t i) { return picks[i].lane + (picks[i].source == next ? lap.full() : 0); });
+    const Id both = lap.emit({.kind = Op::kCompute,
+                              .encoding = kPermuteTwo,
+                              .length = lap.vector_bytes,
+                              .first = merged,
+                              .second = next,
+                              .third = indices},
+                             lap.vector_bytes);
+    for (size_t i = 0; i < picks.size(); ++i) {
+      if (picks[i].source == merged || picks[i].source == next) picks[i] = {both, i};
+    }
+    merged = both;
+  }
+}
+
+// Two sources that are wanted for different lanes become one by a blend, which costs far less than a permute.
+void merge_by_blends(Lap& lap, std::vector<Pick>& picks) {
+  const auto lanes_of = [&](Id source) {
+    int lanes = 0;
+    for (const Pick& pick : picks) lanes |= int{pick.source == source} << pick.lane;
+    return lanes;
+  };
+  std::vector<Id> groups;
+  for (const Id source : sources_of(picks)) {
+    const auto group =
+        std::ranges::find_if(groups, [&](Id other) { return (lanes_of(other) & lanes_of(source)) == 0; });
+    if (group == groups.end()) {
+      groups.push_back(source);
+      continue;
+    }
+    const Id both = lap.compute(kBlend.with_immediate(lanes_of(source)), lap.vector_bytes, *group, source);
+    for (Pick& pick : picks) {
+      if (pick.source == *group || pick.source == source) pick.source = both;
+    }
+    *group = both;
+  }
+}
+
+// `vectors` registers, in which 32-bit lane i, counted through all of them, is `pick_of(i)`.
+Parts route_all(Lap& lap, size_t vectors, auto pick_of) {
+  Parts routed;
+  for (size_t vector = 0; vector < vectors; ++vector) {
+    std::vector<Pick> picks(lap.full());
+    for (size_t i = 0; i < picks.size(); ++i) picks[i] = pick_of(vector * lap.full() + i);
+    routed.push_back(route(lap, picks));
+  }
+  return routed;
+}
+
+Pick lane_among(const Lap& lap, const Parts& vectors, size_t lane) {
+  return {vectors[lane / lap.full()], lane % lap.full()};
+}
+
+// A vector whose byte i, in each cell of 16, is that cell's `byte_of(i)`.
+Id byte_controls(Lap& lap, auto byte_of) {
+  return lap.constant([&](size_t lane) {
+    uint32_t bytes = 0;
+    for (size_t i = 0; i < 4; ++i) bytes |= uint32_t(byte_of(lane % 4 * 4 + i)) << (8 * i);
+    return bytes;
+  });
+}
+
+// The low cells of two AVX2 vectors, and their high ones. A vpermd would cost twice as much on Zen.
+std::array<Id, 2> swap_cells(Lap& lap, Id a, Id b) {
+  constexpr Encoding kCells = packed("vperm2f128", 0x3a06);
+  return {lap.compute(kCells.with_immediate(0x20), 32, a, b),
+          lap.compute(kCells.with_immediate(0x31), 32, a, b)};
+}
+
+// Within each cell, the elements of the low or high halves of `a` and `b` take turns.
+Id unpack(Lap& lap, bool is_high, size_t element_bytes, Id a, Id b) {
+  const Encodings both = floats(is_high ? "vunpckh" : "vunpckl", 0x0f14 + is_high);
+  return lap.compute(both[element_bytes == 8 ? LaneType::kF64 : LaneType::kF32], 32, a, b);
+}
+
+Parts zip(Lap& lap, const Parts& evens, const Parts& odds, size_t element_bytes) {
+  Parts vectors;
+  for (size_t i = 0; i < evens.size(); ++i) {
+    const Id low = unpack(lap, false, element_bytes, evens[i], odds[i]);
+    for (const Id vector : swap_cells(lap, low, unpack(lap, true, element_bytes, evens[i], odds[i])))
+      vectors.push_back(vector);
+  }
+  return vectors;
+}
+
+}  // namespace
+
+Id route(Lap& lap, std::vector<Pick> picks) {
+  picks.resize(lap.full());
+  lap.has_masks() ? merge_by_permutes(lap, picks) : merge_by_blends(lap, picks);
+  for (const Id source : sources_of(picks)) move_home(lap, picks, source);
+  if (!lap.has_masks()) merge_by_blends(lap, picks);
+  return sources_of(picks)[0];
+}
+
+Parts split(Lap& lap, const Parts& parts) {
+  const Encoding extract =
+      lap.has_masks() ? packed("vextractf64x4", 0x3a1b, true) : packed("vextractf128", 0x3a19);
+  Parts halves;
+  for (const Id part : parts) {
+    halves.push_back(part);
+    halves.push_back(
+        lap.values[part].is_mask()
+            ? lap.compute(on_masks("kshiftrw", 0x3a30, 0x66).with(&Encoding::w, true).with_immediate(8), 16,
+                          kNoValue, part, 2)
+            : lap.compute(to_rm(extract).with_immediate(1), lap.vector_bytes, kNoValue, part,
+                          lap.vector_bytes / 2));
+  }
+  return halves;
+}
+
+Parts join(Lap& lap, const Parts& halves) {
+  const Encoding insert =
+      lap.has_masks() ? packed("vinsertf64x4", 0x3a1a, true) : packed("vinsertf128", 0x3a18);
+  Parts parts;
+  for (size_t i = 0; i < halves.size(); i += 2) {
+    parts.push_back(lap.values[halves[i]].is_mask()
+                        ? lap.compute(on_masks("kunpckbw", 0x0f4b, 0x66), 32, halves[i + 1], halves[i], 2)
+                        : lap.compute(insert.with_immediate(1), lap.vector_bytes, halves[i], halves[i + 1]));
+  }
+  return parts;
+}
+
+Parts every(Lap& lap, const Parts& vectors, size_t element_bytes, size_t step, size_t phase) {
+  const size_t lanes = element_bytes / 4;
+  return route_all(lap, vectors.size() / step, [&](size_t i) {
+    return lane_among(lap, vectors, (i / lanes * step + phase) * lanes + i % lanes);
+  });
+}
+
+std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes) {
+  constexpr Encoding kPick = floats("vshuf", 0x0fc6)[LaneType::kF32];
+  std::array<Parts, 2> sides;
+  for (size_t i = 0; i < vectors.size(); i += 2) {
+    const auto [low, high] = swap_cells(lap, vectors[i], vectors[i + 1]);
+    for (const bool is_odd : {false, true})
+      sides[is_odd].push_back(element_bytes == 8
+                                  ? unpack(lap, is_odd, 8, low, high)
+                                  : lap.compute(kPick.with_immediate(is_odd ? 0xdd : 0x88), 32, low, high));
+  }
+  return sides;
+}
+
+Parts interleave(Lap& lap, std::vector<Parts> fields, size_t element_bytes) {
+  // Four fields are the first and third, interleaved with the second and fourth. That takes the fewest
+  // permutes.
+  if (fields.size() > 2 && fields.size() % 2 == 0) {
+    std::vector<Parts> sides[2];
+    for (size_t i = 0; i < fields.size(); ++i) sides[i % 2].push_back(fields[i]);
+    fields = {interleave(lap, sides[0], element_bytes), interleave(lap, sides[1], element_bytes)};
+  }
+  if (fields.size() == 2 && !lap.has_masks()) return zip(lap, fields[0], fields[1], element_bytes);
+  const size_t lanes = element_bytes / 4;
+  const size_t count = fields.size();
+  // The lanes of an odd number of fields all end in different places of their vectors. So one permute for
+  // each register brings them there, and blends do the rest.
+  const bool is_blended = !lap.has_masks() && count % 2 == 1;
+  const auto place_of = [&](size_t field, size_t lane) {
+    return ((lane / lanes * count + field) * lanes + lane % lanes) % lap.full();
+  };
+  for (size_t field = 0; field < count && is_blended; ++field) {
+    for (Id& part : fields[field]) {
+      std::vector<Pick> picks(lap.full());
+      for (size_t lane = 0; lane < picks.size(); ++lane) picks[place_of(field, lane)] = {part, lane};
+      part = route(lap, picks);
+    }
+  }
+  return route_all(lap, count * fields[0].size(), [&](size_t i) {
+    const size_t element = i / lanes;
+    const Pick pick = lane_among(lap, fields[element % count], element / count * lanes + i % lanes);
+    return is_blended ? Pick{pick.source, i % lap.full()} : pick;
+  });
+}
+
+std::vector<Pick> compress(Lap& lap, const Parts& parts, size_t bytes) {
+  // Each cell repeats its own bytes as often as they fit. Neighbouring registers use different copies, and
+  // can so be blended.
+  const Id controls = byte_controls(lap, [=](size_t i) { return i / bytes % 4 * 4 + i % bytes; });
+  std::vector<Pick> picks;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const Id cells = lap.compute(kShuffleBytes, lap.vector_bytes, parts[part], controls);
+    for (size_t cell = 0; cell < lap.full(); cell += 4) {
+      for (size_t lane = 0; lane < bytes; ++lane)
+        picks.push_back({cells, cell + part % (4 / bytes) * bytes + lane});
+    }
+  }
+  return picks;
+}
+
+Parts load_triples(Lap& lap, Address from) {
+  const size_t half_bytes = lap.vector_bytes / 2;
+  const size_t span = 3 * lap.full();
+  const Id controls = byte_controls(lap, [](size_t i) { return i % 4 == 3 ? 0x80 : i / 4 * 3 + i % 4; });
+  Parts parts;
+  for (size_t first = 0; first < 3 * lap.items; first += span) {
+    // The two halves overlap, so that neither reads beyond the items.
+    const Id both = join(lap, {lap.add({half_bytes, from.plus(first)}),
+                               lap.add({half_bytes, from.plus(first + span - half_bytes)})})[0];
+    std::vector<Pick> picks(lap.full());
+    for (size_t i = 0; i < span / 4; ++i)
+      picks[i / 3 * 4 + i % 3] = {both, i < lap.half() ? i : i + lap.full() - span / 4};
+    parts.push_back(lap.compute(kShuffleBytes, lap.vector_bytes, route(lap, picks), controls));
+  }
+  return parts;
+}
+
+}  // namespace lanewise::x86

@@ -1,0 +1,108 @@
+// What the x86 encoder meant to write, against what objdump reads in its bytes.
+
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import lanewise, { configure, runtime, vectorize } from 'lanewise';
+import { expect, test } from 'vitest';
+import { addon } from './support/addon.mjs';
+import { ROOT } from './support/expect.mjs';
+import { encode, formOf, randomRegions } from './support/programs.mjs';
+import { Random } from './support/random.mjs';
+import { cases } from './sweep/sweep.mjs';
+
+const TIERS = runtime().tiers.filter((tier) => tier === 'avx2' || tier === 'avx512');
+const GENERAL = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
+const LENGTHS = { x: 16, y: 32, z: 64 };
+const RELATIONS = { eq: 0, lt: 1, le: 2, ge: 13, gt: 14 };
+
+/** One name for both of an instruction's forms. */
+const unaliased = (name) => name.replace('vrndscale', 'vround').replace(/^(vp(?:andn?|or|xor))[dq]$/, '$1');
+
+function operandOf(text) {
+  const bare = text.replace(/^\w+ PTR /, '');
+  if (/^[xyz]mm/.test(bare)) return `v${bare.slice(3)}`;
+  const [, base, index, scale] = bare.match(/^\[(\w+)\+(\wmm\d+)\*(\d)\]$/) ?? [];
+  if (index) return `[${operandOf(base)}+${operandOf(index)}*${scale}]`;
+  if (bare[0] === '[') return `[${operandOf(bare.match(/\w+/)[0])}+${Number(bare.match(/\+(\w+)/)?.[1] ?? 0)}]`;
+  if (bare.startsWith('0x')) return `${BigInt.asIntN(32, BigInt(bare))}`;
+  const general = GENERAL.indexOf(bare === 'cl' ? 'cx' : bare.slice(1));
+  return general >= 0 ? `r${general}` : bare.replace(/d$/, '');
+}
+
+/** A line of objdump's, as the listing would have it. */
+function inOurWords(line) {
+  const [, spelled, rest] = line.match(/^(\S+)\s*(.*)$/);
+  if (spelled[0] === 'j') return spelled;
+  const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(\w\w)(p[sd]|ud)$/) ?? [];
+  const name = relation ? stem + suffix : unaliased(spelled);
+  const operands = rest
+    .replace('{z}', '')
+    .split(/[,{]/)
+    .filter(Boolean)
+    .map((each) => operandOf(each.replace('}', '')));
+  const widest = Math.max(
+    0,
+    ...Array.from(rest.matchAll(/\b([xyz])mm/gi), ([, letter]) => LENGTHS[letter.toLowerCase()]),
+  );
+  const head = `${name}${rest.includes('{z}') ? '{z}' : ''}${widest > 0 ? `/${widest}` : ''}`;
+  return [head, ...operands, ...(relation ? [RELATIONS[relation]] : [])].join(' ');
+}
+
+/** For an instruction on masks alone, the length is only part of its opcode. */
+const tidied = (line) => line.replace(/^\w+/, unaliased).replace(/^(k\w+)\/\d+/, '$1');
+
+/** The words of many programs: those of the sweep, some with regions, and a few that chance seldom gives. */
+function manyPrograms() {
+  const [random, programs, { prepare }] = [new Random(23), [], addon];
+  addon.prepare = (words) => prepare(programs[programs.push(words) - 1]);
+  configure({ tier: TIERS[0], jit: true });
+  for (let round = 0; round < 600; round++) {
+    const name = random.pick(['vectorize', 'vectorize', 'vectorize', 'indexed', 'convert', 'mean']);
+    const {
+      args,
+      options,
+      call = lanewise[name],
+    } = cases[name].trial(random, random.pick(cases[name].types), name === 'indexed' ? 70 : 1);
+    call(...args, options);
+  }
+  const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
+  vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
+  vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);
+  lanewise.convert(Uint16Array.of(1), 'float32', { from: 'float16' });
+  addon.prepare = prepare;
+  // The interpreter stores these, and so takes the mask as lanes.
+  const twice = formOf({ outputs: [0], inputs: [0] }, (op) => [
+    op('loadBits', 'm32', 0),
+    op('storeBits', 'm32', 0, 0),
+    op('storeBits', 'm32', 0, 0),
+  ]);
+  return [...programs, encode(twice), ...random.list(15, () => encode(randomRegions(random).form))];
+}
+
+test.runIf(TIERS.length > 0)('objdump reads each instruction as the encoder lists it', () => {
+  const [programs, seen] = [manyPrograms(), new Set()];
+  for (const tier of TIERS) {
+    configure({ tier });
+    const inspected = programs
+      .map((words) => addon.inspect(addon.prepare(words)).trim().split('\n'))
+      .filter(([lap]) => lap);
+    const file = `${ROOT}build/encoder-${tier}.bin`;
+    writeFileSync(file, Buffer.from(inspected.map(([, code]) => code).join(''), 'hex'));
+    const flags = ['-D', '-b', 'binary', '-m', 'i386:x86-64', '-M', 'intel', '--no-show-raw-insn', '--no-addresses'];
+    const text = execFileSync('objdump', [...flags, file], { encoding: 'utf8', maxBuffer: 2 ** 28 });
+    const theirs = Array.from(text.matchAll(/^\t(?:\{evex\} )?(.*?) *$/gm), ([, line]) => line);
+    const ours = inspected.flatMap((lines) => lines.slice(2));
+    const wrong = ours.findIndex((line, i) => tidied(line) !== inOurWords(theirs[i]));
+    expect([ours[wrong], theirs[wrong], ours.length]).toEqual([undefined, undefined, theirs.length]);
+    for (const line of ours) seen.add(line.match(/^\w+/)[0]);
+  }
+
+  // So that no encoding escapes the comparison.
+  const sources = ['contract/operations.def', ...readdirSync(`${ROOT}native/x86`).map((file) => `x86/${file}`)];
+  const spelled = sources.flatMap(
+    (file) => readFileSync(`${ROOT}native/${file}`, 'utf8').match(/(?<=")[vk][a-z0-9]+(?=")/g) ?? [],
+  );
+  const unseen = spelled.filter((name) => ![...seen].some((each) => each.startsWith(name)));
+  expect(spelled.length).toBeGreaterThan(60);
+  if (TIERS.length === 2) expect(unseen).toEqual([]);
+});

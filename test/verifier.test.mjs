@@ -1,0 +1,60 @@
+// The rules that a program must keep, each broken by hand.
+
+import { expect, test } from 'vitest';
+import { addon } from './support/addon.mjs';
+import { thrownBy } from './support/expect.mjs';
+import { callFor, ElementType, encode, formOf } from './support/programs.mjs';
+
+const { float64, int32 } = ElementType;
+const load = (op) => op('load', 'f64', 0, 0, float64);
+const isSet = (op) => op('equal', 'f64', load(op), op.f64(1));
+
+test.each([
+  ['an operand must be a value that is in scope', (op) => op('add', 'f64', load(op), 5)],
+  [
+    'an operand must be a value that is in scope',
+    (op) => {
+      op('when', 'm64', isSet(op));
+      const inner = op('add', 'f64', 0, 0);
+      op('end', 'm32');
+      op('add', 'f64', inner, 0);
+    },
+  ],
+  ['an operand must have the type of the signature', (op) => op('add', 'i64', load(op), 0)],
+  ['an operand must have the type of the signature', (op) => op('set', 'f64', load(op), 0)],
+  ['an operand must have the type of the signature', (op) => op('add', 'f64', op('variable', 'f64', load(op)), 0)],
+  ['the operation must have that type', (op) => op('divide', 'i32', op.i32(1), 0)],
+  ['the element must lie within its item', (op) => op('load', 'f64', 0, 1, float64)],
+  ['the element must suit the lanes', (op) => op('store', 'f64', load(op), 0, 0, int32)],
+  ['the input must exist', (op) => op('load', 'f64', 1, 0, float64)],
+  ['the output must exist', (op) => op('store', 'f64', load(op), 1, 0, float64)],
+  ['the column must be of bits', (op) => op('loadBits', 'm32', 0)],
+  ['the scalar must exist', (op) => op('scalar', 'f64', 0)],
+  ['the table must exist', (op) => op('table', 'i32', 1)],
+  ['the stride must be short', (op) => op('readRun', 'f64', op('table', 'i32', 0), op.i32(0), 1, float64, 0, 9)],
+  ['only a float may be NaN', (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), int32, 1)],
+  [
+    'a table must have a class of its own',
+    (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), ElementType.int24),
+  ],
+  ['a mask must be all ones or zeros', (op) => op('constant', 'm32', 1, 1)],
+  ['an effect or a region must not take a uniform value', (op) => op('store', 'f64', op.f64(1), 0, 0, float64)],
+  ['effects must come last', (op) => op('add', 'f64', op('store', 'f64', load(op), 0, 0, float64) - 1, 0)],
+  ['loads and effects must be outside all regions', (op) => [op('loop', 'm32'), load(op)]],
+  ['a region must end', (op) => op('loop', 'm32')],
+  ['a region must have begun', (op) => [op('when', 'm64', isSet(op)), op('again', 'm64', 2)]],
+  ['regions must not lie too deep', (op) => Array.from({ length: 33 }, () => op('loop', 'm32'))],
+  ['a program must either store or reduce', (op) => op('absorb', 'f64', load(op), 0, 0, 0)],
+])('the verifier says that %s', (rule, write) => {
+  expect(thrownBy(() => addon.prepare(encode(formOf({ outputs: [8], inputs: [8], tables: 1 }, write))))).toContain(
+    rule,
+  );
+});
+
+test('a handle that was never given is refused', () => {
+  const [form, x] = [
+    formOf({ outputs: [8], inputs: [8] }, (op) => op('store', 'f64', load(op), 0, 0, float64)),
+    Float64Array.of(1),
+  ];
+  expect(addon.evaluate(1, addon.prepare(encode(form)) + 1, ...callFor(form, x, [x]))).toBe(2 ** 30);
+});
