@@ -1,8 +1,10 @@
 // Usage: npm run bench:cliffs -- [NAME...]
-// Looks for shapes in which a tier is slower than the one below it, and for rows that slow down as they grow.
+// Looks for shapes in which a tier is slower than the one below it, or a reduction than its loop, and for rows
+// that slow down as they grow.
 
 import { configure, runtime } from 'lanewise';
 import { copySide } from './copy';
+import { acrossAxes } from './reductions';
 import { figure, isWanted, machine, progress, table } from './report';
 import { HEADLINE, ROWS } from './rows';
 import { allShapes } from './shapes';
@@ -56,4 +58,4 @@ async function acrossSizes(): Promise<void> {
 
 console.log(`${machine()}\n`);
 configure({ threads: 1 });
-acrossShapes().then(acrossSizes);
+acrossAxes(filters).then(acrossShapes).then(acrossSizes);

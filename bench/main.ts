@@ -1,6 +1,8 @@
 // Usage: npm run bench -- [NAME...]          the rows whose names contain a NAME, or all
 //        npm run bench:peers -- [NAME...]    the same among the headline rows, beside the Python libraries
 //        npm run bench:jobs -- [NAME...]     the whole jobs, and with --peers beside the Python libraries too
+//        npm run bench:loops -- [NAME...]    the same for the programs with loops and tables
+//        npm run bench:groups, bench:query and bench:order do the same for theirs
 // With --chart FILE, a run beside those also draws its results.
 
 import { execFileSync } from 'node:child_process';
@@ -9,28 +11,58 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runtime } from 'lanewise';
 import { drawChart, type Panel } from './chart';
+import { GROUP_JOBS, OTHER_KEYS } from './jobs/groups';
 import { JOBS } from './jobs/jobs';
+import { OTHER_ORDERS, SORT_JOBS } from './jobs/order';
+import { QUERIES } from './jobs/query';
+import { PROGRAMS } from './loops/programs';
 import { PACKAGES, SERVER } from './peers/client';
 import { figure, geometricMean, isWanted, machine, progress, sizeName, table } from './report';
 import { HEADLINE, ROWS } from './rows';
 
-const PEERS = ['Numba', 'numexpr', 'NumPy', 'PyTorch', 'Polars', 'pyarrow', 'PoCL'];
+const PEERS = ['Numba', 'numexpr', 'NumPy', 'PyTorch', 'Polars', 'DuckDB', 'pyarrow', 'PoCL'];
 
 /** Nanoseconds per item, by side. */
 type Times = Record<string, number>;
 
+interface Suite {
+  readonly script: string;
+  readonly sizes: number[];
+  readonly all: string[];
+  /** The rows that count towards the means. */
+  readonly headline: string[];
+}
+
 const { values, positionals } = parseArgs({
-  options: { chart: { type: 'string' }, jobs: { type: 'boolean' }, peers: { type: 'boolean' } },
+  options: { chart: { type: 'string' }, suite: { type: 'string', default: 'kernels' }, peers: { type: 'boolean' } },
   allowPositionals: true,
 });
-const { chart, jobs } = values;
+const { chart } = values;
+const jobs = values.suite !== 'kernels';
 const { tier, tiers } = runtime();
 const python = values.peers
   ? `${`${execFileSync(join(SERVER, '../../../scripts/conda-env'), PACKAGES)}`.trim()}/bin/python`
   : undefined;
-const suite = jobs
-  ? { script: 'jobs/measure.js', sizes: [2 ** 15, 2 ** 23], all: Object.keys(JOBS), headline: Object.keys(JOBS) }
-  : { script: 'measure.js', sizes: [2 ** 15, 2 ** 24], all: python ? HEADLINE : Object.keys(ROWS), headline: HEADLINE };
+const whole = (script: string, sizes: number[], rows: object, others = {}): Suite => ({
+  script,
+  sizes,
+  all: Object.keys({ ...rows, ...others }),
+  headline: Object.keys(rows),
+});
+const SUITES: Record<string, Suite> = {
+  kernels: {
+    script: 'measure.js',
+    sizes: [2 ** 15, 2 ** 24],
+    all: python ? HEADLINE : Object.keys(ROWS),
+    headline: HEADLINE,
+  },
+  jobs: whole('jobs/measure.js', [2 ** 15, 2 ** 23], JOBS),
+  loops: whole('loops/measure.js', [100 * 2 ** 10, 1000 * 2 ** 10], PROGRAMS),
+  groups: whole('jobs/measure.js', [2 ** 16, 2 ** 22], GROUP_JOBS, OTHER_KEYS),
+  query: whole('jobs/measure.js', [2 ** 20], QUERIES),
+  order: whole('jobs/measure.js', [2 ** 15, 2 ** 21], SORT_JOBS, OTHER_ORDERS),
+};
+const suite = SUITES[values.suite];
 const names = suite.all.filter((name) => isWanted(name, positionals));
 if (names.length === 0) throw new Error(`No row matches. The rows are: ${suite.all.join(', ')}`);
 
@@ -70,7 +102,7 @@ function report(items: number, results: Map<string, Times>): void {
     const [cap, note] = rival === 'copy' ? [1, ', each capped at 1,'] : [Infinity, ''];
     return `${rival} ÷ ours${note} ${figure(geometricMean(headline.map((times) => Math.min(cap, ratioTo(times, rival)))))}`;
   });
-  console.log(`Geometric means of the ${jobs ? 'jobs' : 'headline rows'}: ${means.join('; ')}.\n`);
+  console.log(`Geometric means of the ${headline.length} headline rows: ${means.join('; ')}.\n`);
 }
 
 console.log(`${machine()}\n${python ? execFileSync(python, ['-B', SERVER, '--versions']) : ''}`);

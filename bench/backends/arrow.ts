@@ -35,20 +35,16 @@ function sumByLoop(delay: Int16Array, distance: Int16Array, time: Float32Array):
 }
 
 function isInByLoop(dictionary: Vector, indices: Int32Array): Uint8Array {
-  const [isHub, truth] = [
-    Uint8Array.from(dictionary, (name) => Number(HUBS.includes(name))),
-    new Uint8Array(indices.length),
-  ];
+  const isHub = Uint8Array.from(dictionary, (name) => Number(HUBS.includes(name)));
+  const truth = new Uint8Array(indices.length);
   for (let i = 0; i < indices.length; i++) truth[i] = isHub[indices[i]];
   return truth;
 }
 
 function filterByLoop(delay: Int16Array, distance: Int16Array, time: Float32Array): ArrayLike<number>[] {
-  const [delays, distances, times] = [
-    new Int16Array(delay.length),
-    new Int16Array(delay.length),
-    new Float32Array(delay.length),
-  ];
+  const delays = new Int16Array(delay.length);
+  const distances = new Int16Array(delay.length);
+  const times = new Float32Array(delay.length);
   let kept = 0;
   for (let i = 0; i < delay.length; i++) {
     if (delay[i] <= 60) continue;

@@ -61,7 +61,8 @@ function sumsOfColumns(x: Float32Array): Float64Array {
 function argmaxOfRows(x: Float32Array, length: number): Uint32Array {
   const positions = new Uint32Array(x.length / length);
   for (let row = 0, start = 0; row < positions.length; row++, start += length) {
-    let [best, at] = [x[start], 0];
+    let best = x[start];
+    let at = 0;
     for (let i = 1; i < length; i++) {
       if (x[start + i] <= best) continue;
       best = x[start + i];

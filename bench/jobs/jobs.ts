@@ -1,4 +1,5 @@
 // Twelve whole jobs. Where the peers compute in float32, so may we, and the loop then agrees within a tolerance.
+// A loop declares its variables one by one: V8 runs it two to three times slower after `let [a, b] = […]`.
 
 import { argmax, convert, mean, type TypedArray, vectorize } from 'lanewise';
 import { random, randomByteMask, randomBytes, randomFloats } from '../inputs';
@@ -10,6 +11,8 @@ export interface Job {
   loop(): TypedArray | number;
   /** The error allowed beside the loop, as a share of the largest answer. Without it, they must be equal. */
   readonly tolerance?: number;
+  /** NumPy's sorts are then also timed without AVX-512, which slows them on some CPUs. */
+  readonly hasSortingPeers?: boolean;
 }
 
 const spread = <T extends TypedArray>(array: T, low: number, high: number): T =>
@@ -189,7 +192,8 @@ function greatest(n: number): Job {
     inputs: [x],
     run: () => argmax(x),
     loop() {
-      let [best, at] = [x[0], 0];
+      let best = x[0];
+      let at = 0;
       for (let i = 1; i < n; i++) {
         if (x[i] > best) {
           best = x[i];
@@ -207,7 +211,8 @@ function maskedMean(n: number): Job {
     inputs: [x, mask],
     run: () => mean(x, { mask }),
     loop() {
-      let [sum, count] = [0, 0];
+      let sum = 0;
+      let count = 0;
       for (let i = 0; i < n; i++) {
         if (mask[i]) {
           sum += x[i];

@@ -20,6 +20,7 @@ export const PACKAGES = [
   'pyopencl',
   'numba',
   'numexpr',
+  'python-duckdb',
 ];
 
 /** Calls `use` with each way that a peer has of doing the row, once that has given the `expected` answer. */

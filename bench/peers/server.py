@@ -14,8 +14,11 @@ os.environ["PATH"] = f"{sys.prefix}/bin{os.pathsep}{os.environ['PATH']}"
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 import forms  # noqa: E402
+import groups  # noqa: E402
 import jobs  # noqa: E402
+import loops  # noqa: E402
 import numpy as np  # noqa: E402
+import order  # noqa: E402
 
 
 def receive_array(class_name: str, length: int) -> np.ndarray:
@@ -31,8 +34,9 @@ def bytes_of(result: Any) -> bytes:
 def serve() -> None:
     request = json.loads(sys.stdin.buffer.readline())
     *inputs, expected = [receive_array(*array) for array in request["arrays"]]
-    is_job = request["row"] in jobs.JOBS
-    sides = (jobs.JOBS if is_job else forms.ROWS)[request["row"]](*inputs)
+    whole_jobs = jobs.JOBS | loops.LOOPS | groups.GROUPS | order.ORDERS
+    is_job = request["row"] in whole_jobs
+    sides = (whole_jobs if is_job else forms.ROWS)[request["row"]](*inputs)
     for name, side in sides.items():
         if not (jobs.agrees(side(), expected) if is_job else bytes_of(side()) == expected.tobytes()):
             sys.exit(f"{request['row']}: {name} and the loop disagree")
@@ -49,6 +53,6 @@ def serve() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--versions"]:
-        print(f"{jobs.versions()}, {forms.versions()}")
+        print(f"{jobs.versions()}, {forms.versions()}, {groups.versions()}")
     else:
         serve()
