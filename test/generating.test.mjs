@@ -94,3 +94,18 @@ test('a call that is like the one before is still checked', () => {
   structuredClone([x, out], { transfer: [x.buffer, out.buffer] });
   expect(thrownBy(() => kernel(x, 1, { out }))).toContain('its buffer is detached');
 });
+
+test('a reduction that is like the one before is still checked', () => {
+  const kernel = vectorize((a, b, gain) => (a + b) * gain);
+  const [x, y] = [Int16Array.of(1, 2, 3), Float32Array.of(10, NaN, 30)];
+  for (const gain of [1, 2, 3, 4]) expect(kernel.sum(x, y, gain, { skipNaN: true })).toBe(44 * gain);
+  expect(kernel.sum(x, y, 1)).toBeNaN();
+  expect(kernel.max(x, y, 1, { skipNaN: true })).toBe(33);
+  expect(kernel.sum(x, x, 1, { skipNaN: true })).toBe(12);
+  expect(kernel.sum(x.subarray(2), y.subarray(2), 1, { skipNaN: true })).toBe(33);
+  expect(thrownBy(() => kernel.sum(x, y.subarray(1), 1, { skipNaN: true }))).toContain(rangeError('sum: b has 2'));
+  for (const gain of [1, 2, 3]) expect(kernel.sum(x, y, gain, { mask: Uint8Array.of(0, 0, 1) })).toBe(33 * gain);
+  expect(thrownBy(() => kernel.sum(x, y, 1, { mask: Uint8Array.of(1) }))).toContain(rangeError('sum: mask has 1'));
+  structuredClone([x, y], { transfer: [x.buffer, y.buffer] });
+  expect(thrownBy(() => kernel.sum(x, y, 1, { mask: new Uint8Array(0) }))).toContain('its buffer is detached');
+});

@@ -1,10 +1,12 @@
 // The function that `vectorize` returns. It compiles a program for each mix of argument types that it meets.
 
+import { elementsPerValue } from '../../elements/stored';
+import { classNameOf } from '../../elements/types';
 import type { Compiled } from '../../formula/compile';
 import { tablesAmong } from '../../formula/fixed';
 import { evaluate, explain } from '../../formula/run';
 import type { Variants } from '../../formula/variants';
-import type { OutOptions } from '../../types';
+import type { OutOptions, TypedArray } from '../../types';
 import { BINCOUNT_OPTIONS, OPTIONS } from '../reduce/options';
 import { inputsOf, optionsAmong, readArguments, unwrap } from './arguments';
 import { Cache } from './cache';
@@ -13,7 +15,7 @@ import { placeResults, readFirstOut, typeOfOut, unwrapOut } from './destination'
 import { outsideOf } from './fixed';
 import { compileStorer } from './programs';
 import { Reducers } from './reducers';
-import { Repeat } from './repeat';
+import { type Expected, expectedOf, itemsIn, Repeat } from './repeat';
 
 const CALL_OPTIONS = ['out'];
 
@@ -25,7 +27,8 @@ function storerOf(
 ): (...args: unknown[]) => unknown {
   const { fn, formula, parameters, named, shape } = definition;
   let last: Compiled | undefined;
-  let repeat: Repeat | undefined;
+  let repeat: Repeat<Compiled> | undefined;
+  let lastOut: Expected;
 
   function runChecked(args: readonly unknown[], given: unknown): unknown {
     const out = unwrapOut(fn, given, shape);
@@ -40,15 +43,21 @@ function storerOf(
     if (explains) return explain(program);
     const { result, outputs } = placeResults(fn, out, first, program.type, items, shape);
     evaluate(program, items, outputs, columns, tablesAmong(values));
-    if (program === last && program !== repeat?.program && given && variants.isSingle && program.type !== 'bits')
-      repeat = Repeat.of(definition, program, program.type, values, given);
+    const isNewRepeat = program === last && program !== repeat?.program && variants.isSingle;
+    if (isNewRepeat && program.type !== 'bits' && !shape.isPlanar && classNameOf(given)) {
+      repeat = Repeat.of(parameters, program, values);
+      lastOut = expectedOf(given, shape.components * elementsPerValue(program.type));
+    }
     last = program;
     return result;
   }
 
   return function kernel(...args) {
     const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS);
-    return repeat?.run(args, out) ? out : runChecked(args, out);
+    const columns = repeat?.columnsOf(args);
+    if (!repeat || !columns || itemsIn(out, lastOut) !== repeat.items) return runChecked(args, out);
+    evaluate(repeat.program, repeat.items, [out as TypedArray, lastOut.itemBytes], columns);
+    return out;
   };
 }
 

@@ -1,5 +1,6 @@
 // A kernel's reductions: of all its items, along an axis, or by groups.
 
+import type { Columns } from '../../../binding';
 import { readArray } from '../../checks/arrays';
 import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
 import { STORED } from '../../elements/stored';
@@ -8,7 +9,7 @@ import type { CompiledGrouping, CompiledReduction } from '../../formula/compile'
 import { Fixed, tablesAmong } from '../../formula/fixed';
 import type { Reducing } from '../../formula/lower/reductions';
 import type { Variants } from '../../formula/variants';
-import { chunkOf, flatJob } from '../../reduce/driver';
+import { chunkOf, flatJob, type Job } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
 import { type Request, readRequest, requireEntryPerItem } from '../../reduce/request';
@@ -23,13 +24,22 @@ import { Cache } from './cache';
 import type { Definition } from './definition';
 import { outsideOf } from './fixed';
 import type { Parameter } from './parameters';
+import { Repeat } from './repeat';
 import { bytesOf, readRows } from './rows';
 
 const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mask.bytes : new Bits(mask));
 
+function jobOf(request: Request, program: CompiledReduction, items: number, columns: Columns, tables?: Columns): Job {
+  requireEntryPerItem(request, items);
+  return flatJob(request.kind, program, [chunkOf(items, columns, request.mask)], tables);
+}
+
 export class Reducers {
   readonly #reducers = new Cache<Variants<CompiledReduction>>();
   readonly #groupers = new Cache<Variants<CompiledGrouping>>();
+  #last: CompiledReduction | undefined;
+  #repeat: Repeat<CompiledReduction> | undefined;
+  #repeatedKey = -1;
 
   constructor(readonly definition: Definition) {}
 
@@ -38,20 +48,31 @@ export class Reducers {
     const { mask, skipNaN, by, out } = options;
     const arrangement = readArrangement(name, options, formula.results.length);
     const request = readRequest(name, { mask, skipNaN });
+    const { components, axis, groups } = arrangement;
+    if (components === undefined && groups === undefined) return reduceFlat(request, this.#flatJob(request, args), out);
     const values = unwrap(name, parameters, args, outsideOf(formula));
-    if (arrangement.groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
-    if (arrangement.components !== undefined) {
-      const rows = readRows(name, parameters, values, arrangement.components, true);
-      const matrix = this.#matrixOf(name, rows.hasOneForAll ? [...rows.values, rows.shape] : values);
-      return reduceAxis(request, matrix, arrangement.components, arrangement.axis, out);
+    if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
+    const rows = readRows(name, parameters, values, components as number, true);
+    const matrix = this.#matrixOf(name, rows.hasOneForAll ? [...rows.values, rows.shape] : values);
+    return reduceAxis(request, matrix, components as number, axis, out);
+  }
+
+  #flatJob(request: Request, args: readonly unknown[]): Job {
+    const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
+    const repeated = repeat?.columnsOf(args);
+    if (repeat && repeated) return jobOf(request, repeat.program, repeat.items, repeated);
+
+    const { formula, parameters } = this.definition;
+    const values = unwrap(request.name, parameters, args, outsideOf(formula));
+    const { items, columns, programs } = readArguments(request.name, parameters, values, this.#reducers);
+    const variants = this.#variantsFor(request, parameters, programs);
+    const program = variants.programFor(values);
+    if (program === this.#last && program !== this.#repeat?.program && variants.isSingle) {
+      this.#repeat = Repeat.of(parameters, program, values);
+      this.#repeatedKey = request.key;
     }
-    const { items, columns, tables, programFor } = this.#matrixOf(name, values);
-    requireEntryPerItem(request, items);
-    return reduceFlat(
-      request,
-      flatJob(request.kind, programFor(request), [chunkOf(items, columns, request.mask)], tables),
-      out,
-    );
+    this.#last = program;
+    return jobOf(request, program, items, columns, tablesAmong(values));
   }
 
   /** `hasRows` says that the formula's results are the components of a row. */
@@ -125,15 +146,22 @@ export class Reducers {
     return values.map((_, i) => parameters[i] ?? { name: nameAt(i), parameter: i, keys: [], size: 1 });
   }
 
+  #variantsFor(
+    request: Request,
+    parameters: readonly Parameter[],
+    programs: Cache<Variants<CompiledReduction>>,
+  ): Variants<CompiledReduction> {
+    return (
+      programs.get(request.key) ??
+      programs.add(request.key, compileReducer(this.definition, inputsOf(parameters, programs.kinds), request))
+    );
+  }
+
   #matrixOf(fn: string, values: readonly unknown[]): Matrix {
     const parameters = this.#parametersFor(values);
     const { items, columns, programs } = readArguments(fn, parameters, values, this.#reducers);
-    const programFor = (request: Request): CompiledReduction => {
-      const variants =
-        programs.get(request.key) ??
-        programs.add(request.key, compileReducer(this.definition, inputsOf(parameters, programs.kinds), request));
-      return variants.programFor(values);
-    };
+    const programFor = (request: Request): CompiledReduction =>
+      this.#variantsFor(request, parameters, programs).programFor(values);
     return { items, columns, tables: tablesAmong(values), programFor };
   }
 

@@ -1,72 +1,74 @@
-// A shortcut for a call that is like the one before: arrays of the same classes, numbers, and one array as `out`.
+// A shortcut for a call that is like the one before: it has arrays of the same classes, and numbers.
 // On short arrays the full checks would cost more than the kernel. Any other call, and so every error, takes those.
 
 import type { Columns } from '../../../binding';
-import { elementsPerValue, type Stored } from '../../elements/stored';
 import { type ClassName, classNameOf, lengthOf, typeOfClass } from '../../elements/types';
-import { evaluate, type Program } from '../../formula/run';
+import type { Program } from '../../formula/run';
 import type { TypedArray } from '../../types';
-import type { Definition } from './definition';
+import type { Parameter } from './parameters';
 
-interface Expected {
+export interface Expected {
   /** Undefined for a number. */
   readonly className: ClassName | undefined;
-  readonly parameter: number;
   /** Elements and bytes for each item. */
   readonly size: number;
   readonly itemBytes: number;
 }
 
-export class Repeat {
+export function expectedOf(value: unknown, size: number): Expected {
+  const className = classNameOf(value);
+  return { className, size, itemBytes: className ? size * typeOfClass(className).width : 0 };
+}
+
+/** 0 for a value that is not as expected. An empty array is no different, since it may be a detached one. */
+export function itemsIn(value: unknown, { className, size }: Expected): number {
+  if (classNameOf(value) !== className) return 0;
+  const length = lengthOf(value as TypedArray);
+  return size === 1 ? length : length % size === 0 ? length / size : 0;
+}
+
+export class Repeat<P extends Program> {
+  /** Those of the columns that `columnsOf` gave last. */
+  items = 0;
+
   private constructor(
-    readonly program: Program,
+    readonly program: P,
+    readonly parameters: readonly Parameter[],
     readonly inputs: readonly Expected[],
-    readonly out: Expected,
     readonly arrays: number,
   ) {}
 
   /** For a call that has passed its checks. Undefined if it is not of the simple kind. */
-  static of(
-    { parameters, shape }: Definition,
-    program: Program,
-    type: Stored,
+  static of<P extends Program>(
+    parameters: readonly Parameter[],
+    program: P,
     values: readonly unknown[],
-    out: unknown,
-  ): Repeat | undefined {
-    const expect = (value: unknown, parameter: number, size: number): Expected => {
-      const className = classNameOf(value);
-      return { className, parameter, size, itemBytes: className ? size * typeOfClass(className).width : 0 };
-    };
+  ): Repeat<P> | undefined {
     const isSimple = parameters.every(
       ({ keys, role }, i) => keys.length === 0 && !role && (typeof values[i] === 'number' || classNameOf(values[i])),
     );
-    if (!isSimple || shape.isPlanar || !classNameOf(out)) return undefined;
-    const inputs = parameters.map(({ parameter, size }, i) => expect(values[i], parameter, size));
-    const arrays = inputs.filter(({ className }) => className).length;
-    return new Repeat(program, inputs, expect(out, -1, shape.components * elementsPerValue(type)), arrays);
+    if (!isSimple) return undefined;
+    const inputs = parameters.map(({ size }, i) => expectedOf(values[i], size));
+    return new Repeat(program, parameters, inputs, inputs.filter(({ className }) => className).length);
   }
 
-  /** False, with nothing done, if the call differs. */
-  run(args: readonly unknown[], out: unknown): boolean {
-    const { program, inputs } = this;
-    if (classNameOf(out) !== this.out.className) return false;
-    const items = lengthOf(out as TypedArray) / this.out.size;
-    // An empty array may be a detached one.
-    if (items === 0 || !Number.isInteger(items)) return false;
+  /** Also gives the program its scalars. Undefined if the call differs. */
+  columnsOf(args: readonly unknown[]): Columns | undefined {
+    const { program, parameters, inputs } = this;
     const columns: Columns = new Array(2 * this.arrays);
     for (let i = 0, column = 0, word = 0; i < inputs.length; i++) {
-      const { className, parameter, size, itemBytes } = inputs[i];
-      const value = args[parameter];
-      if (className === undefined) {
-        if (typeof value !== 'number') return false;
+      const value = args[parameters[i].parameter];
+      if (inputs[i].className === undefined) {
+        if (typeof value !== 'number') return undefined;
         program.numbers[word++] = value;
       } else {
-        if (classNameOf(value) !== className || lengthOf(value as TypedArray) !== items * size) return false;
+        const items = itemsIn(value, inputs[i]);
+        if (items === 0 || (column > 0 && items !== this.items)) return undefined;
+        this.items = items;
         columns[column++] = value as TypedArray;
-        columns[column++] = itemBytes;
+        columns[column++] = inputs[i].itemBytes;
       }
     }
-    evaluate(program, items, [out as TypedArray, this.out.itemBytes], columns);
-    return true;
+    return columns;
   }
 }
