@@ -43,6 +43,8 @@ function extreme(
   }
   // `one` is right unless the bound is NaN or the zero that must win. Then combining the two mends it.
   const [winner, mend, neutral] = name === 'lesser' ? ([-0, 'or', 0] as const) : ([0, 'add', -0] as const);
+  // Beside 0 it is enough to clear the sign, which more of a CPU's units can do than add.
+  if (name === 'greater' && Object.is(known, 0)) return b.op('andNot', type, -0, one);
   if (known !== undefined) return Number.isNaN(known) || Object.is(known, winner) ? b.op(mend, type, one, bound) : one;
   const isWinner = b.op('equal', typeFor('I', type), bound, b.constant(type, winner));
   const needsMending = b.or(isWinner, b.not(b.op('equal', type, bound, bound)));
@@ -131,11 +133,17 @@ function atMost(b: Builder, type: Type, { args }: Node, [x, y]: readonly Value[]
   return low !== undefined && low > -(2 ** 31) ? b.op('less', type, low - 1, y) : b.not(b.op('less', type, y, x));
 }
 
-/** A clamped integer, right in all but its top byte. A NaN may stay one, since it becomes 0 or the least int32. */
-export function lowBytesOf({ b, expanded }: Context, { op, args: [clamped] }: Node): Value | undefined {
-  if ((op !== 'truncToInt32' && op !== 'nearestToInt32') || clamped.op !== 'clamp') return undefined;
+/**
+ * A clamped integer, right in all but its top byte. A NaN may stay one, since it becomes 0 or the least int32.
+ * Both bounds of an integer stay, needed or not, as x86 has one instruction for those and the narrowing.
+ */
+export function lowBytesOf({ b, expanded }: Context, node: Node): Value | undefined {
+  const converts = node.op === 'truncToInt32' || node.op === 'nearestToInt32';
+  const clamped = converts ? node.args[0] : node;
+  if (clamped.op !== (converts ? 'clamp' : 'bound')) return undefined;
   const [type, [x, low, high]] = [TYPES[clamped.lane], clamped.args.map(expanded)];
-  return b.op(op, type, b.op('lesser', type, high, b.op('greater', type, low, x)));
+  const bounded = b.op('lesser', type, high, b.op('greater', type, low, x));
+  return converts ? b.op(node.op as Name, type, bounded) : bounded;
 }
 
 export function expand(context: Context, node: Node): Value {
@@ -187,7 +195,9 @@ export function expand(context: Context, node: Node): Value {
     case 'clamp':
     case 'bound': {
       const number = op === 'bound' ? x : b.select(type, b.op('equal', type, x, x), x, b.constant(type, 0));
-      return b.op('lesser', type, b.op('greater', type, number, y), z);
+      const [{ min, max, mayBeNaN }, low, high] = args.map(context.factsOf);
+      const raised = min >= low.max && !mayBeNaN ? number : b.op('greater', type, number, y);
+      return max <= high.min ? raised : b.op('lesser', type, raised, z);
     }
     case 'divide':
       return b.op(isByWhole(context, node) ? 'divideByWhole' : op, type, x, y);

@@ -90,7 +90,7 @@ function ofFloat({ op, args, element }: Node, [a, b, c]: readonly Facts[]): Fact
     case 'unsignedToFloat64':
       return args[0].lane === 'int64' ? integers(0, 2 ** 64) : a.min >= 0 ? a : integers(0, 2 ** 32 - 1);
     case 'toFloat32':
-      return { ...a, min: Math.fround(a.min), max: Math.fround(a.max) };
+      return a;
     case 'add':
       return corners(a, b, (x, y) => x + y, Math.min(a.grain, b.grain));
     case 'subtract':
@@ -136,5 +136,7 @@ export function factsOf(node: Node, args: readonly Facts[]): Facts {
   if (node.op === 'exit' || node.op === 'shared') return args.at(-1) as Facts;
   if (node.op === 'constant') return ofConstant(Number(node.value));
   if (node.lane === 'int64') return node.op === 'toInt64' ? args[0] : integers(-(2 ** 63), 2 ** 63);
-  return (node.lane === 'int32' ? ofInt32 : ofFloat)(node, args);
+  if (node.lane === 'int32') return ofInt32(node, args);
+  const facts = ofFloat(node, args);
+  return node.lane === 'float32' ? { ...facts, min: Math.fround(facts.min), max: Math.fround(facts.max) } : facts;
 }

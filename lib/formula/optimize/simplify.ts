@@ -344,7 +344,7 @@ export class Simplifier {
       case 'clamp':
       case 'bound':
         return {
-          int: a.int && b.int && c.int && g.op('minimum', g.op('maximum', a.int, b.int), c.int),
+          int: a.int && b.int && c.int && g.op('bound', g.within(a.int, a.facts.min, a.facts.max), b.int, c.int),
           single: on('single'),
           near: a.near && b.single && c.single && g.op(op, a.near, b.single, c.single),
         };
