@@ -68,6 +68,7 @@ function manyPrograms() {
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
   vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
   vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);
+  for (const type of ['int8', 'uint16']) lanewise.convert(integers, type, { saturate: true });
   lanewise.convert(Uint16Array.of(1), 'float32', { from: 'float16' });
   addon.prepare = prepare;
   // The interpreter stores these, and so takes the mask as lanes.

@@ -86,8 +86,9 @@ struct Pointers {
 };
 
 // Runs `laps` laps, and returns nonzero if a loop turned too often. The frame starts with the uniform slots.
-// Next are the ports' pointers, and the rest is the code's own.
-using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps);
+// Next are the ports' pointers, and the rest is the code's own. `is_far` says that the columns are too long
+// for the nearer caches.
+using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
 
 struct Code {
   Entry entry = nullptr;

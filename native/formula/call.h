@@ -24,6 +24,12 @@ struct Columns {
   size_t count() const { return output_count + input_count; }
   Column operator[](size_t i) const { return i < output_count ? outputs[i] : inputs[i - output_count]; }
 
+  uint64_t bytes() const {
+    uint64_t item_bytes = 0;
+    for (size_t i = 0; i < count(); ++i) item_bytes += (*this)[i].item_bytes;
+    return item_bytes * items;
+  }
+
   Column widest() const {
     Column found = {};
     for (size_t i = 0; i < count(); ++i)

@@ -18,7 +18,7 @@ class Engine {
         tile_(lesser(tile_for(plan), divide_up(columns.items, kBlockItems) * kBlockItems)),
         scratch_(frame_bytes() + Scratch::rounded(plan.slots * sizeof(uint8_t*)) +
                  plan.lasting_slots * 8 * tile_ + reused_slots() * reused_bytes() +
-                 code_.ports.count * kShiftedBytes + reduction.bytes(kSlack)),
+                 code_.ports.count * kShiftedBytes + reduction.bytes(slack())),
         interpreter_{plan, columns_, extras, reduction_} {
     refusal_ = !fits(extras) ? kMalformed : scratch_.exists() ? 0 : kNoMemory;
     if (refusal_ == 0) start();
@@ -43,15 +43,18 @@ class Engine {
     }
     if (cursor.is_fresh && adds_in_code_) reduction_.clear(cursor.start, count);
     interpreter_.cursor = cursor;
+    absorbed_first_ = first;
+    absorbed_end_ = first + count;
     run_tiles(first, first + head);
     run_tiles(first + head, first + count);
   }
 
  private:
   static constexpr size_t kItemsWorthAligning = 2048;
+  // About an L2 cache. Asking ahead for what lies there only costs time.
+  static constexpr size_t kNearBytes = size_t{1} << 20;
   static constexpr size_t kLongestTile = 1024;
   static constexpr size_t kShiftedBytes = kLongestTile / 8;
-  static constexpr size_t kSlack = 2 * kCacheLineBytes;
 
   // The slots that a tile uses stay in the L1 cache. Any tile has whole laps.
   static size_t tile_for(const Plan& plan) {
@@ -63,6 +66,8 @@ class Engine {
   size_t frame_bytes() const {
     return Scratch::rounded(greater(plan_.uniform_slots * kUniformBytes + kUniformBytes, code_.frame_bytes));
   }
+  // After a ring come the spare entries of a lap, and room for a vector to overshoot.
+  size_t slack() const { return 8 * code_.lap_items + 2 * kCacheLineBytes; }
   size_t reused_slots() const { return plan_.slots - plan_.uniform_slots - plan_.lasting_slots; }
   size_t reused_bytes() const { return 8 * (code_.entry ? greater(code_.lap_items, kBlockItems) : tile_); }
 
@@ -110,7 +115,7 @@ class Engine {
       const size_t lap_items = holds_sums ? kSummedItems : code_.lap_items;
       const size_t in_laps = code_.entry ? wanted & -lap_items : 0;
       const size_t count = in_laps > 0 ? in_laps : wanted;
-      if (!(in_laps > 0 ? run_code(first, count, holds_sums) : interpreter_.run(plan_.body, first, count)))
+      if (!(in_laps > 0 ? run_code(first, count, holds_sums) : run_odd_items(first, count)))
         refusal_ = kTooManyTurns;
       first += count;
       if (reduction_.entries == 0) continue;
@@ -119,6 +124,28 @@ class Engine {
       cursor.phase += count;
       if (cursor.phase >= cursor.period) cursor.phase %= cursor.period;
     }
+  }
+
+  // Sums of items that fill no lap are fastest as a whole lap among their neighbours. That goes into spare
+  // entries, of which only these items' own are then added to the rings.
+  bool run_odd_items(size_t first, size_t count) {
+    const size_t lap = code_.lap_items;
+    const auto has_lap_from = [&](size_t start) {
+      return start >= absorbed_first_ && start < absorbed_end_ &&
+             within_row(start, absorbed_end_ - start) >= lap;
+    };
+    const size_t start = has_lap_from(first) ? first : first + count - lap;
+    if (!adds_in_code_ || code_.after.count > 0 || !has_lap_from(start))
+      return interpreter_.run(plan_.body, first, count);
+
+    const Cursor cursor = interpreter_.cursor;
+    const size_t spare = reduction_.entries;
+    reduction_.clear(spare, lap);
+    interpreter_.cursor = {cursor.position, spare, lap, 0};
+    const bool is_done = run_code(start, lap, false);
+    interpreter_.cursor = cursor;
+    reduction_.merge({cursor.start + cursor.phase, spare + first - start, count});
+    return is_done;
   }
 
   bool is_in_place() const {
@@ -139,6 +166,7 @@ class Engine {
       slots[slot] = interpreter_.memory_of(slot);
     for (; slot < plan_.slots; ++slot) slots[slot] = scratch_.take<uint8_t>(reused_bytes());
     shifted_ = scratch_.take<uint8_t>(code_.ports.count * kShiftedBytes);
+    is_far_ = columns_.bytes() > kNearBytes;
     interpreter_.run_prologue();
     if (plan_.row_scalar != 0) {
       const auto length = read<double>(interpreter_.extras.scalars.data + 8 * (plan_.row_scalar - 1));
@@ -146,7 +174,7 @@ class Engine {
     }
 
     if (reduction_.entries == 0) return;
-    reduction_.take_from(scratch_, kSlack);
+    reduction_.take_from(scratch_, slack());
     for (size_t i = 0; i < code_.ports.count; ++i) adds_in_code_ |= code_.ports.first[i].kind == Port::kRing;
     for (const Step *step = plan_.absorbs.first, *end = step + plan_.absorbs.count; step < end; ++step) {
       const uint32_t* numbers = step->arguments + 1 + (step->opcode == Opcode::kAbsorbIf);
@@ -210,8 +238,8 @@ class Engine {
         plan_.outputs == 1 && columns_[0].streams &&
         reinterpret_cast<uintptr_t>(columns_[0].data + first * columns_[0].item_bytes) % kCacheLineBytes == 0;
     const Entry entry = holds_sums ? code_.summing_entry : streams ? code_.streaming_entry : code_.entry;
-    if (entry(frame_, code_.constants, count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items)) != 0)
-      return false;
+    const size_t laps = count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items);
+    if (entry(frame_, code_.constants, laps, is_far_) != 0) return false;
 
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
@@ -233,6 +261,9 @@ class Engine {
   size_t refusal_ = 0;
   uint64_t row_items_ = 0;  // Zero if a lap may take any items.
   bool adds_in_code_ = false;
+  bool is_far_ = false;
+  size_t absorbed_first_ = 0;  // The items that `absorb` has been given.
+  size_t absorbed_end_ = 0;
   uint8_t* frame_ = nullptr;
   uint8_t* shifted_ = nullptr;
   Scratch scratch_;

@@ -5,7 +5,7 @@
 namespace lanewise::wasm {
 namespace {
 
-constexpr size_t kParameters = 3;
+constexpr size_t kParameters = 4;
 
 void put_number(Bytes& bytes, size_t value) {
   for (; value >= 0x80; value >>= 7) bytes.push_back(value | 0x80);
@@ -69,7 +69,7 @@ Bytes Encoder::module() const {
     bytes.push_back(section);
     put_sized(bytes, content);
   };
-  put_section(kTypes, {2, kFunction, 3, kI32, kI32, kI32, 1, kI32,  //
+  put_section(kTypes, {2, kFunction, 4, kI32, kI32, kI32, kI32, 1, kI32,  //
                        kFunction, 6, kI32, kI32, kI32, kI32, kI32, kI32, 0});
 
   Bytes imports;

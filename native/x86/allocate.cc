@@ -25,6 +25,7 @@ constexpr Legacy kMoveIfAbove{"cmova", 0x0f47, true, -1, true};
 constexpr Legacy kMultiply{"imul", 0x69, true, -1, true};
 constexpr Legacy kAddFrom{"add", 0x03, true, -1, true};
 constexpr Legacy kCompare{"cmp", 0x3b, true, -1, true};
+constexpr Legacy kCompareWith{"cmp", 0x81, true, 7};
 constexpr Legacy kStore{"mov", 0x89};
 constexpr Legacy kLoadAddress{"lea", 0x8d, true, -1, true};
 constexpr Legacy kAdd{"add", 0x81, true, 0};
@@ -59,17 +60,17 @@ class Allocator {
     size_t free = lap_.calls.empty() ? vector_registers(lap_) : 0;
     if (function_.holds_sums) pin_sums(free);
     pin_invariants(free);
-    const size_t top = out_.here();
+    const size_t far_top = out_.here();
+    for (size_t port = 0; port < function_.ports.size(); ++port) look_far_ahead_in(port);
+    const size_t near_top = out_.here();
     const std::vector<State> at_start = states_;
     for (first_item_ = 0; first_item_ < items(); first_item_ += lap_.items) {
       states_ = at_start;
-      for (size_t port = 0; port < function_.ports.size(); ++port) look_far_ahead_in(port);
       for (now_ = start; now_ < lap_.ops.size(); ++now_) write(lap_.ops[now_]);
     }
     first_item_ = 0;
     for (size_t port = 0; port < function_.ports.size(); ++port) advance(port);
-    out_.legacy(kAdd, general(kLaps), {}, -1);
-    out_.jump(Condition::kIfNotZero, top);
+    turn_again(near_top, far_top);
     for (const auto& [at, reg] : sums_)
       out_.vector(kStoreVector, lap_.vector_bytes, place_of(at), {}, place_of(reg));
     leave(0);
@@ -102,7 +103,7 @@ class Allocator {
   void enter() {
     out_.plain("endbr64", {0xf3, 0x0f, 0x1e, 0xfa});
     for (const Gpr gpr : kSaved) out_.push(gpr);
-    out_.push(kRax);  // A call needs the stack aligned to 16 bytes.
+    out_.push(kRcx);  // This is `is_far`. It also aligns the stack to 16 bytes, as a call needs.
     out_.legacy(kMove, general(kFrame), general(kRdi));
     out_.legacy(kMove, general(kConstants), general(kRsi));
     out_.legacy(kMove, general(kLaps), general(kRdx));
@@ -167,14 +168,24 @@ class Allocator {
   }
 
   // Asks for each cache line that starts within some bytes, a page further on. That never faults.
-  void look_far_ahead(Address from, size_t bytes, size_t past_line = 0) {
-    for (size_t at = -past_line % kCacheLineBytes; at < bytes; at += kCacheLineBytes)
+  void look_far_ahead(Address from, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += kCacheLineBytes)
       out_.legacy(kPrefetch, place_of(from.plus(at + kFarAhead)));
   }
 
   void look_far_ahead_in(size_t port) {
     if (function_.ports[port].kind == Port::kColumn && function_.ports[port].number >= function_.outputs)
-      look_far_ahead({Address::kPort, 0, port}, bytes_of(port, lap_.items), bytes_of(port, first_item_));
+      look_far_ahead({Address::kPort, 0, port}, bytes_of(port, items()));
+  }
+
+  // Either way, a turn takes only one jump.
+  void turn_again(size_t near_top, size_t far_top) {
+    out_.legacy(kAdd, general(kLaps), {}, -1);
+    const size_t if_done = out_.jump(Condition::kIfZero);
+    out_.legacy(kCompareWith, memory(kRsp, 0), {}, 0);
+    out_.jump(Condition::kIfZero, near_top);
+    out_.jump(Condition::kIfNotZero, far_top);
+    out_.land(if_done);
   }
 
   void advance(size_t port) {

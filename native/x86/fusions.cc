@@ -1,5 +1,7 @@
 #include "x86/fusions.h"
 
+#include <bit>
+
 namespace lanewise::x86 {
 namespace {
 
@@ -31,7 +33,48 @@ int apply_logic(Opcode opcode, int a, int b) {
                                      : a ^ b;
 }
 
+// A value, and the constants that Lesser and Greater hold it between.
+struct Clamp {
+  size_t node;
+  std::optional<double> low = {};
+  std::optional<double> high = {};
+};
+
+double value_of(const Node& constant) {
+  return constant.type == LaneType::kF64   ? std::bit_cast<double>(constant.bits())
+         : constant.type == LaneType::kF32 ? double{std::bit_cast<float>(constant.arguments[0])}
+                                           : int32_t(constant.arguments[0]);
+}
+
+Clamp clamp_at(const std::vector<Node>& nodes, size_t position) {
+  Clamp clamp{position};
+  for (;;) {
+    const Node& node = nodes[clamp.node];
+    std::optional<double>& bound = node.opcode == Opcode::kLesser ? clamp.high : clamp.low;
+    if ((node.opcode != Opcode::kLesser && node.opcode != Opcode::kGreater) || bound) return clamp;
+    const size_t at = nodes[node.arguments[0]].opcode == Opcode::kConstant ? 0 : 1;
+    if (nodes[node.arguments[at]].opcode != Opcode::kConstant) return clamp;
+    bound = value_of(nodes[node.arguments[at]]);
+    clamp.node = node.arguments[1 - at];
+  }
+}
+
 }  // namespace
+
+std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t stored, size_t bytes) {
+  if (bytes > 2) return {};
+  const Node& node = nodes[stored];
+  const bool is_of_floats = node.opcode == Opcode::kTruncToInt32 || node.opcode == Opcode::kNearestToInt32;
+  const auto [unclamped, low, high] = clamp_at(nodes, is_of_floats ? node.arguments[0] : stored);
+  const double values = 1 << 8 * bytes;
+  using enum ElementType;
+  // Floats need their clamp all the same. A NaN becomes the least int32, whose low bytes are 0.
+  if (low == 0 && high == values - 1)
+    return Saturation{is_of_floats ? stored : unclamped, bytes == 1 ? kUint8 : kUint16};
+  if (!is_of_floats && low == -values / 2 && high == values / 2 - 1)
+    return Saturation{unclamped, bytes == 1 ? kInt8 : kInt16};
+  return {};
+}
 
 std::vector<Fusion> find_fusions(const std::vector<Node>& nodes, bool has_masks) {
   std::vector<size_t> uses(nodes.size());

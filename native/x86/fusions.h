@@ -24,4 +24,13 @@ std::vector<Fusion> find_fusions(const std::vector<Node>& nodes, bool has_masks)
 // The truth table that vpternlog needs for `outer`, with the inner operands first and the other one last.
 int truth_table(const Node& outer, const Node& inner, size_t at);
 
+// A narrow store whose value is clamped to the element's range, as the instructions that pack do by
+// themselves.
+struct Saturation {
+  size_t node;  // What to pack.
+  ElementType element;
+};
+
+std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t stored, size_t bytes);
+
 }  // namespace lanewise::x86

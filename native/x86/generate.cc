@@ -26,12 +26,10 @@ Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, 
     return lap;
   };
   Lap shortest = lap_of(1);
-  if (!shortest.calls.empty()) {
-    const bool is_wide = std::ranges::any_of(
-        program.nodes, [](const Node& node) { return !node.is_uniform && lane_bytes(node.type) == 8; });
-    return shortest.usual_ops() > kMaxUnrolledOps ? shortest : lap_of(is_wide ? 4 : 8);
-  }
   const auto has = [&](auto is_wanted) { return std::ranges::any_of(program.nodes, is_wanted); };
+  const bool is_wide = has([](const Node& node) { return !node.is_uniform && lane_bytes(node.type) == 8; });
+  if (!shortest.calls.empty())
+    return shortest.usual_ops() > kMaxUnrolledOps ? shortest : lap_of(is_wide ? 4 : 8);
   const uint32_t depth = std::ranges::max(program.nodes, {}, &Node::depth).depth;
   const bool divides = has([=](const Node& node) {
     return !node.is_shared && node.depth == depth &&
@@ -47,8 +45,11 @@ Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, 
                           : divides              ? kMaxDividingOps
                                                  : kMaxUnrolledOps;
   const size_t spills = !has_runs ? 0 : depth > 0 ? 6 * depth : 24;
+  // Without loops the CPU overlaps the laps, and eight like instructions in a row only crowd its queues (Zen
+  // 5).
+  const size_t most_vectors = is_wide && shortest.has_masks() && depth == 0 && !has_runs ? 2 : 4;
   for (const size_t vectors : {4, 2}) {
-    if (vectors * shortest.usual_ops() > most_ops) continue;
+    if (vectors > most_vectors || vectors * shortest.usual_ops() > most_ops) continue;
     Lap lap = lap_of(vectors);
     if (lap.gathers() && lap.items <= kGatheredItems) return lap;
     const Lifetimes lifetimes(lap);

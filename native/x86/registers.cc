@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "contract/elements.h"
-#include "x86/shuffles.h"
+#include "x86/fusions.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -220,6 +220,12 @@ void Registers::add_to_ring(size_t port, size_t node) {
   }
 }
 
+std::vector<Pick> Registers::narrowed(size_t node, size_t bytes) {
+  const auto saturation = find_saturation(program_.nodes, node, bytes);
+  return saturation ? saturate(lap_, as_lanes(saturation->node), saturation->element)
+                    : compress(lap_, as_lanes(node), bytes);
+}
+
 void Registers::store_outputs() {
   for (const auto& [port, nodes] : ports_.outputs) {
     const auto [kind, number, item_bytes] = ports_.ports[port];
@@ -252,8 +258,7 @@ void Registers::store_outputs() {
     std::vector<Parts> fields;
     for (const size_t node : nodes) fields.push_back(as_lanes(node));
     const size_t lap_bytes = lap_.items * item_bytes;
-    const std::vector<Pick> picks =
-        item_bytes < 4 ? compress(lap_, fields[0], item_bytes) : std::vector<Pick>{};
+    const std::vector<Pick> picks = item_bytes < 4 ? narrowed(nodes[0], item_bytes) : std::vector<Pick>{};
     const Parts vectors =
         fields.size() > 1 ? interleave(lap_, fields, item_bytes / fields.size()) : fields[0];
     // Stores that stream must be aligned, and must not share a cache line with one that does not.

@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "program/ports.h"
-#include "x86/lap.h"
+#include "x86/shuffles.h"
 
 namespace lanewise::x86 {
 
@@ -53,6 +53,7 @@ class Registers {
   Parts load_field(size_t port, size_t element_bytes, size_t step, size_t phase);
   Parts in_memory(Address from, size_t count, size_t bytes);
   Parts as_lanes(size_t node);
+  std::vector<Pick> narrowed(size_t node, size_t bytes);
   void add_to_ring(size_t port, size_t node);
   void store(Address to, Id value, size_t bytes, bool may_stream);
 

@@ -291,7 +291,9 @@ class Selector {
     for (size_t i = nodes_.size(); i-- > 0;) {
       const Node& node = nodes_[i];
       last_needs_[i] = std::max<size_t>(last_needs_[i], node.last_use);
-      const bool borrows = fusions_[i].is_inner || node.opcode == Opcode::kSpread ||
+      const bool may_be_saturation =
+          node.depth == 0 && (node.opcode == Opcode::kLesser || node.opcode == Opcode::kGreater);
+      const bool borrows = fusions_[i].is_inner || may_be_saturation || node.opcode == Opcode::kSpread ||
                            node.opcode == Opcode::kShared ||
                            (node.opcode >= Opcode::kAsInteger && node.opcode <= Opcode::kNarrowMask);
       for (const uint32_t operand : node.operands())

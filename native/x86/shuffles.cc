@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "contract/elements.h"
+
 namespace lanewise::x86 {
 namespace {
 
@@ -122,6 +124,20 @@ Parts zip(Lap& lap, const Parts& evens, const Parts& odds, size_t element_bytes)
   return vectors;
 }
 
+// `cells_of(part)` has that part's elements of `bytes` in each of its cells. The parts take turns at the
+// places within a cell.
+std::vector<Pick> narrow_picks(const Lap& lap, size_t parts, size_t bytes, auto cells_of) {
+  std::vector<Pick> picks;
+  for (size_t part = 0; part < parts; ++part) {
+    const Id cells = cells_of(part);
+    for (size_t cell = 0; cell < lap.full(); cell += 4) {
+      for (size_t lane = 0; lane < bytes; ++lane)
+        picks.push_back({cells, cell + part % (4 / bytes) * bytes + lane});
+    }
+  }
+  return picks;
+}
+
 }  // namespace
 
 Id route(Lap& lap, std::vector<Pick> picks) {
@@ -215,15 +231,25 @@ std::vector<Pick> compress(Lap& lap, const Parts& parts, size_t bytes) {
   // Each cell repeats its own bytes as often as they fit. Neighbouring registers use different copies, and
   // can so be blended.
   const Id controls = byte_controls(lap, [=](size_t i) { return i / bytes % 4 * 4 + i % bytes; });
-  std::vector<Pick> picks;
-  for (size_t part = 0; part < parts.size(); ++part) {
-    const Id cells = lap.compute(kShuffleBytes, lap.vector_bytes, parts[part], controls);
-    for (size_t cell = 0; cell < lap.full(); cell += 4) {
-      for (size_t lane = 0; lane < bytes; ++lane)
-        picks.push_back({cells, cell + part % (4 / bytes) * bytes + lane});
-    }
-  }
-  return picks;
+  return narrow_picks(lap, parts.size(), bytes, [&](size_t part) {
+    return lap.compute(kShuffleBytes, lap.vector_bytes, parts[part], controls);
+  });
+}
+
+std::vector<Pick> saturate(Lap& lap, const Parts& parts, ElementType element) {
+  const auto in_pairs = [&](const Encoding& pack, const Parts& wide) {
+    Parts narrow;
+    for (size_t i = 0; i < wide.size(); i += 2)
+      narrow.push_back(lap.compute(pack, lap.vector_bytes, wide[i], wide[std::min(i + 1, wide.size() - 1)]));
+    return narrow;
+  };
+  using enum ElementType;
+  Parts packs =
+      in_pairs(element == kUint16 ? packed("vpackusdw", 0x382b) : packed("vpackssdw", 0x0f6b), parts);
+  const size_t bytes = width_of(element);
+  if (bytes == 1)
+    packs = in_pairs(element == kUint8 ? packed("vpackuswb", 0x0f67) : packed("vpacksswb", 0x0f63), packs);
+  return narrow_picks(lap, parts.size(), bytes, [&](size_t part) { return packs[part * bytes / 4]; });
 }
 
 Parts load_triples(Lap& lap, Address from) {

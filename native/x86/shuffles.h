@@ -30,6 +30,9 @@ Parts interleave(Lap& lap, std::vector<Parts> fields, size_t element_bytes);
 // The low `bytes` of each 32-bit lane, side by side.
 std::vector<Pick> compress(Lap& lap, const Parts& parts, size_t bytes);
 
+// The same, but a lane beyond the range of `element` becomes the nearer end of that.
+std::vector<Pick> saturate(Lap& lap, const Parts& parts, ElementType element);
+
 // Elements of three bytes, each extended to a lane by a zero.
 Parts load_triples(Lap& lap, Address from);
 

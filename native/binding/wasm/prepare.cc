@@ -10,7 +10,7 @@ namespace {
 std::span<uint8_t> unused;
 
 // Only holds a place in the table of functions, which the entry of the running program takes.
-int generated_entry(uint8_t*, const uint8_t*, size_t) { __builtin_trap(); }
+int generated_entry(uint8_t*, const uint8_t*, size_t, size_t) { __builtin_trap(); }
 
 }  // namespace
 
