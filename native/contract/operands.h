@@ -7,6 +7,11 @@
 namespace lanewise {
 namespace {
 
+LANEWISE_INLINE void prefetch(const uint8_t* at) {
+  __builtin_prefetch(at);
+  asm volatile("");  // GCC drops a function or a loop that only prefetches.
+}
+
 // A vector as long as a cache line straddles two whenever it is misaligned, and then a miss costs a quarter
 // more than with shorter vectors (Ice Lake). Asking for both inputs and outputs a little early hides that.
 LANEWISE_INLINE void look_ahead(const uint8_t* at, ptrdiff_t direction = 1) {

@@ -86,7 +86,7 @@ class Absorber {
   // Once for each cache line. The order of the loads is none that the CPU foresees.
   void look_far_ahead(size_t within_group, size_t item) const {
     if (within_group * kValueBytes % kCacheLineBytes == 0)
-      __builtin_prefetch(values.lanes + item * kValueBytes + kFarAhead);
+      prefetch(values.lanes + item * kValueBytes + kFarAhead);
   }
 
   // `periods` times `length` items go to the `length` entries from `entry` on.

@@ -141,10 +141,7 @@ struct Interpreter {
     if (is_as_lanes && (count == lanes || plan.is_direct)) return void(slots[step.result] = items);
     // Each field asks for its share of the next tile, so that memory stays busy throughout this one.
     const uint8_t* share = items - step.arguments[1] + (column.item_bytes + step.arguments[1]) * count;
-    for (size_t at = 0; at < count * width_of(element); at += kCacheLineBytes) {
-      __builtin_prefetch(share + at);
-      asm volatile("");  // GCC drops a loop that only prefetches.
-    }
+    for (size_t at = 0; at < count * width_of(element); at += kCacheLineBytes) prefetch(share + at);
     load_elements(slot, items, column.item_bytes, element, count);
   }
 

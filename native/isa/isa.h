@@ -183,6 +183,7 @@ LANEWISE_INLINE Vec spread_top_bit(Vec v) {
 
 template <size_t W>
 LANEWISE_INLINE bool any_lane(Flags<W> flags) {
+  if constexpr (W >= 4) return bits_from_flags<W>(flags) != 0;
   return word_from_flags<W>([&](size_t) { return flags; }) != 0;
 }
 

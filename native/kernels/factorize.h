@@ -33,7 +33,7 @@ class Numbering {
     return (key ^ key >> 32) * 0xd6e8'feb8'6659'fd93 >> 32 & last_;
   }
 
-  void prefetch(size_t home) const { __builtin_prefetch(entries_ + home * sizeof(Numbered)); }
+  void prefetch(size_t home) const { lanewise::prefetch(entries_ + home * sizeof(Numbered)); }
   bool is_large() const { return last_ >= 1 << 14; }
 
   // The number plus one if the key lies at its home or just after, as nearly all do, and else 0.
