@@ -192,6 +192,7 @@ export interface Addon {
     copies: number,
     period: number,
     firstItem: number,
+    allItems: number,
     scalars: Bytes | 0,
     cells: Bytes,
     totals: Bytes,

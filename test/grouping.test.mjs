@@ -250,9 +250,9 @@ onEveryTier(() => {
   });
 });
 
-test.each([4, 1000, 20_000])('sums by %i groups have the same bits everywhere', (groups) => {
+test.each([1, 4, 8, 9, 1000, 20_000])('sums by %i groups have the same bits everywhere', (groups) => {
   const random = new Random(groups);
-  const [x, by] = [noise(random, 400_001), fill(Int32Array, 400_001, () => random.below(groups))];
+  const [x, by] = [noise(random, 400_001), fill(Int32Array, 400_001, () => random.between(-1, groups))];
   const expected = sum(x, { by, groups });
   const moved = new F64(x.length + 1).subarray(1);
   moved.set(x);
@@ -263,6 +263,7 @@ test.each([4, 1000, 20_000])('sums by %i groups have the same bits everywhere', 
     ]) {
       lanewise.configure({ tier, threads, jit });
       addon.setThresholds(0, threads > 1 ? 20_000 : undefined);
+      expect(sum(moved, { by, groups })).toEqual(expected);
       expect(pair.sum(moved, 1, { by, groups }).filter((_, i) => i % 2 === 0)).toEqual(expected);
     }
   }

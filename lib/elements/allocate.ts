@@ -32,6 +32,14 @@ export function borrow(className: ClassName, length: number): TypedArray {
   return new (classNamed(className))(kept, 0, length);
 }
 
+/** The same, of zeros. */
+export function borrowZeros(length: number): Float64Array {
+  if (8 * length <= KEPT_BYTES) return (borrow('Float64Array', length) as Float64Array).fill(0);
+  const zeros = new Float64Array(length);
+  if (8 * length >= MIN_ADVISED_BYTES) addon.adviseHugePages(zeros);
+  return zeros;
+}
+
 /** Gives a new array the class of `model`, be that `Buffer`, a subclass or another realm's. No constructor of theirs runs. */
 function inClassOf(model: TypedArray, className: ClassName, result: TypedArray): TypedArray {
   const prototype = Object.getPrototypeOf(model);

@@ -2,8 +2,9 @@
 // from those. native/reduce/scatter.h has their layout.
 
 import type { Columns } from '../../binding';
-import { borrow } from '../elements/allocate';
+import { borrowZeros } from '../elements/allocate';
 import type { Stored } from '../elements/stored';
+import { viewAs } from '../elements/types';
 import { noMemory, rangeError } from '../errors';
 import type { CompiledGrouping } from '../formula/compile';
 import { handleOf, unlessEmpty, wasForgotten } from '../formula/run';
@@ -28,10 +29,7 @@ export interface GroupJob {
 const MAX_CELLS = 2 ** 31 - 1;
 /** As kTileBytes in native/kernels/group.h. */
 const TILE_BYTES = 12 * 1024;
-const MIN_ADVISED_DOUBLES = 2 ** 19;
 const TOP_BIT = 1n << 63n;
-
-const NO_TOTALS = new Float64Array(0);
 
 /** `each` is the number of a group's results. */
 export function requireCells(fn: string, groups: number, each: number): void {
@@ -54,18 +52,36 @@ export function withRoomFor<T>(groups: number, make: () => T): T {
 /** Items take turns among so many copies of a cell, as long as those stay in the cache. */
 const copiesFor = ({ groups, hasRows }: GroupJob): number => (hasRows || groups > 2 ** 14 ? 1 : groups > 64 ? 4 : 8);
 
+const itemsOf = ({ chunks }: GroupJob): number => chunks.reduce((sum, { items }) => sum + items, 0);
+
+/** Zeros for the cells and the totals, and room for a tile. */
+interface Memory {
+  readonly cells: Float64Array;
+  readonly totals: Float64Array;
+  readonly room: Float64Array;
+}
+
+function memoryFor({ program: { keys, fields }, groups }: GroupJob, cells: number, totals = 0): Memory {
+  const room = Math.max(TILE_BYTES / 8, 128 * (keys + fields)) + 16;
+  const all = withRoomFor(groups, () => borrowZeros(cells + totals + room));
+  return {
+    cells: all.subarray(0, cells),
+    totals: all.subarray(cells, cells + totals),
+    room: all.subarray(cells + totals),
+  };
+}
+
 function scatter(
   job: GroupJob,
   kind: Kind,
   skipsNaN: boolean,
   copies: number,
   period: number,
-  cells: TypedArray,
-  totals: Float64Array = NO_TOTALS,
+  { cells, totals, room }: Memory,
 ): void {
   const { program, tables, groups, columns } = job;
   const { keys, fields, wide } = program;
-  const room = borrow('Uint8Array', Math.max(TILE_BYTES, 128 * (4 * keys + 8 * fields)) + 128);
+  const allItems = itemsOf(job);
   let firstItem = 0;
   for (const { items, read } of job.chunks) {
     const inputs = read();
@@ -85,6 +101,7 @@ function scatter(
         copies,
         period,
         firstItem,
+        allItems,
         unlessEmpty(program.numbers),
         cells,
         totals,
@@ -98,8 +115,9 @@ function scatter(
 
 export function countKeys(job: GroupJob, out: Uint32Array): void {
   const [{ groups }, copies] = [job, copiesFor(job)];
-  const cells = withRoomFor(groups, () => new Uint32Array((groups + 1) * copies));
-  scatter(job, KINDS.sum, false, copies, MAX_CELLS, cells);
+  const memory = memoryFor(job, Math.ceil(((groups + 1) * copies) / 2));
+  scatter(job, KINDS.sum, false, copies, MAX_CELLS, memory);
+  const cells = viewAs<Uint32Array>('Uint32Array', memory.cells);
   if (copies === 1) out.set(cells.subarray(0, groups));
   for (let group = 0; copies > 1 && group < groups; group++) {
     let count = 0;
@@ -108,79 +126,76 @@ export function countKeys(job: GroupJob, out: Uint32Array): void {
   }
 }
 
-/** Where the sums of a scatter lie. */
-interface Sums {
-  readonly cells: Float64Array;
-  /** Empty unless the cells were folded. */
-  readonly totals: Float64Array;
-  readonly copies: number;
-  readonly pitch: number;
-  readonly fields: number;
+/** As pitch_of in native/reduce/scatter.h. */
+const pitchOf = (fields: number): number =>
+  fields <= 8 ? 2 ** Math.ceil(Math.log2(fields)) : 8 * Math.ceil(fields / 8);
+
+/** The sums of one field: its totals if there are any, and else its cells. */
+class Sums {
+  readonly isFolded: boolean;
+  readonly numbers: Float64Array;
+  readonly first: number;
+  readonly step: number;
+
+  constructor({ fields }: CompiledGrouping, { cells, totals }: Memory, field: number) {
+    this.isFolded = totals.length > 0;
+    this.numbers = this.isFolded ? totals : cells;
+    this.first = this.isFolded ? 2 * field : field;
+    this.step = this.isFolded ? 2 * fields : pitchOf(fields);
+  }
+
+  of(cell: number): number {
+    const at = this.first + cell * this.step;
+    const sum = this.numbers[at];
+    // What an infinite total has rounded off is NaN.
+    return this.isFolded && Number.isFinite(sum) ? sum + this.numbers[at + 1] : sum;
+  }
+
+  exactly(cell: number): bigint {
+    const at = this.first + cell * this.step;
+    return BigInt(this.numbers[at]) + (this.isFolded ? BigInt(this.numbers[at + 1]) : 0n);
+  }
 }
 
-function unfolded({ cells, copies, pitch }: Sums, cell: number, field: number): number {
-  let sum = 0;
-  for (let row = cell * copies; row < (cell + 1) * copies; row++) sum += cells[row * pitch + field];
-  return sum;
-}
-
-function sumOf(sums: Sums, cell: number, field: number): number {
-  const { totals, fields } = sums;
-  if (totals.length === 0) return unfolded(sums, cell, field);
-  const at = 2 * (cell * fields + field);
-  // What an infinite total has rounded off is NaN.
-  return totals[at] + ((Number.isFinite(totals[at]) ? totals[at + 1] : 0) + unfolded(sums, cell, field));
-}
-
-function exactSumOf(sums: Sums, cell: number, field: number): bigint {
-  const { totals, fields } = sums;
-  const at = 2 * (cell * fields + field);
-  return BigInt(unfolded(sums, cell, field)) + (totals.length > 0 ? BigInt(totals[at]) + BigInt(totals[at + 1]) : 0n);
-}
-
-function zeros(length: number): Float64Array {
-  const array = new Float64Array(length);
-  if (length >= MIN_ADVISED_DOUBLES) addon.adviseHugePages(array);
-  return array;
+/** `high` has the upper halves of 64-bit integers. */
+function sumOfIntegers(low: Sums, high: Sums | undefined, cell: number, type: Stored): number | bigint {
+  const lower = low.of(cell);
+  const upper = high ? high.of(cell) : 0;
+  if (type.kind === 'float' && Math.abs(lower) + Math.abs(upper) <= Number.MAX_SAFE_INTEGER)
+    return lower + upper * 2 ** 32;
+  const exact = low.exactly(cell) + (high ? high.exactly(cell) << 32n : 0n);
+  return type.kind === 'float' ? Number(exact) : exact;
 }
 
 function sumGroups(job: GroupJob, kind: Kind, out: TypedArray, type: Stored, present?: Uint8Array): void {
   const { program, groups, columns } = job;
   const { fields, results, contents } = program;
   const [cellCount, copies] = [groups * columns, copiesFor(job)];
-  const pitch = fields <= 8 ? 2 ** Math.ceil(Math.log2(fields)) : 8 * Math.ceil(fields / 8);
+  const pitch = pitchOf(fields);
   // These rows make a fold cheap beside the scatter, and bound the error of a sum of floats.
   const areFloats = contents.every((content) => content === 'floats');
   const rows = Math.min(Math.max(8192, 16 * groups * copies), areFloats ? Infinity : EXACT_LENGTH);
   const period = Math.min(rows, Math.floor(MAX_CELLS / columns)) * columns;
-  const isFolded = job.chunks.reduce((sum, { items }) => sum + items, 0) >= period;
-  const [cells, totals] = withRoomFor(groups, () => [
-    zeros((cellCount + 1) * copies * pitch),
-    isFolded ? zeros(2 * cellCount * fields) : NO_TOTALS,
-  ]);
-  scatter(job, kind, false, copies, period, cells, totals);
+  const isFolded = copies > 1 || itemsOf(job) >= period;
+  const memory = memoryFor(job, (cellCount + 1) * copies * pitch, isFolded ? 2 * cellCount * fields : 0);
+  scatter(job, kind, false, copies, period, memory);
 
-  const areResults = areFloats && !isFolded && copies === 1 && pitch === results.length && fields === pitch;
-  if (areResults) {
-    present?.fill(1);
-    out.set(cells.subarray(0, out.length) as never);
+  present?.fill(1);
+  if (areFloats && !isFolded && pitch === results.length && fields === pitch) {
+    out.set(memory.cells.subarray(0, out.length) as never);
     return;
   }
-  const sums = { cells, totals, copies, pitch, fields };
+  const sumsOf = (field: number): Sums => new Sums(program, memory, field);
   for (const [i, { content, value, count }] of results.entries()) {
-    const hasHalves = content !== 'floats' && content !== 'integers';
+    const low = sumsOf(value);
+    const high = content === 'int64' || content === 'uint64' ? sumsOf(value + 1) : undefined;
+    const counts = count === undefined ? undefined : sumsOf(count);
     for (let cell = 0, at = i; cell < cellCount; cell++, at += results.length) {
-      const entries = count === undefined ? 1 : sumOf(sums, cell, count);
-      if (present) present[at] = entries > 0 ? 1 : 0;
-      const low = sumOf(sums, cell, value);
-      const high = hasHalves ? sumOf(sums, cell, value + 1) : 0;
-      const isRounded = content !== 'floats' && Math.abs(low) + Math.abs(high) > Number.MAX_SAFE_INTEGER;
-      let sum = low + high * 2 ** 32;
-      if (isRounded || type.kind !== 'float') {
-        const exact = exactSumOf(sums, cell, value) + (hasHalves ? exactSumOf(sums, cell, value + 1) << 32n : 0n);
-        sum = type.kind === 'float' ? Number(exact) : (exact as never);
-      }
-      out[at] = kind.divides ? sum / entries : sum;
+      const entries = counts ? counts.of(cell) : 1;
+      if (present && entries === 0) present[at] = 0;
+      if (content === 'floats') out[at] = kind.divides ? low.of(cell) / entries : low.of(cell);
+      else if (kind.divides) out[at] = Number(sumOfIntegers(low, high, cell, type)) / entries;
+      else out[at] = sumOfIntegers(low, high, cell, type);
     }
   }
 }
@@ -194,9 +209,10 @@ function keepExtremes(
   present?: Uint8Array,
 ): void {
   const { program, groups, columns } = job;
-  const cells = withRoomFor(groups, () => new Float64Array(2 * (groups * columns + 1) * program.fields));
-  scatter(job, kind, skipsNaN, 1, MAX_CELLS, cells);
-  const [integers, flip] = [new BigInt64Array(cells.buffer), program.wide === 'uint64' ? TOP_BIT : 0n];
+  const memory = memoryFor(job, 2 * (groups * columns + 1) * program.fields);
+  scatter(job, kind, skipsNaN, 1, MAX_CELLS, memory);
+  const { cells } = memory;
+  const [integers, flip] = [viewAs<BigInt64Array>('BigInt64Array', cells), program.wide === 'uint64' ? TOP_BIT : 0n];
   const empty = emptyIn(type, kind);
   for (let i = 0; i < out.length; i++) {
     const position = cells[2 * i + 1] - 1;

@@ -1,11 +1,15 @@
 // Puts values into the cells of their groups. A key past the last group goes to one more, which nobody reads.
 #pragma once
 
+#include "contract/operands.h"
 #include "contract/specialize.h"
 #include "reduce/rules.h"
 
 namespace lanewise {
 namespace {
+
+// The items that have a copy of a cell each, where there are the most copies.
+constexpr size_t kRound = 8;
 
 // What a program has given for some items: 32-bit keys, and for each of those a row of 64-bit values.
 struct Keyed {
@@ -14,6 +18,10 @@ struct Keyed {
   size_t count;
   size_t fields;
   uint64_t position;  // Of the first.
+
+  Keyed part(size_t first, size_t end) const {
+    return {keys + 4 * first, values + 8 * fields * first, end - first, fields, position + first};
+  }
 };
 
 // A group has `copies` rows, which items take in turn. So a run of one key does not wait for each addition.
@@ -29,7 +37,6 @@ struct Cells {
 
 // Calls `visit(item, row)`. The copy is a constant within each round.
 LANEWISE_INLINE void for_each_keyed(Cells cells, Keyed keyed, auto visit) {
-  constexpr size_t kRound = 8;
   const auto take = [&](size_t item, size_t turn) { visit(item, cells.row_of(keyed.keys + 4 * item, turn)); };
   size_t item = 0;
   for (; item < keyed.count && (keyed.position + item) % kRound != 0; ++item)
@@ -59,14 +66,15 @@ constexpr size_t pitch_of(size_t fields) {
 
 template <size_t kPitch>
 LANEWISE_INLINE void add_row(uint8_t* to, const uint8_t* from) {
-  using Part = std::conditional_t<kPitch == 1 || kVectorBytes == 8, double,
-                                  typename VectorOf<double, lesser(8 * kPitch, kVectorBytes)>::Type>;
+  using Part =
+      std::conditional_t<kPitch == 1 || kVectorBytes == 8, double,
+                         typename VectorOf<double, lesser(8 * kPitch, lesser(kVectorBytes, 32))>::Type>;
   for_each_index<8 * kPitch / sizeof(Part)>(0, [=](size_t i) {
     write(to + i * sizeof(Part), read<Part>(to + i * sizeof(Part)) + read<Part>(from + i * sizeof(Part)));
   });
 }
 
-inline void add_values(Cells sums, Keyed keyed) {
+inline void scatter_values(Cells sums, Keyed keyed) {
   specialize_or<0, 1, 2, 4, 8>(pitch_of(keyed.fields), [=]<size_t kPitch> {
     const size_t pitch = kPitch != 0 ? kPitch : pitch_of(keyed.fields);
     const size_t fields = kPitch == 1 ? 1 : keyed.fields;
@@ -82,6 +90,39 @@ inline void add_values(Cells sums, Keyed keyed) {
     else
       with_copies(sums, add_all);
   });
+}
+
+// The copies of a cell are here the lanes of a vector, to which each round is added under a mask. `keyed` has
+// whole rounds of one field.
+template <size_t kGroups>
+void add_under_masks(Cells sums, Keyed keyed) {
+  Vec totals[kGroups];
+  for_each_index<kGroups>(0, [&](size_t group) { totals[group] = load(sums.data + group * kVectorBytes); });
+  for (size_t item = 0; item < keyed.count; item += kRound) {
+    prefetch(keyed.keys + 4 * item + kFarAhead);
+    prefetch(keyed.values + 8 * item + kFarAhead);
+    const Vec keys = promote<int32_t, int64_t, 0>(load_front(keyed.keys + 4 * item, 4 * kRound));
+    const auto values = as<double>(load(keyed.values + 8 * item));
+    for_each_index<kGroups>(0, [&](size_t group) {
+      const Vec sum = bits_of(as<double>(totals[group]) + values);
+      totals[group] = pick<8>(equal<8>(keys, splat<8>(group)), sum, totals[group]);
+    });
+  }
+  for_each_index<kGroups>(0, [&](size_t group) { store(sums.data + group * kVectorBytes, totals[group]); });
+}
+
+inline void add_values(Cells sums, Keyed keyed) {
+  if constexpr (kLanes<8> == kRound) {
+    const size_t head = -keyed.position % kRound;
+    if (keyed.fields == 1 && sums.copies == kRound && sums.groups - 1 < 8 && keyed.count >= head + kRound) {
+      const size_t end = keyed.count - (keyed.count - head) % kRound;
+      if (head > 0) scatter_values(sums, keyed.part(0, head));
+      specialize<1, 2, 3, 4, 5, 6, 7, 8>(
+          sums.groups, [=]<size_t kGroups> { add_under_masks<kGroups>(sums, keyed.part(head, end)); });
+      keyed = keyed.part(end, keyed.count);
+    }
+  }
+  if (keyed.count > 0) scatter_values(sums, keyed);
 }
 
 // Empties the sums into totals of two doubles each, of which the second has what the first has rounded off.
@@ -128,6 +169,14 @@ void keep_extremes(Cells cells, Keyed keyed, bool skips_nan) {
       write(cell + 8, double(int64_t(keyed.position + item + 1)));
     }
   }
+}
+
+inline void keep_extremes(Cells cells, Keyed keyed, Ending ending, bool is_of_integers, bool skips_nan) {
+  with_rule<void>(ending, is_of_integers ? ElementType::kInt64 : ElementType::kFloat64,
+                  [&]<class Rule>(Rule) {
+                    if constexpr (Rule::W == 8 && Rule::kEnding != Ending::kSum)
+                      keep_extremes<Rule>(cells, keyed, skips_nan);
+                  });
 }
 
 }  // namespace
