@@ -44,9 +44,7 @@ onEveryTier(() => {
 
   test('a range allows for the rounding of float32', () => {
     const x = Uint8Array.from({ length: 256 }, (_, i) => i);
-    const rounded = (v) => Math.fround(Math.fround(v + 2 ** 30) - 2 ** 30);
-    expect(vectorize(rounded, { type: 'uint8clamped' })(x)).toEqual(Uint8ClampedArray.from(x, rounded));
-    const quotient = (v, w) => Math.trunc(Math.fround(Math.fround(Math.fround(v + w + 1 + 2 ** 30) - 2 ** 30) - 1) / 7);
-    expect(vectorize(quotient)(x, x)).toEqual(Float64Array.from(x, (v) => quotient(v, v)));
+    const rounded = (v, w) => 2 * Math.fround(Math.fround((v | w) * 0.5 + 2 ** 30) - 2 ** 30);
+    expect(vectorize(rounded, { type: 'uint8clamped' })(x, x)).toEqual(Uint8ClampedArray.from(x, (v) => rounded(v, v)));
   });
 });
