@@ -104,6 +104,32 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
     },
   );
 
+  test.each(['int8', 'uint8', 'int16', 'uint16', 'int32', 'float32', 'float64', 'int64'])(
+    'a near read of %s is right at any slope, and stays within its table',
+    (name) => {
+      const random = new Random(24);
+      const type = { float32: 'f32', float64: 'f64', int64: 'i64' }[name] ?? 'i32';
+      const Out = { i32: Int32Array, f32: Float32Array, f64: Float64Array, i64: BigInt64Array }[type];
+      const form = formOf({ outputs: [Out.BYTES_PER_ELEMENT], inputs: [4], tables: 1 }, (op) => {
+        const entry = op('read', type, op('table', 'i32', 0), op('load', 'i32', 0, 0, int32), ElementType[name], 0, 1);
+        op('store', type, entry, 0, 0, type.endsWith('64') ? float64 : int32);
+      });
+      for (const size of [0, 5, 130, 700]) {
+        const table = new Memory(random).place(random.array(CLASSES[name], size));
+        for (const slope of [0, 0.3, 1, 2.1, 2.2, 4.2, 8.5, 9, -1, -2.1]) {
+          // They pass both ends of the table, and a few stray.
+          const start = slope < 0 ? size + 20 : slope === 0 ? size - 1 : -20;
+          const indices = Int32Array.from({ length: 768 }, (_, i) =>
+            random.oneIn(90) ? random.pick([random.word(), -1, 0, 2 ** 31]) : start + Math.floor(i * slope),
+          );
+          const [out, entries] = [new Out(indices.length), valuesIn(table, name)];
+          expect(run(form, out, [indices], { tables: [table] })).toBe(0);
+          expect([...out]).toEqual(Array.from(indices, (i) => entries[i] ?? (type === 'i64' ? 0n : 0)));
+        }
+      }
+    },
+  );
+
   test('scalars and tables travel with the call', () => {
     const form = formOf({ outputs: [8], inputs: [], scalars: 1, tables: 1 }, (op) => {
       const index = op('truncToInt32', 'f64', op('scalar', 'f64', 0));

@@ -107,10 +107,12 @@ class Lap {
   std::vector<Op> ops;
   std::vector<Call> calls;
   std::vector<uint32_t> constants;
+  bool has_near_reads = false;  // They wait as long as a gather does, and in some calls become one.
 
   size_t usual_ops() const { return std::ranges::count(ops, false, &Op::is_rare); }
   bool gathers() const {
-    return std::ranges::any_of(ops, [](const Op& op) { return op.kind == Op::kGather && !op.is_rare; });
+    return has_near_reads ||
+           std::ranges::any_of(ops, [](const Op& op) { return op.kind == Op::kGather && !op.is_rare; });
   }
   bool has_masks() const { return vector_bytes == 64; }
   // The 32-bit lanes of a vector, and the 64-bit ones.

@@ -20,37 +20,47 @@ class Reader {
         element_(static_cast<ElementType>(node.numbers()[0])),
         width_(width_of(element_)),
         stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0),
+        is_near_(node.opcode == Opcode::kRead && node.numbers()[2] != 0 && !node.is_shared),
         // Only whole vectors are permuted.
-        lanes_(stride_ > 1 && width_ <= 4 ? lap.full() : lanes) {}
+        lanes_((stride_ > 1 || is_near_) && width_ <= 4 ? lap.full() : lanes) {}
 
   size_t lanes() const { return lanes_; }
 
   Parts read() {
     const size_t step = stride_ * width_;
-    if (!node_.is_shared && (step == 0 || (step > 4 && step % 4 != 0))) return gather_all();
-    locate();
+    if (!node_.is_shared && (step == 0 || (step > 4 && step % 4 != 0))) return read_each();
+    locate_run();
     Parts parts = node_.is_shared ? Parts{broadcast()} : load_run();
-    for (Id& part : parts) {
-      // A register of its own, which the other way can overwrite.
-      if (lap_.values[part].home) part = lap_.emit({.kind = Op::kCopy, .second = part}, bytes());
-    }
-
-    const size_t start = lap_.ops.size();
-    lap_.ops.push_back({Op::kWhen});
-    registers_.enter_region();
-    is_rare_ = true;
-    for (size_t i = 0; i < parts.size(); ++i) {
-      const Id other = node_.is_shared ? fill() : gather(i);
-      lap_.ops.push_back({.kind = Op::kAssign, .first = parts[i], .second = other});
-    }
-    registers_.leave_region();
-    lap_.ops.push_back({Op::kEnd});
-    for (Op& op : std::span(lap_.ops).subspan(start + 1)) op.is_rare = true;
+    // The other way overwrites these.
+    for (Id& part : parts) part = in_own_register(part, bytes());
+    when_missed([&] {
+      for (size_t i = 0; i < parts.size(); ++i) assign(parts[i], node_.is_shared ? fill() : gather(i));
+    });
     parts.resize(lap_.items / lanes_, Id{parts[0]});
     return parts;
   }
 
  private:
+  Id in_own_register(Id value, size_t length) {
+    return lap_.values[value].home ? lap_.emit({.kind = Op::kCopy, .second = value}, length) : value;
+  }
+
+  void assign(Id variable, Id value) {
+    lap_.ops.push_back({.kind = Op::kAssign, .first = variable, .second = value});
+  }
+
+  void when_missed(auto rare_way) {
+    const size_t start = lap_.ops.size();
+    lap_.ops.push_back({Op::kWhen});
+    registers_.enter_region();
+    is_rare_ = true;
+    rare_way();
+    is_rare_ = false;
+    registers_.leave_region();
+    lap_.ops.push_back({Op::kEnd});
+    for (Op& op : std::span(lap_.ops).subspan(start + 1)) op.is_rare = true;
+  }
+
   size_t bytes() const { return lanes_ * lane_bytes(node_.type); }
   Id apply(Opcode opcode, Id a, Id b) {
     return lap_.compute(encoding_of(opcode, LaneType::kI32), 4 * lanes_, a, b);
@@ -92,14 +102,8 @@ class Reader {
         apply(Opcode::kShiftRightSigned, apply(Opcode::kShiftLeft, words, spare_bits), spare_bits));
   }
 
-  void locate() {
-    Id index = registers_.get(node_.arguments[1], lanes_)[0];
-    Id doubt = kNoValue;
-    if (stride_ > 0) {
-      const auto [first, unless_consecutive] = registers_.first_and_doubt(node_.arguments[2], lanes_);
-      index = index_of(index, first, 16);
-      if (!node_.is_shared) doubt = unless_consecutive;
-    }
+  // `index` has that of the first of the bytes in its first lane.
+  void locate(Id index, Id doubt, size_t byte_count) {
     lap_.ops.push_back(
         {.kind = Op::kLocate,
          .encoding = lap_.has_masks() ? on_masks("kortestw", 0x0f98) : packed("vptest", 0x3817),
@@ -107,7 +111,18 @@ class Reader {
          .second = index,
          .mask = doubt,
          .address = table_,
-         .number = node_.is_shared ? width_ : lap_.items * stride_ * width_});
+         .number = byte_count});
+  }
+
+  void locate_run() {
+    Id index = registers_.get(node_.arguments[1], lanes_)[0];
+    Id doubt = kNoValue;
+    if (stride_ > 0) {
+      const auto [first, unless_consecutive] = registers_.first_and_doubt(node_.arguments[2], lanes_);
+      index = index_of(index, first, 16);
+      if (!node_.is_shared) doubt = unless_consecutive;
+    }
+    locate(index, doubt, node_.is_shared ? width_ : lap_.items * stride_ * width_);
   }
 
   Id broadcast() {
@@ -179,9 +194,45 @@ class Reader {
                      bytes());
   }
 
-  Parts gather_all() {
+  // Indices that lie within two vectors of the table permute those, which is far faster than a gather. That
+  // window starts at the first index, or at the last if they descend.
+  Id read_near(size_t part) {
+    using enum Opcode;
+    // A permute from memory would read a whole vector, where the column may have only half of one.
+    const Id indices = in_own_register(registers_.get(node_.arguments[1], lanes_)[part], 4 * lanes_);
+    const Id first = lap_.compute(broadcast_of(4), 4 * lanes_, kNoValue, indices);
+    const Id start = apply(kLesser, first, route(lap_, std::vector<Pick>(lanes_, {indices, lanes_ - 1})));
+    const Id within = apply(kSubtract, indices, start);
+    const Id high_bits = integer(-uint32_t(2 * lap_.vector_bytes / width_));
+    const Id doubt = lap_.has_masks()
+                         ? lap_.compute(packed("vptestmd", 0x3827), 4 * lanes_, within, high_bits, 2)
+                         : apply(kAnd, within, high_bits);
+    locate(start, doubt, 2 * lap_.vector_bytes);
+    Id values = permute_two(lap_, words_of(within), kRunStart);
+    if (width_ < 4) {
+      const Id bits_before = apply(kAnd, apply(kShiftLeft, within, integer(2 + width_)), integer(24));
+      values = extended(apply(kShiftRight, values, bits_before));
+    }
+    when_missed([&] { assign(values, gather(part)); });
+    return values;
+  }
+
+  // The numbers of the 32-bit words that have these elements.
+  Id words_of(Id elements) {
+    if (width_ < 4) return apply(Opcode::kShiftRight, elements, integer(3 - width_));
+    if (width_ == 4) return elements;
+    std::vector<Pick> twice(lap_.full());
+    for (size_t i = 0; i < twice.size(); ++i) twice[i] = {elements, i / 2};
+    const Encoding& add = encoding_of(Opcode::kAdd, LaneType::kI32);
+    const Id pairs = route(lap_, twice);
+    return lap_.compute(add, bytes(), lap_.compute(add, bytes(), pairs, pairs),
+                        lap_.splat(uint64_t{1} << 32));
+  }
+
+  Parts read_each() {
+    lap_.has_near_reads |= is_near_;
     Parts parts;
-    for (size_t i = 0; i < lap_.items / lanes_; ++i) parts.push_back(gather(i));
+    for (size_t i = 0; i < lap_.items / lanes_; ++i) parts.push_back(is_near_ ? read_near(i) : gather(i));
     return parts;
   }
 
@@ -192,6 +243,7 @@ class Reader {
   ElementType element_;
   size_t width_;
   size_t stride_;  // Zero for a Read.
+  bool is_near_;
   size_t lanes_;
   bool is_rare_ = false;
 };

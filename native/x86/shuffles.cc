@@ -148,6 +148,28 @@ Id route(Lap& lap, std::vector<Pick> picks) {
   return sources_of(picks)[0];
 }
 
+Id permute_two(Lap& lap, Id indices, Address from) {
+  const size_t bytes = lap.vector_bytes;
+  const Id low = lap.add({bytes, from}), high = lap.add({bytes, from.plus(bytes)});
+  Op op{.kind = Op::kCompute,
+        .encoding = kPermuteTwo,
+        .length = bytes,
+        .first = low,
+        .second = high,
+        .third = indices};
+  if (!lap.has_masks()) {
+    const Id is_high = lap.compute(encoding_of(Opcode::kShiftLeft, LaneType::kI32), bytes, indices,
+                                   lap.constant([](size_t) { return 28; }));
+    op = {.kind = Op::kCompute,
+          .encoding = lap.blend(false),
+          .length = bytes,
+          .first = lap.compute(kPermute, bytes, indices, low),
+          .second = lap.compute(kPermute, bytes, indices, high),
+          .mask = is_high};
+  }
+  return lap.emit(op, bytes);
+}
+
 Parts split(Lap& lap, const Parts& parts) {
   const Encoding extract =
       lap.has_masks() ? packed("vextractf64x4", 0x3a1b, true) : packed("vextractf128", 0x3a19);

@@ -14,6 +14,9 @@ struct Pick {
 // A register whose first lanes are these.
 Id route(Lap& lap, std::vector<Pick> picks);
 
+// For each lane of `indices`, that 32-bit lane of the two vectors at `from`.
+Id permute_two(Lap& lap, Id indices, Address from);
+
 // Between registers with 32-bit lanes for a vector's items, and for half of them.
 Parts split(Lap& lap, const Parts& parts);
 Parts join(Lap& lap, const Parts& halves);

@@ -162,6 +162,22 @@ test('a stencil keeps to 32-bit lanes, and loads its neighbours', () => {
   );
 });
 
+test.each([
+  ['Math.floor(y * scale) * w + Math.floor(x * scale)', true],
+  ['4 * ((y >> 1) * w + (x >> 1))', true],
+  ['y * w + (w - 1 - x)', true],
+  ['x * w + y', false],
+  ['Math.floor(x * scale) * w', false],
+])('a read at %s is near: %s', (index, isNear) => {
+  const kernel = indexed(`([y, x], z, w, scale) => z[${index}]`);
+  expect(
+    kernel
+      .explain([100, 200], new Float32Array(9), 200, 0.7)
+      .match(/= read .*/)[0]
+      .endsWith('near'),
+  ).toBe(isNear);
+});
+
 test('remainders of whole entries, and by powers of two, need no long division', () => {
   const program = indexed((i, t, x) => (t[i] % 10) + (x[i] % 1)).explain(9, new Int32Array(9), new Float64Array(9));
   expect(program.match(/= (floor|remainder)/g)).toEqual(['= floor', '= floor']);

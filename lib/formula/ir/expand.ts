@@ -4,19 +4,10 @@ import { ElementType } from '../../host/enums';
 import type { Facts, Node } from '../graph';
 import { isPowerOfTwo, sizeOf } from '../optimize/facts';
 import { type Builder, isAll, type Value } from './builder';
+import type { Context } from './context';
 import { isMaskType, type Name, type Type, typeFor } from './form';
-import { type Loops, TYPES } from './loops';
+import { TYPES } from './loops';
 import { readOf } from './reads';
-
-export interface Context {
-  readonly b: Builder;
-  /** The bytes per item of each column. */
-  readonly inputs: readonly number[];
-  readonly tables: readonly Uint32Array[];
-  readonly loops: Loops;
-  expanded(node: Node): Value;
-  factsOf(node: Node): Facts;
-}
 
 const isMask = ({ result }: Value): boolean => isMaskType(result);
 const isTruth = (value: Value): boolean =>
@@ -175,7 +166,7 @@ export function expand(context: Context, node: Node): Value {
       return loops[op](node);
     case 'read':
     case 'readFar':
-      return readOf(b, node, tables.length + Number(value), b.as(from, x));
+      return readOf(context, node, tables.length + Number(value), b.as(from, x));
     case 'toIndex': {
       if (context.factsOf(args[0]).grain >= 1 && from === 'f64')
         return b.op('truncToInt32', from, b.op('lesser', from, b.op('greater', from, x, -1), 2 ** 31 - 1));

@@ -19,7 +19,10 @@ function textOfNumbers({ name }: Instruction, [first, second, third]: readonly n
   if (name === 'loadBits' || name === 'storeBits') return [column];
   if (name.startsWith('absorb')) return [`${nameIn(Ending, second)} of component ${third} in ring ${first}`];
   if (name.startsWith('read'))
-    return [`${nameIn(ElementType, first)} or ${second ? NaN : 0}`, ...(third ? [`stride ${third}`] : [])];
+    return [
+      `${nameIn(ElementType, first)} or ${second ? NaN : 0}`,
+      ...(third ? [name === 'read' ? 'near' : `stride ${third}`] : []),
+    ];
   if (name === 'variable') return first ? ['shared'] : [];
   return first === undefined ? [] : [`${first}`];
 }

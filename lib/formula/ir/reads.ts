@@ -2,12 +2,15 @@
 
 import { ElementType } from '../../host/enums';
 import type { Node } from '../graph';
+import { sizeOf } from '../optimize/facts';
 import type { Builder, Value } from './builder';
+import type { Context } from './context';
 import { TYPES } from './loops';
 
 /** As kMaxStride in native/contract/plan.h. */
 const MAX_STRIDE = 8;
 const MAX_CHAIN = 16;
+const MAX_REACHED = 64;
 
 /** An index as `start + stride * offset`, where `start` is shared. */
 interface Line {
@@ -35,18 +38,37 @@ function lineOf(b: Builder, index: Value, depth = 0): Line {
   };
 }
 
+/** Whether the items' indices lie far apart, since a whole number multiplies them, as in `x * height`. */
+function isSteep({ expanded, factsOf }: Context, index: Node): boolean {
+  const isShared = (node: Node): boolean => node.isUniform || expanded(node).isShared;
+  const isShort = (factor: Node): boolean => isShared(factor) && sizeOf(factsOf(factor)) <= MAX_STRIDE;
+  const isWhole = (factor: Node): boolean => factsOf(factor).grain >= 1;
+  const reached = new Set([index]);
+  for (const node of reached) {
+    if (reached.size > MAX_REACHED) return true;
+    if (isShared(node)) continue;
+    if (node.op === 'multiply' && node.args.every(isWhole) && !node.args.some(isShort)) return true;
+    for (const arg of node.args) reached.add(arg);
+  }
+  return false;
+}
+
 /** `table` counts the program's own tables too. */
-export function readOf(b: Builder, { op, lane, args, element, flag }: Node, table: number, index: Value): Value {
+export function readOf(context: Context, { op, lane, args, element, flag }: Node, table: number, index: Value): Value {
+  const { b } = context;
   const [type, owner, numbers] = [
     TYPES[lane],
     b.op('table', 'i32', table),
     [ElementType[element as 'int8'], Number(flag)],
   ];
-  if (op === 'readFar' || index.isShared) return b.op(op as 'read', type, owner, index, ...numbers);
+  if (op === 'readFar') return b.op(op, type, owner, index, ...numbers);
+  const read = (isNear: boolean): Value => b.op('read', type, owner, index, ...numbers, Number(isNear));
+  if (index.isShared || index.isOfData) return read(false);
   const { start, stride, offset } = lineOf(b, index);
-  // A position is consecutive, and so mostly is one that is clamped, wrapped or mirrored.
-  const isScattered = offset.isOfData || args[0].op === 'toIndex' || /multiply|shift/.test(offset.name);
+  // A position is consecutive, and so mostly is one that is clamped, wrapped or mirrored at a border.
+  const descends = offset.name === 'subtract' && offset.operands[0].isShared;
+  const isScattered = descends || args[0].op === 'toIndex' || /multiply|shift/.test(offset.name);
   return isScattered
-    ? b.op('read', type, owner, index, ...numbers)
+    ? read(!isSteep(context, args[0]))
     : b.op('readRun', type, owner, start ?? 0, offset, ...numbers, stride);
 }
