@@ -56,6 +56,7 @@ class Writer {
       () => `Math.min(Math.max(${near()}, 0), w - 1)`,
       () => `(${near()} + w) % w`,
       () => `w - 1 - ${x}`,
+      () => random.pick([`(${x} >> 1)`, `Math.floor(${x} * ${random.pick([0.7, 1.9, 2.6])})`]),
     ]);
     const pixel = () => `(${y} + ${random.between(-1, 1)}) * w + ${column()}`;
     return random.pick([
