@@ -167,7 +167,24 @@ export class Builder {
       ? this.op('andNot', a.result, notB, a)
       : notA
         ? this.op('andNot', a.result, notA, b)
-        : this.op('and', a.result, a, b);
+        : (this.#between(a, b) ?? this.#between(b, a) ?? this.op('and', a.result, a, b));
+  }
+
+  /**
+   * `low < x && x < high` for constants, as one comparison: a sum moves the range to the least int32. The first
+   * of the two may end a longer `and`.
+   */
+  #between(above: Value, below: Value): Value | undefined {
+    if (above.name === 'and' && above.operands[1].name === 'less') {
+      const range = this.#between(above.operands[1], below);
+      return range && this.and(above.operands[0], range);
+    }
+    if (![above, below].every(({ name, type }) => name === 'less' && type === 'i32')) return undefined;
+    const [[low, x], [same, high]] = [above.operands, below.operands];
+    if (x !== same || low.name !== 'constant' || high.name !== 'constant') return undefined;
+    const [first, end] = [(low.numbers[0] | 0) + 1, high.numbers[0] | 0];
+    if (first >= end) return undefined;
+    return this.op('less', 'i32', this.op('add', 'i32', x, -(2 ** 31) - first), end - first - 2 ** 31);
   }
 
   or(a: Value, b: Value): Value {
