@@ -13,7 +13,7 @@ import { cases } from './sweep/sweep.mjs';
 const TIERS = runtime().tiers.filter((tier) => tier === 'avx2' || tier === 'avx512');
 const GENERAL = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
 const LENGTHS = { x: 16, y: 32, z: 64 };
-const RELATIONS = { eq: 0, lt: 1, le: 2, ge: 13, gt: 14 };
+const RELATIONS = { eq: 0, lt: 1, le: 2, neq: 4, nlt: 5, nle: 6, nge: 9, ngt: 10, ge: 13, gt: 14 };
 
 /** One name for both of an instruction's forms. */
 const unaliased = (name) => name.replace('vrndscale', 'vround').replace(/^(vp(?:andn?|or|xor))[dq]$/, '$1');
@@ -33,7 +33,7 @@ function operandOf(text) {
 function inOurWords(line) {
   const [, spelled, rest] = line.match(/^(\S+)\s*(.*)$/);
   if (spelled[0] === 'j') return spelled;
-  const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(\w\w)(p[sd]|ud)$/) ?? [];
+  const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(n?\w\w)(p[sd]|ud|(?<=le|neq)[dq])$/) ?? [];
   const name = relation ? stem + suffix : unaliased(spelled);
   const operands = rest
     .replace('{z}', '')
@@ -68,6 +68,8 @@ function manyPrograms() {
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
   vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
   vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);
+  vectorize('(a, b) => a >= b && a !== 7n && b < 9n')(BigInt64Array.of(1n), BigInt64Array.of(1n));
+  vectorize('(a, b) => a >= b && b < 9')(integers, integers);
   for (const type of ['int8', 'uint16']) lanewise.convert(integers, type, { saturate: true });
   lanewise.convert(Uint16Array.of(1), 'float32', { from: 'float16' });
   addon.prepare = prepare;

@@ -60,8 +60,10 @@ class Allocator {
     size_t free = lap_.calls.empty() ? vector_registers(lap_) : 0;
     if (function_.holds_sums) pin_sums(free);
     pin_invariants(free);
+    const size_t unless_far = jump_unless_far();
     const size_t far_top = out_.here();
     for (size_t port = 0; port < function_.ports.size(); ++port) look_far_ahead_in(port);
+    out_.land(unless_far);
     const size_t near_top = out_.here();
     const std::vector<State> at_start = states_;
     for (first_item_ = 0; first_item_ < items(); first_item_ += lap_.items) {
@@ -178,12 +180,16 @@ class Allocator {
       look_far_ahead({Address::kPort, 0, port}, bytes_of(port, items()));
   }
 
+  size_t jump_unless_far(size_t target = 0) {
+    out_.legacy(kCompareWith, memory(kRsp, 0), {}, 0);
+    return out_.jump(Condition::kIfZero, target);
+  }
+
   // Either way, a turn takes only one jump.
   void turn_again(size_t near_top, size_t far_top) {
     out_.legacy(kAdd, general(kLaps), {}, -1);
     const size_t if_done = out_.jump(Condition::kIfZero);
-    out_.legacy(kCompareWith, memory(kRsp, 0), {}, 0);
-    out_.jump(Condition::kIfZero, near_top);
+    jump_unless_far(near_top);
     out_.jump(Condition::kIfNotZero, far_top);
     out_.land(if_done);
   }

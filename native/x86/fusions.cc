@@ -20,7 +20,8 @@ Fusion::Kind kind_of(const std::vector<Node>& nodes, const Node& outer, size_t a
       (is_constant(nodes[inner.arguments[1]], 8) || is_constant(nodes[inner.arguments[1]], 16)))
     return Fusion::kByte;
   if (!has_masks) return Fusion::kNone;
-  if (is_and && is_comparison(inner)) return Fusion::kMasked;
+  if ((is_and || (outer.opcode == Opcode::kAndNot && at == 0)) && is_comparison(inner))
+    return Fusion::kMasked;
   if (is_logic(outer) && is_logic(inner) && !is_among(outer.type, kMasks)) return Fusion::kTernary;
   const bool is_arithmetic = inner.row().signature == "T=TT" && encoding_of(inner.opcode, inner.type).name;
   return outer.opcode == Opcode::kSelect && at == 1 && is_arithmetic ? Fusion::kMasked : Fusion::kNone;

@@ -8,7 +8,8 @@ namespace lanewise::x86 {
 struct Fusion {
   enum Kind : uint8_t {
     kNone,
-    kMasked,   // A choice or an And, which becomes the mask of the arithmetic or the comparison before it.
+    kMasked,   // A choice, an And or an AndNot, which becomes the mask of the arithmetic or the comparison
+               // before it.
     kTernary,  // Two operations on bits.
     kByte,     // A shift and an And that pick one byte.
   };

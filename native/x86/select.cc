@@ -19,6 +19,14 @@ constexpr uint64_t bits_in(LaneType type, double value) {
                                 : twice(std::bit_cast<uint32_t>(static_cast<float>(value)));
 }
 
+// AVX-512 has every relation. For integers, those of the table are `==` and `>`.
+Encoding negation_of(const Encoding& relation, const Node& comparison) {
+  if (is_among(comparison.type, kFloats)) return relation.with_immediate(relation.immediate ^ 4);
+  const bool is_wide = comparison.type == LaneType::kI64;
+  return packed(is_wide ? "vpcmpq" : "vpcmpd", 0x3a1f, is_wide)
+      .with_immediate(comparison.opcode == Opcode::kEqual ? 4 : 2);
+}
+
 class Selector {
  public:
   Selector(Lap& lap, const Program& program, const Steps& steps, const Ports& ports)
@@ -265,6 +273,7 @@ class Selector {
         is_order && (is_among(node.type, kIntegers) || nodes_[node.arguments[0]].is_uniform);
     if (is_mirrored && is_among(node.type, kFloats))
       op.encoding = op.encoding.with_immediate(15 - op.encoding.immediate);
+    if (node_->opcode == Opcode::kAndNot && node_ != &node) op.encoding = negation_of(op.encoding, node);
     return each(op, node.result, of(is_mirrored), of(!is_mirrored), mask, otherwise);
   }
 
@@ -282,7 +291,7 @@ class Selector {
       return each(computing(ternary.with_immediate(truth_table(*node_, inner, fusion.at)), type), type,
                   of_inner(1), operand(1 - fusion.at), {}, of_inner(0));
     }
-    if (node_->opcode == Opcode::kAnd) return by_table(inner, operand(1 - fusion.at));
+    if (node_->opcode != Opcode::kSelect) return by_table(inner, operand(1 - fusion.at));
     return by_table(inner, operand(0), constant_at(2) == 0 ? Parts{} : operand(2));
   }
 
