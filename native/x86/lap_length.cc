@@ -1,0 +1,87 @@
+#include "x86/lap_length.h"
+
+#include <algorithm>
+
+#include "x86/allocate.h"
+#include "x86/select.h"
+
+namespace lanewise::x86 {
+namespace {
+
+// The divider is slow, and the CPU looks only so far for other work to do meanwhile.
+constexpr size_t kMaxDividingOps = 100;
+// A gather takes so long that having those of so many items under way is worth any spills.
+constexpr size_t kGatheredItems = 32;
+// A turn with such a chain mostly waits, so a second vector is worth its spills and the wait for more items.
+constexpr size_t kLongChain = 4;
+
+bool uses_divider(const Node& node) {
+  return node.opcode == Opcode::kDivide || node.opcode == Opcode::kSquareRoot;
+}
+
+// The most operations that lead, one after another, from a number of one turn to a number of the next. Each
+// use of the divider counts as several.
+size_t longest_chain(const std::vector<Node>& nodes) {
+  constexpr size_t kNoChain = 0;
+  std::vector<size_t> ends(nodes.size(), kNoChain);  // One more than the chain's length.
+  size_t longest = 0;
+  for (size_t i = 0; i < nodes.size(); ++i) {
+    const Node& node = nodes[i];
+    if (node.is_shared || node.depth == 0) continue;
+    for (const uint32_t operand : node.operands()) ends[i] = std::max(ends[i], ends[operand]);
+    if (node.opcode == Opcode::kGet && is_among(node.type, kNumbers)) ends[i] = 1;
+    if (ends[i] == kNoChain) continue;
+    if (node.opcode == Opcode::kSet && is_among(node.type, kNumbers))
+      longest = std::max(longest, ends[i] - 1);
+    if (node.row().role == Role::kPure) ends[i] += uses_divider(node) ? 3 : 1;
+  }
+  return longest;
+}
+
+}  // namespace
+
+Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, size_t vector_bytes,
+                size_t frame_start) {
+  const auto lap_of = [&](size_t vectors) {
+    Lap lap(vector_bytes, vectors * vector_bytes / 4, frame_start);
+    select_instructions(lap, program, steps, ports);
+    return lap;
+  };
+  Lap shortest = lap_of(1);
+  const auto has = [&](auto is_wanted) { return std::ranges::any_of(program.nodes, is_wanted); };
+  const bool is_wide = has([](const Node& node) { return !node.is_uniform && lane_bytes(node.type) == 8; });
+  if (!shortest.calls.empty())
+    return shortest.usual_ops() > kMaxUnrolledOps ? shortest : lap_of(is_wide ? 4 : 8);
+  const uint32_t depth = std::ranges::max(program.nodes, {}, &Node::depth).depth;
+  const bool divides =
+      has([=](const Node& node) { return !node.is_shared && node.depth == depth && uses_divider(node); });
+  const bool diverges = has([&](const Node& node) {
+    return node.opcode == Opcode::kAgain && !program.nodes[node.arguments[0]].is_shared;
+  });
+  // Finding a run costs the same for any lap, and is worth some spills. But in a loop that diverges, a longer
+  // lap waits for more items. The values of outer loops are spilled outside the inner ones.
+  const bool has_runs = !diverges && has([](const Node& node) { return node.opcode == Opcode::kReadRun; });
+  const size_t most_ops = has_runs && depth == 0 ? 3 * kMaxUnrolledOps
+                          : divides              ? kMaxDividingOps
+                                                 : kMaxUnrolledOps;
+  const size_t spills = !has_runs ? 0 : depth > 0 ? 6 * depth : 24;
+  // Without loops the CPU overlaps the laps, and eight like instructions in a row crowd a Zen 5's queues.
+  const size_t most_vectors = is_wide && shortest.has_masks() && depth == 0 && !has_runs ? 2 : 4;
+  for (const size_t vectors : {4, 2}) {
+    if (vectors > most_vectors || vectors * shortest.usual_ops() > most_ops) continue;
+    Lap lap = lap_of(vectors);
+    if (lap.gathers() && lap.items <= kGatheredItems) return lap;
+    const Lifetimes lifetimes(lap);
+    // Sums want half of the registers.
+    const size_t registers =
+        vector_registers(lap) / (std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 ? 2 : 1);
+    if (lifetimes.vectors + kSpareRegisters <= registers + spills &&
+        lifetimes.masks <= kMaskRegisters + spills / 4)
+      return lap;
+  }
+  const bool waits =
+      diverges && 2 * shortest.usual_ops() <= kMaxUnrolledOps && longest_chain(program.nodes) >= kLongChain;
+  return waits ? lap_of(2) : shortest;
+}
+
+}  // namespace lanewise::x86
