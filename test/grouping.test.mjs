@@ -243,6 +243,15 @@ onEveryTier(() => {
     expect(sum(wide, { by, groups: 1, out: new I64(1) })).toEqual(I64.of(BigInt(length) * wide[0]));
   });
 
+  test.each([2, 30, 5000, 40_000])('a sum of %i integers rounds once to float32', (length) => {
+    // As a double, it would lie midway between two floats.
+    const x = new I64(length).with(0, 2n ** 60n + 2n ** 36n).with(-1, 1n);
+    const [by, expected] = [new Uint8Array(length), F32.of(2 ** 60 + 2 ** 37)];
+    for (const options of [{ components: 1 }, { components: length, axis: 1 }, { by, groups: 1 }])
+      expect(sum(x, { ...options, out: new F32(1) })).toEqual(expected);
+    expect(pair.sum(x, 0.5, { out: new F32(2) })).toEqual(F32.of(expected[0], length / 2));
+  });
+
   test('a sum by groups keeps its bound, and an infinity', () => {
     const [x, by] = [new F64(2 ** 21).fill(0.1), new Uint8Array(2 ** 21)];
     expect(Math.abs(sum(x, { by, groups: 1 })[0] / (0.1 * 2 ** 21) - 1)).toBeLessThan(8192 * 2 ** -53);

@@ -41,7 +41,7 @@ export function halfBits(value: number): number {
 }
 
 /** A double that rounds to the same narrower float as `value` does. `Number(value)` could round twice. */
-function roundToOdd(value: bigint): number {
+export function roundToOdd(value: bigint): number {
   const dropped = BigInt(Math.max(0, value.toString(2).length - 50));
   const kept = value >> dropped;
   return Number((kept << dropped === value ? kept : kept | 1n) << dropped);

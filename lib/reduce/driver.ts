@@ -10,6 +10,7 @@ import { handleOf, NO_TABLES, requireDone, unlessEmpty, wasForgotten } from '../
 import { addon } from '../host/addon';
 import { Ending, Finish } from '../host/enums';
 import type { Scalar, TypedArray } from '../types';
+import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, type Kind, needsCount } from './kinds';
 import { EXACT_LENGTH, FLAT, type Layout } from './layout';
 import { columnOf, countOf, firstOf } from './masks';
@@ -91,7 +92,7 @@ function join(
   for (let i = 0; isExact && i < out.length; i++) {
     if (contents[i % contents.length] === 'floats') continue;
     const sum = exactSum(partials, program, i);
-    out[i] = type.kind === 'float' ? Number(sum) / (kind.divides ? entries : 1) : sum;
+    out[i] = type.kind === 'float' ? floatOf(sum, type) / (kind.divides ? entries : 1) : sum;
   }
 }
 
@@ -103,9 +104,10 @@ export function reduce(job: Job, out: Out, type: Stored): number {
   const { kind, program, layout, tables = NO_TABLES, chunks, skipsRows } = job;
   const { grain, components, period, rows, runRows } = layout;
   const { rings, contents } = program;
+  // The addon's doubles add integers exactly only for so long, and round 64-bit ones to nearest.
+  const mayRound = job.length > EXACT_LENGTH || (type === PASSING_DOUBLES && program.wide !== undefined);
   const isExact =
-    kind.ending === 'sum' &&
-    (type.kind !== 'float' || (job.length > EXACT_LENGTH && contents.some((content) => content !== 'floats')));
+    kind.ending === 'sum' && (type.kind !== 'float' || (mayRound && contents.some((content) => content !== 'floats')));
 
   let grains = 0;
   for (const { items } of chunks) grains += Math.ceil(items / grain);

@@ -11,6 +11,7 @@ import { handleOf, unlessEmpty, wasForgotten } from '../formula/run';
 import { addon } from '../host/addon';
 import { Ending } from '../host/enums';
 import type { TypedArray } from '../types';
+import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, KINDS, type Kind } from './kinds';
 import { EXACT_LENGTH } from './layout';
 
@@ -161,10 +162,11 @@ class Sums {
 function sumOfIntegers(low: Sums, high: Sums | undefined, cell: number, type: Stored): number | bigint {
   const lower = low.of(cell);
   const upper = high ? high.of(cell) : 0;
-  if (type.kind === 'float' && Math.abs(lower) + Math.abs(upper) <= Number.MAX_SAFE_INTEGER)
-    return lower + upper * 2 ** 32;
+  // Two exact doubles add with one rounding.
+  const size = Math.abs(lower) + Math.abs(upper) * (type === PASSING_DOUBLES ? 2 ** 32 : 1);
+  if (type.kind === 'float' && size <= Number.MAX_SAFE_INTEGER) return lower + upper * 2 ** 32;
   const exact = low.exactly(cell) + (high ? high.exactly(cell) << 32n : 0n);
-  return type.kind === 'float' ? Number(exact) : exact;
+  return type.kind === 'float' ? floatOf(exact, type) : exact;
 }
 
 function sumGroups(job: GroupJob, kind: Kind, out: TypedArray, type: Stored, present?: Uint8Array): void {

@@ -6,6 +6,7 @@ import { STORED, type Stored } from '../../elements/stored';
 import { wrongKind, wrongLength } from '../../errors';
 import type { CompiledReduction } from '../../formula/compile';
 import { type Job, reduce, reduceToOne } from '../../reduce/driver';
+import { PASSING_DOUBLES } from '../../reduce/exact';
 import type { Kind } from '../../reduce/kinds';
 import type { Request } from '../../reduce/request';
 import type { Scalar, TypedArray } from '../../types';
@@ -62,7 +63,12 @@ export function destinationFor(
     if (values !== result) result.set(values as never);
     return result;
   };
-  return { values, type: STORED[(totals && !isNarrow ? totals : model).type.name], finish };
+  const isPassing = isNarrow && !request.kind.divides;
+  return {
+    values,
+    type: isPassing ? PASSING_DOUBLES : STORED[(totals && !isNarrow ? totals : model).type.name],
+    finish,
+  };
 }
 
 /** A scalar for a formula with one result, and else an entry for each. */
