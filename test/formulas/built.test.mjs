@@ -1,7 +1,7 @@
 // Formulas after real build tools. V8 running the text as written is the oracle.
 
 import { createRequire } from 'node:module';
-import { vectorize } from 'lanewise';
+import { indexed, vectorize } from 'lanewise';
 import { describe, expect, test } from 'vitest';
 import { OBSCURING_TOOLS, TOOLS } from '../support/build-tools.mjs';
 import { thrownBy } from '../support/expect.mjs';
@@ -75,6 +75,21 @@ async function outcomesAfter(tool) {
 describe.each(Object.entries(TOOLS))('after %s', (_, tool) => {
   test('every formula gives the bits that it had', async () => {
     expect(new Set(await outcomesAfter(tool))).toEqual(new Set(['right']));
+  });
+
+  test('for…of still goes through a table', async () => {
+    const texts = [
+      '(i, t) => { let s = 0; for (const v of t) s += v * i; return s; }',
+      '(i, t) => { let s = 0; for (s of t) if (s > i) break; return s; }',
+      `(i, t) => { let s = 0; outer: for (const v of t) for (const [a, b] of [[1, 2], [3, v]]) {
+        if (a > i) continue outer; for (const w of t) s += w * b; } return s; }`,
+      '(i, t) => { switch (i) { case 1: for (const v of t) if (v > 2) return v; } return -1; }',
+    ];
+    const table = Int8Array.of(2, -1, 3, 7);
+    for (const [k, formula] of (await builtBy(tool, texts)).entries())
+      expect([...indexed(formula)(5, table)], `${formula}`).toEqual(
+        [0, 1, 2, 3, 4].map((i) => functionOf(texts[k])(i, table)),
+      );
   });
 
   test('a default value is still refused as one', async () => {

@@ -10,6 +10,7 @@ import {
   parse,
 } from 'acorn';
 import { badFormula, LIMITS, pastLimit } from '../formula';
+import { restoreForOf } from './iterators';
 
 export interface Syntax {
   readonly node: FunctionNode;
@@ -71,5 +72,6 @@ export function readSyntax(given: string): Syntax {
     throw badFormula(text, whole, 'the formula must be a function, as in (x) => 2 * x');
   if (node.async || node.generator)
     throw badFormula(text, whole, 'the formula must return its value at once; remove async or *');
+  restoreForOf(node, text);
   return { node, text };
 }
