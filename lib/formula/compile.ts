@@ -8,7 +8,7 @@ import { formOf, type Header } from './ir/index';
 import { print } from './ir/print';
 import { count, type Grouped, group } from './lower/groups';
 import { type Job, lower } from './lower/index';
-import { isArray, isColumn, isFixed, isTable, wordsIn } from './lower/inputs';
+import { isArray, isColumn, isShape, isTable, wordsIn } from './lower/inputs';
 import { isWideContent, type Reduced, type Reducing, reduce, type Wide } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
@@ -71,7 +71,7 @@ function tableOf(value: Node): ArrayBuffer {
 }
 
 function finish({ inputs, isPlain }: Job, plain: readonly Effect[]): Program & { lanes: Lane[] } {
-  const index = inputs.findIndex((input) => isFixed(input) && input.is === 'index' && input.hasRows);
+  const index = inputs.findIndex((input) => isShape(input) && input.hasRows);
   const header = {
     inputs: inputs.filter(isColumn).map((input) => (isArray(input) ? input.type.width * input.components : 0)),
     scalars: wordsIn(inputs),

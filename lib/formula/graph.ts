@@ -77,7 +77,7 @@ const RESULT_LANES: Partial<Record<Op, Lane>> = {
 };
 
 export const isWide = (lane: Lane): boolean => lane === 'int64' || lane === 'float64';
-export const integersLike = (lane: Lane): Lane => (isWide(lane) ? 'int64' : 'int32');
+const integersLike = (lane: Lane): Lane => (isWide(lane) ? 'int64' : 'int32');
 export const isComparison = (op: Op): boolean => op === 'less' || op === 'lessOrEqual' || op === 'equal';
 
 /** An item's work, as the bytes that a copy would move in that time. */

@@ -2,7 +2,7 @@
 // the scalars that steer them. So a program is compiled for ranges of those, and again when a call exceeds them.
 
 import type { Formula, Term } from './formula';
-import { type FixedInput, type Input, isFixed, type Ranges, wordsIn } from './lower/inputs';
+import { type Input, isFixed, isShape, type Ranges, wordsIn } from './lower/inputs';
 import { type Program, setScalars } from './run';
 
 /** A range ends at one of these, so it widens only a few times. */
@@ -16,7 +16,7 @@ const BLURRING = /^(\*\*|Math\.(?!min|max|abs|floor|ceil|round|trunc|imul))/;
 function steeringWords({ terms }: Formula, inputs: readonly Input[]): number[] {
   const reached = new Set<Term>();
   const nexts = new Map<Term, Term>();
-  const isIndex = (term: Term): boolean => term.kind === 'input' && (inputs[term.source] as FixedInput).is === 'index';
+  const isIndex = (term: Term): boolean => term.kind === 'input' && isShape(inputs[term.source]);
   for (const term of terms) {
     if (term.kind !== 'operation') continue;
     if (term.operator === 'read' || term.operator === 'again') reached.add(term.args[1]);
@@ -34,8 +34,7 @@ function steeringWords({ terms }: Formula, inputs: readonly Input[]): number[] {
     for (const arg of [...term.args.slice(Number(skipsFirst)), nexts.get(term)]) if (arg) reached.add(arg);
   }
   for (const [source, input] of inputs.entries())
-    if (isFixed(input) && input.is === 'index')
-      for (let i = 0; i < input.words; i++) words.add(wordsIn(inputs.slice(0, source)) + i);
+    if (isShape(input)) for (let i = 0; i < input.words; i++) words.add(wordsIn(inputs.slice(0, source)) + i);
   return [...words];
 }
 

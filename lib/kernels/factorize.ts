@@ -6,7 +6,7 @@ import { Numbering } from './internal/numbering';
 import { take } from './take';
 
 /** Turns -0 into 0 in distinct floats. A NaN keeps its bits, since no other element is written. */
-export function dropSignOfZero(distinct: TypedArray): void {
+function dropSignOfZero(distinct: TypedArray): void {
   const zero = distinct.indexOf(0 as never);
   if (zero >= 0) distinct[zero] = 0;
 }

@@ -2,10 +2,10 @@ import { countGroups, readArray } from '../checks/arrays';
 import { isBitmask } from '../checks/masks';
 import { readKnownOptions } from '../checks/options';
 import { identityOf } from '../formula/formula';
-import { chunkOf, flatJob, reduceToOne } from '../reduce/driver';
+import { jobOf, reduceToOne } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
 import { MAX_SHORT_ROW } from '../reduce/layout';
-import { readRequest, requireEntryPerItem } from '../reduce/request';
+import { readRequest } from '../reduce/request';
 import type { Bitmask, FloatArray, Out, Result, TypedArray, ValueOf, WideArray } from '../types';
 import { matrixOf, reduceAxis } from './reduce/axes';
 import {
@@ -45,10 +45,7 @@ function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined):
     return identityFor(isShort ? size : 1).reduceGroups(request, [x], arrangement, by, out, size > 1);
   }
   if (components !== undefined) return reduceAxis(request, matrixOf(data), components, axis, out);
-  requireEntryPerItem(request, items);
-  return reduceToOne(
-    flatJob(request.kind, programFor(request, data), [chunkOf(items, [data.array, data.type.width], request.mask)]),
-  );
+  return reduceToOne(jobOf(request, programFor(request, data), items, [data.array, data.type.width]));
 }
 
 /**

@@ -14,6 +14,7 @@ import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, type Kind, needsCount } from './kinds';
 import { EXACT_LENGTH, FLAT, type Layout } from './layout';
 import { columnOf, countOf, firstOf } from './masks';
+import { type Request, requireEntryPerItem } from './request';
 
 /** Items that lie together in memory, such as a batch of a table. Each chunk starts a run. */
 export interface Chunk {
@@ -196,3 +197,15 @@ export const chunkOf = (items: number, inputs: Columns, mask?: CheckedMask): Chu
   items,
   read: () => ({ inputs, mask }),
 });
+
+/** For items that lie in one chunk. */
+export function jobOf(
+  request: Request,
+  program: CompiledReduction,
+  items: number,
+  columns: Columns,
+  tables?: Columns,
+): Job {
+  requireEntryPerItem(request, items);
+  return flatJob(request.kind, program, [chunkOf(items, columns, request.mask)], tables);
+}

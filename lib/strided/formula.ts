@@ -7,12 +7,12 @@ import type { CompiledReduction } from '../formula/compile';
 import { Fixed, tablesAmong } from '../formula/fixed';
 import { IDENTITY, type Source } from '../formula/formula';
 import type { Variants } from '../formula/variants';
-import { compileReducer } from '../kernels/reduce/programs';
 import { reduceFlat } from '../kernels/reduce/results';
-import { inputsOf, readArguments } from '../kernels/vectorize/arguments';
+import { readArguments } from '../kernels/vectorize/arguments';
 import { Cache } from '../kernels/vectorize/cache';
 import { type Definition, definitionOf } from '../kernels/vectorize/definition';
 import { kernelOf } from '../kernels/vectorize/kernel';
+import { reducerFor } from '../kernels/vectorize/programs';
 import { flatJob } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
 import { requestFor } from '../reduce/request';
@@ -97,9 +97,7 @@ export class StridedFormula {
     const views = viewsAmong(operands);
     const request = requestFor(name, mask && byteMaskOf(mask.data), skipsNaN);
     const { programs } = readArguments(name, parameters, withNoItems(operands), this.#reducers);
-    const variants =
-      programs.get(request.key) ??
-      programs.add(request.key, compileReducer(this.#definition, inputsOf(parameters, programs.kinds), request));
+    const variants = reducerFor(this.#definition, request, parameters, programs);
 
     const lead = views.find(
       (view) => request.kind.gives !== 'position' && isSameList(view.shape, shape) && !view.strides.includes(0),

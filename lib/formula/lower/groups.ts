@@ -5,8 +5,9 @@ import type { Effect, Graph, Node } from '../graph';
 import { type Job, lower } from './index';
 import { isFixed } from './inputs';
 import { load, wordOf } from './loads';
-import { asNumber, type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
-import type { Value } from './values';
+import { type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
+import { isPlaceIn } from './tables';
+import { asNumber, type Value } from './values';
 
 /** Where a result lies among the fields. */
 export interface Fields {
@@ -66,8 +67,7 @@ export function group(g: Graph, job: Job, reducing: Reducing): Grouped {
   const numberAt = (source: number, component = 0): Node => asNumber(g, load(g, inputs, ranges, source, component));
   const by = inputs.length - (isMasked ? 3 : 2);
   const [key, groups] = [numberAt(by), numberAt(by + 1)];
-  const isWithin = g.op('and', g.op('lessOrEqual', 0, key), g.op('less', key, groups));
-  const isKey = g.op('and', isWithin, g.op('equal', g.op('trunc', key), key));
+  const isKey = isPlaceIn(g, key, groups);
   const hasColumns = isFixed(inputs[by]);
   const cell = hasColumns
     ? g.op('add', g.op('multiply', key, wordOf(g, inputs, ranges, by - 1, 1)), numberAt(by - 1, 1))

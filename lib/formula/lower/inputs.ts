@@ -30,6 +30,9 @@ export type FixedInput = { readonly words: number } & (
   | { readonly is: 'index'; readonly hasRows: boolean }
 );
 
+type ShapeInput = Extract<FixedInput, { is: 'index' }>;
+export type TableInput = Extract<FixedInput, { is: 'table' }>;
+
 export type Input = ArrayInput | FixedInput | 'bits' | 'number' | 'bigint' | 'boolean';
 
 /** By word of the scalars: the least and the greatest that it may be, if it is sure to be a whole number. */
@@ -38,8 +41,8 @@ export type Ranges = readonly (readonly [min: number, max: number] | undefined)[
 export const isFixed = (input: Input): input is FixedInput => typeof input === 'object' && 'words' in input;
 export const isArray = (input: Input): input is ArrayInput => typeof input === 'object' && 'components' in input;
 export const isColumn = (input: Input): boolean => input === 'bits' || isArray(input);
-export const isShape = (input: Input): boolean => isFixed(input) && input.is === 'index';
-export const isTable = (input: Input): boolean => isFixed(input) && input.is === 'table';
+export const isShape = (input: Input): input is ShapeInput => isFixed(input) && input.is === 'index';
+export const isTable = (input: Input): input is TableInput => isFixed(input) && input.is === 'table';
 
 /** A bigint is its low 64 bits, and then a mask of whether it is negative. */
 const wordsOf = (input: Input): number =>

@@ -76,11 +76,11 @@ export function load(g: Graph, inputs: readonly Input[], ranges: Ranges, source:
   if (input === 'bits') return ofMask(g.op('toInt64', g.numbered('loadBits', 'int32', column)));
 
   const numberAt = (i: number): Node => wordOf(g, inputs, ranges, source, i);
-  if (isFixed(input) && input.is === 'index') {
+  if (isShape(input)) {
     const sizes = Array.from({ length: input.words }, (_, i) => numberAt(i));
     return ofNumber(coordinate(g, sizes, component, input.hasRows));
   }
-  if (isFixed(input) && input.is === 'table') {
+  if (isTable(input)) {
     const table = { ...ofNumber(numberAt(0)), table: { ...input, number: before.filter(isTable).length } };
     if (!input.along) return table;
     const { axis, components, isMask } = input.along;

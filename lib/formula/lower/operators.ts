@@ -4,12 +4,13 @@ import { badFormula, type Constant, type Formula, type Operation } from '../form
 import type { Graph, Node } from '../graph';
 import { foldOf } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
-import { type Big, fitsBig, isBigEqual, isBigLess, numberOfBig, orderOfBig } from './bigints';
+import { type Big, fitsBig, isBigEqual, isBigLess, orderOfBig } from './bigints';
 import { approximate, type Precision } from './functions';
 import { read } from './tables';
 import {
   areOfLikeKinds,
   areOfOneKind,
+  asNumber,
   bigIn,
   choose,
   missingIn,
@@ -139,14 +140,14 @@ export class Lowering {
     if (branched) return branched;
     if (args.some(({ kind }) => kind === 'mixed')) refuse(MIXED);
     const [a, b] = args;
-    if (operator === 'read') return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(numberOfBig(g, b.big)) : b));
+    if (operator === 'read') return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(asNumber(g, b)) : b));
     const comparison = COMPARISONS[operator];
     if (comparison) return this.#compare(operator, comparison, a, b);
 
     const isLenient = operator.startsWith('Number');
     if (!isLenient && args.some(({ kind }) => kind === 'bigint'))
       refuse('a formula does no arithmetic on a 64-bit integer; compare it, or pass it to Number() first');
-    const numbers = args.map((arg) => (arg.kind === 'bigint' ? numberOfBig(g, arg.big) : numberOf(g, arg)));
+    const numbers = args.map((arg) => asNumber(g, arg));
     const test = TESTS[operator.replace('Number.', '')]?.(g, numbers[0]);
     const isNumber = (): Node => g.op('and', this.#areOfOneKind(a, ofNumber(numbers[0])), g.not(missingIn(g, a)));
     if (test) return ofMask(isLenient ? g.op('and', test, isNumber()) : test);

@@ -1,8 +1,8 @@
 // From values to the effects that reduce them.
 
 import type { Effect, EndingName, Graph, Node, Op } from '../graph';
-import { type Big, numberOfBig } from './bigints';
-import { numberOf, ofNumber, type Value } from './values';
+import type { Big } from './bigints';
+import { asNumber, numberOf, ofNumber, type Value } from './values';
 
 export interface Reducing {
   readonly ending: EndingName;
@@ -24,9 +24,6 @@ export function contentOf(value: Value): Content {
   if (value.kind === 'bigint') return value.big.type ?? (value.types[0] === 'uint64' ? 'uint64' : 'int64');
   return value.kind === 'number' && !value.big ? 'floats' : 'integers';
 }
-
-export const asNumber = (g: Graph, value: Value): Node =>
-  value.kind === 'bigint' ? numberOfBig(g, value.big) : numberOf(g, value);
 
 /** The low 32 bits and the rest, as doubles, whose sums stay exact for a long time. */
 export function halvesOf(g: Graph, { low, isNegative }: Big): Node[] {

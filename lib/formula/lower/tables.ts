@@ -6,15 +6,18 @@ import { numberOf, type Table, type Value } from './values';
 
 const TOP_BIT = 2 ** 31;
 
+/** A mask of where `number` is one of `0 … length - 1`. */
+export function isPlaceIn(g: Graph, number: Node, length: Node): Node {
+  const isWithin = g.op('and', g.op('lessOrEqual', 0, number), g.op('less', number, length));
+  return g.op('and', isWithin, g.op('equal', g.op('trunc', number), number));
+}
+
 /** The index that a read takes, and a mask of where that lies outside. */
 function locate(g: Graph, { isFar }: Table, length: Node, key: Value): [index: Node, isOutside: Node] {
   // A boolean names the key 'true' or 'false'.
   const given = key.kind === 'boolean' ? g.constant('float64', NaN) : numberOf(g, key);
   const number = key.tag ? g.op('select', g.op('equal', key.tag, 0), NaN, given) : given;
-  if (isFar) {
-    const isWithin = g.op('and', g.op('lessOrEqual', 0, number), g.op('less', number, length));
-    return [number, g.not(g.op('and', isWithin, g.op('equal', g.op('trunc', number), number)))];
-  }
+  if (isFar) return [number, g.not(isPlaceIn(g, number, length))];
   const index = key.index ?? g.op('toIndex', number);
   const unsigned = (lanes: Node): Node => g.op('xor', lanes, TOP_BIT);
   return [index, g.op('toInt64', g.not(g.op('less', unsigned(index), unsigned(g.op('toInt32', length)))))];

@@ -2,10 +2,10 @@
 
 import type { Constant } from '../formula';
 import type { Graph, Node } from '../graph';
-import { type Big, bigConstant, bigOf, chooseBig, fitsBig } from './bigints';
-import type { FixedInput } from './inputs';
+import { type Big, bigConstant, bigOf, chooseBig, fitsBig, numberOfBig } from './bigints';
+import type { TableInput } from './inputs';
 
-export type Table = Extract<FixedInput, { is: 'table' }> & { readonly number: number };
+export type Table = TableInput & { readonly number: number };
 
 interface Common {
   readonly constant?: Constant;
@@ -66,6 +66,10 @@ export function ofConstant(g: Graph, constant: Constant): Value {
 export function numberOf(g: Graph, value: Value): Node {
   return value.kind === 'number' ? value.number : g.op('select', truthOf(g, value), g.constant('float64', 1), 0);
 }
+
+/** Of a bigint too, as `Number()` rounds it. */
+export const asNumber = (g: Graph, value: Value): Node =>
+  value.kind === 'bigint' ? numberOfBig(g, value.big) : numberOf(g, value);
 
 /** Undefined unless it is sure to be an integer. */
 export function bigIn(g: Graph, value: Value): Big | undefined {

@@ -79,7 +79,8 @@ function replacementFor(node: Node, { byte, weight }: Dependence, tableOf: Tabul
 }
 
 export function tabulate(effects: readonly Effect[], tableOf: Tabulator): [Effect[], Uint32Array[]] {
-  const dependences = dependencesOf(nodesBehind(effects));
+  const nodes = nodesBehind(effects);
+  const dependences = dependencesOf(nodes);
   const chosen = new Map<Node, Replacement>();
   nodesBehind(effects, (node) => {
     const dependence = chosen.size < MAX_TABLES && dependences[node.id];
@@ -92,7 +93,7 @@ export function tabulate(effects: readonly Effect[], tableOf: Tabulator): [Effec
   const g = new Graph();
   const copies: Node[] = [];
   const tables: Uint32Array[] = [];
-  for (const node of nodesBehind(effects)) {
+  for (const node of nodes) {
     const replacement = chosen.get(node);
     const value = replacement ? tables.push(new Uint32Array(replacement.table)) - 1 : node.value;
     const args = replacement ? [replacement.byte] : node.args;
@@ -101,6 +102,6 @@ export function tabulate(effects: readonly Effect[], tableOf: Tabulator): [Effec
       args.map(({ id }) => copies[id]),
     );
   }
-  for (const { id, next } of nodesBehind(effects)) if (next) copies[id].next = copies[next.id];
+  for (const { id, next } of nodes) if (next) copies[id].next = copies[next.id];
   return [effects.map((effect) => ({ ...effect, values: effect.values.map(({ id }) => copies[id]) })), tables];
 }

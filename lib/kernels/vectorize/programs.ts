@@ -2,11 +2,16 @@
 
 import { readStoring } from '../../checks/stored';
 import type { Stored, Storing } from '../../elements/stored';
-import type { Compiled } from '../../formula/compile';
+import type { Compiled, CompiledReduction } from '../../formula/compile';
 import type { Input } from '../../formula/lower/inputs';
 import { Variants } from '../../formula/variants';
+import type { Request } from '../../reduce/request';
 import { compiler } from '../internal/compiler';
+import { compileReducer } from '../reduce/programs';
+import { inputsOf } from './arguments';
+import type { Cache } from './cache';
 import type { Definition } from './definition';
+import type { Parameter } from './parameters';
 
 export function compileStorer(
   fn: string,
@@ -21,5 +26,18 @@ export function compileStorer(
       { formula, inputs, precision, ranges, isMasked },
       { fn, type, isPlanar: shape.isPlanar, storingFor },
     ),
+  );
+}
+
+/** Compiles it once, and keeps it among `programs`, which are those for the call's kinds of arguments. */
+export function reducerFor(
+  definition: Definition,
+  request: Request,
+  parameters: readonly Parameter[],
+  programs: Cache<Variants<CompiledReduction>>,
+): Variants<CompiledReduction> {
+  return (
+    programs.get(request.key) ??
+    programs.add(request.key, compileReducer(definition, inputsOf(parameters, programs.kinds), request))
   );
 }

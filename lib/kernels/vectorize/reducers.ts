@@ -1,6 +1,5 @@
 // A kernel's reductions: of all its items, along an axis, or by groups.
 
-import type { Columns } from '../../../binding';
 import { readArray } from '../../checks/arrays';
 import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
 import { STORED } from '../../elements/stored';
@@ -9,30 +8,26 @@ import type { CompiledGrouping, CompiledReduction } from '../../formula/compile'
 import { Fixed, tablesAmong } from '../../formula/fixed';
 import type { Reducing } from '../../formula/lower/reductions';
 import type { Variants } from '../../formula/variants';
-import { chunkOf, flatJob, type Job } from '../../reduce/driver';
+import { type Job, jobOf } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
-import { type Request, readRequest, requireEntryPerItem } from '../../reduce/request';
+import { type Request, readRequest } from '../../reduce/request';
 import type { TypedArray } from '../../types';
 import { modelOf, resultFor } from '../internal/results';
 import { type Matrix, reduceAxis } from '../reduce/axes';
 import { type AnyOptions, type Arrangement, readArrangement, readGroups } from '../reduce/options';
-import { compileGrouper, compileReducer } from '../reduce/programs';
+import { compileGrouper } from '../reduce/programs';
 import { destinationFor, reduceFlat, typeOfResults } from '../reduce/results';
 import { Bits, inputsOf, readArguments, unwrap } from './arguments';
 import { Cache } from './cache';
 import type { Definition } from './definition';
 import { outsideOf } from './fixed';
 import type { Parameter } from './parameters';
+import { reducerFor } from './programs';
 import { Repeat } from './repeat';
 import { bytesOf, readRows } from './rows';
 
 const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mask.bytes : new Bits(mask));
-
-function jobOf(request: Request, program: CompiledReduction, items: number, columns: Columns, tables?: Columns): Job {
-  requireEntryPerItem(request, items);
-  return flatJob(request.kind, program, [chunkOf(items, columns, request.mask)], tables);
-}
 
 export class Reducers {
   readonly #reducers = new Cache<Variants<CompiledReduction>>();
@@ -65,7 +60,7 @@ export class Reducers {
     const { formula, parameters } = this.definition;
     const values = unwrap(request.name, parameters, args, outsideOf(formula));
     const { items, columns, programs } = readArguments(request.name, parameters, values, this.#reducers);
-    const variants = this.#variantsFor(request, parameters, programs);
+    const variants = reducerFor(this.definition, request, parameters, programs);
     const program = variants.programFor(values);
     if (program === this.#last && program !== this.#repeat?.program && variants.isSingle) {
       this.#repeat = Repeat.of(parameters, program, values);
@@ -146,22 +141,11 @@ export class Reducers {
     return values.map((_, i) => parameters[i] ?? { name: nameAt(i), parameter: i, keys: [], size: 1 });
   }
 
-  #variantsFor(
-    request: Request,
-    parameters: readonly Parameter[],
-    programs: Cache<Variants<CompiledReduction>>,
-  ): Variants<CompiledReduction> {
-    return (
-      programs.get(request.key) ??
-      programs.add(request.key, compileReducer(this.definition, inputsOf(parameters, programs.kinds), request))
-    );
-  }
-
   #matrixOf(fn: string, values: readonly unknown[]): Matrix {
     const parameters = this.#parametersFor(values);
     const { items, columns, programs } = readArguments(fn, parameters, values, this.#reducers);
     const programFor = (request: Request): CompiledReduction =>
-      this.#variantsFor(request, parameters, programs).programFor(values);
+      reducerFor(this.definition, request, parameters, programs).programFor(values);
     return { items, columns, tables: tablesAmong(values), programFor };
   }
 
