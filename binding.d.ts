@@ -172,9 +172,9 @@ export interface Addon {
   generates(): Flag;
   /**
    * Empty if there is no code. Else a line with the items of a lap and the bytes of the code. For machine code, lines
-   * follow with those bytes in hex, and with each instruction.
+   * follow with those bytes in hex, and with each instruction and note. `vectorBytes` asks for another tier's code.
    */
-  inspect(handle: Handle): string;
+  inspect(handle: Handle, vectorBytes?: 32 | 64): string;
   readonly evaluate: Evaluate;
   readonly reduce: Reduce;
   /** native/kernels/group.h explains it. */

@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These are about the binary, its threads or the sources, or start processes that choose their own tier. */
 const NATIVE_ONLY = [
+  'allocation',
   'docs',
   'encoder',
   'generating',
@@ -27,6 +28,7 @@ const project = (name, exclude, env, include = ['test/**/*.test.mjs']) => ({
     exclude,
     env,
     testTimeout: 120_000,
+    setupFiles: name === 'native' ? ['test/support/setup.mjs'] : [],
     // Node loads these itself: the build as users get it, and the oracles without a transform that slows them.
     server: { deps: { external: [/\/dist\//, /\/test\/(sweep|support)\//] } },
   },

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import lanewise, { configure, runtime, vectorize } from 'lanewise';
+import lanewise, { vectorize } from 'lanewise';
 import { expect, test } from 'vitest';
 import { addon } from './support/addon.mjs';
 import { ROOT } from './support/expect.mjs';
@@ -10,7 +10,6 @@ import { encode, formOf, randomRegions } from './support/programs.mjs';
 import { Random } from './support/random.mjs';
 import { cases } from './sweep/sweep.mjs';
 
-const TIERS = runtime().tiers.filter((tier) => tier === 'avx2' || tier === 'avx512');
 const GENERAL = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
 const LENGTHS = { x: 16, y: 32, z: 64 };
 const RELATIONS = { eq: 0, lt: 1, le: 2, neq: 4, nlt: 5, nle: 6, nge: 9, ngt: 10, ge: 13, gt: 14 };
@@ -55,7 +54,6 @@ const tidied = (line) => line.replace(/^\w+/, unaliased).replace(/^(k\w+)\/\d+/,
 function manyPrograms() {
   const [random, programs, { prepare }] = [new Random(23), [], addon];
   addon.prepare = (words) => prepare(programs[programs.push(words) - 1]);
-  configure({ tier: TIERS[0], jit: true });
   for (let round = 0; round < 600; round++) {
     const name = random.pick(['vectorize', 'vectorize', 'vectorize', 'indexed', 'convert', 'mean']);
     const {
@@ -82,19 +80,18 @@ function manyPrograms() {
   return [...programs, encode(twice), ...random.list(15, () => encode(randomRegions(random).form))];
 }
 
-test.runIf(TIERS.length > 0)('objdump reads each instruction as the encoder lists it', () => {
+test('objdump reads each instruction as the encoder lists it', () => {
   const [programs, seen] = [manyPrograms(), new Set()];
-  for (const tier of TIERS) {
-    configure({ tier });
+  for (const vectorBytes of [32, 64]) {
     const inspected = programs
-      .map((words) => addon.inspect(addon.prepare(words)).trim().split('\n'))
+      .map((words) => addon.inspect(addon.prepare(words), vectorBytes).trim().split('\n'))
       .filter(([lap]) => lap);
-    const file = `${ROOT}build/encoder-${tier}.bin`;
+    const file = `${ROOT}build/encoder-${vectorBytes}.bin`;
     writeFileSync(file, Buffer.from(inspected.map(([, code]) => code).join(''), 'hex'));
     const flags = ['-D', '-b', 'binary', '-m', 'i386:x86-64', '-M', 'intel', '--no-show-raw-insn', '--no-addresses'];
     const text = execFileSync('objdump', [...flags, file], { encoding: 'utf8', maxBuffer: 2 ** 28 });
     const theirs = Array.from(text.matchAll(/^\t(?:\{evex\} )?(.*?) *$/gm), ([, line]) => line);
-    const ours = inspected.flatMap((lines) => lines.slice(2));
+    const ours = inspected.flatMap((lines) => lines.slice(2).flatMap((line) => line.match(/^.*(?=\t)/) ?? []));
     const wrong = ours.findIndex((line, i) => tidied(line) !== inOurWords(theirs[i]));
     expect([ours[wrong], theirs[wrong], ours.length]).toEqual([undefined, undefined, theirs.length]);
     for (const line of ours) seen.add(line.match(/^\w+/)[0]);
@@ -107,5 +104,5 @@ test.runIf(TIERS.length > 0)('objdump reads each instruction as the encoder list
   );
   const unseen = spelled.filter((name) => ![...seen].some((each) => each.startsWith(name)));
   expect(spelled.length).toBeGreaterThan(60);
-  if (TIERS.length === 2) expect(unseen).toEqual([]);
+  expect(unseen).toEqual([]);
 });

@@ -120,8 +120,10 @@ Napi::Value prepare(const Napi::CallbackInfo& info) {
 
 Napi::Value inspect(const Napi::CallbackInfo& info) {
   auto& settings = *static_cast<Settings*>(info.Data());
-  return Napi::String::New(
-      info.Env(), settings.programs.inspect(info[0].As<Napi::Number>().Int64Value(), *settings.tier));
+  const uint64_t handle = info[0].As<Napi::Number>().Int64Value();
+  const size_t vector_bytes =
+      info[1].IsUndefined() ? settings.tier->vector_bytes : info[1].As<Napi::Number>().Uint32Value();
+  return Napi::String::New(info.Env(), settings.programs.inspect(handle, *settings.tier, vector_bytes));
 }
 
 void set_thresholds(const Napi::CallbackInfo& info) {

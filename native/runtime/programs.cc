@@ -60,12 +60,12 @@ const Plan* Programs::find(uint64_t handle, const Tier& tier, bool wants_code) {
   return &variant.plan;
 }
 
-std::string Programs::inspect(uint64_t handle, const Tier& tier) {
+std::string Programs::inspect(uint64_t handle, const Tier& tier, size_t vector_bytes) {
   const auto found = known_.find(handle);
-  if (found == known_.end() || !can_generate(tier)) return {};
+  if (found == known_.end() || (vector_bytes != 32 && vector_bytes != 64)) return {};
   std::string listing;
   const Program& program = found->second.program;
-  const x86::Generated generated(program, Steps(program, tier.meaning_of), tier.vector_bytes, &listing);
+  const x86::Generated generated(program, Steps(program, tier.meaning_of), vector_bytes, &listing);
   return generated.code().entry ? listing : "";
 }
 

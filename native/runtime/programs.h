@@ -26,8 +26,9 @@ class Programs {
   // Null for a handle that is unknown. Good until the next call of either function.
   const Plan* find(uint64_t handle, const Tier& tier, bool wants_code);
 
-  // The listing of x86::Generated. Empty if there is no code.
-  std::string inspect(uint64_t handle, const Tier& tier);
+  // The listing of x86::Generated. Empty if there is no code. Nothing runs, so the CPU need not have such
+  // vectors.
+  std::string inspect(uint64_t handle, const Tier& tier, size_t vector_bytes);
 
  private:
   struct Variant {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "contract/table.h"
+#include "x86/notes.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -53,6 +54,7 @@ class Allocator {
   }
 
   size_t run() {
+    out_.note([&] { return note_on_values(lap_, function_.pointers); });
     enter();
     for (; lap_.ops[now_].kind != Op::kStart; ++now_) write(lap_.ops[now_]);
     const size_t start = now_;
@@ -68,6 +70,7 @@ class Allocator {
     const std::vector<State> at_start = states_;
     for (first_item_ = 0; first_item_ < items(); first_item_ += lap_.items) {
       states_ = at_start;
+      out_.note([&] { return note_on_lap(displacements()); });
       for (now_ = start; now_ < lap_.ops.size(); ++now_) write(lap_.ops[now_]);
     }
     first_item_ = 0;
@@ -216,14 +219,24 @@ class Allocator {
     return port < kept ? general(kPointers[port]) : in_frame(port, offsetof(Pointers, next));
   }
 
+  // How far this lap's items lie beyond a port's pointer. An address in a ring includes that already.
+  size_t displacement_of(size_t port) const {
+    return function_.ports[port].kind == Port::kRing ? 0 : bytes_of(port, first_item_);
+  }
+
+  std::vector<size_t> displacements() const {
+    std::vector<size_t> all(function_.ports.size());
+    for (size_t port = 0; port < all.size(); ++port) all[port] = displacement_of(port);
+    return all;
+  }
+
   // Good until the next one is asked for.
   Place place_of(const Address& address) {
     if (address.base == Address::kRun) return memory(kRun, address.offset);
     if (address.base != Address::kPort)
       return memory(address.base == Address::kFrame ? kFrame : kConstants, address.offset);
     const Place pointer = pointer_of(address.port);
-    const bool is_ring = function_.ports[address.port].kind == Port::kRing;
-    const size_t offset = address.offset + (is_ring ? 0 : bytes_of(address.port, first_item_));
+    const size_t offset = address.offset + displacement_of(address.port);
     if (pointer.kind == Place::kGeneral) return memory(static_cast<Gpr>(pointer.number), offset);
     out_.legacy(kMove, general(kRax), pointer);
     return memory(kRax, offset);
@@ -481,6 +494,8 @@ class Allocator {
   }
 
   void write(const Op& op) {
+    out_.note(
+        [&] { return note_on_op(lap_, op, op.kind == Op::kAdd ? sums_for(op, first_item_) : op.address); });
     switch (op.kind) {
       case Op::kCompute: compute(op); break;
       case Op::kCopy: copy(op); break;
@@ -510,6 +525,7 @@ class Allocator {
       case Op::kStart: break;
       case Op::kEnd: out_.land(leave_region()); break;
     }
+    out_.note([] { return std::string("; done"); });
     for (const Id operand : op.operands()) drop_if_dead(operand);
     drop_if_dead(op.result);
     // What a loop had kept alive dies here, with no use of its own.

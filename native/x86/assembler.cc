@@ -43,7 +43,8 @@ void Assembler::list(const std::string& name, std::initializer_list<Place> opera
   for (const Place& operand : operands) {
     if (operand.kind != Place::kNone) *listing_ += " " + text_of(operand);
   }
-  *listing_ += immediate ? " " + std::to_string(*immediate) + "\n" : "\n";
+  if (immediate) *listing_ += " " + std::to_string(*immediate);
+  *listing_ += "\t" + std::to_string(here()) + "\n";
 }
 
 void Assembler::vector(const Encoding& encoding, size_t length, Place destination, Place first, Place second,

@@ -64,11 +64,16 @@ enum class Condition : uint8_t { kIfZero = 4, kIfNotZero = 5, kIfNotAbove = 6 };
 
 class Assembler {
  public:
-  // With a `listing`, each instruction adds a line to it.
+  // With a `listing`, each instruction adds a line to it, which ends in a tab and the offset of the next.
   Assembler(bool uses_evex, std::string* listing) : uses_evex_(uses_evex), listing_(listing) {}
 
   const std::vector<uint8_t>& bytes() const { return bytes_; }
   size_t here() const { return bytes_.size(); }
+
+  // Adds what `text()` gives to the listing, if there is one.
+  void note(auto text) {
+    if (listing_) *listing_ += text() + "\n";
+  }
 
   // The operands are in Intel's order, and only the first or the last may be in memory.
   void vector(const Encoding& encoding, size_t length, Place destination, Place first, Place second,

@@ -12,7 +12,7 @@ namespace lanewise::x86 {
 class Generated {
  public:
   // `vector_bytes` is 32 or 64. With a `listing`, that gets a line with the items of a lap and the bytes of
-  // the code, one with those in hex, and one for each instruction.
+  // the code, one with those in hex, and one for each instruction and each of x86/notes.h.
   Generated(const Program& program, const Steps& steps, size_t vector_bytes, std::string* listing = nullptr);
 
   // Has no entry if the interpreter has all the work anyway, or if the system refuses.

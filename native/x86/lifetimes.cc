@@ -33,6 +33,13 @@ Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
   };
   for (size_t i = 0; i < lap.ops.size(); ++i) {
     const Op& op = lap.ops[i];
+    // A value in memory starts at its first use, and so no loop around that keeps it alive. That matters for
+    // a run, whose address is gone with the next kLocate.
+    for (const Id value : op.operands()) {
+      if (value != kNoValue && uses[value].empty() && lap.values[value].home &&
+          !lap.values[value].is_invariant)
+        made_at[value] = i;
+    }
     note_uses(op, i, i);
     if (op.result != kNoValue) made_at[op.result] = i;
     if (op.kind == Op::kLoop) loops.push_back(i);
@@ -42,11 +49,10 @@ Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
     loops.pop_back();
   }
 
-  // A value in memory needs a register only from its first use to its last.
   std::vector<std::array<ptrdiff_t, 2>> changes(lap.ops.size() + 1);
   for (Id value = 0; value < lap.values.size(); ++value) {
     if (uses[value].empty() || lap.values[value].is_invariant) continue;
-    ++changes[lap.values[value].home ? uses[value].front() : made_at[value]][lap.values[value].is_mask()];
+    ++changes[made_at[value]][lap.values[value].is_mask()];
     --changes[uses[value].back()][lap.values[value].is_mask()];
   }
   std::array<ptrdiff_t, 2> live = {};

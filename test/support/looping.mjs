@@ -24,6 +24,8 @@ class Writer {
   variables = [];
   arrays = [];
   functions = [];
+  /** Those of the nest around here. */
+  counters = ['0'];
   /** The jumps that are allowed here. */
   jumps = [];
   names = 0;
@@ -35,14 +37,14 @@ class Writer {
 
   /** Runs `write` in a scope of its own. */
   scoped(changes, write) {
-    const { numbers, variables, arrays, functions, jumps, result } = this;
+    const { numbers, variables, arrays, functions, counters, jumps, result } = this;
     Object.assign(
       this,
       { numbers: [...numbers], variables: [...variables], arrays: [...arrays], functions: [...functions] },
       changes,
     );
     const text = write();
-    Object.assign(this, { numbers, variables, arrays, functions, jumps, result });
+    Object.assign(this, { numbers, variables, arrays, functions, counters, jumps, result });
     return text;
   }
 
@@ -70,6 +72,22 @@ class Writer {
     ])();
   }
 
+  /** A read near a table's end leaves an address at which a stray vector meets the guard page. */
+  entry(depth) {
+    const { random } = this;
+    const table = random.pick('abT');
+    return `${table}[${random.oneIn(6) ? `${table}.length - 1 - ${random.pick(this.counters)}` : this.subscript(depth)}]`;
+  }
+
+  /** Generated code calls a function for these, which overwrites most registers. V8 agrees on a sine's sign. */
+  libraryCall(operand) {
+    return this.random.pick([
+      `Math.sign(Math.sin(${operand}))`,
+      `Math.sign(Math.tanh(${operand}))`,
+      `(${operand} % 2.5)`,
+    ]);
+  }
+
   test(depth) {
     const { random } = this;
     const next = () => this.value(depth);
@@ -90,7 +108,7 @@ class Writer {
         ? random.pick(['0', '1', '2', '7', '(-3)', '0.5', '255', '1e9', 'a.length'])
         : random.pick(this.numbers);
     }
-    const entry = () => `${random.pick('abT')}[${this.subscript(depth - 1)}]`;
+    const entry = () => this.entry(depth - 1);
     const call = () => `${random.pick(this.functions)}(${random.list(random.between(1, 2), next)})`;
     return random.pick([
       ...Array(4).fill(() => `(${next()} ${random.pick('+ + + - - * * / % & ^ >> >>> || ??'.split(' '))} ${next()})`),
@@ -101,6 +119,7 @@ class Writer {
       () => `Math.${random.pick(['floor', 'abs', 'fround', 'round'])}(${next()})`,
       () => `(${this.test(depth - 2)} ? ${next()} : ${next()})`,
       () => (random.oneIn(3) ? `(${this.test(depth - 2)})` : next()),
+      () => (random.oneIn(3) ? this.libraryCall(next()) : next()),
       this.functions.length > 0 ? call : next,
     ])();
   }
@@ -163,6 +182,49 @@ class Writer {
     ]);
   }
 
+  /**
+   * Loops within each other that all turn at run time. Each level reads, and hands that value to the next. Up to
+   * `mostSteps` further reads and calls stand on either side of that.
+   */
+  nest(depth, mostSteps) {
+    const { random } = this;
+    const [counter, own, x] = [`c${this.names}`, `v${this.names++}`, this.indices.at(-1)];
+    const bound = random.pick(['k', 'k', 'k', 'T.length', `(${this.value(0)} & 3)`]);
+    const outer = this.variables.at(-1);
+    const inner = { numbers: [...this.numbers, counter], counters: [...this.counters, counter, counter] };
+    const body = this.scoped(inner, () => {
+      const strided = () => `${random.between(2, 8)} * ${x}`;
+      const line = () => random.pick([x, strided(), strided(), `(${x} >> 1)`, `w - ${x}`]);
+      const read = () => (random.oneIn(3) ? this.entry(0) : `(${random.pick('ab')}[${line()} + ${counter}] ?? 0)`);
+      const first = `let ${own} = ${read()};`;
+      const term = () => (random.oneIn(3) ? this.libraryCall(random.pick([own, outer])) : read());
+      const update = (target, value) => `${target} ${random.pick(['+=', '+=', '-=', '^='])} ${value};`;
+      const step = () => update(random.pick([outer, own, random.pick(this.variables)]), term());
+      const steps = () => random.list(random.between(0, mostSteps), step).join(' ');
+      this.variables.push(own);
+      const last = () => (mostSteps > 0 ? this.statement(0) : update(outer, this.entry(0)));
+      return `${first} ${steps()} ${depth > 1 ? this.nest(depth - 1, mostSteps) : last()} ${steps()} ${update(outer, own)}`;
+    });
+    return `for (let ${counter} = 0; ${counter} < ${bound}; ${counter}++) { ${body} }`;
+  }
+
+  /** A nest among variables that all outlive it: so few that old values linger in registers, or more than those hold. */
+  nestAmongVariables() {
+    const { random } = this;
+    const [count, mostSteps] = random.pick([
+      [0, 0],
+      [0, 0],
+      [0, 2],
+      [4, 1],
+      [20, 2],
+    ]);
+    const names = random.list(count, () => `v${this.names++}`);
+    const declarations = names.map((name, i) => `let ${name} = ${this.indices.at(-1)} * ${i + 0.5};`);
+    this.variables.push(...names);
+    const nest = this.nest(random.between(2, 3), mostSteps);
+    return `${declarations.join(' ')} ${nest} ${names.map((name) => `u += ${name};`).join(' ')}`;
+  }
+
   switch(depth) {
     const { random } = this;
     const labels = random.list(random.between(1, 4), () => `case ${random.below(4)}:`);
@@ -217,7 +279,8 @@ export function randomLoop(random, Class, shape = random.pick(SHAPES)) {
   const start = ['s', 'u'].map((name) => `let ${name} = ${writer.value(random.below(2))};`).join(' ');
   writer.numbers.push('s', 'u', 's', 'u');
   writer.variables.push('s', 'u');
-  const body = `${start} ${writer.statements(random.pick([0, 1, 2, 2, 3]))} s += a[0] ?? 0; return ${results === 1 ? 's + u' : `[s, u, ${writer.value(2)}]`};`;
+  const middle = random.oneIn(3) ? writer.nestAmongVariables() : writer.statements(random.pick([0, 1, 2, 2, 3]));
+  const body = `${start} ${middle} s += a[0] ?? 0; return ${results === 1 ? 's + u' : `[s, u, ${writer.value(2)}]`};`;
   const text = `(${shape.length > 1 ? `[${indices}]` : 'x'}, a, b, T, w, k) => { ${body} }`;
 
   const count = shape.reduce((product, size) => product * size);

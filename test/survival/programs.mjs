@@ -4,6 +4,7 @@
 import assert from 'node:assert/strict';
 import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
+import { checkListing } from '../support/allocation.mjs';
 import { isArray } from '../support/arrays.mjs';
 import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
@@ -86,6 +87,7 @@ for (let round = 0; round < ROUNDS; round++) {
   const [kernel, items, words, rest] = random.pick(calls);
   const program = handleOf(mutated(words));
   if (program === 0) continue;
+  checkListing(original.inspect(program, random.pick([32, 64])));
   lanewise.configure({ ...random.pick(ENGINES), threads: 2 });
   addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
   const memory = new Memory(random);

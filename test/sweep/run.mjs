@@ -5,6 +5,7 @@
 import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
+import { checkEveryProgram } from '../support/allocation.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
 
@@ -28,6 +29,8 @@ function count(check) {
 }
 
 const thinning = Number(values.thinning);
+// The proofs are the same on every CPU, so a thinned run on a slow one goes without.
+if (thinning === 1) checkEveryProgram();
 for (const name of positionals.length > 0 ? positionals : Object.keys(cases))
   count(() => sweep(name, chosen, thinning));
 for (const each of positionals.length > 0 ? [] : chosen) {

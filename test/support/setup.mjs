@@ -1,0 +1,3 @@
+import { checkEveryProgram } from './allocation.mjs';
+
+checkEveryProgram();
