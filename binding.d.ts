@@ -59,7 +59,9 @@ export interface Addon {
   readonly tiers: readonly string[];
   configure(tier: string, threads: number, generates: Flag): void;
   /** Overrides the bytes of traffic from which a call streams its stores, and uses threads. No arguments restore them. */
-  setThresholds(streaming?: number, parallel?: number): void;
+  setThresholds(streaming?: number, parallel?: number, budget?: number): void;
+  /** An empty function, which a long call calls now and then. That lets the engine end it. */
+  setPoll(poll: () => void): void;
   adviseHugePages(bytes: Bytes): void;
 
   where(
@@ -233,6 +235,7 @@ export interface Addon {
     firsts: Bytes,
     count: Bytes,
     x: Bytes,
+    seed: number,
   ): number;
   factorizeStrings(
     items: number,
@@ -248,8 +251,9 @@ export interface Addon {
     texts: Bytes,
     buffers: readonly Bytes[],
     slots: Bytes,
+    seed: number,
   ): number;
-  rehash(oldEntries: number, entries: Bytes, old: Bytes): void;
+  rehash(oldEntries: number, entries: Bytes, old: Bytes, seed: number): void;
 
   /** The steps of a sort. native/kernels/order/ explains each. */
   toKeys(items: number, type: ElementType, descends: Flag, out: Bytes, x: Bytes): number;
@@ -385,7 +389,14 @@ export interface Addon {
     bIsScalar: Flag,
   ): void;
   /** Fills a hash table of 32-bit zeros, a power of two of them, with strings that have 32-bit offsets. */
-  indexStrings(items: number, bufferCount: number, entries: Bytes, buffers: BytesList, offsets: Bytes): void;
+  indexStrings(
+    items: number,
+    bufferCount: number,
+    entries: Bytes,
+    buffers: BytesList,
+    offsets: Bytes,
+    seed: number,
+  ): void;
   /** Whether each string is in that table. The first buffer is that of its members. */
   findStrings(
     items: number,
@@ -397,6 +408,7 @@ export interface Addon {
     offsets: Bytes,
     slotBytes: number,
     slots: Bytes,
+    seed: number,
   ): void;
 }
 

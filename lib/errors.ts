@@ -4,16 +4,27 @@ import { kindOf } from './kinds';
 
 const MAX_SHOWN_CHARACTERS = 40;
 
+/** As many frames as lanewise itself may have on the stack. V8 keeps only ten, which would leave out the caller's. */
+const OWN_FRAMES = 30;
+
+function errorOf<E extends Error>(Class: new (message: string) => E, code: string, fn: string, problem: string): E {
+  const limit = Reflect.get(Error, 'stackTraceLimit');
+  if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit + OWN_FRAMES);
+  const error = new Class(`${fn}: ${problem}`);
+  if (limit > 0) Reflect.set(Error, 'stackTraceLimit', limit);
+  return Object.assign(error, { code });
+}
+
 export function typeError(fn: string, problem: string): TypeError {
-  return Object.assign(new TypeError(`${fn}: ${problem}`), { code: 'ERR_INVALID_ARG_TYPE' });
+  return errorOf(TypeError, 'ERR_INVALID_ARG_TYPE', fn, problem);
 }
 
-export function rangeError(fn: string, problem: string): RangeError {
-  return Object.assign(new RangeError(`${fn}: ${problem}`), { code: 'ERR_OUT_OF_RANGE' });
+export function rangeError(fn: string, problem: string, code = 'ERR_OUT_OF_RANGE'): RangeError {
+  return errorOf(RangeError, code, fn, problem);
 }
 
-export function noMemory(problem: string): RangeError {
-  return Object.assign(new RangeError(`lanewise: ${problem}`), { code: 'ERR_MEMORY_ALLOCATION_FAILED' });
+export function noMemory(fn: string, problem: string): RangeError {
+  return rangeError(fn, problem, 'ERR_MEMORY_ALLOCATION_FAILED');
 }
 
 function showText(text: string): string {

@@ -1,4 +1,4 @@
-import { readChoice, readFlag, readInteger } from './checks/options';
+import { readChoice, readFlag, readInteger, readOptions } from './checks/options';
 import { wrongKind, wrongValue } from './errors';
 import { addon } from './host/addon';
 import { ALL_TIERS, applySettings, availableTiers, settings as current, MAX_THREADS, type Tier } from './host/settings';
@@ -27,6 +27,9 @@ export interface Settings {
   readonly jit?: boolean | undefined;
 }
 
+/** `tiers` changes nothing. It is known so that what `runtime()` gave can be passed back. */
+const SETTINGS = ['tier', 'threads', 'jit', 'tiers'];
+
 /** The calling thread's settings, and the tiers that the machine has. */
 export function runtime(): Runtime {
   const { tier, threads } = current;
@@ -41,7 +44,8 @@ export function runtime(): Runtime {
 export function configure(settings: Settings = {}): void {
   if (typeof settings !== 'object' || settings === null)
     throw wrongKind('configure', 'settings', 'an object', settings);
-  const { tier = current.tier, threads = current.threads, jit = current.jit } = settings;
+  const given = readOptions('configure', settings, SETTINGS);
+  const { tier = current.tier, threads = current.threads, jit = current.jit } = given;
   readChoice('configure', 'tier', tier, ALL_TIERS);
   if (!availableTiers.includes(tier))
     throw wrongValue('configure', 'tier', `one that this machine has (${availableTiers.join(', ')})`, tier);

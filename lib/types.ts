@@ -87,7 +87,8 @@ export interface ArraysByType {
 export type TypeName = keyof ArraysByType;
 
 /** An array that can hold values of the type `Name`. */
-export type Holder<Name extends TypeName> = Like<ArraysByType[Name]> | (Name extends 'float16' ? HalfArray : never);
+export type Holder<Name extends TypeName> =
+  Like<ArraysByType[Name]> | (Name extends 'float16' ? HalfArray : Name extends 'uint8clamped' ? Int8Array : never);
 
 /** How a fraction is dropped. `'nearest'` takes a tie to the even neighbour. */
 export type Rounding = 'trunc' | 'nearest' | 'floor' | 'ceil';

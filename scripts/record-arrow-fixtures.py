@@ -172,9 +172,9 @@ def formulas_of(left: dict[str, pa.ChunkedArray], right: dict[str, pa.ChunkedArr
     x, n = left["float64"], right["int8"].cast(pa.float64())
     return {
         "arithmetic": pc.add(pc.multiply(x, n), left["uint32"].cast(pa.float64())),
-        "condition": pc.and_(pc.greater(left["int64"], 2**53), pc.invert(right["bool"])),
-        "strings": pc.or_(pc.equal(left["dictionary"], "b"), pc.less(left["utf8View"], right["largeUtf8"])),
-        "moments": pc.and_(pc.less(left["date32"], MOMENT.date()), pc.greater_equal(right["seconds"], MOMENT)),
+        "condition": pc.and_kleene(pc.greater(left["int64"], 2**53), pc.invert(right["bool"])),
+        "strings": pc.or_kleene(pc.equal(left["dictionary"], "b"), pc.less(left["utf8View"], right["largeUtf8"])),
+        "moments": pc.and_kleene(pc.less(left["date32"], MOMENT.date()), pc.greater_equal(right["seconds"], MOMENT)),
         "half": pc.multiply(left["float16"].cast(pa.float64()), 3),
     }
 

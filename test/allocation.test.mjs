@@ -47,7 +47,9 @@ test.each([32, 64].flatMap((bytes) => Object.keys(FAULTS).map((fault) => [fault,
   (fault, vectorBytes) => {
     const lines = listingOf(nested, [200, new Float32Array(700), 2], vectorBytes).split('\n');
     const [[pattern, spoil], random] = [FAULTS[fault], new Random(1)];
-    const places = lines.flatMap((line, at) => (pattern.test(line) ? at : []));
+    // What follows the program's end is the routine that asks for a budget, which also copies idle registers.
+    const end = lines.findIndex((line) => /^ret\b/.test(line));
+    const places = lines.flatMap((line, at) => (at < end && pattern.test(line) ? at : []));
     checkListing(lines.join('\n'));
     for (const at of random.list(8, () => random.pick(places)))
       expect(() => checkListing(lines.with(at, spoil(lines[at])).join('\n')), lines[at]).toThrow(

@@ -31,7 +31,7 @@ function operandOf(text) {
 /** A line of objdump's, as the listing would have it. */
 function inOurWords(line) {
   const [, spelled, rest] = line.match(/^(\S+)\s*(.*)$/);
-  if (spelled[0] === 'j') return spelled;
+  if (spelled[0] === 'j' || (spelled === 'call' && rest.startsWith('0x'))) return spelled;
   const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(n?\w\w)(p[sd]|ud|(?<=le|neq)[dq])$/) ?? [];
   const name = relation ? stem + suffix : unaliased(spelled);
   const operands = rest

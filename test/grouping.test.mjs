@@ -4,16 +4,25 @@ import lanewise, { argmax, bincount, factorize, indexed, mean, min, packMask, su
 import { expect, test } from 'vitest';
 import { onEveryTier } from './on-every-tier.mjs';
 import { addon, workOf } from './support/addon.mjs';
-import { bitsOf } from './support/arrays.mjs';
+import { ALL_TYPES, bitsOf } from './support/arrays.mjs';
 import { rangeError, thrownBy, typeError } from './support/expect.mjs';
 import { Random } from './support/random.mjs';
-import { linesByGroups, REDUCTIONS, randomKeys, reduced, reducedEach, reducibleArray } from './support/reducing.mjs';
+import {
+  isKey,
+  linesByGroups,
+  REDUCTIONS,
+  randomKeys,
+  reduced,
+  reducedEach,
+  reducibleArray,
+} from './support/reducing.mjs';
 
 const [F32, F64, I64, U32] = [Float32Array, Float64Array, BigInt64Array, Uint32Array];
 const floatsOfBits = (...bits) => new F32(U32.from(bits).buffer);
 const fill = (Class, length, valueAt) => Class.from({ length }, (_, i) => valueAt(i));
 const noise = (random, length) => fill(F64, length, () => (random.word() / 2 ** 20) * 1.1 ** random.below(90));
 const pair = vectorize((a, b) => [a, b]);
+const identity = vectorize((a) => a);
 const bytes = (...values) => Uint8Array.from(values);
 
 /** With the classes of their arguments. Every sum of theirs is exact. */
@@ -72,18 +81,21 @@ onEveryTier(() => {
       () =>
         bincount(
           I64.of(2n, 2n ** 63n - 1n, -(2n ** 63n), 2n ** 32n + 1n, 0n, 2n ** 62n + 1n, -1n, 3n, 2n, 1n - 2n ** 32n),
-          { groups: 3 },
+          { groups: 3, mode: 'skip' },
         ),
       U32.of(1, 0, 2),
     ],
-    [() => bincount(F32.of(-0, 0.5, 1, NaN, Infinity), { groups: 2, out: U32.of(7, 7) }), U32.of(1, 1)],
+    [() => bincount(F32.of(-0, 0.5, 1, NaN, Infinity), { groups: 2, mode: 'skip', out: U32.of(7, 7) }), U32.of(1, 1)],
     [() => bincount(packMask([1, 0, 1]), { groups: 2 }), U32.of(1, 2)],
     [
       () => vectorize(([r, g]) => [r, 2 + g], { components: 2 }).bincount(bytes(0, 1, 1, 1), { groups: 4 }),
       U32.of(1, 1, 0, 2),
     ],
-    [() => indexed((i, x) => x[i + 1]).bincount(3, bytes(0, 1, 1), { groups: 2 }), U32.of(0, 2)],
-    [() => mean(F32.of(1, 2, 4), { by: F32.of(0, 0.5, 0), groups: 2, out: new F32(2) }), F32.of(2.5, NaN)],
+    [() => indexed((i, x) => x[i + 1]).bincount(3, bytes(0, 1, 1), { groups: 2, skipNaN: true }), U32.of(0, 2)],
+    [
+      () => mean(F32.of(1, 2, 4), { by: F32.of(0, 0.5, 0), groups: 2, mode: 'skip', out: new F32(2) }),
+      F32.of(2.5, NaN),
+    ],
     [
       () => sum(I64.of(2n ** 63n - 1n, 2n, 5n), { by: bytes(0, 0, 1), groups: 2, out: new I64(2) }),
       I64.of(1n - 2n ** 63n, 5n),
@@ -198,9 +210,10 @@ onEveryTier(() => {
       const truth = random.oneIn(2) && random.truth(rows);
       const valueAt = (row, c) => values[row * (components ?? 1) + Math.floor(c / results)][c % results];
       const lines = linesByGroups(by, groups, (components ?? 1) * results, truth, valueAt);
-      expect(reduce({ by, groups, components, mask: truth ? random.mask(truth) : undefined }), about).toEqual(
-        reducedEach(name, lines, how),
-      );
+      expect(
+        reduce({ by, groups, components, mode: 'skip', mask: truth ? random.mask(truth) : undefined }),
+        about,
+      ).toEqual(reducedEach(name, lines, how));
     }
   });
 
@@ -219,9 +232,35 @@ onEveryTier(() => {
     }
   });
 
+  test('the first key without a group is an error that writes nothing, unless its item does not count', () => {
+    const random = new Random(4);
+    for (let round = 0; round < 400; round++) {
+      const [groups, rows] = [random.pick([1, 4, 70, 20_000]), random.pick([1, 9, 70, round % 20 ? 30 : 70_000])];
+      const Class = random.pick(ALL_TYPES);
+      const wild = randomKeys(random, Class, rows, groups);
+      const keys = wild.map((key) => (isKey(key, groups) || random.oneIn(rows) ? key : new Class(1)[0]));
+      const [truth, skipNaN] = [random.oneIn(2) && random.truth(rows), random.oneIn(2)];
+      const counts = (key, row) => (!truth || truth[row]) && !(skipNaN && Number.isNaN(key));
+      const stray = keys.findIndex((key, row) => counts(key, row) && !isKey(key, groups));
+      const options = { groups, skipNaN, mask: truth ? random.mask(truth) : undefined };
+      const [act, out] = random.pick([
+        [(more) => bincount(keys, { ...options, ...more }), new U32(groups)],
+        [(more) => identity.bincount(keys, { ...options, ...more }), new U32(groups)],
+        [(more) => sum(new F32(rows).fill(2), { by: keys, ...options, ...more }), new F64(groups)],
+        [(more) => pair.mean(new F32(rows), 1, { by: keys, ...options, ...more }), new F64(2 * groups)],
+      ]);
+      out.fill(7);
+      if (stray < 0) expect(act({ out })).toEqual(act({ mode: 'skip' }));
+      else {
+        expect(thrownBy(() => act({ out }))).toMatch(new RegExp(`^RangeError.*\\b${stray}\\b\\]? is `));
+        expect(out.every((value) => value === 7)).toBe(true);
+      }
+    }
+  });
+
   test('an item without a group runs no loop', () => {
     const steps = vectorize('(x) => { let n = 0; while (x !== 0) { x--; n++; } return n; }');
-    expect(steps.sum(F64.of(3, -1, 0.5), { by: F32.of(0, 1, 0.5), groups: 1 })).toEqual(F64.of(3));
+    expect(steps.sum(F64.of(3, -1, 0.5), { by: F32.of(0, 1, 0.5), groups: 1, mode: 'skip' })).toEqual(F64.of(3));
   });
 
   test.each([3, 30, 300, 5000])('sums of rows of %i stay exact in an out of 64-bit integers', (components) => {
@@ -262,7 +301,8 @@ onEveryTier(() => {
 test.each([1, 4, 8, 9, 1000, 20_000])('sums by %i groups have the same bits everywhere', (groups) => {
   const random = new Random(groups);
   const [x, by] = [noise(random, 400_001), fill(Int32Array, 400_001, () => random.between(-1, groups))];
-  const expected = sum(x, { by, groups });
+  const options = { by, groups, mode: 'skip' };
+  const expected = sum(x, options);
   const moved = new F64(x.length + 1).subarray(1);
   moved.set(x);
   for (const tier of lanewise.runtime().tiers) {
@@ -272,8 +312,8 @@ test.each([1, 4, 8, 9, 1000, 20_000])('sums by %i groups have the same bits ever
     ]) {
       lanewise.configure({ tier, threads, jit });
       addon.setThresholds(0, threads > 1 ? 20_000 : undefined);
-      expect(sum(moved, { by, groups })).toEqual(expected);
-      expect(pair.sum(moved, 1, { by, groups }).filter((_, i) => i % 2 === 0)).toEqual(expected);
+      expect(sum(moved, options)).toEqual(expected);
+      expect(pair.sum(moved, 1, options).filter((_, i) => i % 2 === 0)).toEqual(expected);
     }
   }
   addon.setThresholds();
@@ -302,7 +342,23 @@ test.each([
     typeError('sum: out must be a Float64Array or another float array'),
   ],
   [() => min(x, { by, groups: 2, out: new F32(2) }), typeError('min: out must be of the type of the result')],
-  [() => bincount(x, { groups: 2, skipNaN: true }), typeError('bincount: there is no option skipNaN')],
+  [() => sum(x, { mode: 'skip' }), typeError('sum: mode needs the option by')],
+  [() => bincount(x, { groups: 5, mode: 'clip' }), rangeError("bincount: mode must be one of 'raise', 'skip'")],
+  [
+    () => sum(x, { by: bytes(1, 2, 12, 13), groups: 12 }),
+    rangeError(
+      "sum: by[2] is 12, which is not one of 0 … 11; pass groups: 13 or more, or to leave such items out, pass mode: 'skip'",
+    ),
+  ],
+  [
+    () => bincount(F32.of(1, 0.5), { groups: 2 }),
+    rangeError('bincount: x[1] is 0.5, which is not one of 0 … 1; to put fractions into bins, call Math.floor'),
+  ],
+  [
+    () => bincount(I64.of(0n, 2n ** 32n), { groups: 2 }),
+    rangeError('bincount: x[1] is 4294967296n, which is not one of'),
+  ],
+  [() => bincount(bytes(0), { groups: 0 }), rangeError('bincount: x[0] is 0, but groups is 0')],
   [() => factorize(x, { sort: true }), typeError('factorize: there is no option sort')],
   [
     () => pair.sum(x, x, { components: 3 }),

@@ -18,6 +18,7 @@ const halvings = (maxTurns) =>
     const entry = op('readRun', 'f64', op('table', 'i32', 0), op.i32(1), op('position', 'i32'), float64, 0, 1);
     const [v, n] = [op('variable', 'f64', entry), op('variable', 'i32', op.i32(0))];
     op('loop', 'm32');
+    op('count', 'm32');
     const value = op('get', 'f64', v);
     const goes = op('or', 'm64', op('less', 'f64', op.f64(1), value), op('equal', 'f64', value, op.f64(0)));
     op('set', 'f64', v, op('select', 'f64', goes, op('multiply', 'f64', value, op.f64(0.5)), value));
@@ -166,11 +167,12 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
 });
 
 test('the printer indents regions, and writes constants where they are used', () => {
-  expect(print(halvings(9)).split('\n').slice(2, 8)).toEqual([
+  expect(print(halvings(9)).split('\n').slice(2, 9)).toEqual([
     'v2: f64 = readRun v0, 1, v1, float64 or 0, stride 1',
     'v3: f64 = variable v2',
     'v4: i32 = variable 0',
     'loop',
+    '  count',
     '  v5: f64 = get v3',
     '  v6: m64 = less 1, v5',
   ]);

@@ -65,8 +65,8 @@ onEveryTier(() => {
   test('reverse, byteswap and bitwiseNot undo themselves', () => {
     holds(sources, integerType, lengths, small, (source, Type, length, components) => {
       const x = source().array(Type, length * components);
-      for (const act of [reverse, byteswap, bitwiseNot])
-        expect(hex(act(act(x, { components }), { components }))).toBe(hex(x));
+      for (const act of [(array) => reverse(array, { components }), byteswap, bitwiseNot])
+        expect(hex(act(act(x)))).toBe(hex(x));
     });
   });
 });

@@ -42,9 +42,10 @@ test.each([
   ['an effect or a region must not take a uniform value', (op) => op('store', 'f64', op.f64(1), 0, 0, float64)],
   ['effects must come last', (op) => op('add', 'f64', op('store', 'f64', load(op), 0, 0, float64) - 1, 0)],
   ['loads and effects must be outside all regions', (op) => [op('loop', 'm32'), load(op)]],
+  ['a count must be within a loop', (op) => op('count', 'm32')],
   ['a region must end', (op) => op('loop', 'm32')],
   ['a region must have begun', (op) => [op('when', 'm64', isSet(op)), op('again', 'm64', 2)]],
-  ['regions must not lie too deep', (op) => Array.from({ length: 33 }, () => op('loop', 'm32'))],
+  ['regions must not lie too deep', (op) => Array.from({ length: 34 }, () => op('loop', 'm32'))],
   ['a program must either store or reduce', (op) => op('absorb', 'f64', load(op), 0, 0, 0)],
 ])('the verifier says that %s', (rule, write) => {
   expect(thrownBy(() => addon.prepare(encode(formOf({ outputs: [8], inputs: [8], tables: 1 }, write))))).toContain(

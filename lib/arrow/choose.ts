@@ -1,4 +1,5 @@
 import type { Bool, Data, DataType, Float64, Vector } from 'apache-arrow';
+import { refuseOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { where } from '../kernels/where';
 import type { Bitmask, TypedArray } from '../types';
@@ -100,7 +101,8 @@ export function ifElse<T extends DataType>(
 export function ifElse<T extends DataType>(condition: Vector<Bool>, x: ArrowScalar, y: Vector<T>): Vector<T>;
 export function ifElse(condition: Vector<Bool>, x: number | null, y: number | null): Vector<Float64>;
 export function ifElse(condition: Vector<Bool>, x: ArrowScalar, y: ArrowScalar): Vector;
-export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector {
+export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown, options?: unknown): Vector {
+  refuseOptions('ifElse', options);
   const library = libraryOf(readBools('ifElse', 'condition', condition).type);
   const columns: Record<string, Vector> = {};
   if (isColumn(x, y)) columns.x = readVector('ifElse', 'x', x);
@@ -121,7 +123,9 @@ export function ifElse(condition: Vector<Bool>, x: unknown, y: unknown): Vector 
 }
 
 /** `vector` with `scalar` in place of its nulls, as pyarrow's `fill_null`. */
-export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowScalar): Vector<T> {
+export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowScalar): Vector<T>;
+export function fillNull<T extends DataType>(vector: Vector<T>, scalar: ArrowScalar, options?: unknown): Vector<T> {
+  refuseOptions('fillNull', options);
   const { type, data } = readVector('fillNull', 'vector', vector);
   if (isVector(scalar) && isSameType(scalar.type, type))
     throw typeError('fillNull', 'scalar must be one value, but it is a Vector; use ifElse');

@@ -1,5 +1,5 @@
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
-import { readOperator } from '../checks/options';
+import { readOperator, refuseOptions } from '../checks/options';
 import { between as betweenFlat, compare as compareFlat } from '../kernels/compare';
 import { compareStrings } from '../kernels/internal/columnar';
 import { A, B } from '../kernels/logic';
@@ -86,7 +86,9 @@ function testOfRange(type: DataType, low: unknown, high: unknown): Test {
  * @example
  * compare(flights.getChild('delay')!, '>', 60);
  */
-export function compare(a: Vector, op: Operator, b: Vector | ArrowScalar): Vector<Bool> {
+export function compare(a: Vector, op: Operator, b: Vector | ArrowScalar): Vector<Bool>;
+export function compare(a: Vector, op: Operator, b: unknown, options?: unknown): Vector<Bool> {
+  refuseOptions('compare', options);
   return compareAs('compare', 'b', readVector('compare', 'a', a), readOperator('compare', op), b);
 }
 
@@ -96,7 +98,14 @@ export function compare(a: Vector, op: Operator, b: Vector | ArrowScalar): Vecto
  * @example
  * between(orders.getChild('shipped')!, new Date('1994-01-01'), new Date('1994-12-31'));
  */
-export function between(vector: Vector, low: Vector | ArrowScalar, high: Vector | ArrowScalar): Vector<Bool> {
+export function between(vector: Vector, low: Vector | ArrowScalar, high: Vector | ArrowScalar): Vector<Bool>;
+export function between(
+  vector: Vector,
+  low: Vector | ArrowScalar,
+  high: Vector | ArrowScalar,
+  options?: unknown,
+): Vector<Bool> {
+  refuseOptions('between', options);
   const type = valueTypeOf(readVector('between', 'vector', vector).type);
   requireComparable('between', type);
   if ([low, high].some((bound) => bound === null || isVector(bound)))

@@ -1,5 +1,5 @@
 import type { DataType, Float, Int, Vector } from 'apache-arrow';
-import { readKnownOptions } from '../checks/options';
+import { readOptions } from '../checks/options';
 import { readStoreOptions, readStoring, readType } from '../checks/stored';
 import { typeError } from '../errors';
 import { type ConvertOptions, conversionBy } from '../kernels/convert';
@@ -36,7 +36,7 @@ export function convert<Name extends ArrowTypeName>(
 export function convert<T extends Int | Float>(vector: Vector, type: T, options?: ArrowConvertOptions): Vector<T>;
 export function convert(vector: Vector, type: ArrowTypeName | DataType, options?: ArrowConvertOptions): Vector {
   const fn = 'convert';
-  const { scale, offset, rounding, saturate } = readKnownOptions(fn, options, OPTIONS);
+  const { scale, offset, rounding, saturate } = readOptions(fn, options, OPTIONS);
   const named = readType(fn, 'type', (type as DataType)?.typeId === undefined ? type : `${type}`.toLowerCase());
   arrowTypeOf(fn, arrow, named);
   const storeOptions = readStoreOptions(fn, rounding, saturate);
@@ -53,5 +53,5 @@ export function convert(vector: Vector, type: ArrowTypeName | DataType, options?
   const planner = planners.get(key) ?? new Planner({ ...definitionOf(formula), named, storeOptions });
   planners.set(key, planner);
   const operands = [vector, ...scalars].map((value) => operandOf(fn, 'vector', value));
-  return store(fn, planner.definition, planner.jobFor(fn, operands, 'value'));
+  return store(planner.jobFor(fn, operands, 'value'));
 }

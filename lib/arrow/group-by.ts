@@ -1,4 +1,5 @@
 import type { RecordBatch, Table, Vector } from 'apache-arrow';
+import { refuseOptions } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { viewAs } from '../elements/types';
 import { rangeError, wrongKind } from '../errors';
@@ -8,13 +9,14 @@ import { interleave } from '../kernels/interleave';
 import { Numbering } from '../kernels/internal/numbering';
 import { bincount } from '../kernels/reductions';
 import { take as takeElements } from '../kernels/take';
+import { vectorize } from '../kernels/vectorize/index';
+import type { TextKernel } from '../kernels/vectorize/types';
 import { where } from '../kernels/where';
 import { valuesOf } from './layout/chunks';
 import { arrow, libraryOf } from './layout/library';
 import { elementsOf, numberRows, planesOf } from './order/columns';
 import { readKey, readKeyList } from './order/keys';
-import { take } from './rows';
-import { textKernel } from './text-kernels';
+import { takeRows } from './rows';
 import { filledChunks, isTable } from './vectors';
 
 /** The groups of a table's rows, which a reduction takes as `by`. */
@@ -36,6 +38,9 @@ interface Codes {
   /** How many rows have each, if that is known. */
   readonly counts?: Uint32Array;
 }
+
+/** By the `indices` of each grouping that was made here, the number that they are all under. */
+export const GROUP_COUNTS = new WeakMap<object, number>();
 
 const fn = 'groupBy';
 const [FEW_CODES, SEARCHED_ROWS] = [2 ** 10, 2 ** 14];
@@ -73,13 +78,13 @@ function renumberFew({ codes, count }: Codes): Codes {
   return { codes: indices, count: occurring, firsts: numbering.firsts, counts: takeElements(counts, met) };
 }
 
+let pairCodes: TextKernel<Uint32Array> | undefined;
+
 function combine(a: Codes, b: Codes): Codes {
   const [count, out] = [a.count * b.count, a.codes];
   if (count >= 2 ** 31) return renumber(viewAs('BigUint64Array', interleave([a.codes, b.codes])));
-  return {
-    codes: textKernel('(a, b, count) => Math.imul(a, count) + b | 0', 1)(a.codes, b.codes, b.count, { out }),
-    count,
-  };
+  pairCodes ??= vectorize('(a, b, count) => Math.imul(a, count) + b | 0', { type: 'uint32' });
+  return { codes: pairCodes(a.codes, b.codes, b.count, { out }), count };
 }
 
 /** Turns -0 into 0 in a column that `take` has just made. */
@@ -97,7 +102,9 @@ function dropSignOfZeros({ type, data }: Vector): void {
  * const byOrigin = groupBy(flights, ['origin']);
  * const delays = mean(flights.getChild('delay')!, { by: byOrigin }); // a row for each row of byOrigin.keys
  */
-export function groupBy(table: Table | RecordBatch, names: readonly string[]): Grouping {
+export function groupBy(table: Table | RecordBatch, names: readonly string[]): Grouping;
+export function groupBy(table: Table | RecordBatch, names: unknown, options?: unknown): Grouping {
+  refuseOptions(fn, options);
   if (!isTable(table)) throw wrongKind(fn, 'table', 'an Arrow Table or RecordBatch', table);
   const list = readKeyList(fn, 'names', names, "['origin']");
   const columns = list.map((name, i) => readKey(fn, table, `names[${i}]`, name));
@@ -111,8 +118,9 @@ export function groupBy(table: Table | RecordBatch, names: readonly string[]): G
   if (!all.firsts) all = all.count <= FEW_CODES ? renumberFew(all) : renumber(all.codes);
   const { codes: indices, count: groups, firsts = none, counts = bincount(indices, { groups }) } = all;
 
-  const rows = take(table.selectAt(columns.map(([index]) => index)), firsts);
+  const rows = takeRows(fn, table.selectAt(columns.map(([index]) => index)), firsts);
   const keys = 'batches' in rows ? rows : new (libraryOf(columns[0][1].type).Table)([rows]);
   for (const i of columns.keys()) dropSignOfZeros(keys.getChildAt(i) as Vector);
+  GROUP_COUNTS.set(indices, groups);
   return { keys, counts, indices };
 }

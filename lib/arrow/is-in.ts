@@ -1,6 +1,7 @@
 import * as utf8 from '@protobufjs/utf8';
 import type { Bool, Data, DataType, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
+import { refuseOptions } from '../checks/options';
 import { classNameOf } from '../elements/types';
 import { rangeError, wrongKind } from '../errors';
 import { testOfStrings } from '../kernels/internal/columnar';
@@ -102,7 +103,9 @@ function testFor(type: DataType, members: readonly unknown[]): Test {
 export function isIn(
   vector: Vector,
   values: readonly ArrowScalar[] | ReadonlySet<ArrowScalar> | TypedArray | Vector,
-): Vector<Bool> {
+): Vector<Bool>;
+export function isIn(vector: Vector, values: unknown, options?: unknown): Vector<Bool> {
+  refuseOptions(fn, options);
   const type = valueTypeOf(readVector(fn, 'vector', vector).type);
   requireComparable(fn, type);
   requireOneType(fn, 'vector', vector.type, vector.data);

@@ -1,4 +1,5 @@
 import type { Bool, Vector } from 'apache-arrow';
+import { refuseOptions } from '../checks/options';
 import { A, B, logicalNot } from '../kernels/logic';
 import { bothValid, combine } from './layout/bits';
 import { buildBools } from './layout/build';
@@ -6,7 +7,9 @@ import { bitsOf, presenceOf, validityOf } from './layout/chunks';
 import { boolBeside, mapToBools, readBools, readVector, vectorOrEmpty } from './vectors';
 
 /** True where `vector` is null. As in pyarrow, NaN is a value, and so is a null inside a dictionary or a union. */
-export function isNull(vector: Vector): Vector<Bool> {
+export function isNull(vector: Vector): Vector<Bool>;
+export function isNull(vector: Vector, options?: unknown): Vector<Bool> {
+  refuseOptions('isNull', options);
   const type = boolBeside(readVector('isNull', 'vector', vector));
   const chunks = vector.data.filter((chunk) => chunk.length > 0);
   return vectorOrEmpty(
@@ -48,7 +51,9 @@ export function or(...conditions: unknown[]): Vector<Bool> {
 }
 
 /** `NOT a`, null where `a` is null. */
-export function not(a: Vector<Bool>): Vector<Bool> {
+export function not(a: Vector<Bool>): Vector<Bool>;
+export function not(a: Vector<Bool>, options?: unknown): Vector<Bool> {
+  refuseOptions('not', options);
   const { type } = readBools('not', 'a', a);
   return mapToBools('not', type, { a }, ([data], out) => {
     logicalNot(bitsOf(data), { out });

@@ -27,7 +27,7 @@ export const isLoose = (type: DataType, scalar: unknown): scalar is number =>
   Number.isFinite(scalar) &&
   !(Number.isInteger(8 * (scalar as number)) && Math.abs(scalar as number) < EXACT_BELOW);
 
-/** Without `keepsOrder`, it gives just what `vector.get` does. */
+/** Without `keepsOrder`, it gives what `vector.get` does, unless that rounds up into the next millisecond. */
 export function decoderFor(type: DataType, keepsOrder: boolean): Decoder {
   const tick = Number(nanosecondsPerTick(type)) / Number(NANOSECONDS_PER_MILLISECOND);
   if (tick >= 1) {
@@ -43,7 +43,8 @@ export function decoderFor(type: DataType, keepsOrder: boolean): Decoder {
     const nearest = whole + rest / ${perMillisecond};
     const step = Math.sign(rest - (nearest - whole) * ${perMillisecond}) * Math.abs(nearest) * 0.625 * Number.EPSILON;
     const isExact = Number.isInteger(8 * nearest) && Math.abs(nearest) < ${EXACT_BELOW};
-    return ${keepsOrder ? 'isExact ? nearest + step : nearest' : 'nearest'};
+    const isRoundedUp = Number.isInteger(nearest) && step < 0;
+    return ${keepsOrder ? 'isExact || ' : ''}isRoundedUp ? nearest + step : nearest;
   }`;
   return { type: STORED.int32, components: 2, text };
 }

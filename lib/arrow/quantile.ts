@@ -1,6 +1,6 @@
 import type { Data, Decimal, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
-import { readFlag, readKnownOptions } from '../checks/options';
+import { readFlag, readOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { filter } from '../kernels/filter';
 import { quantilesOf, readShares, type Shares } from '../kernels/order/quantile';
@@ -25,7 +25,7 @@ export function quantile(
   options?: ArrowReduceOptions,
 ): number | Float64Array | null {
   const fn = 'quantile';
-  const { mask, skipNaN } = readKnownOptions(fn, options, REDUCE_OPTIONS);
+  const { mask, skipNaN } = readOptions(fn, options, REDUCE_OPTIONS);
   const [shares, skipsNaN] = [readShares(q), readFlag(fn, 'skipNaN', skipNaN)];
   const type = valueTypeOf(readVector(fn, 'vector', vector).type);
   const isDecimal = arrow.DataType.isDecimal(type);

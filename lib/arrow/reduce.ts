@@ -1,10 +1,9 @@
 // A vector's rows, reduced to a scalar, or to a row for each group. Nulls are skipped, and a reduction of none is null.
 
 import type { Bool, DataType, Float64, Vector } from 'apache-arrow';
-import { readKnownOptions } from '../checks/options';
+import { readOptions, refuseOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { IDENTITY } from '../formula/formula';
-import { convert } from '../kernels/convert';
 import { countTrue as countBits } from '../kernels/count';
 import { definitionOf } from '../kernels/vectorize/definition';
 import { KINDS, type ReductionName } from '../reduce/kinds';
@@ -18,7 +17,7 @@ import { build, vectorOf } from './layout/build';
 import { truthOf, validityOf, valuesOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
-import { take } from './rows';
+import { takeRows } from './rows';
 import { filledChunks, readCondition, readVector } from './vectors';
 
 /** The options of a reduction. */
@@ -48,13 +47,11 @@ const planner = new Planner(definitionOf(IDENTITY));
 /** Each group's extreme in the vector's own type, which a double could not keep. */
 function takeExtremes(name: ReductionName, vector: Vector, options: Options): Vector {
   const where = KINDS[name].ending === 'least' ? 'argmin' : 'argmax';
-  const [found] = (reduceFormula(where, planner, [operandOf(name, 'vector', vector)], options) as Vector).data;
-  const values = convert(valuesOf(found), 'int64');
-  return take(vector, vectorOf([build(new arrow.Int64(), found.length, validityOf(found), { values })]));
+  return takeRows(name, vector, reduceFormula(where, planner, [operandOf(name, 'vector', vector)], options, name));
 }
 
 function reduce(name: ReductionName, vector: Vector, options: Options | undefined): unknown {
-  const given = readKnownOptions(name, options, OPTIONS);
+  const given = readOptions(name, options, OPTIONS);
   const type = valueTypeOf(readVector(name, 'vector', vector).type);
   const [family, isExtreme] = [familyOf(type), KINDS[name].gives === 'value'];
   if (!(isExtreme ? ORDERED : ADDABLE).includes(family)) {
@@ -66,11 +63,18 @@ function reduce(name: ReductionName, vector: Vector, options: Options | undefine
   }
   if (given.by !== undefined && isExtreme && family !== 'number') return takeExtremes(name, vector, given);
   const result = reduceFormula(name, planner, [operandOf(name, 'vector', vector)], given);
+  if (given.by !== undefined && family === 'duration' && !KINDS[name].divides) {
+    const [sums] = (result as Vector).data;
+    return vectorOf([build(type, sums.length, validityOf(sums), { values: valuesOf(sums) })]);
+  }
   return isExtreme && family === 'bool' && result !== null ? result === 1 : result;
 }
 
-/** The sum of each group. */
-export function sum(vector: Vector, options: ArrowGroupOptions): Vector<Float64>;
+/** The sum of each group. Those of 64-bit integers and of durations are exact, in their own type. */
+export function sum<T extends DataType>(
+  vector: Vector<T>,
+  options: ArrowGroupOptions,
+): Vector<Total<T> extends number ? Float64 : T>;
 /** As pyarrow's `sum`. Integers add exactly, and a sum of 64-bit ones is a bigint that never wraps. */
 export function sum<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): Total<T> | null;
 export function sum(vector: Vector, options?: Options): unknown {
@@ -102,7 +106,9 @@ export function max(vector: Vector, options?: Options): unknown {
 }
 
 /** How many rows are true. A null is not. */
-export function countTrue(condition: Vector<Bool> | Mask): number {
+export function countTrue(condition: Vector<Bool> | Mask): number;
+export function countTrue(condition: unknown, options?: unknown): number {
+  refuseOptions('countTrue', options);
   const chunks = filledChunks(readCondition('countTrue', 'condition', condition).data);
   return chunks.reduce((count, chunk) => count + countBits(truthOf(chunk)), 0);
 }

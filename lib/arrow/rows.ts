@@ -1,11 +1,13 @@
 // `filter` and `take`, on a table or a vector. A batch of a table is a chunk of structs.
 
-import type { Bool, Data, DataType, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
-import { readIntegers, requireSameLength } from '../checks/arrays';
+import type { Bool, Data, DataType, Float64, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
+import { readArray, requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
+import { refuseOptions } from '../checks/options';
 import { typeError, wrongKind, wrongLength } from '../errors';
 import { packMask } from '../kernels/logic';
-import { resolvePlain } from '../kernels/take';
+import { integersIn, resolvePlain } from '../kernels/take';
+import { where } from '../kernels/where';
 import type { Bitmask, IntegerArray, Mask, Scalar } from '../types';
 import { Arena } from './layout/arena';
 import { joinBits, positions, type Validity } from './layout/bits';
@@ -70,7 +72,9 @@ function cutLike(chunks: readonly Data[], masks: readonly Bitmask[]): readonly B
  * @example
  * filter(flights, compare(flights.getChild('delay')!, '>', 60));
  */
-export function filter<S extends Source>(source: S, condition: Vector<Bool> | Mask): S {
+export function filter<S extends Source>(source: S, condition: Vector<Bool> | Mask): S;
+export function filter(source: Source, condition: unknown, options?: unknown): Source {
+  refuseOptions('filter', options);
   const rows = readRows('filter', source);
   const { data, length } = readCondition('filter', 'condition', condition);
   requireSameLength('filter', { name: 'condition', length }, rows);
@@ -85,7 +89,7 @@ export function filter<S extends Source>(source: S, condition: Vector<Bool> | Ma
     if (selection.length > 0) kept.push(gather(chunk.type, [chunk], selection));
   }
   if (kept.length === 0) kept.push(gather(rows.type, ...byIndices(rows.chunks, new Uint32Array(0))));
-  return rows.rebuild(kept) as S;
+  return rows.rebuild(kept);
 }
 
 function readIndices(indices: unknown, rows: number): [IntegerArray, Validity] {
@@ -101,29 +105,43 @@ function readIndices(indices: unknown, rows: number): [IntegerArray, Validity] {
       : new Uint32Array(indices.length);
     return [resolved, isValid.includes(false) ? packMask(isValid) : undefined];
   }
-  if (!isVector(indices)) return [readIntegers('take', 'indices', indices).array as IntegerArray, undefined];
+  if (!isVector(indices))
+    return [integersIn('take', readArray('take', 'indices', indices)).array as IntegerArray, undefined];
   const { type, data, length } = readVector('take', 'indices', indices);
-  if (!arrow.DataType.isInt(type))
-    throw typeError('take', `indices must be of an integer type, but it is of type ${type}`);
+  if (!arrow.DataType.isInt(type) && !(arrow.DataType.isFloat(type) && type.ArrayType === Float64Array))
+    throw typeError('take', `indices must be of an integer type or Float64, but it is of type ${type}`);
   requireOneType('take', 'indices', type, data);
   const joined = data.length === 1 ? unpadded(data[0]) : gather(type, ...byIndices(data, positions(length)));
-  return [valuesOf(joined) as IntegerArray, validityOf(joined)];
+  const [values, validity] = [valuesOf(joined), validityOf(joined)];
+  const numbers = validity && arrow.DataType.isFloat(type) ? where(validity, values, 0) : values;
+  return [integersIn('take', readArray('take', 'indices', numbers)).array as IntegerArray, validity];
 }
 
-/**
- * The rows at `indices`, as pyarrow's `take`, in one chunk. A null index gives a null row.
- *
- * @throws RangeError for an index outside the rows.
- */
-export function take<S extends Source>(source: S, indices: Vector<Int> | IntegerArray | readonly (Scalar | null)[]): S {
-  const rows = readRows('take', source);
-  if (rows.length >= NO_ROW) throw wrongLength('take', rows.name, rows.length, `the limit is ${NO_ROW - 1}`);
+/** `take`, for the function `fn`. */
+export function takeRows<S extends Source>(fn: string, source: S, indices: unknown): S {
+  const rows = readRows(fn, source);
+  if (rows.length >= NO_ROW) throw wrongLength(fn, rows.name, rows.length, `the limit is ${NO_ROW - 1}`);
   const [given, validity] = readIndices(indices, rows.length);
   const [chunks, selection] = byIndices(
     rows.chunks,
-    asUint32(checkIndices('take', given, validity, rows.length)),
+    asUint32(checkIndices(fn, given, validity, rows.length)),
     validity,
   );
-  if (isVector(source)) requireOneType('take', rows.name, rows.type, chunks);
+  if (isVector(source)) requireOneType(fn, rows.name, rows.type, chunks);
   return rows.rebuild([gather(rows.type, chunks, selection)]) as S;
+}
+
+/**
+ * The rows at `indices`, as pyarrow's `take`, in one chunk. A null index gives a null row. Doubles, which `argmax` gives
+ * by groups, must be whole.
+ *
+ * @throws RangeError for an index outside the rows.
+ */
+export function take<S extends Source>(
+  source: S,
+  indices: Vector<Int | Float64> | IntegerArray | Float64Array | readonly (Scalar | null)[],
+): S;
+export function take(source: Source, indices: unknown, options?: unknown): Source {
+  refuseOptions('take', options);
+  return takeRows('take', source, indices);
 }

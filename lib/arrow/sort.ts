@@ -2,7 +2,7 @@
 
 import type { Data, DataType, Decimal, RecordBatch, Table, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
-import { readChoice } from '../checks/options';
+import { readChoice, refuseOptions } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { viewAs } from '../elements/types';
 import { typeError, wrongKind } from '../errors';
@@ -19,7 +19,7 @@ import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
 import { elementsOf, isNumeric, joinArrays, numberRows, planesOf } from './order/columns';
 import { readKey, readKeyList, requireKey } from './order/keys';
-import { take } from './rows';
+import { takeRows } from './rows';
 import { isTable, isVector, readVector } from './vectors';
 
 export type Direction = 'ascending' | 'descending';
@@ -90,7 +90,12 @@ function sortRows(fn: string, rows: Uint32Array | undefined, { vector, descends 
   ) as Uint32Array;
 }
 
-function indicesFor(fn: string, source: unknown, given: unknown): Uint32Array<ArrayBuffer> {
+function indicesFor(fn: string, source: unknown, given: unknown, options: unknown): Uint32Array<ArrayBuffer> {
+  refuseOptions(
+    fn,
+    options,
+    isVector(source) ? '' : "; a direction goes in a pair with its name, as in [['delay', 'descending']]",
+  );
   const keys = readKeys(fn, source, given);
   if (keys[0].vector.length === 0) return new Uint32Array(0);
   return keys.reduceRight<Uint32Array | undefined>((rows, key) => sortRows(fn, rows, key), undefined) as never;
@@ -102,8 +107,8 @@ function indicesFor(fn: string, source: unknown, given: unknown): Uint32Array<Ar
  */
 export function sortIndices(table: Table | RecordBatch, keys: readonly SortKey[]): Uint32Array<ArrayBuffer>;
 export function sortIndices(vector: Vector, direction?: Direction): Uint32Array<ArrayBuffer>;
-export function sortIndices(source: unknown, keys?: unknown): Uint32Array {
-  return indicesFor('sortIndices', source, keys);
+export function sortIndices(source: unknown, keys?: unknown, options?: unknown): Uint32Array {
+  return indicesFor('sortIndices', source, keys, options);
 }
 
 /**
@@ -114,6 +119,6 @@ export function sortIndices(source: unknown, keys?: unknown): Uint32Array {
  */
 export function sortBy<S extends Table | RecordBatch>(table: S, keys: readonly SortKey[]): S;
 export function sortBy<S extends Vector>(vector: S, direction?: Direction): S;
-export function sortBy(source: Table | RecordBatch | Vector, keys?: unknown): unknown {
-  return take(source, indicesFor('sortBy', source, keys));
+export function sortBy(source: Table | RecordBatch | Vector, keys?: unknown, options?: unknown): unknown {
+  return takeRows('sortBy', source, indicesFor('sortBy', source, keys, options));
 }

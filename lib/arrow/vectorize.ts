@@ -1,9 +1,10 @@
 import type { Bool, DataType, FixedSizeList, Float64, Int64, Uint64, Vector } from 'apache-arrow';
 import { LITERAL } from '../formula/formula';
+import { outsideOf } from '../formula/given';
 import { explain } from '../formula/run';
 import { optionsAmong } from '../kernels/vectorize/arguments';
-import { type Definition, kernelFor, withReductions } from '../kernels/vectorize/definition';
-import { outsideOf } from '../kernels/vectorize/fixed';
+import type { Definition } from '../kernels/vectorize/definition';
+import { kernelFor, withReductions } from '../kernels/vectorize/readings';
 import type { ByResults, Extremes, FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
 import type { Scalar } from '../types';
 import { Planner } from './formula/batches';
@@ -15,6 +16,7 @@ import { store, storerFor } from './formula/store';
 import { arrow } from './layout/library';
 import type { ArrowGroupOptions, ArrowReduceOptions } from './reduce';
 import type { ArrowScalar } from './scalars';
+import { isTable, isVector } from './vectors';
 
 /** The options of {@link vectorize}. */
 export type ArrowVectorizeOptions<Name extends ArrowTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
@@ -25,17 +27,17 @@ interface Reduction<Args extends readonly unknown[], Value, One, Several, Item e
   (...args: [...Args, options?: ArrowReduceOptions]): ByResults<Value, One, Several> | null;
 }
 
-type ExtremeType<Value> = [Value] extends [number | number[]] ? Float64 : Float64 | Int64 | Uint64;
+type ExactType<Value> = [Value] extends [number | number[]] ? Float64 : Float64 | Int64 | Uint64;
 
 /** A formula, compiled. Its reductions skip the rows that would be null, and give null if none is left. */
 export interface ArrowKernel<Args extends readonly unknown[], T extends DataType, Value = number> {
   (...args: Args): Vector<T>;
   /** The program that these arguments would run, and how it would run. The text may change in any release. */
   explain(...args: Args): string;
-  sum: Reduction<Args, Value, Value, Float64Array>;
+  sum: Reduction<Args, Value, Value, Float64Array, ExactType<Value>>;
   mean: Reduction<Args, Value, number, Float64Array>;
-  min: Reduction<Args, Value, Value, Extremes<Value>, ExtremeType<Value>>;
-  max: Reduction<Args, Value, Value, Extremes<Value>, ExtremeType<Value>>;
+  min: Reduction<Args, Value, Value, Extremes<Value>, ExactType<Value>>;
+  max: Reduction<Args, Value, Value, Extremes<Value>, ExactType<Value>>;
   argmin: Reduction<Args, Value, number, Float64Array>;
   argmax: Reduction<Args, Value, number, Float64Array>;
 }
@@ -57,6 +59,8 @@ type ResultType<R, Name> = 0 extends 1 & R
       ? Bool
       : ItemType<R, Name>;
 
+const hasColumns = (value: unknown): boolean => isTable(value) || isVector(value);
+
 function kernelOf(definition: Definition): unknown {
   const { formula, parameters, named } = definition;
   if (named) arrowTypeOf('vectorize', arrow, named);
@@ -69,11 +73,11 @@ function kernelOf(definition: Definition): unknown {
 
   function kernel(...args: unknown[]): Vector {
     optionsAmong('vectorize', args, formula.parameters, []);
-    return store('vectorize', definition, planner.jobFor('vectorize', operandsIn('vectorize', args), 'value'));
+    return store(planner.jobFor('vectorize', operandsIn('vectorize', args), 'value'));
   }
   kernel.explain = (...args: unknown[]): string => {
     optionsAmong('explain', args, formula.parameters, []);
-    return explain(storerFor('explain', definition, planner.jobFor('explain', operandsIn('explain', args), 'value')));
+    return explain(storerFor(planner.jobFor('explain', operandsIn('explain', args), 'value')).program);
   };
   return withReductions(kernel, (name) => (...args) => {
     const given = optionsAmong(name, args, formula.parameters, OPTIONS);
@@ -84,7 +88,7 @@ function kernelOf(definition: Definition): unknown {
 /**
  * Compiles a function of numbers into a kernel over vectors and scalars. An object pattern takes a table or a batch.
  *
- * A result is null wherever a column that the formula reads is null. Strings can be compared, and nothing else.
+ * Nulls flow as in SQL: arithmetic on one is null, `true || null` is true, and `??` replaces one. Strings can be compared, and nothing else.
  *
  * @example
  * const lateMiles = vectorize(({ origin, delay, distance }) => (origin === 'SFO' && delay > 60 ? distance : 0));
@@ -100,5 +104,5 @@ export function vectorize(
   options?: ArrowVectorizeOptions<ArrowTypeName | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, { isOfBackend: true, allowsStrings: true }, kernelOf);
+  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, kernelOf);
 }

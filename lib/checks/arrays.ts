@@ -24,8 +24,23 @@ export interface CheckedArray {
   readonly length: number;
 }
 
-function howToWrap(value: unknown): string {
-  if (Array.isArray(value)) return '; copy it into one, as in Float64Array.from(values)';
+/** `from` alone would turn null and '' into 0, so the advice follows from what the array holds. */
+function howToCopy(name: string, values: readonly unknown[], wanted: ClassName | undefined): string {
+  const kind = typeof values[0] === 'bigint' ? 'bigint' : 'number';
+  const className = wanted ?? (kind === 'bigint' ? 'BigInt64Array' : 'Float64Array');
+  const at = values.findIndex((value) => typeof value !== kind && typeof value !== 'boolean');
+  if (at < 0)
+    return `; copy it into one, as in ${className}.from(values${className.startsWith('Big') && kind === 'number' ? ', BigInt' : ''})`;
+  const found = `, and ${name}[${at}] is ${show(values[at])}`;
+  if (Array.isArray(values[at]) || ArrayBuffer.isView(values[at]))
+    return `${found}; flatten the rows into one, as in ${className}.from(values.flatMap((row) => [...row]))`;
+  if (!className.startsWith('Float') || typeof (values[at] ?? '') === 'object')
+    return `${found}; give each entry a number first`;
+  return `${found}; copy it into one with NaN for what is missing, as in ${className}.from(values, parseFloat)`;
+}
+
+function howToWrap(name: string, value: unknown, wanted: ClassName | undefined): string {
+  if (Array.isArray(value)) return howToCopy(name, value, wanted);
   if (kindOf(value).endsWith('ArrayBuffer')) return '; wrap it, as in new Uint8Array(buffer)';
   if (kindOf(value) === 'DataView')
     return '; wrap it, as in new Uint8Array(view.buffer, view.byteOffset, view.byteLength)';
@@ -41,10 +56,11 @@ function refuseDetached(fn: string, name: string, array: TypedArray): void {
   }
 }
 
-export function readArray(fn: string, name: string, value: unknown): CheckedArray {
+/** `wanted` is the class that the caller will go on to ask for. It only shapes the advice. */
+export function readArray(fn: string, name: string, value: unknown, wanted?: ClassName): CheckedArray {
   const className = classNameOf(value);
   if (className === undefined)
-    throw typeError(fn, `${name} must be a typed array, but it is ${show(value)}${howToWrap(value)}`);
+    throw typeError(fn, `${name} must be a typed array, but it is ${show(value)}${howToWrap(name, value, wanted)}`);
   const array = value as TypedArray;
   const length = lengthOf(array);
   if (length === 0) refuseDetached(fn, name, array);
@@ -56,13 +72,13 @@ export const plainView = ({ array, className, length }: CheckedArray): TypedArra
   new (classNamed(className))(array.buffer, array.byteOffset, length);
 
 export function readIntegers(fn: string, name: string, value: unknown): CheckedArray {
-  const data = readArray(fn, name, value);
+  const data = readArray(fn, name, value, 'Int32Array');
   if (data.type.kind === 'float') throw wrongKind(fn, name, 'an integer array', value);
   return data;
 }
 
 export function readSameType(fn: string, name: string, value: unknown, model: CheckedArray): CheckedArray {
-  const data = readArray(fn, name, value);
+  const data = readArray(fn, name, value, model.className);
   if (data.type !== model.type) throw wrongKind(fn, name, `of the type of ${model.name} (${model.className})`, value);
   return data;
 }

@@ -4,7 +4,7 @@ import { classNameOf, lengthOf, typeOfClass } from '../elements/types';
 import { rangeError, wrongKind, wrongLength } from '../errors';
 import type { Bitmask, Mask, OutOptions, TypedArray } from '../types';
 import { type CheckedArray, readArray } from './arrays';
-import { readInteger, readOptions } from './options';
+import { OUT, readInteger, readOptions } from './options';
 
 /** The offset of a mask with a byte per item. */
 export const BYTE_MASK = -1;
@@ -72,7 +72,7 @@ export interface MaskTarget extends CheckedMask {
 
 /** The `out` of a function that makes a mask. */
 export function readMaskOut(fn: string, options: OutOptions<unknown> | undefined): MaskTarget | undefined {
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   if (out === undefined) return undefined;
   const className = classNameOf(out);
   if (className === undefined ? !isBitmask(out) : typeOfClass(className).width !== 1)

@@ -3,19 +3,40 @@
 // Reading an option, a Bitmask or a plain array can run a getter, which can detach or shrink any buffer.
 // So every function reads those first and its typed arrays last.
 
-import { typeError, wrongKind, wrongValue } from '../errors';
+import { show, typeError, wrongKind, wrongValue } from '../errors';
+import { kindOf } from '../kinds';
 import type { Operator } from '../types';
 
 const NO_OPTIONS = Object.freeze({});
 
-export function readOptions<Options extends object>(fn: string, options: Options | undefined): Partial<Options> {
+/** An option that is not `known` is an error. */
+export function readOptions<Options extends object>(
+  fn: string,
+  options: Options | undefined,
+  known: readonly string[],
+): Partial<Options> {
   if (options === undefined) return NO_OPTIONS;
   if (typeof options !== 'object' || options === null) throw wrongKind(fn, 'options', 'an object', options);
   if (ArrayBuffer.isView(options) || Array.isArray(options) || 'bits' in options) {
     throw typeError(fn, 'options must be an object, but it is an array or a mask; to write into it, pass { out }');
   }
+  for (const key in options)
+    if (key !== known[0] && !known.includes(key))
+      throw typeError(fn, `there is no option ${key}; the options are ${known.join(', ')}`);
   return options;
 }
+
+/** For the argument after the last of a function that has no options. As a callback of `map`, it gets a position there. */
+export function refuseOptions(fn: string, options: unknown, advice = ''): void {
+  if (options === undefined || typeof options === 'number') return;
+  const isObject = kindOf(options) === 'Object';
+  const [key] = isObject ? Object.keys(options as object) : [];
+  if (key !== undefined) throw typeError(fn, `there is no option ${key}, nor any other${advice}`);
+  if (!isObject) throw typeError(fn, `${show(options)} is one argument too many${advice}`);
+}
+
+export const OUT = ['out'];
+export const ITEM_OPTIONS = ['out', 'components'];
 
 export function readInteger(
   fn: string,
@@ -47,19 +68,6 @@ const OPERATORS: readonly Operator[] = ['<', '<=', '>', '>=', '==', '!='];
 
 export function readOperator(fn: string, op: unknown): Operator {
   return OPERATORS[readChoice(fn, 'op', op, OPERATORS)];
-}
-
-/** The same as `readOptions`, where an option that is not `known` is an error. */
-export function readKnownOptions<Options extends object>(
-  fn: string,
-  options: Options | undefined,
-  known: readonly string[],
-): Partial<Options> {
-  const checked = readOptions(fn, options);
-  for (const key in checked)
-    if (key !== known[0] && !known.includes(key))
-      throw typeError(fn, `there is no option ${key}; the options are ${known.join(', ') || 'none'}`);
-  return checked;
 }
 
 export function readFlag(fn: string, name: string, value: unknown): boolean {

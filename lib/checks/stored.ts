@@ -26,15 +26,13 @@ export function readStoring(fn: string, type: Stored, { rounding, saturate = fal
   return { type, rounding: rounding ?? (isClamped ? 'nearest' : 'trunc'), saturates: saturate || isClamped };
 }
 
+export const holderOf = ({ className, name }: Stored): string =>
+  `${className.startsWith('I') ? 'an' : 'a'} ${className}, to hold ${name}`;
+
 export function readHolder(fn: string, name: string, value: unknown, type: Stored): CheckedArray {
-  const data = readArray(fn, name, value);
+  const data = readArray(fn, name, value, type.className);
   if (carries(data.type, type)) return data;
-  throw wrongKind(
-    fn,
-    name,
-    `${type.className.startsWith('I') ? 'an' : 'a'} ${type.className}, to hold ${type.name}`,
-    value,
-  );
+  throw wrongKind(fn, name, holderOf(type), value);
 }
 
 export function requireValues(fn: string, data: CheckedArray, type: Stored, count: number): void {

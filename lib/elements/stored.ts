@@ -46,8 +46,9 @@ export function storedIn(className: ClassName, { id }: Element): Stored {
   return className === 'Uint8ClampedArray' ? STORED.uint8clamped : BY_ID[id];
 }
 
-/** Whether an array of such elements can hold `type`. */
+/** Whether an array of such elements can hold `type`. Image libraries hand out clamped bytes in any byte array. */
 export function carries(element: Element, type: Stored): boolean {
+  if (type === STORED.uint8clamped) return element.width === 1;
   return element === typeOfClass(type.className) || element.id === type.id;
 }
 

@@ -66,7 +66,7 @@ function tableOf(value: Node): ArrayBuffer {
     { inputs: [1], scalars: 0, tables: 0, rowScalar: 0 },
     [],
   );
-  evaluate(program, BYTES.length, [table, width], [BYTES, 1]);
+  evaluate('lanewise', program, BYTES.length, [table, width], [BYTES, 1]);
   return table.buffer;
 }
 

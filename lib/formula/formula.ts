@@ -1,6 +1,6 @@
 // A formula once it is parsed: JavaScript's operators over inputs, with no variables, branches or calls left, and no types yet.
 
-import { rangeError, typeError } from '../errors';
+import { typeError } from '../errors';
 import type { List } from './helpers';
 
 export type Constant = number | bigint | boolean;
@@ -15,7 +15,10 @@ export interface Spot {
 
 /** What the caller's kind of formula allows. */
 export interface Dialect {
-  readonly allowsStrings?: boolean;
+  /** Strings can be compared, and a null flows through operators, as in SQL. */
+  readonly isOfArrow?: boolean;
+  /** Whether an argument has its parts as columns, which no property lookup finds. */
+  readonly hasColumns?: (value: unknown) => boolean;
   /** The first parameter is the index, and the other arrays are tables. */
   readonly isIndexed?: boolean;
   readonly precision?: 'float32' | 'float64';
@@ -26,8 +29,8 @@ export interface Source {
   readonly name: string;
   readonly parameter: number;
   readonly keys: readonly string[];
-  /** Without one, it may have a value for each item. */
-  readonly role?: 'index' | 'table' | 'scalar' | undefined;
+  /** Without one, it may have a value for each item. Of a `presence`, only the nulls are read. */
+  readonly role?: 'index' | 'table' | 'scalar' | 'presence' | undefined;
   /** If the formula reads it by components: how many it needs at least. */
   components?: number;
   /** Without an array pattern, a subscript may also be a key that has lost its quotes. */
@@ -46,7 +49,21 @@ export type Term =
 
 export type Operation = Extract<Term, { kind: 'operation' }>;
 
+/** One of the lists of the helper that lies under some keys of the outside values. */
+export interface ListPlace {
+  readonly keys: readonly string[];
+  readonly position: number;
+}
+
+/** What the parser has found under some keys, and has built on. given.ts explains the sorts. */
+export type Assumption =
+  | (Pick<Source, 'parameter' | 'keys'> & { readonly sort: string })
+  // Two helpers have one list, which the formula reads once.
+  | { readonly place: ListPlace; readonly list: number };
+
 export interface Formula {
+  /** The function that was given the formula, for messages. */
+  readonly fn: string;
   readonly text: string;
   readonly parameters: number;
   readonly sources: readonly Source[];
@@ -54,14 +71,18 @@ export interface Formula {
   readonly terms: readonly Term[];
   readonly results: readonly Term[];
   /** The option `uses`, and those of the helpers. */
-  readonly lists?: readonly List[];
+  readonly lists?: readonly (List | ListPlace)[];
+  /** A call for which one of these fails needs the text parsed again. */
+  readonly assumptions?: readonly Assumption[];
+  /** Whether an array pattern or a subscript takes some parameter apart. */
+  readonly hasComponents?: boolean;
   /** Makes `1n === 1` hold, for a backend whose users do not see which of the two a column has. */
   readonly bigintsAreNumbers?: boolean;
 }
 
 export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, loops: 16, operations: 4096 };
 
-/** Of a loop, from one entry. */
+/** From one entry of a loop, unless its count is fixed there. */
 export const MAX_TURNS = 2 ** 24;
 
 /** The most values that one partial result of a reduction takes in. */
@@ -70,7 +91,14 @@ export const RUN_ITEMS = 2 ** 15;
 /** `([a, b, c]) => [a, b, c]` for so many components. No parser is needed. */
 export function identityOf(components: number): Formula {
   const terms = Array.from({ length: components }, (_, component): Term => ({ kind: 'input', source: 0, component }));
-  return { text: '', parameters: 1, sources: [{ name: 'x', parameter: 0, keys: [] }], terms, results: terms };
+  return {
+    fn: 'lanewise',
+    text: '',
+    parameters: 1,
+    sources: [{ name: 'x', parameter: 0, keys: [] }],
+    terms,
+    results: terms,
+  };
 }
 
 /** `(x) => x`. */
@@ -105,6 +133,7 @@ export function rewrite(formula: Formula, replace: (term: Term) => Term | undefi
 /** The line of the spot, or a part of it, above carets. */
 function excerpt(text: string, { start, end }: Spot): string {
   const CONTEXT = 40;
+  if (text === '') return '';
   const before = text
     .slice(Math.max(0, start - CONTEXT), start)
     .replace(/^.*[\r\n]/s, '')
@@ -114,18 +143,11 @@ function excerpt(text: string, { start, end }: Spot): string {
   return `\n  ${(before + rest).replaceAll('\t', ' ')}\n  ${' '.repeat(before.length)}${carets}`;
 }
 
-export function badFormula(text: string, at: Spot, problem: string): TypeError {
-  return typeError('vectorize', problem + excerpt(at.sourceFile ?? text, at));
+export function badFormula({ fn, text }: Pick<Formula, 'fn' | 'text'>, at: Spot, problem: string): TypeError {
+  return typeError(fn, problem + excerpt(at.sourceFile ?? text, at));
 }
 
 /** A term that is no operation has no spot of its own. */
 export function spotOf({ text }: Formula, term: Term): Spot {
   return term.kind === 'operation' ? term.at : { start: 2, end: text.length };
-}
-
-export function pastLimit(limit: keyof typeof LIMITS): RangeError {
-  const unit =
-    { bytes: 'bytes of source', nesting: 'levels of nesting', loops: 'loops within each other' }[limit as string] ??
-    limit;
-  return rangeError('vectorize', `the formula has more than ${LIMITS[limit]} ${unit}; split it into several`);
 }

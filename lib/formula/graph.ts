@@ -8,7 +8,10 @@ export type Lane = 'int32' | 'int64' | 'float32' | 'float64';
 
 /** ir/expand.ts spells these out. `clamp` takes NaN as 0, and `bound` as its least value. */
 type Composite = 'abs' | 'negate' | 'cast' | 'minimum' | 'maximum' | 'clamp' | 'bound' | 'leadingZeros' | 'line';
-/** `toIndex` gives -1 for a float that is no int32. `assume` states facts, and parse/loops.ts explains the others. */
+/**
+ * `toIndex` gives -1 for a float that is no int32. `assume` states facts, and parse/loops.ts explains the others. After
+ * its test, `again` has the pairs of lower/counts.ts.
+ */
 type Structure = 'toIndex' | 'assume' | 'loop' | 'carry' | 'again' | 'exit';
 export type Op = keyof typeof OPERATIONS | Composite | Structure;
 export type EndingName = keyof typeof Ending;

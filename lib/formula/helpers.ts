@@ -1,7 +1,5 @@
 // The marks that tell helpers and kernels from other functions. Every copy of this module knows them.
 
-import { wrongKind } from '../errors';
-
 /** The option `uses`. */
 export type List = () => unknown;
 
@@ -22,9 +20,3 @@ export const asHelper = <F extends object>(wrapper: F, value: Helper): F =>
 
 /** A plain function is a helper without lists. */
 export const helperIn = (source: object): Helper => Reflect.get(source, HELPER) ?? { source, lists: [] };
-
-export function readList(list: List): readonly unknown[] {
-  const values = list();
-  if (Array.isArray(values)) return values;
-  throw wrongKind('vectorize', 'what uses returns', 'an array', values);
-}

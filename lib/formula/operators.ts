@@ -105,6 +105,13 @@ export const OPERATORS = new Map<string, Fold>(
 
 export const foldOf = (operator: string): Fold | undefined => OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold;
 
+/** The operators that give a boolean, whatever they are given. */
+export const PREDICATES = new Set([
+  ...['<', '<=', '>', '>=', '==', '!=', '===', '!==', 'unary !'],
+  ...['isNaN', 'isFinite', 'Number.isNaN', 'Number.isFinite', 'Number.isInteger'],
+  ...['isUndefined', 'isNull', 'isNothing'],
+]);
+
 export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'isNaN', 'isFinite', 'BigInt', 'globalThis'];
 
 /** `NaN`, `Math.PI`, `Number.EPSILON` and their kin. */

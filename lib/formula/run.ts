@@ -1,7 +1,7 @@
 // Calls a program.
 
 import type { Columns, Handle } from '../../binding';
-import { noMemory } from '../errors';
+import { noMemory, rangeError } from '../errors';
 import { addon } from '../host/addon';
 import { settings } from '../host/settings';
 import { Fixed } from './fixed';
@@ -22,13 +22,15 @@ export interface Program {
 /** The least sums that native/formula/call.h gives for these refusals. */
 const [NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM] = [2 ** 10, 2 ** 20, 2 ** 30];
 
-export function requireDone(refusal: number): void {
+export function requireDone(fn: string, refusal: number): void {
   if (refusal === 0) return;
-  if (refusal >= NO_MEMORY && refusal < TOO_MANY_TURNS) throw noMemory('no memory to run the formula');
+  if (refusal >= NO_MEMORY && refusal < TOO_MANY_TURNS) throw noMemory(fn, 'no memory to run the formula');
   if (refusal >= TOO_MANY_TURNS && refusal < UNKNOWN_PROGRAM)
-    throw Object.assign(
-      new RangeError(`lanewise: a loop of the formula has turned more than ${MAX_TURNS} times for one item`),
-      { code: 'ERR_LANEWISE_LOOP_LIMIT' },
+    throw rangeError(
+      fn,
+      `a loop of the formula has turned more than ${MAX_TURNS} times for one item; ` +
+        'if it does end, give it a counter with a bound, as in for (let k = 0; k < 1e9 && …; k++)',
+      'ERR_LANEWISE_LOOP_LIMIT',
     );
   throw new Error('lanewise: the addon refused a program of its own compiler, which is a bug');
 }
@@ -41,8 +43,8 @@ export function handleOf(program: Program): Handle {
 }
 
 /** Whether a call must be repeated, since the addon keeps only so many programs. Throws for any other refusal. */
-export function wasForgotten(program: Program, refusal: number): boolean {
-  if (refusal < UNKNOWN_PROGRAM) requireDone(refusal);
+export function wasForgotten(fn: string, program: Program, refusal: number): boolean {
+  if (refusal < UNKNOWN_PROGRAM) requireDone(fn, refusal);
   else program.handle = 0;
   return refusal !== 0;
 }
@@ -73,7 +75,14 @@ export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (ar
 
 export const NO_TABLES: Columns = [];
 
-export function evaluate(program: Program, items: number, outputs: Columns, inputs: Columns, tables = NO_TABLES): void {
+export function evaluate(
+  fn: string,
+  program: Program,
+  items: number,
+  outputs: Columns,
+  inputs: Columns,
+  tables = NO_TABLES,
+): void {
   const { weight } = program;
   const numbers = unlessEmpty(program.numbers);
   const kernel = addon.evaluate;
@@ -95,7 +104,7 @@ export function evaluate(program: Program, items: number, outputs: Columns, inpu
       : count === 1
         ? kernel(items, handle, 1, 1, 0, weight, numbers, outputs[0], outputs[1], inputs[0], inputs[1])
         : kernel(items, handle, 1, count, 0, weight, numbers, outputs[0], outputs[1], ...inputs);
-  if (wasForgotten(program, refusal)) evaluate(program, items, outputs, inputs, tables);
+  if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, tables);
 }
 
 /** How `program` would run, and then its instructions. */

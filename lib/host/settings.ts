@@ -52,6 +52,8 @@ const ceiling = readCeiling();
 
 const first = ceiling === 'wasm' ? loadWasm() : system.load(loadWasm);
 
+first.setPoll(() => {});
+
 /** WebAssembly beside a binary that is slower, if it loads. */
 function loadSecond(): Addon | undefined {
   if (!system.prefersWasm() || ceiling === 'scalar' || first.tiers.includes('wasm')) return undefined;

@@ -1,5 +1,5 @@
 import { readIntegers, readLike } from '../checks/arrays';
-import { readOptions } from '../checks/options';
+import { OUT, readOptions } from '../checks/options';
 import { isScalar, readBitPattern } from '../checks/scalars';
 import { addon } from '../host/addon';
 import { Bitwise } from '../host/enums';
@@ -14,7 +14,7 @@ function bitwise<R>(
   b: unknown,
   options?: OutOptions<unknown>,
 ): R {
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   const left = readIntegers(fn, name, a);
   const right = isScalar(b) ? readBitPattern(fn, 'b', b, left.type) : readLike(fn, 'b', b, left);
   const result = resultFor(fn, out, left);
@@ -62,7 +62,7 @@ export function popcount<T extends IntegerArray, O extends Out<T> = undefined>(
   x: T,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  const { out } = readOptions('popcount', options);
+  const { out } = readOptions('popcount', options, OUT);
   const data = readIntegers('popcount', 'x', x);
   const result = resultFor('popcount', out, data);
   addon.popcount(data.length, data.type.width, result, x);

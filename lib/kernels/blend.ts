@@ -6,6 +6,8 @@ import { addon } from '../host/addon';
 import type { ItemOptions, Like, Out, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
 
+const OPTIONS = ['lanes', 'components', 'out'];
+
 /** The options of {@link blend}. */
 export interface BlendOptions<O> extends ItemOptions<O> {
   /** Items per repeat of the pattern, from 1 to 64. The default is the items in 512 bits. */
@@ -39,7 +41,7 @@ export function blend<T extends TypedArray, O extends Out<T> = undefined>(
   options?: BlendOptions<O>,
 ): Result<T, O>;
 export function blend(a: unknown, b: unknown, pattern: Scalar, options?: BlendOptions<unknown>): TypedArray {
-  const { lanes, components, out } = readOptions('blend', options);
+  const { lanes, components, out } = readOptions('blend', options, OPTIONS);
   const size = readComponents('blend', components);
   const model = readFirstArray('blend', a, b);
   const ifClear = readLikeOrScalar('blend', 'a', a, model);

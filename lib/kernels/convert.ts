@@ -1,5 +1,5 @@
 import { readArray } from '../checks/arrays';
-import { readKnownOptions } from '../checks/options';
+import { readOptions } from '../checks/options';
 import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
@@ -84,7 +84,7 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   options?: ConvertOptions<O>,
 ): O extends object ? O : ArraysByType[Name] {
   const fn = 'convert';
-  const { from, scale, offset, rounding, saturate, out } = readKnownOptions(fn, options, OPTIONS);
+  const { from, scale, offset, rounding, saturate, out } = readOptions(fn, options, OPTIONS);
   const storing = readStoring(fn, readType(fn, 'type', type), readStoreOptions(fn, rounding, saturate));
   const steps = readSteps(scale, offset);
 
@@ -98,6 +98,6 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   const program = programFor(source, steps, storing);
   const result = out ?? allocate(storing.type.className, items * elementsPerValue(storing.type));
   setScalars(program, [scale, offset]);
-  evaluate(program, items, [result, storing.type.width], [x, source.width]);
+  evaluate(fn, program, items, [result, storing.type.width], [x, source.width]);
   return result as never;
 }

@@ -1,5 +1,5 @@
 import { type CheckedArray, countGroups, plainView, readArray } from '../checks/arrays';
-import { readInteger, readKnownOptions } from '../checks/options';
+import { readInteger, readOptions } from '../checks/options';
 import { readType, requireValues } from '../checks/stored';
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, STORED, type Stored } from '../elements/stored';
@@ -52,7 +52,7 @@ export function cumsum<
   O extends TypedArray | undefined = undefined,
 >(x: T, options?: CumsumOptions<Name, O>): O extends object ? O : Totals<T, Name> {
   const fn = 'cumsum';
-  const { components = 1, restart = Number.MAX_SAFE_INTEGER, type, out } = readKnownOptions(fn, options, OPTIONS);
+  const { components = 1, restart = Number.MAX_SAFE_INTEGER, type, out } = readOptions(fn, options, OPTIONS);
   const size = readInteger(fn, 'components', components, 1, MAX_COMPONENTS);
   const run = readInteger(fn, 'restart', restart, 1);
   const named = type === undefined ? undefined : readType(fn, 'type', type);
@@ -60,7 +60,7 @@ export function cumsum<
   const items = countGroups(fn, data, size, 'components');
   const given = out === undefined ? undefined : readArray(fn, 'out', out);
   const stored = given
-    ? typeOfOut(given, named)
+    ? typeOfOut(fn, given, named)
     : (named ?? (data.type.width === 8 ? STORED[data.type.name] : STORED.float64));
   if (given) requireValues(fn, given, stored, data.length);
   const result = given?.array ?? allocate(stored.className, data.length * elementsPerValue(stored));

@@ -1,5 +1,5 @@
 import { plainView, readArray, requirePositions } from '../checks/arrays';
-import { readKnownOptions } from '../checks/options';
+import { refuseOptions } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import type { Result, TypedArray } from '../types';
 import { Numbering } from './internal/numbering';
@@ -20,7 +20,7 @@ function dropSignOfZero(distinct: TypedArray): void {
  */
 export function factorize<T extends TypedArray>(x: T): { values: Result<T>; indices: Uint32Array<ArrayBuffer> };
 export function factorize(x: TypedArray, options?: object): unknown {
-  readKnownOptions('factorize', options, []);
+  refuseOptions('factorize', options);
   const data = readArray('factorize', 'x', x);
   requirePositions('factorize', data);
   const [numbering, indices] = [new Numbering('factorize'), allocate<Uint32Array>('Uint32Array', data.length)];

@@ -1,12 +1,14 @@
 import { readArray, readSameType } from '../checks/arrays';
 import { readMask, requireItemPerEntry } from '../checks/masks';
-import { readComponents, readOptions } from '../checks/options';
+import { ITEM_OPTIONS, OUT, readComponents, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
 import { wrongLength } from '../errors';
 import { addon } from '../host/addon';
 import { countOf } from '../reduce/masks';
 import type { ItemOptions, Mask, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { frontFor, frontOfOut, resultFor } from './internal/results';
+
+const EXPAND_OPTIONS = ['components', 'fill', 'out'];
 
 /** The options of {@link expand}. */
 export interface ExpandOptions<O> extends ItemOptions<O> {
@@ -31,7 +33,7 @@ export function filter<T extends TypedArray, O extends Out<T> = undefined>(
   mask: Mask,
   options?: ItemOptions<O>,
 ): Result<T, O> {
-  const { components, out } = readOptions('filter', options);
+  const { components, out } = readOptions('filter', options, ITEM_OPTIONS);
   const size = readComponents('filter', components);
   const condition = readMask('filter', 'mask', mask);
   const data = readArray('filter', 'x', x);
@@ -57,7 +59,7 @@ export function nonzero<O extends Uint32Array | undefined = undefined>(
   mask: Mask,
   options?: OutOptions<O>,
 ): Result<Uint32Array, O> {
-  const { out } = readOptions('nonzero', options);
+  const { out } = readOptions('nonzero', options, OUT);
   const condition = readMask('nonzero', 'mask', mask);
   if (condition.length > 2 ** 32)
     throw wrongLength('nonzero', 'mask', condition.length, 'a Uint32Array holds positions among 2 ** 32 only');
@@ -77,7 +79,7 @@ export function expand<T extends TypedArray, O extends Out<T> = undefined>(
   mask: Mask,
   options?: ExpandOptions<O>,
 ): Result<T, O> {
-  const { components, fill = 0, out } = readOptions('expand', options);
+  const { components, fill = 0, out } = readOptions('expand', options, EXPAND_OPTIONS);
   const size = readComponents('expand', components);
   const condition = readMask('expand', 'mask', mask);
   const data = readArray('expand', 'x', x);

@@ -1,5 +1,5 @@
 import { countGroups, readArray, readLike } from '../checks/arrays';
-import { readInteger, readOptions } from '../checks/options';
+import { OUT, readInteger, readOptions } from '../checks/options';
 import { wrongKind, wrongLength } from '../errors';
 import { addon } from '../host/addon';
 import type { Like, Out, OutOptions, Result, TypedArray } from '../types';
@@ -25,7 +25,7 @@ export function interleave<T extends TypedArray, O extends Out<T> = undefined>(
   planes: readonly T[],
   options?: OutOptions<O>,
 ): Result<T, O> {
-  const { out } = readOptions('interleave', options);
+  const { out } = readOptions('interleave', options, OUT);
   const list = readList('interleave', 'planes', planes);
   const first = readArray('interleave', 'planes[0]', list[0]);
   const arrays = list.map((plane, channel) => readLike('interleave', `planes[${channel}]`, plane, first));
@@ -47,7 +47,7 @@ export function deinterleave<T extends TypedArray, O extends readonly Like<T>[] 
   options?: OutOptions<O>,
 ): O extends object ? O : Result<T>[] {
   const fn = 'deinterleave';
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   readInteger(fn, 'channels', channels, 1, MAX_CHANNELS);
   const given = out === undefined ? undefined : readList(fn, 'out', out);
   if (given && given.length !== channels) throw wrongLength(fn, 'out', given.length, `channels is ${channels}`);

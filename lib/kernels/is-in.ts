@@ -1,6 +1,5 @@
 import { type CheckedArray, readArray } from '../checks/arrays';
 import { type MaskTarget, readMaskOut } from '../checks/masks';
-import { readKnownOptions } from '../checks/options';
 import { isScalar, isWhole, readScalar } from '../checks/scalars';
 import { encodeInteger } from '../elements/encoding';
 import { classNamed, classNameOf, viewAs } from '../elements/types';
@@ -74,7 +73,7 @@ export function isIn<O extends MaskOut = undefined>(
   values: TypedArray | readonly Scalar[],
   options?: OutOptions<O>,
 ): MaskResult<O> {
-  const out = readMaskOut('isIn', readKnownOptions('isIn', options, ['out']));
+  const out = readMaskOut('isIn', options);
   if (!Array.isArray(values) && classNameOf(values) === undefined)
     throw wrongKind('isIn', 'values', 'a plain or a typed array', values);
   const list = Array.isArray(values)

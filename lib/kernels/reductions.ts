@@ -1,7 +1,6 @@
 import { countGroups, readArray } from '../checks/arrays';
 import { isBitmask } from '../checks/masks';
-import { readKnownOptions } from '../checks/options';
-import { identityOf } from '../formula/formula';
+import { readOptions } from '../checks/options';
 import { jobOf, reduceToOne } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
 import { MAX_SHORT_ROW } from '../reduce/layout';
@@ -19,21 +18,15 @@ import {
   readArrangement,
 } from './reduce/options';
 import { programFor } from './reduce/programs';
-import { definitionOf } from './vectorize/definition';
-import { Reducers } from './vectorize/reducers';
+import { identityFor } from './vectorize/reducers';
 
 type Extremes<T> = T extends WideArray ? T : Float64Array;
 
-const identities: Reducers[] = [];
-
-/** Those of the formula that returns an item's components as they are. */
-const identityFor = (components: number): Reducers =>
-  (identities[components] ??= new Reducers(definitionOf(identityOf(components), components)));
-
 function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined): unknown {
-  const options = readKnownOptions(name, given, OPTIONS);
+  const options = readOptions(name, given, OPTIONS);
   const { mask, skipNaN, by, out } = options;
-  const { components, axis, groups } = readArrangement(name, options, 1);
+  const arrangement = readArrangement(name, options, 1);
+  const { components, axis, groups } = arrangement;
   const request = readRequest(name, { mask, skipNaN });
   const data = readArray(name, 'x', x);
   const size = components ?? 1;
@@ -41,8 +34,8 @@ function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined):
   if (groups !== undefined) {
     // A short row is one item, whose components the scatter adds as one vector.
     const isShort = size <= MAX_SHORT_ROW;
-    const arrangement = { components: isShort ? undefined : size, axis, groups };
-    return identityFor(isShort ? size : 1).reduceGroups(request, [x], arrangement, by, out, size > 1);
+    const rows = { ...arrangement, components: isShort ? undefined : size };
+    return identityFor(isShort ? size : 1).reduceGroups(request, [x], rows, by, out, size > 1);
   }
   if (components !== undefined) return reduceAxis(request, matrixOf(data), components, axis, out);
   return reduceToOne(jobOf(request, programFor(request, data), items, [data.array, data.type.width]));
@@ -143,8 +136,9 @@ export function argmax(x: TypedArray, options?: AnyOptions): unknown {
 }
 
 /**
- * How often each of `0 … groups - 1` occurs. Any other value is skipped, as `counts[value]++` skips it. True is 1.
+ * How often each of `0 … groups - 1` occurs. True is 1.
  *
+ * @throws RangeError for any other value, unless `mode` is `'skip'`. `out` is untouched then.
  * @example
  * const histogram = bincount(pixels, { groups: 256 });
  */
@@ -152,7 +146,7 @@ export function bincount<O extends Out<Uint32Array> = undefined>(
   x: TypedArray | Bitmask,
   options: BincountOptions<O>,
 ): Result<Uint32Array, O> {
-  const checked = readKnownOptions('bincount', options, BINCOUNT_OPTIONS);
+  const checked = readOptions('bincount', options, BINCOUNT_OPTIONS);
   if (!isBitmask(x)) readArray('bincount', 'x', x);
-  return identityFor(1).bincount([x], checked) as never;
+  return identityFor(1).bincount([x], checked, 'x') as never;
 }

@@ -1,5 +1,5 @@
 import { countGroups, readArray } from '../checks/arrays';
-import { readComponents, readOptions } from '../checks/options';
+import { ITEM_OPTIONS, readComponents, readOptions } from '../checks/options';
 import { addon } from '../host/addon';
 import type { ItemOptions, Out, Result, TypedArray } from '../types';
 import { resultFor } from './internal/results';
@@ -14,7 +14,7 @@ export function reverse<T extends TypedArray, O extends Out<T> = undefined>(
   x: T,
   options?: ItemOptions<O>,
 ): Result<T, O> {
-  const { components, out } = readOptions('reverse', options);
+  const { components, out } = readOptions('reverse', options, ITEM_OPTIONS);
   const size = readComponents('reverse', components);
   const data = readArray('reverse', 'x', x);
   const items = countGroups('reverse', data, size, 'components');

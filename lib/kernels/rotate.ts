@@ -1,6 +1,6 @@
 import type { Flag } from '../../binding';
 import { readCount, readIntegers } from '../checks/arrays';
-import { readOptions } from '../checks/options';
+import { OUT, readOptions } from '../checks/options';
 import { isScalar, readWhole } from '../checks/scalars';
 import { lowByte } from '../elements/encoding';
 import { wrongLength, wrongValue } from '../errors';
@@ -9,7 +9,7 @@ import type { Indices, IntegerArray, Out, OutOptions, Result, Scalar } from '../
 import { resultFor } from './internal/results';
 
 function rotate<R>(fn: string, leftwards: Flag, x: unknown, count: unknown, options?: OutOptions<unknown>): R {
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   const data = readIntegers(fn, 'x', x);
   const given = readCount(fn, count, data);
   const counts = isScalar(given) ? lowByte(given) : given;
@@ -60,7 +60,7 @@ export function cyclicShiftBits<T extends IntegerArray, O extends Out<T> = undef
   options?: OutOptions<O>,
 ): Result<T, O> {
   const fn = 'cyclicShiftBits';
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   const count = readShift(fn, shift);
   const bits = 8 * readIntegers(fn, 'x', x).type.width;
   if (count < 1 || count >= bits)

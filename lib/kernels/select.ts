@@ -1,9 +1,11 @@
 import { alongside, readArray, readFirstArray, readIntegers, readLikeOrScalar } from '../checks/arrays';
-import { readChoice, readOptions } from '../checks/options';
+import { OUT, readChoice, readOptions } from '../checks/options';
 import { isScalar, readBitPattern } from '../checks/scalars';
 import { addon } from '../host/addon';
 import type { Like, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
+
+const SELECT_OPTIONS = ['rule', 'out'];
 
 const RULES = ['nonzero', 'msb'] as const;
 
@@ -35,7 +37,7 @@ export function select<T extends TypedArray, O extends Out<T> = undefined>(
   options?: SelectOptions<O>,
 ): Result<T, O>;
 export function select(a: unknown, b: unknown, c: TypedArray, options?: SelectOptions<unknown>): TypedArray {
-  const { rule = 'nonzero', out } = readOptions('select', options);
+  const { rule = 'nonzero', out } = readOptions('select', options, SELECT_OPTIONS);
   const byTopBit = RULES[readChoice('select', 'rule', rule, RULES)] === 'msb';
   const model = readFirstArray('select', a, b);
   const ifClear = readLikeOrScalar('select', 'a', a, model);
@@ -67,7 +69,7 @@ export function bitselect<T extends TypedArray, O extends Out<T> = undefined>(
   options?: OutOptions<O>,
 ): Result<T, O>;
 export function bitselect(a: unknown, b: unknown, c: unknown, options?: OutOptions<unknown>): TypedArray {
-  const { out } = readOptions('bitselect', options);
+  const { out } = readOptions('bitselect', options, OUT);
   const model = readFirstArray('bitselect', a, b);
   const ifClear = readLikeOrScalar('bitselect', 'a', a, model);
   const ifSet = readLikeOrScalar('bitselect', 'b', b, model);

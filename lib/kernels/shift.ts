@@ -1,5 +1,5 @@
 import { readCount, readIntegers } from '../checks/arrays';
-import { readOptions } from '../checks/options';
+import { OUT, readOptions } from '../checks/options';
 import { isScalar } from '../checks/scalars';
 import { encodeInteger } from '../elements/encoding';
 import { addon } from '../host/addon';
@@ -14,7 +14,7 @@ function capped(count: Scalar): Scalar {
 }
 
 function shift<R>(fn: 'shiftLeft' | 'shiftRight', x: unknown, count: unknown, options?: OutOptions<unknown>): R {
-  const { out } = readOptions(fn, options);
+  const { out } = readOptions(fn, options, OUT);
   const data = readIntegers(fn, 'x', x);
   const given = readCount(fn, count, data);
   const counts = isScalar(given) ? encodeInteger(data.type, capped(given)) : given;

@@ -8,6 +8,8 @@ import type { Indices, Like, Out, OutOptions, Result, TypedArray } from '../type
 import { resultFor } from './internal/results';
 import { sharedPattern } from './swizzle';
 
+const OPTIONS = ['lanes', 'outLanes', 'out'];
+
 /** The options of {@link shuffle} and {@link shuffle2}. */
 export interface ShuffleOptions<O> extends OutOptions<O> {
   /** Elements per vector: 2, 4, 8, 16, 32 or 64. Without it, `x` is one vector. */
@@ -29,7 +31,7 @@ function readLanes(fn: string, lanes: unknown, x: CheckedArray): number {
 }
 
 function shuffleSources<R>(fn: string, sources: unknown[], indices: unknown, options?: ShuffleOptions<unknown>): R {
-  const { lanes, outLanes, out } = readOptions(fn, options);
+  const { lanes, outLanes, out } = readOptions(fn, options, OPTIONS);
   const typedIndices = Array.isArray(indices)
     ? new Uint8Array(readPlainIntegers(fn, 'indices', indices).map(lowByte))
     : indices;

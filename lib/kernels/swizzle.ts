@@ -1,11 +1,13 @@
 import { countGroups, readArray, readIntegers } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
-import { readInteger, readOptions } from '../checks/options';
+import { OUT, readInteger, readOptions } from '../checks/options';
 import { readElement } from '../checks/scalars';
 import { rangeError, wrongValue } from '../errors';
 import { addon } from '../host/addon';
 import type { Indices, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
+
+const SWIZZLE_OPTIONS = ['lanes', 'fill', 'out'];
 
 /** The options of {@link swizzle}. */
 export interface SwizzleOptions<O> extends OutOptions<O> {
@@ -39,7 +41,7 @@ export function swizzle<T extends TypedArray, O extends Out<T> = undefined>(
   options?: SwizzleOptions<O>,
 ): Result<T, O> {
   const fn = 'swizzle';
-  const { lanes, fill, out } = readOptions(fn, options);
+  const { lanes, fill, out } = readOptions(fn, options, SWIZZLE_OPTIONS);
   const entries = Array.isArray(pattern)
     ? readPlainIntegers(fn, 'pattern', pattern)
     : readIntegers(fn, 'pattern', pattern).array;
@@ -65,7 +67,7 @@ export function byteswap<T extends TypedArray, O extends Out<T> = undefined>(
   x: T,
   options?: OutOptions<O>,
 ): Result<T, O> {
-  const { out } = readOptions('byteswap', options);
+  const { out } = readOptions('byteswap', options, OUT);
   const data = readArray('byteswap', 'x', x);
   const result = resultFor('byteswap', out, data);
   const { width } = data.type;

@@ -1,11 +1,17 @@
 import { type CheckedArray, countGroups, readArray, readIntegers } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
+import { readMask } from '../checks/masks';
 import { readChoice, readComponents, readOptions } from '../checks/options';
 import { rangeError, wrongValue } from '../errors';
 import { addon } from '../host/addon';
 import { Stray } from '../host/enums';
+import { firstOf } from '../reduce/masks';
 import type { Indices, ItemOptions, Out, Result, Scalar, TypedArray } from '../types';
+import { compare } from './compare';
+import { convert } from './convert';
 import { resultFor } from './internal/results';
+
+const OPTIONS = ['components', 'mode', 'out'];
 
 const MODES = ['raise', 'wrap', 'clip'] as const;
 type Mode = (typeof MODES)[number];
@@ -40,6 +46,16 @@ export function resolvePlain(
   return itemCount <= 2 ** 32 ? new Uint32Array(resolved) : BigUint64Array.from(resolved, BigInt);
 }
 
+/** Positions by groups come as doubles, so whole ones serve as indices too. */
+export function integersIn(fn: string, indices: CheckedArray): CheckedArray {
+  const { name, array, className } = indices;
+  if (className !== 'Float64Array') return readIntegers(fn, name, array);
+  const integers = convert(array, 'int64');
+  const position = firstOf(readMask(fn, name, compare(convert(integers, 'float64'), '!=', array as Float64Array)), 1);
+  if (position < indices.length) throw wrongValue(fn, `${name}[${position}]`, 'an integer', array[position]);
+  return readArray(fn, name, integers);
+}
+
 export function areWithin({ array, type, length }: CheckedArray, itemCount: number): boolean {
   if (length === 0 || (type.kind === 'unsigned' && itemCount > type.max)) return true;
   return itemCount > 0 && addon.anyOutside(length, type.id, itemCount, array) === 0;
@@ -65,16 +81,17 @@ export function requireWithin(fn: string, indices: CheckedArray, itemCount: numb
  */
 export function take<T extends TypedArray, O extends Out<T> = undefined>(
   x: T,
-  indices: Indices,
+  indices: Indices | Float64Array,
   options?: TakeOptions<O>,
 ): Result<T, O> {
-  const { components, mode = 'raise', out } = readOptions('take', options);
+  const { components, mode = 'raise', out } = readOptions('take', options, OPTIONS);
   const size = readComponents('take', components);
   const stray = Stray[MODES[readChoice('take', 'mode', mode, MODES)]];
   const plain = Array.isArray(indices) ? readPlainIntegers('take', 'indices', indices) : undefined;
   const data = readArray('take', 'x', x);
   const itemCount = countGroups('take', data, size, 'components');
-  const picks = readIntegers('take', 'indices', plain ? resolvePlain('take', plain, itemCount, mode) : indices);
+  const given = readArray('take', 'indices', plain ? resolvePlain('take', plain, itemCount, mode) : indices);
+  const picks = integersIn('take', given);
   if (mode === 'raise' || itemCount === 0) requireWithin('take', picks, itemCount);
   const result = resultFor('take', out, data, picks.length * size);
   if (picks.length > 0) addon.take(picks.length, size * data.type.width, picks.type.id, stray, result, x, picks.array);

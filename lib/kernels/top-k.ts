@@ -1,6 +1,6 @@
 import { type CheckedArray, readArray } from '../checks/arrays';
 import { asMask, BYTE_MASK, type CheckedMask, readMask, requireItemPerEntry } from '../checks/masks';
-import { readFlag, readInteger, readKnownOptions } from '../checks/options';
+import { readFlag, readInteger, readOptions } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { wrongLength } from '../errors';
 import { addon } from '../host/addon';
@@ -52,7 +52,7 @@ export function topK<T extends TypedArray>(
   k: number,
   options?: TopKOptions,
 ): { values: Result<T>; indices: Uint32Array<ArrayBuffer> } {
-  const { mask, smallest } = readKnownOptions('topK', options, ['mask', 'smallest']);
+  const { mask, smallest } = readOptions('topK', options, ['mask', 'smallest']);
   const isSmallest = readFlag('topK', 'smallest', smallest);
   const condition = mask === undefined ? undefined : readMask('topK', 'mask', mask);
   const data = readArray('topK', 'x', x);

@@ -1,6 +1,6 @@
 import { type CheckedArray, readArray, readLikeOrScalar } from '../checks/arrays';
 import { readMask, requireItemPerEntry } from '../checks/masks';
-import { readComponents, readOptions } from '../checks/options';
+import { ITEM_OPTIONS, readComponents, readOptions } from '../checks/options';
 import { isScalar } from '../checks/scalars';
 import { addon } from '../host/addon';
 import type { ItemOptions, Like, Mask, Out, Result, Scalar, TypedArray } from '../types';
@@ -51,7 +51,7 @@ export function where<O extends TypedArray | undefined = undefined>(
   options?: ItemOptions<O>,
 ): Result<BigInt64Array, O>;
 export function where(mask: Mask, x: unknown, y: unknown, options?: ItemOptions<unknown>): TypedArray {
-  const { components, out } = readOptions('where', options);
+  const { components, out } = readOptions('where', options, ITEM_OPTIONS);
   const size = readComponents('where', components);
   const condition = readMask('where', 'mask', mask);
   const model = readModel(x, y, out);

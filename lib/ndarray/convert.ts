@@ -1,4 +1,3 @@
-import { readKnownOptions } from '../checks/options';
 import { readHolder, readType } from '../checks/stored';
 import { typeError } from '../errors';
 import { type ConvertOptions, convert as convertFlat } from '../kernels/convert';
@@ -32,8 +31,8 @@ export function convert<Name extends NdTypeName, O extends NdArray | undefined =
   options?: NdConvertOptions<O>,
 ): NdResult<ArraysByType[Name], O> {
   const fn = 'convert';
-  const { out, given } = readOut(fn, options);
-  const { from, scale, offset, rounding, saturate } = readKnownOptions(fn, options, OPTIONS);
+  const { out, given } = readOut(fn, options, OPTIONS);
+  const { from, scale, offset, rounding, saturate } = options ?? {};
   const how = { from, scale, offset, rounding, saturate };
   for (const name of [type, from]) refuseInt24(fn, name);
   const source = requireReal(fn, readOperand(fn, 'x', x));

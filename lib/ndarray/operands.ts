@@ -2,7 +2,7 @@
 
 import { type CheckedArray, readArray, readSameType } from '../checks/arrays';
 import { readMask } from '../checks/masks';
-import { readInteger, readOptions } from '../checks/options';
+import { OUT, readInteger, readOptions } from '../checks/options';
 import { allocateLike } from '../elements/allocate';
 import { type ClassName, viewAs } from '../elements/types';
 import { rangeError, typeError, wrongKind } from '../errors';
@@ -101,10 +101,11 @@ export const modelOf = (data: TypedArray): CheckedNdArray => readOperand('ndarra
 export function readOut(
   fn: string,
   options: OutOptions<unknown> | undefined,
+  known: readonly string[] = OUT,
 ): { out: unknown; given?: CheckedNdArray } {
-  const { out } = readOptions(fn, options);
-  if (options && 'shape' in options)
+  if ('shape' in Object(options))
     throw typeError(fn, 'options must be an object, but it is an ndarray; to write into it, pass { out }');
+  const { out } = readOptions(fn, options, known);
   if ((out as { flags?: { READONLY?: boolean } } | undefined)?.flags?.READONLY)
     throw typeError(fn, 'out must be writable, but it is read-only');
   return out === undefined ? { out } : { out, given: readOperand(fn, 'out', out) };

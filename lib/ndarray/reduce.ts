@@ -1,6 +1,6 @@
 // The six reductions, to a scalar or along axes.
 
-import { readFlag, readInteger, readKnownOptions } from '../checks/options';
+import { readFlag, readInteger, readOptions } from '../checks/options';
 import { rangeError, typeError } from '../errors';
 import { KINDS, type ReductionName } from '../reduce/kinds';
 import { copyView } from '../strided/copy';
@@ -66,7 +66,7 @@ export function reduceFormula(
 ): unknown {
   const { axis, keepDims, mask, skipNaN } = options;
   const [skipsNaN, keepsDims] = [readFlag(name, 'skipNaN', skipNaN), readFlag(name, 'keepDims', keepDims)];
-  const { out, given } = readOut(name, options);
+  const { out, given } = readOut(name, options, OPTIONS);
   const truth = mask === undefined ? undefined : readOperand(name, 'mask', mask, true);
   const operands = readOperands();
   const arrays = operands.filter(isView);
@@ -100,7 +100,7 @@ export function reduceFormula(
 
 function reducer(name: ReductionName): unknown {
   return (x: unknown, options?: Options) =>
-    reduceFormula(name, AS_IT_IS, readKnownOptions(name, options, OPTIONS), () => [
+    reduceFormula(name, AS_IT_IS, readOptions(name, options, OPTIONS), () => [
       requireReal(name, readOperand(name, 'x', x)),
     ]);
 }

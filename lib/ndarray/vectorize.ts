@@ -2,9 +2,11 @@ import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
 import { Fixed } from '../formula/fixed';
+import { outsideOf } from '../formula/given';
 import { kindOfScalar, optionsAmong, valueFor } from '../kernels/vectorize/arguments';
-import { type Definition, kernelFor, withReductions } from '../kernels/vectorize/definition';
-import { outsideOf, readFixed } from '../kernels/vectorize/fixed';
+import type { Definition } from '../kernels/vectorize/definition';
+import { readFixed } from '../kernels/vectorize/fixed';
+import { kernelFor, withReductions } from '../kernels/vectorize/readings';
 import type {
   ByResults,
   Extremes,

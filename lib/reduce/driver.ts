@@ -24,6 +24,8 @@ export interface Chunk {
 }
 
 export interface Job {
+  /** The function that the user called. */
+  readonly fn: string;
   readonly kind: Kind;
   readonly program: CompiledReduction;
   readonly tables?: Columns;
@@ -35,7 +37,7 @@ export interface Job {
   readonly skipsRows?: boolean;
 }
 
-type Out = TypedArray | bigint[];
+export type Out = TypedArray | bigint[];
 
 /** Stands for no position. In a `Uint32Array` it becomes 2³² - 1. */
 const NO_POSITION = Number.MAX_SAFE_INTEGER;
@@ -65,7 +67,7 @@ function exactSum({ numbers, runs, width }: Partials, { rings, wide }: CompiledR
 }
 
 function join(
-  { kind, program }: Job,
+  { fn, kind, program }: Job,
   partials: Partials,
   entries: number,
   out: Out,
@@ -76,6 +78,7 @@ function join(
   const { numbers, runs, width } = partials;
   if (!isExact || contents.includes('floats'))
     requireDone(
+      fn,
       addon.joinPartials(
         out.length / width,
         runs,
@@ -159,7 +162,7 @@ export function reduce(job: Job, out: Out, type: Stored): number {
         isDirect ? (out as TypedArray) : filled === 0 ? numbers : numbers.subarray(filled),
         ...(tables.length > 0 ? inputs.concat(tables) : inputs),
       );
-    } while (wasForgotten(program, refusal));
+    } while (wasForgotten(job.fn, program, refusal));
     filled += Math.ceil(items / grain) * rings * width;
     firstItem += items;
   }
@@ -172,10 +175,15 @@ export function reduce(job: Job, out: Out, type: Stored): number {
 }
 
 /** All the items of some chunks go into each result. */
-export function flatJob(kind: Kind, program: CompiledReduction, chunks: readonly Chunk[], tables?: Columns): Job {
+export function flatJob(
+  { name, kind }: Request,
+  program: CompiledReduction,
+  chunks: readonly Chunk[],
+  tables?: Columns,
+): Job {
   let length = 0;
   for (const { items } of chunks) length += items;
-  return { kind, program, tables, layout: FLAT, chunks, length };
+  return { fn: name, kind, program, tables, layout: FLAT, chunks, length };
 }
 
 const ONE = { float64: new Float64Array(1), int64: new BigInt64Array(1), uint64: new BigUint64Array(1) };
@@ -207,5 +215,5 @@ export function jobOf(
   tables?: Columns,
 ): Job {
   requireEntryPerItem(request, items);
-  return flatJob(request.kind, program, [chunkOf(items, columns, request.mask)], tables);
+  return flatJob(request, program, [chunkOf(items, columns, request.mask)], tables);
 }

@@ -10,12 +10,14 @@ import type { CompiledGrouping } from '../formula/compile';
 import { handleOf, unlessEmpty, wasForgotten } from '../formula/run';
 import { addon } from '../host/addon';
 import { Ending } from '../host/enums';
-import type { TypedArray } from '../types';
+import type { Out } from './driver';
 import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, KINDS, type Kind } from './kinds';
 import { EXACT_LENGTH } from './layout';
 
 export interface GroupJob {
+  /** The function that the user called. */
+  readonly fn: string;
   readonly program: CompiledGrouping;
   readonly tables: Columns;
   /** `read` gives a chunk's inputs, and may reuse the memory of the chunk before. */
@@ -42,11 +44,13 @@ export function requireCells(fn: string, groups: number, each: number): void {
 }
 
 /** `make` allocates what the groups need. */
-export function withRoomFor<T>(groups: number, make: () => T): T {
+export function withRoomFor<T>(fn: string, groups: number, make: () => T): T {
   try {
     return make();
   } catch (cause) {
-    throw Object.assign(noMemory(`no memory for ${groups} groups; factorize numbers sparse keys densely`), { cause });
+    throw Object.assign(noMemory(fn, `no memory for ${groups} groups; factorize numbers sparse keys densely`), {
+      cause,
+    });
   }
 }
 
@@ -62,9 +66,9 @@ interface Memory {
   readonly room: Float64Array;
 }
 
-function memoryFor({ program: { keys, fields }, groups }: GroupJob, cells: number, totals = 0): Memory {
+function memoryFor({ fn, program: { keys, fields }, groups }: GroupJob, cells: number, totals = 0): Memory {
   const room = Math.max(TILE_BYTES / 8, 128 * (keys + fields)) + 16;
-  const all = withRoomFor(groups, () => borrowZeros(cells + totals + room));
+  const all = withRoomFor(fn, groups, () => borrowZeros(cells + totals + room));
   return {
     cells: all.subarray(0, cells),
     totals: all.subarray(cells, cells + totals),
@@ -109,22 +113,25 @@ function scatter(
         room,
         ...inputs.concat(tables),
       );
-    } while (wasForgotten(program, refusal));
+    } while (wasForgotten(job.fn, program, refusal));
     firstItem += items;
   }
 }
 
-export function countKeys(job: GroupJob, out: Uint32Array): void {
+/** Before anything is written, `check` gets the number of keys that no group has, those of masked items too. */
+export function countKeys(job: GroupJob, out: Uint32Array, check: (uncounted: number) => void): void {
   const [{ groups }, copies] = [job, copiesFor(job)];
   const memory = memoryFor(job, Math.ceil(((groups + 1) * copies) / 2));
   scatter(job, KINDS.sum, false, copies, MAX_CELLS, memory);
   const cells = viewAs<Uint32Array>('Uint32Array', memory.cells);
-  if (copies === 1) out.set(cells.subarray(0, groups));
-  for (let group = 0; copies > 1 && group < groups; group++) {
+  const countOf = (group: number): number => {
     let count = 0;
     for (let at = group * copies; at < (group + 1) * copies; at++) count += cells[at];
-    out[group] = count;
-  }
+    return count;
+  };
+  check(countOf(groups));
+  if (copies === 1) out.set(cells.subarray(0, groups));
+  for (let group = 0; copies > 1 && group < groups; group++) out[group] = countOf(group);
 }
 
 /** As pitch_of in native/reduce/scatter.h. */
@@ -169,7 +176,7 @@ function sumOfIntegers(low: Sums, high: Sums | undefined, cell: number, type: St
   return type.kind === 'float' ? floatOf(exact, type) : exact;
 }
 
-function sumGroups(job: GroupJob, kind: Kind, out: TypedArray, type: Stored, present?: Uint8Array): void {
+function sumGroups(job: GroupJob, kind: Kind, out: Out, type: Stored, present?: Uint8Array): void {
   const { program, groups, columns } = job;
   const { fields, results, contents } = program;
   const [cellCount, copies] = [groups * columns, copiesFor(job)];
@@ -184,7 +191,7 @@ function sumGroups(job: GroupJob, kind: Kind, out: TypedArray, type: Stored, pre
 
   present?.fill(1);
   if (areFloats && !isFolded && pitch === results.length && fields === pitch) {
-    out.set(memory.cells.subarray(0, out.length) as never);
+    (out as Float64Array).set(memory.cells.subarray(0, out.length));
     return;
   }
   const sumsOf = (field: number): Sums => new Sums(program, memory, field);
@@ -206,7 +213,7 @@ function keepExtremes(
   job: GroupJob,
   kind: Kind,
   skipsNaN: boolean,
-  out: TypedArray,
+  out: Out,
   type: Stored,
   present?: Uint8Array,
 ): void {
@@ -225,12 +232,12 @@ function keepExtremes(
   }
 }
 
-/** Fills `out`, which is of `type`. `present` gets a 0 for each result that had no entries, if the program counts those. */
+/** Fills `out`, which is of `type`, or for exact sums a plain array. `present` gets a 0 for each result that had no entries, if the program counts those. */
 export function reduceGroups(
   job: GroupJob,
   kind: Kind,
   skipsNaN: boolean,
-  out: TypedArray,
+  out: Out,
   type: Stored,
   present?: Uint8Array,
 ): void {

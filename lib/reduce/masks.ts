@@ -3,6 +3,7 @@
 import type { Columns, Flag } from '../../binding';
 import { BYTE_MASK, type CheckedMask } from '../checks/masks';
 import { addon } from '../host/addon';
+import type { Bitmask } from '../types';
 
 export function countOf({ bytes, offset, length }: CheckedMask): number {
   return addon.countTrue(length, bytes, offset);
@@ -14,3 +15,4 @@ export function firstOf({ bytes, offset, length }: CheckedMask, wanted: Flag): n
 }
 
 export const columnOf = ({ bytes, offset }: CheckedMask): Columns => [bytes, offset === BYTE_MASK ? 1 : -offset];
+export const columnOfBits = ({ bits, offset }: Bitmask): Columns => [bits, -offset];

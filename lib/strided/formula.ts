@@ -1,5 +1,6 @@
 // A formula over strided views, which broadcast. The flat kernel does the work, a tile at a time.
 
+import { readArray } from '../checks/arrays';
 import { byteMaskOf } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
@@ -7,15 +8,16 @@ import type { CompiledReduction } from '../formula/compile';
 import { Fixed, tablesAmong } from '../formula/fixed';
 import { IDENTITY, type Source } from '../formula/formula';
 import type { Variants } from '../formula/variants';
+import { type Matrix, matrixOf } from '../kernels/reduce/axes';
 import { reduceFlat } from '../kernels/reduce/results';
 import { readArguments } from '../kernels/vectorize/arguments';
 import { Cache } from '../kernels/vectorize/cache';
 import { type Definition, definitionOf } from '../kernels/vectorize/definition';
 import { kernelOf } from '../kernels/vectorize/kernel';
-import { reducerFor } from '../kernels/vectorize/programs';
+import { matrixOfFormula, reducerFor } from '../kernels/vectorize/programs';
 import { flatJob } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
-import { requestFor } from '../reduce/request';
+import { type Request, requestFor } from '../reduce/request';
 import type { Scalar, TypedArray } from '../types';
 import { reduceAlong, type Values } from './reduce';
 import { cutIntoTiles, isDense, itemsOf, mapTiles, TILE_ITEMS, Tiles } from './tiles';
@@ -114,7 +116,7 @@ export class StridedFormula {
         return { inputs: columns, mask: mask && byteMaskOf(flats[views.length]) };
       },
     }));
-    return reduceFlat(request, flatJob(request.kind, variants.programFor(operands), chunks, tablesAmong(operands)));
+    return reduceFlat(request, flatJob(request, variants.programFor(operands), chunks, tablesAmong(operands)));
   }
 
   reduceAlong(
@@ -124,19 +126,29 @@ export class StridedFormula {
     axes: readonly number[],
     skipsNaN: boolean,
   ): View {
-    return reduceAlong(requestFor(name, undefined, skipsNaN), this.#valuesOf(shape, operands), axes);
+    const request = requestFor(name, undefined, skipsNaN);
+    const values = { shape, inputs: viewsAmong(operands), results: this.#definition.shape.components };
+    return reduceAlong(request, { ...values, ...this.#sourceOfValues(request, operands) }, axes);
   }
 
-  #valuesOf(shape: readonly number[], operands: readonly StridedArgument[]): Values {
-    const [inputs, results] = [viewsAmong(operands), this.#definition.shape.components];
-    if (this.#definition.formula.terms === IDENTITY.terms) return { shape, inputs, results, model: inputs[0].data };
+  #sourceOfValues(request: Request, operands: readonly StridedArgument[]): Pick<Values, 'areStored' | 'matrixOf'> {
+    const { formula, parameters, shape } = this.#definition;
+    const ofArray = (array: unknown): Matrix => matrixOf(readArray(request.name, 'x', array), shape.components);
+    if (formula.terms === IDENTITY.terms) return { areStored: false, matrixOf: (_, [tile]) => ofArray(tile) };
+    const ofFormula = (values: unknown[]): Matrix =>
+      matrixOfFormula(request.name, this.#definition, parameters, values, this.#reducers);
+    // Short rows are fastest once they are stored. But no one array holds 64-bit integers and other numbers exactly.
+    if (ofFormula(withNoItems(operands)).programFor(requestFor('sum', undefined, false)).wide)
+      return { areStored: false, matrixOf: (_, tiles) => ofFormula(withTiles(operands, tiles)) };
     let scratch = modelOf(this.#unstored, operands);
-    const compute = (items: number, tiles: TypedArray[]): TypedArray => {
-      const length = items * results;
-      if (scratch.length < length) scratch = allocate(classNameOf(scratch) as ClassName, length);
-      return this.#unstored(...withTiles(operands, tiles), { out: scratch.subarray(0, length) }) as TypedArray;
+    return {
+      areStored: true,
+      matrixOf: (items, tiles) => {
+        const length = items * shape.components;
+        if (scratch.length < length) scratch = allocate(classNameOf(scratch) as ClassName, length);
+        return ofArray(this.#unstored(...withTiles(operands, tiles), { out: scratch.subarray(0, length) }));
+      },
     };
-    return { shape, inputs, results, model: scratch, compute };
   }
 }
 

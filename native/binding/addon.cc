@@ -7,24 +7,14 @@
 #include <string>
 
 #include "binding/arguments.h"
+#include "binding/poll.h"
 #include "runtime/bounds.h"
 #include "runtime/float_mode.h"
 #include "runtime/overlap.h"
 #include "runtime/pages.h"
-#include "runtime/programs.h"
-#include "runtime/schedule.h"
-#include "runtime/tiers.h"
 
 namespace lanewise {
 namespace {
-
-// Each worker has its own.
-struct Settings {
-  const Tier* tier = &available_tiers().front();
-  Policy policy;
-  bool wants_code = false;
-  Programs programs;
-};
 
 // What a kernel's function remembers.
 struct Binding {
@@ -37,9 +27,22 @@ struct Instance {
   std::vector<Binding> bindings;
 };
 
-[[gnu::noinline]] void find_program(Argument& handle, Settings& settings) {
+// Whether the program may run long.
+[[gnu::noinline]] bool find_program(Argument& handle, Settings& settings) {
   const Plan* plan = settings.programs.find(handle.number, *settings.tier, settings.wants_code);
   handle.data = reinterpret_cast<uint8_t*>(const_cast<Plan*>(plan));
+  return plan && plan->may_run_long;
+}
+
+[[gnu::noinline]] uint64_t run_watched(napi_env env, std::span<const napi_value> values, Call& call,
+                                       Settings& settings) {
+  Poller poller(env, values, settings);
+  Watcher watcher(poller, settings.policy.budget);
+  call.watcher = &watcher;
+  const uint64_t refusal = run_in_pieces(call, settings.policy);
+  call.watcher = nullptr;
+  poller.require_undisturbed();
+  return refusal;
 }
 
 // One function, since on a short array its calls would cost more than the kernel.
@@ -49,10 +52,11 @@ struct Instance {
   Storage storage;
   read_arguments(env, values, call, storage);
   check_bounds(call);
-  if (kernel.parameters[0].is_program) find_program(call.arguments[0], settings);
+  ++settings.uses;
+  const bool is_watched = kernel.parameters[0].is_program && find_program(call.arguments[0], settings);
   const Copies copies = copy_overlapped_inputs(call);
   const DefaultFloatMode mode;
-  return run_in_pieces(call, settings.policy);
+  return is_watched ? run_watched(env, values, call, settings) : run_in_pieces(call, settings.policy);
 }
 
 // Without node-addon-api's wrapper, which allocates for more than six arguments.
@@ -110,9 +114,10 @@ Napi::Value prepare(const Napi::CallbackInfo& info) {
   // The verifier sees a copy, which no other thread can change.
   std::vector<uint32_t> words(view.byte_length / 4);
   std::copy_n(view.data, 4 * words.size(), reinterpret_cast<uint8_t*>(words.data()));
+  auto& settings = *static_cast<Settings*>(info.Data());
+  ++settings.uses;
   try {
-    return Napi::Number::New(
-        info.Env(), static_cast<double>(static_cast<Settings*>(info.Data())->programs.prepare(words)));
+    return Napi::Number::New(info.Env(), static_cast<double>(settings.programs.prepare(words)));
   } catch (const std::invalid_argument& error) {
     throw Napi::TypeError::New(info.Env(), std::string("prepare: ") + error.what());
   }
@@ -127,12 +132,18 @@ Napi::Value inspect(const Napi::CallbackInfo& info) {
 }
 
 void set_thresholds(const Napi::CallbackInfo& info) {
-  const auto traffic = [&](size_t position, size_t usual) -> size_t {
+  const auto given = [&](size_t position, size_t usual) -> size_t {
     return info[position].IsUndefined() ? usual : info[position].As<Napi::Number>().Uint32Value();
   };
   Policy& policy = static_cast<Settings*>(info.Data())->policy;
-  policy.streaming_traffic = traffic(0, Policy{}.streaming_traffic);
-  policy.parallel_traffic = traffic(1, Policy{}.parallel_traffic);
+  policy.streaming_traffic = given(0, Policy{}.streaming_traffic);
+  policy.parallel_traffic = given(1, Policy{}.parallel_traffic);
+  policy.budget = std::max<size_t>(1, given(2, Policy{}.budget));
+}
+
+void set_poll(const Napi::CallbackInfo& info) {
+  if (!info[0].IsFunction()) throw Napi::TypeError::New(info.Env(), "setPoll: argument 0 must be a function");
+  static_cast<Settings*>(info.Data())->poll = Napi::Persistent(info[0].As<Napi::Function>());
 }
 
 void advise(const Napi::CallbackInfo& info) {
@@ -169,6 +180,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("adviseHugePages", Napi::Function::New<advise>(env, "adviseHugePages"));
   exports.Set("setThresholds",
               Napi::Function::New<set_thresholds>(env, "setThresholds", &instance->settings));
+  exports.Set("setPoll", Napi::Function::New<set_poll>(env, "setPoll", &instance->settings));
   return exports;
 }
 

@@ -37,8 +37,8 @@ class Storage {
 // Points `argument` at the bytes of `value`, if that is a view.
 bool try_bytes(napi_env env, napi_value value, Argument& argument);
 
-// Throws std::invalid_argument for a value of the wrong kind. No JavaScript may run between this and
-// the end of the call, since it could detach or shrink a buffer.
+// Throws std::invalid_argument for a value of the wrong kind. JavaScript could detach or shrink a buffer, so
+// none may run between this and the end of the call, except in a Poller, which looks at the buffers again.
 void read_arguments(napi_env env, std::span<const napi_value> values, Call& call, Storage& storage);
 
 }  // namespace lanewise

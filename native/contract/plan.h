@@ -16,8 +16,8 @@ enum class Opcode : uint8_t {
 };
 
 constexpr size_t kMaxArguments = 6;
-constexpr size_t kMaxColumns = 128;  // Of each kind.
-constexpr size_t kMaxDepth = 32;     // Of regions within regions.
+constexpr size_t kMaxColumns = 512;  // Of each kind.
+constexpr size_t kMaxDepth = 33;     // Of regions within regions.
 constexpr size_t kUniformBytes = 64;
 constexpr size_t kMaxResults = 64;  // Of a reduction.
 constexpr size_t kMaxRings = 2;     // Of each result.
@@ -59,7 +59,8 @@ struct Step : Instruction {
   uint32_t result;
   uint32_t uniforms;
   uint32_t partner;  // Of Again and When: the step that they jump to.
-  uint32_t depth;    // Of Loop and Again.
+  uint32_t depth;    // Of Loop, and of a Count's loop.
+  uint32_t cost;     // Of Again: that of a turn, as a Budget counts it.
 };
 
 template <class T>
@@ -85,9 +86,21 @@ struct Pointers {
   uint8_t* end;
 };
 
-// Runs `laps` laps, and returns nonzero if a loop turned too often. The frame starts with the uniform slots.
-// Next are the ports' pointers, and the rest is the code's own. `is_far` says that the columns are too long
-// for the nearer caches.
+// Says whether a long call may go on. Any of the call's threads may ask.
+struct Watch {
+  // A new budget, or 0 if the call must end.
+  size_t (*ask)(Watch*);
+};
+
+// The work that a thread may do before it asks again, in operations on one lap.
+struct Budget {
+  int64_t left;
+  Watch* watch;  // Null where the host can end a call by itself.
+};
+
+// Runs `laps` laps, and returns nonzero if a loop turned too often, or if the watch ends the call. The frame
+// starts with the uniform slots. Next are the ports' pointers, and the rest is the code's own. `is_far` says
+// that the columns are too long for the nearer caches.
 using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
 
 struct Code {
@@ -99,6 +112,7 @@ struct Code {
   const uint8_t* constants = nullptr;
   size_t lap_items = 0;
   size_t frame_bytes = 0;
+  size_t budget = 0;  // Where the frame has the Budget, if the code spends any.
   List<Port> ports = {};
   List<Step> before = {};  // The loads and effects that the interpreter does for the code.
   List<Step> after = {};
@@ -119,7 +133,8 @@ struct Plan {
   size_t uniform_slots;
   size_t lasting_slots;
   size_t slots;
-  bool is_direct;  // The program only hands lanes from its columns to its rings.
+  bool may_run_long;  // No array bounds its work, since it has loops or counts its items itself.
+  bool is_direct;     // The program only hands lanes from its columns to its rings.
   List<Step> prologue;
   List<Step> body;
   List<Step> absorbs;

@@ -79,6 +79,7 @@ struct Piece {
   uint64_t origin = 0;  // The caller's items before those of the arguments, which are a window on them.
   uint64_t callers_total = 0;   // All of the caller's items, if the arguments are a window.
   bool reads_in_order = false;  // See for_each_block_in_any_order.
+  Watch* watch = nullptr;       // For a program that may run long.
 };
 
 struct Kernel {

@@ -11,7 +11,7 @@ namespace {
 // What a piece returns when it refuses. A call sums its pieces, so these lie far apart.
 constexpr size_t kMalformed = 1;
 constexpr size_t kNoMemory = size_t{1} << 10;
-constexpr size_t kTooManyTurns = size_t{1} << 20;
+constexpr size_t kTooManyTurns = size_t{1} << 20;  // Also if the watch has ended the piece.
 constexpr size_t kUnknownProgram = size_t{1} << 30;
 
 struct Columns {
@@ -56,7 +56,16 @@ struct Extras {
   size_t table_count;
   Planes<Whole> tables;
   uint64_t origin;  // The position of the columns' first item.
+  Watch* watch;
 };
+
+// False if the call must end.
+inline bool spend(Budget& budget, size_t cost) {
+  budget.left -= int64_t(cost);
+  if (budget.left >= 0 || !budget.watch) return true;
+  budget.left = int64_t(budget.watch->ask(budget.watch));
+  return budget.left != 0;
+}
 
 // What an engine must know to reduce. It finds the memory, and the combiners of the rings.
 struct Reduction {

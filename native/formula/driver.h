@@ -113,7 +113,7 @@ inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras extr
     if (rings == 0 || planes != plan.results * (is_partial ? rings : 1)) return kMalformed;
   }
 
-  for (size_t done = 0; done < items.count; done += longest) {
+  for (size_t done = 0; done < items.count && engine.refusal() == 0; done += longest) {
     const size_t first = items.first + done;
     const size_t count = lesser(longest, items.count - done);
     const uint64_t row = (items.position + done) / components;

@@ -29,7 +29,7 @@ class Engine {
 
   // Stores the results of the items from `first` to `end`.
   void run(size_t first, size_t end) {
-    for (size_t count = 0; first < end; first += count) {
+    for (size_t count = 0; first < end && refusal_ == 0; first += count) {
       count = within_row(first, end - first);
       run_row(first, first + count);
     }
@@ -50,10 +50,13 @@ class Engine {
   }
 
  private:
+  static constexpr int64_t kFirstBudget = 1024;
   static constexpr size_t kItemsWorthAligning = 2048;
   // About an L2 cache. Asking ahead for what lies there only costs time.
   static constexpr size_t kNearBytes = size_t{1} << 20;
   static constexpr size_t kLongestTile = 1024;
+  // Some milliseconds of the longest formula, between two looks at the budget.
+  static constexpr size_t kLongestWatchedTile = size_t{1} << 14;
   static constexpr size_t kShiftedBytes = kLongestTile / 8;
 
   // The slots that a tile uses stay in the L1 cache. Any tile has whole laps.
@@ -106,7 +109,8 @@ class Engine {
   void run_tiles(size_t first, size_t end) {
     if (first == end) return;
     const bool has_slots = code_.before.count + code_.after.count > 0 || !code_.entry;
-    const size_t tile = plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? SIZE_MAX : tile_;
+    const size_t longest = interpreter_.budget->watch ? kLongestWatchedTile : SIZE_MAX;
+    const size_t tile = plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
     while (first < end && refusal_ == 0) {
       const size_t wanted = lesser(lesser(tile, within_row(first, end - first)), items_before_ring_ends());
       const bool holds_sums = code_.summing_entry && reduction_.is_one_long_column &&
@@ -115,7 +119,8 @@ class Engine {
       const size_t lap_items = holds_sums ? kSummedItems : code_.lap_items;
       const size_t in_laps = code_.entry ? wanted & -lap_items : 0;
       const size_t count = in_laps > 0 ? in_laps : wanted;
-      if (!(in_laps > 0 ? run_code(first, count, holds_sums) : run_odd_items(first, count)))
+      const bool is_done = in_laps > 0 ? run_code(first, count, holds_sums) : run_odd_items(first, count);
+      if (!is_done || !spend(*interpreter_.budget, divide_up(count, 16) * plan_.body.count))
         refusal_ = kTooManyTurns;
       first += count;
       if (reduction_.entries == 0) continue;
@@ -157,6 +162,8 @@ class Engine {
 
   void start() {
     frame_ = scratch_.take<uint8_t>(frame_bytes());
+    interpreter_.budget = code_.budget != 0 ? reinterpret_cast<Budget*>(frame_ + code_.budget) : &own_budget_;
+    *interpreter_.budget = {kFirstBudget, interpreter_.extras.watch};
     uint8_t** slots = interpreter_.slots = scratch_.take<uint8_t*>(plan_.slots);
     interpreter_.lasting_bytes = 8 * tile_;
     interpreter_.lasting = scratch_.take<uint8_t>(plan_.lasting_slots * 8 * tile_);
@@ -264,6 +271,7 @@ class Engine {
   bool is_far_ = false;
   size_t absorbed_first_ = 0;  // The items that `absorb` has been given.
   size_t absorbed_end_ = 0;
+  Budget own_budget_ = {};  // For a plan whose code has none.
   uint8_t* frame_ = nullptr;
   uint8_t* shifted_ = nullptr;
   Scratch scratch_;

@@ -21,6 +21,7 @@ struct Interpreter {
   const Columns& columns;
   const Extras& extras;
   Reduction& reduction;
+  Budget* budget = nullptr;
   uint8_t** slots = nullptr;  // A load may point its slot at its column.
   uint8_t* lasting = nullptr;
   size_t lasting_bytes = 0;  // Of each such slot.
@@ -56,7 +57,7 @@ struct Interpreter {
     }
   }
 
-  // False if a loop turns too often.
+  // False if a loop turns too often, or if the watch ends the call.
   bool run(List<Step> steps, size_t first, size_t count) {
     const size_t lanes = divide_up(count, kLanes<4>) * kLanes<4>;
     size_t turns[kMaxDepth];
@@ -72,11 +73,13 @@ struct Interpreter {
         case kStoreBits: store_output(step, first, count); break;
         case kAbsorb:
         case kAbsorbIf: absorb(step, count); break;
-        case kLoop: turns[step.depth] = 1; break;
-        case kAgain:
-          if (!any(operand(0), step.type, count)) break;
+        case kLoop: turns[step.depth] = 0; break;
+        case kCount:
           if (++turns[step.depth] > plan.max_turns) return false;
-          next = step.partner;
+          break;
+        case kAgain:
+          if (!spend(*budget, step.cost * divide_up(lanes, 16))) return false;
+          next = any(operand(0), step.type, count) ? step.partner : next;
           break;
         case kWhen: next = any(operand(0), step.type, count) ? next : step.partner; break;
         case kEnd: break;

@@ -10,9 +10,10 @@ namespace {
 // A program that the binding has looked up by its handle. The plan is null if that is unknown.
 struct Prepared {
   const Plan* plan;
+  Watch* watch;
 
-  static Prepared from(const Argument& argument, const Piece&) {
-    return {reinterpret_cast<const Plan*>(argument.data)};
+  static Prepared from(const Argument& argument, const Piece& piece) {
+    return {reinterpret_cast<const Plan*>(argument.data), piece.watch};
   }
 };
 
@@ -22,7 +23,7 @@ inline size_t evaluate(Items items, Prepared program, size_t output_count, size_
                        Planes<Column> inputs, Planes<Whole> tables) {
   if (!program.plan) return kUnknownProgram;
   const Columns columns{items.total, output_count, input_count, outputs, inputs};
-  const Extras extras{scalars, table_count, tables, items.position - items.first};
+  const Extras extras{scalars, table_count, tables, items.position - items.first, program.watch};
   Engine engine(*program.plan, columns, extras);
   if (engine.refusal() == 0) engine.run(items.first, items.first + items.count);
   return engine.refusal();

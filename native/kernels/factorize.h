@@ -16,8 +16,9 @@ struct Numbered {
 // `entries` has a power of two of those. For each number, `firsts` has the row that had it first.
 class Numbering {
  public:
-  Numbering(Whole entries, Whole firsts, size_t known)
+  Numbering(Whole entries, Whole firsts, size_t known, uint64_t seed)
       : count(known),
+        seed_(seed),
         entries_(entries.data),
         firsts_(firsts.data),
         last_(alignment_of(entries.byte_length / sizeof(Numbered), size_t{1} << 31) - 1),
@@ -27,11 +28,7 @@ class Numbering {
 
   bool exists() const { return room_ > 0; }
 
-  // Two rounds, since keys with a stride would keep a pattern through one product.
-  size_t home_of(uint64_t key) const {
-    key *= 0x9e37'79b9'7f4a'7c15;
-    return (key ^ key >> 32) * 0xd6e8'feb8'6659'fd93 >> 32 & last_;
-  }
+  size_t home_of(uint64_t key) const { return scrambled(key ^ seed_) >> 32 & last_; }
 
   void prefetch(size_t home) const { lanewise::prefetch(entries_ + home * sizeof(Numbered)); }
   bool is_large() const { return last_ >= 1 << 14; }
@@ -69,6 +66,7 @@ class Numbering {
   }
 
  private:
+  uint64_t seed_;
   uint8_t* entries_;
   uint8_t* firsts_;
   size_t last_;
@@ -76,8 +74,8 @@ class Numbering {
 };
 
 // Its items are the old entries.
-inline void rehash(Items items, Whole entries, Array old) {
-  const Numbering numbering(entries, entries, 0);
+inline void rehash(Items items, Whole entries, Array old, uint64_t seed) {
+  const Numbering numbering(entries, entries, 0, seed);
   for (size_t i = 0; i < items.count && numbering.exists(); ++i) {
     if (const auto entry = read<Numbered>(old.at(i * sizeof(Numbered))); entry.number != 0)
       numbering.take_over(entry);
@@ -108,7 +106,7 @@ LANEWISE_INLINE size_t number_rows(size_t rows, Numbering numbering, Whole count
 
 // As in a Set, all NaNs are one key, and so are the zeros.
 inline size_t factorize(Items items, ElementType type, uint64_t first_row, Sink out, Whole entries,
-                        Whole firsts, Whole count, Array x) {
+                        Whole firsts, Whole count, Array x, uint64_t seed) {
   if (count.byte_length < 4) return 0;
   return for_width(width_of(type), [=]<size_t W> {
     const uint64_t infinity = W == 2 ? 0x7c00 : W == 4 ? 0x7f800000 : uint64_t{0x7ff} << 52;
@@ -116,29 +114,29 @@ inline size_t factorize(Items items, ElementType type, uint64_t first_row, Sink 
       const uint64_t bits = read<Uint<W>>(x.at(row * W)), size = bits & low_bits(8 * W - 1);
       return has_nans && size - 1 >= infinity ? (size == 0 ? 0 : infinity + 1) : bits;
     };
-    return number_rows(items.count, {entries, firsts, read<uint32_t>(count.data)}, count, out, 0, key_of,
-                       [=](Numbering& numbering, uint64_t key, size_t row) {
+    return number_rows(items.count, {entries, firsts, read<uint32_t>(count.data), seed}, count, out, 0,
+                       key_of, [=](Numbering& numbering, uint64_t key, size_t row) {
                          return numbering.number_of(key, first_row + row, [](size_t) { return true; });
                        });
   });
 }
 
 // A string of up to 7 bytes is its own key, with its length on top.
-LANEWISE_INLINE uint64_t key_of_text(Bytes text) {
+LANEWISE_INLINE uint64_t key_of_text(Bytes text, uint64_t seed) {
   const auto [data, length] = text;
-  if (length >= 8) return hash_of(text) | kTopBits<8>;
+  if (length >= 8) return hash_of(text, seed) | kTopBits<8>;
   uint64_t key = uint64_t{length} << 56;
   for (size_t i = 0; i < length; ++i) key |= uint64_t{data[i]} << 8 * i;
   return key;
 }
 
 // The same for the string from `start` to `end`. A short one is a single load, whatever its length.
-LANEWISE_INLINE uint64_t key_of_text(Whole bytes, size_t start, size_t end) {
+LANEWISE_INLINE uint64_t key_of_text(Whole bytes, size_t start, size_t end, uint64_t seed) {
   const uint64_t length = end - start;
   if (length < 8 && uint64_t{start} + 8 <= bytes.byte_length) [[likely]]
     return (read<uint64_t>(bytes.data + start) & ((uint64_t{1} << 8 * length) - 1)) | length << 56;
   const auto clipped = Span{start, end > start ? length : 0}.clipped_to(bytes.byte_length);
-  return key_of_text(bytes.part(clipped.start, clipped.length));
+  return key_of_text(bytes.part(clipped.start, clipped.length), seed);
 }
 
 // The same for Arrow's strings from number `skipped` on. Each distinct one is copied to `texts`, and its end
@@ -146,7 +144,8 @@ LANEWISE_INLINE uint64_t key_of_text(Whole bytes, size_t start, size_t end) {
 [[gnu::flatten]] inline size_t factorize_strings(Items items, size_t buffer_count, size_t skipped,
                                                  uint64_t first_row, size_t slot_bytes, Sink out,
                                                  Whole entries, Whole firsts, Whole count, Whole ends,
-                                                 Whole texts, Planes<Whole> buffers, Whole slots) {
+                                                 Whole texts, Planes<Whole> buffers, Whole slots,
+                                                 uint64_t seed) {
   if (count.byte_length < 4 || ends.byte_length < firsts.byte_length + 4) return 0;
   const Strings x{slot_bytes, slots, buffers, 0, buffer_count};
   const auto end_of = [=](size_t number) {
@@ -169,25 +168,29 @@ LANEWISE_INLINE uint64_t key_of_text(Whole bytes, size_t start, size_t end) {
     return number;
   };
   const auto number_all = [&](auto key_of) {
-    return number_rows(items.count, {entries, firsts, read<uint32_t>(count.data)}, count, out, kTopBits<8>,
-                       key_of, number_of);
+    return number_rows(items.count, {entries, firsts, read<uint32_t>(count.data), seed}, count, out,
+                       kTopBits<8>, key_of, number_of);
   };
   if (slot_bytes != 4 || buffer_count == 0 || slots.byte_length / 4 <= uint64_t{skipped} + items.count)
-    return number_all([=](size_t row) { return key_of_text(x[skipped + row]); });
-  return number_all([bytes = buffers[0], offsets = slots.data + 4 * skipped](size_t row) {
+    return number_all([=](size_t row) { return key_of_text(x[skipped + row], seed); });
+  return number_all([bytes = buffers[0], offsets = slots.data + 4 * skipped, seed](size_t row) {
     return key_of_text(bytes, read_once<uint32_t>(offsets + 4 * row),
-                       read_once<uint32_t>(offsets + 4 * row + 4));
+                       read_once<uint32_t>(offsets + 4 * row + 4), seed);
   });
 }
 
+// Views of short strings need no buffer.
+constexpr auto kBufferCount = number(0, low_bits(32));
 constexpr auto kRow = number<uint64_t>(0, UINT32_MAX);
 constexpr Kernel kRehash =
-    in_one_piece(describe<rehash>("rehash", kWholeOutput, kInput.bytes_each(sizeof(Numbered))));
-constexpr Kernel kFactorize = in_one_piece(describe<factorize>(
-    "factorize", kNumberType, kRow, kOutput.bytes_each(4), kWholeOutput, kWholeOutput, kWholeOutput, kInput));
-constexpr Kernel kFactorizeStrings = in_one_piece(describe<factorize_strings>(
-    "factorizeStrings", kChunkCount, kPosition, kRow, kSlotBytes, kOutput.bytes_each(4), kWholeOutput,
-    kWholeOutput, kWholeOutput, kWholeOutput, kWholeOutput, kWholeInput.planes_counted_by(0), kWholeInput));
+    in_one_piece(describe<rehash>("rehash", kWholeOutput, kInput.bytes_each(sizeof(Numbered)), kSeed));
+constexpr Kernel kFactorize =
+    in_one_piece(describe<factorize>("factorize", kNumberType, kRow, kOutput.bytes_each(4), kWholeOutput,
+                                     kWholeOutput, kWholeOutput, kInput, kSeed));
+constexpr Kernel kFactorizeStrings = in_one_piece(
+    describe<factorize_strings>("factorizeStrings", kBufferCount, kPosition, kRow, kSlotBytes,
+                                kOutput.bytes_each(4), kWholeOutput, kWholeOutput, kWholeOutput, kWholeOutput,
+                                kWholeOutput, kWholeInput.planes_counted_by(0), kWholeInput, kSeed));
 
 }  // namespace
 }  // namespace lanewise

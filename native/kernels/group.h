@@ -57,7 +57,7 @@ inline size_t group(Items items, Prepared program, size_t input_count, size_t ta
   outputs[0].item_bytes = 4 * keys;
   outputs[1].item_bytes = 8 * fields;
   const Columns columns{items.total, fields == 0 ? 1U : 2U, input_count, {outputs, inputs.piece}, inputs};
-  const Extras extras{scalars, table_count, tables, origin};
+  const Extras extras{scalars, table_count, tables, origin, program.watch};
   Engine engine(*program.plan, columns, extras);
   if (engine.refusal() != 0) return engine.refusal();
   // Plain keys and values need no tile.

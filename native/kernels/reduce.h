@@ -14,7 +14,7 @@ inline size_t reduce(Items items, Prepared program, size_t input_count, size_t t
                      Planes<Column> inputs, Planes<Whole> tables) {
   if (!program.plan) return kUnknownProgram;
   const Columns columns{items.total * rows, 0, input_count, inputs, inputs};
-  const Extras extras{scalars, table_count, tables, first_item + items.position - items.first};
+  const Extras extras{scalars, table_count, tables, first_item + items.position - items.first, program.watch};
   return reduce_tiles(*program.plan, columns, extras, items, {grain, components, period, rows, run_rows},
                       row_mask, {out, type, planes, finish, entries, origin, unbeaten});
 }

@@ -34,13 +34,14 @@ struct Row {
   std::string_view signature;
   unsigned types;
   Role role;
+  unsigned weight;
 
   constexpr bool has_result() const { return signature[0] != '='; }
   constexpr std::string_view parameters() const { return signature.substr(signature.find('=') + 1); }
 };
 
 constexpr Row kRowsOfOperations[] = {
-#define OPERATION(name, signature, types, role, ...) {#name, signature, types, Role::role},
+#define OPERATION(name, signature, types, role, weight, ...) {#name, signature, types, Role::role, weight},
 #include "contract/operations.def"
 #undef OPERATION
 };
@@ -50,8 +51,10 @@ struct Node : Instruction {
   bool is_uniform = false;
   bool is_shared = false;  // The same in all the lanes of a lap, as a uniform value is too.
   uint32_t last_use = 0;   // Within a loop that it comes from outside of, a value lasts to the loop's end.
-  uint32_t partner = 0;    // The other end of a region.
+  uint32_t partner = 0;    // The other end of a region, or the loop of a Count.
   uint32_t depth = 0;
+  uint32_t cost =
+      0;  // Of a Loop: that of one turn, without the loops within. A slow operation counts as several.
 
   const Row& row() const { return kRowsOfOperations[static_cast<size_t>(opcode)]; }
   // The arguments that are values come first.

@@ -51,7 +51,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.is_direct = true;
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = nodes[i];
-    Step step{node, meaning_of(node), slots[i], 0, 0, node.depth};
+    Step step{node, meaning_of(node), slots[i], 0, 0, node.depth, 0};
     for (size_t at = 0; at < node.operands().size(); ++at) {
       step.arguments[at] = slots[node.arguments[at]];
       step.uniforms |= uint32_t{nodes[node.arguments[at]].is_uniform} << at;
@@ -62,6 +62,9 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
       std::ranges::fill(std::span(step.arguments).subspan(node.operands().size()), 0);
     place_in_body[i] = body_.size();
     if (node.opcode == Opcode::kAgain) step.partner = place_in_body[node.partner];
+    if (node.opcode == Opcode::kAgain) step.cost = nodes[node.partner].cost;
+    if (node.opcode == Opcode::kCount) step.depth = nodes[node.partner].depth;
+    plan_.may_run_long |= node.opcode == Opcode::kLoop || node.opcode == Opcode::kPosition;
     if (node.opcode == Opcode::kEnd) body_[place_in_body[node.partner]].partner = body_.size();
     by_node_.push_back(step);
     (node.is_uniform ? prologue_ : body_).push_back(step);

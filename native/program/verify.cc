@@ -105,6 +105,7 @@ class Verifier {
     if (node.opcode == Opcode::kShared) node.is_shared = true;
     if (node.opcode == Opcode::kVariable) node.is_shared = node.numbers()[0] != 0;
     is_in_scope_.push_back(row.has_result());
+    if (!loops_.empty()) program_.nodes[loops_.back()].cost += std::max(row.weight, 1U);
     if (row.role == Role::kControl) follow_regions(node);
     program_.nodes.push_back(node);
   }
@@ -193,6 +194,11 @@ class Verifier {
   void follow_regions(Node& node) {
     auto& nodes = program_.nodes;
     if (node.opcode == Opcode::kSet) return;
+    if (node.opcode == Opcode::kCount) {
+      require(!loops_.empty(), "a count must be within a loop");
+      return void(node.partner = loops_.back());
+    }
+    if (node.opcode == Opcode::kLoop) loops_.push_back(nodes.size());
     if (node.opcode == Opcode::kLoop || node.opcode == Opcode::kWhen) {
       require(regions_.size() < kMaxDepth, "regions must not lie too deep");
       return regions_.push_back(nodes.size());
@@ -202,6 +208,7 @@ class Verifier {
             "a region must have begun");
     const size_t start = node.partner = regions_.back();
     regions_.pop_back();
+    if (is_loop) loops_.pop_back();
     node.depth = regions_.size();
     nodes[start].partner = nodes.size();
     for (size_t inner = start; inner < nodes.size(); ++inner) {
@@ -216,6 +223,7 @@ class Verifier {
   Program program_;
   std::vector<bool> is_in_scope_;
   std::vector<size_t> regions_;  // Where each open one starts.
+  std::vector<size_t> loops_;    // The loops among those.
   bool has_effects_ = false;
 };
 

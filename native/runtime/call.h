@@ -8,10 +8,13 @@
 
 namespace lanewise {
 
+class Watcher;
+
 struct Call {
   const Kernel& kernel;
   size_t items = 0;
   bool is_in_place = false;
+  Watcher* watcher = nullptr;  // For a program that may run long.
   // Bit i: argument i is an array or a list of them. check_bounds finds these.
   unsigned inputs = 0;
   unsigned outputs = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <thread>
 
@@ -24,7 +25,7 @@ struct Job {
 // since a condition variable would need a newer libstdc++ than some systems have.
 class Pool {
  public:
-  void run(Job& job, size_t wanted) {
+  void run(Job& job, size_t wanted, const std::function<void()>& while_waiting) {
     if (is_busy_.exchange(true)) return job.drain();
     const int invited = hire(wanted);
     job_ = &job;
@@ -37,12 +38,19 @@ class Pool {
     const int accepted = invited - invitations_.exchange(0);
     // The others are on their last pieces, which often end sooner than this thread could sleep and wake.
     for (int turn = 0; turn < kTurnsBeforeSleep && finished_ != accepted; ++turn) std::this_thread::yield();
+    // An atomic has no timed wait. Naps that grow slowly add little to the call's time.
+    for (auto nap = kFirstNap; while_waiting && finished_ != accepted;
+         nap = std::min(nap + nap / 16, kLongestNap)) {
+      std::this_thread::sleep_for(nap);
+      while_waiting();
+    }
     for (int seen = finished_; seen != accepted; seen = finished_) finished_.wait(seen);
     is_busy_ = false;
   }
 
  private:
   static constexpr int kTurnsBeforeSleep = 200;
+  static constexpr std::chrono::microseconds kFirstNap{16}, kLongestNap{4000};
 
   // Returns how many helpers there are to invite. A system that refuses more threads only makes calls slower.
   int hire(size_t wanted) {
@@ -80,10 +88,11 @@ constinit Pool pool;
 
 }  // namespace
 
-void run_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& task) {
+void run_in_parallel(size_t count, size_t threads, const std::function<void(size_t)>& task,
+                     const std::function<void()>& while_waiting) {
   Job job{task, count};
   if (count <= 1 || threads <= 1) return job.drain();
-  pool.run(job, std::min(count, threads) - 1);
+  pool.run(job, std::min(count, threads) - 1, while_waiting);
 }
 
 }  // namespace lanewise

@@ -28,7 +28,7 @@ Programs::Variant::Variant(const Program& program, const Tier& for_tier, bool wi
 void Programs::grow(Known& known, size_t bytes) {
   known.bytes += bytes;
   bytes_ += bytes;
-  if (bytes_ <= kMaxProgramBytes) return;
+  if (bytes_ <= kMaxProgramBytes || holds != 0) return;
   std::vector<std::pair<uint64_t, uint64_t>> by_age;
   by_age.reserve(known_.size());
   for (const auto& [handle, each] : known_) by_age.emplace_back(each.last_use, handle);

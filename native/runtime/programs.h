@@ -1,8 +1,7 @@
 // The programs of one JavaScript thread, by their handles.
 //
 // No finalizer runs during a synchronous loop, so this forgets the oldest by itself, and the caller then
-// prepares one again. Only its own thread uses it, between kernels, so no code is freed while a thread runs
-// it.
+// prepares one again. Only its own thread uses it, so no code is freed while a thread runs it.
 #pragma once
 
 #include <list>
@@ -25,6 +24,9 @@ class Programs {
 
   // Null for a handle that is unknown. Good until the next call of either function.
   const Plan* find(uint64_t handle, const Tier& tier, bool wants_code);
+
+  // While this is not 0, a program is running, and so none is forgotten.
+  size_t holds = 0;
 
   // The listing of x86::Generated. Empty if there is no code. Nothing runs, so the CPU need not have such
   // vectors.

@@ -6,6 +6,7 @@
 
 #include "runtime/cpu.h"
 #include "runtime/pool.h"
+#include "runtime/watch.h"
 
 namespace lanewise {
 namespace {
@@ -21,7 +22,8 @@ Piece piece_of(const Call& call, size_t first, size_t count, bool streams) {
           .count = count,
           .total = call.items,
           .streams = streams,
-          .reads_in_order = is_zen4_or_later};
+          .reads_in_order = is_zen4_or_later,
+          .watch = call.watcher};
 }
 
 // Whether `item` starts a cache line, or in a bit mask a byte.
@@ -76,9 +78,12 @@ struct Cuts {
       piece.packed_first = packed_starts[i];
       piece.packed_end = packed_starts[i + 1];
     }
-    if (piece.count != 0) sum += call.kernel.run(piece);
+    if (piece.count == 0) return;
+    sum += call.watcher ? call.watcher->run([&] { return call.kernel.run(piece); }) : call.kernel.run(piece);
   };
-  run_in_parallel(cuts.pieces, threads, std::cref(run));
+  std::function<void()> while_waiting;
+  if (call.watcher) while_waiting = [&] { call.watcher->look_after_host(); };
+  run_in_parallel(cuts.pieces, threads, std::cref(run), while_waiting);
   return sum;
 }
 

@@ -69,6 +69,16 @@ class Generator {
       }
       for (const size_t start : regions) is_cut_[start] = is_cut_[start] || is_cut_[i];
     }
+    // A loop that is cut turns for a whole lap, so it must not be counted for each quad. Cutting the Count
+    // cuts the regions between the two.
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      if (nodes_[i].opcode != Opcode::kCount || !is_cut_[nodes_[i].partner]) continue;
+      is_cut_[i] = true;
+      for (size_t start = nodes_[i].partner; start < i; ++start) {
+        const size_t end = nodes_[start].partner;
+        if (nodes_[start].opcode == Opcode::kWhen && end > i) is_cut_[start] = is_cut_[end] = true;
+      }
+    }
   }
 
   // Values that share a slot share a buffer, but only if they are of one width: else an early quad of the
@@ -141,12 +151,13 @@ class Generator {
 
   void control(const Node& node, bool is_of_lap) {
     while (turns_.size() <= node.depth) turns_.push_back(out_.new_integer());
-    const Local turns = turns_[node.depth];
     if (node.opcode == Opcode::kEnd) return void(out_.op(Plain::kEnd));
-    if (node.opcode == Opcode::kLoop) {
-      out_.integer(int32_t(max_turns_ + 1)).set(turns).begin(Plain::kLoop).add_to(turns, -1);
-      return void(
-          out_.get(turns).op(Plain::kIsZero).begin(Plain::kIf).integer(1).op(Plain::kReturn).op(Plain::kEnd));
+    if (node.opcode == Opcode::kLoop)
+      return void(out_.integer(int32_t(max_turns_ + 1)).set(turns_[node.depth]).begin(Plain::kLoop));
+    if (node.opcode == Opcode::kCount) {
+      const Local turns = turns_[nodes_[node.partner].depth];
+      out_.add_to(turns, -1).get(turns).op(Plain::kIsZero).begin(Plain::kIf);
+      return void(out_.integer(1).op(Plain::kReturn).op(Plain::kEnd));
     }
     push_any(node.arguments[0], is_of_lap);
     node.opcode == Opcode::kWhen ? out_.begin(Plain::kIf) : out_.end_loop_unless_zero();

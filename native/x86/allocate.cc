@@ -4,37 +4,12 @@
 #include <utility>
 
 #include "contract/table.h"
+#include "x86/asking.h"
+#include "x86/general.h"
 #include "x86/notes.h"
 
 namespace lanewise::x86 {
 namespace {
-
-constexpr Gpr kFrame = kRbx;
-constexpr Gpr kConstants = kR14;
-constexpr Gpr kLaps = kR15;
-constexpr Gpr kRun = kRcx;
-constexpr Gpr kSaved[] = {kRbx, kRbp, kR12, kR13, kR14, kR15};
-constexpr Gpr kArguments[] = {kRdi, kRsi, kRdx, kRcx, kR8, kR9};
-// For the ports' pointers. A call keeps only the first three. The other pointers stay in the frame, and pass
-// through rax.
-constexpr Gpr kPointers[] = {kRbp, kR12, kR13, kRsi, kRdi, kRdx, kR8, kR9, kR10, kR11};
-
-constexpr Legacy kMove{"mov", 0x8b, true, -1, true};
-constexpr Legacy kMoveIfEqual{"cmove", 0x0f44, true, -1, true};
-constexpr Legacy kMoveIfUnequal{"cmovne", 0x0f45, true, -1, true};
-constexpr Legacy kMoveIfAbove{"cmova", 0x0f47, true, -1, true};
-constexpr Legacy kMultiply{"imul", 0x69, true, -1, true};
-constexpr Legacy kAddFrom{"add", 0x03, true, -1, true};
-constexpr Legacy kCompare{"cmp", 0x3b, true, -1, true};
-constexpr Legacy kCompareWith{"cmp", 0x81, true, 7};
-constexpr Legacy kStore{"mov", 0x89};
-constexpr Legacy kLoadAddress{"lea", 0x8d, true, -1, true};
-constexpr Legacy kAdd{"add", 0x81, true, 0};
-constexpr Legacy kSet32{"mov", 0xc7, false, 0};
-constexpr Legacy kAdd32{"add", 0x81, false, 0};
-constexpr Legacy kStoreByte{"mov", 0x88, false};
-constexpr Legacy kCallIndirect{"call", 0xff, false, 2};
-constexpr Legacy kPrefetch{"prefetcht0", 0x0f18, false, 1};
 
 constexpr int kNoRegister = -1;
 
@@ -79,11 +54,11 @@ class Allocator {
     for (const auto& [at, reg] : sums_)
       out_.vector(kStoreVector, lap_.vector_bytes, place_of(at), {}, place_of(reg));
     leave(0);
-    if (!overruns_.empty()) {
-      for (const size_t jump : overruns_) out_.land(jump);
-      leave(1);
-    }
-    return std::max(frame_bytes_, frame_needed_);
+    if (!lap_.budget) return std::max(frame_bytes_, frame_needed_);
+    for (const size_t jump : write_asking(out_, lap_, spent_, frame_bytes_)) out_.land(jump);
+    for (const size_t jump : overruns_) out_.land(jump);
+    leave(1);
+    return std::max(frame_bytes_ + kAskingBytes, frame_needed_);
   }
 
  private:
@@ -215,7 +190,7 @@ class Allocator {
   }
 
   Place pointer_of(size_t port) const {
-    const size_t kept = lap_.calls.empty() ? std::size(kPointers) : 3;
+    const size_t kept = lap_.calls.empty() ? std::size(kPointers) : kPointersKeptByCalls;
     return port < kept ? general(kPointers[port]) : in_frame(port, offsetof(Pointers, next));
   }
 
@@ -470,6 +445,15 @@ class Allocator {
     }
   }
 
+  void enter_loop(const Op& op) {
+    evict_bystanders();
+    if (op.length != 0) out_.legacy(kSet32, place_of(op.address), {}, function_.max_turns + 1);
+    enter_region(out_.here());
+    const Address left = lap_.budget.value_or(Address{}).plus(offsetof(Budget, left));
+    out_.legacy(kAdd, place_of(left), {}, -int32_t(op.number * lap_.items / lap_.full()));
+    spent_.push_back(out_.jump(Condition::kIfNegative));
+  }
+
   void enter_region(size_t label) {
     Region& region = regions_.emplace_back(Region{holders_, {}, label});
     for (size_t reg = 0; reg < holders_.size(); ++reg)
@@ -507,10 +491,8 @@ class Allocator {
       case Op::kStoreSigns: store_signs(op); break;
       case Op::kAdd: add(op); break;
       case Op::kCall: call(lap_.calls[op.number]); break;
-      case Op::kLoop:
-        evict_bystanders();
-        out_.legacy(kSet32, place_of(op.address), {}, function_.max_turns + 1);
-        enter_region(out_.here());
+      case Op::kLoop: enter_loop(op); break;
+      case Op::kCount:
         out_.legacy(kAdd32, place_of(op.address), {}, -1);
         overruns_.push_back(out_.jump(Condition::kIfZero));
         break;
@@ -544,6 +526,7 @@ class Allocator {
   std::vector<size_t> free_slots_;
   std::vector<Region> regions_;
   std::vector<size_t> overruns_;  // The jumps of loops that have turned too often.
+  std::vector<size_t> spent_;     // The jumps of loops that have spent the budget.
   std::map<Address, int> sums_;   // The entries of rings that are in registers.
   size_t usable_vectors_ = vector_registers(lap_);
   size_t first_item_ = 0;  // Of the lap, within a turn of the loop.

@@ -122,8 +122,13 @@ void Assembler::pop(Gpr gpr) {
 size_t Assembler::jump(Condition condition, size_t target) {
   put({0x0f, 0x80U | static_cast<unsigned>(condition)});
   put_word(target - (here() + 4));
-  if (listing_)
-    list(condition == Condition::kIfZero ? "je" : condition == Condition::kIfNotZero ? "jne" : "jbe", {});
+  constexpr const char* kNames[] = {"je", "jne", "jbe", "ja", "js"};
+  if (listing_) list(kNames[static_cast<size_t>(condition) - static_cast<size_t>(Condition::kIfZero)], {});
+  return here();
+}
+
+size_t Assembler::call() {
+  plain("call", {0xe8, 0, 0, 0, 0});
   return here();
 }
 

@@ -60,7 +60,7 @@ struct Legacy {
   bool loads = false;  // The register is the destination.
 };
 
-enum class Condition : uint8_t { kIfZero = 4, kIfNotZero = 5, kIfNotAbove = 6 };
+enum class Condition : uint8_t { kIfZero = 4, kIfNotZero = 5, kIfNotAbove = 6, kIfNegative = 8 };
 
 class Assembler {
  public:
@@ -87,6 +87,8 @@ class Assembler {
   // A jump forwards has no target yet. `land` gives it one, by what `jump` returned.
   size_t jump(Condition condition, size_t target = 0);
   void land(size_t jump);
+  // Of code further on, which `land` marks in the same way.
+  size_t call();
 
  private:
   void put(std::initializer_list<unsigned> bytes);

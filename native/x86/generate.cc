@@ -49,6 +49,7 @@ Generated::Generated(const Program& program, const Steps& steps, size_t vector_b
            reinterpret_cast<const uint8_t*>(constants_.data()),
            lap.items,
            frame_bytes,
+           lap.budget ? lap.budget->offset : 0,
            list_of(ports_.ports),
            list_of(ports_.before),
            list_of(ports_.after)};

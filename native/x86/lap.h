@@ -60,7 +60,8 @@ struct Op {
     kStoreSigns,  // The top bits of `second`'s lanes to `address`
     kAdd,         // `second` to the sums at `address`, by `encoding`. `result` is scratch.
     kCall,        // calls[number]
-    kLoop,        // Up to kAgain. `address` is where the turns are counted.
+    kCount,       // A turn of the loop whose counter is at `address`.
+    kLoop,        // Up to kAgain. A turn costs `number`. With a `length`, its counter is at `address`.
     kAgain,       // If `encoding` finds a bit set in `second`.
     kWhen,        // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
     kEnd,
@@ -107,7 +108,8 @@ class Lap {
   std::vector<Op> ops;
   std::vector<Call> calls;
   std::vector<uint32_t> constants;
-  bool has_near_reads = false;  // They wait as long as a gather does, and in some calls become one.
+  std::optional<Address> budget;  // If there are loops.
+  bool has_near_reads = false;    // They wait as long as a gather does, and in some calls become one.
 
   size_t usual_ops() const { return std::ranges::count(ops, false, &Op::is_rare); }
   bool gathers() const {

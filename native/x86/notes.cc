@@ -3,9 +3,9 @@
 namespace lanewise::x86 {
 namespace {
 
-constexpr const char* kKindNames[] = {"compute", "copy",  "gather",     "position", "locate",
-                                      "assign",  "store", "storeSigns", "add",      "call",
-                                      "loop",    "again", "when",       "end",      "start"};
+constexpr const char* kKindNames[] = {"compute", "copy",       "gather", "position", "locate", "assign",
+                                      "store",   "storeSigns", "add",    "call",     "count",  "loop",
+                                      "again",   "when",       "end",    "start"};
 static_assert(std::size(kKindNames) == Op::kStart + 1);
 
 std::string field(size_t number) { return " " + std::to_string(number); }

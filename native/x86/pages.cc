@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cstring>
 
 namespace lanewise::x86 {
@@ -16,7 +17,6 @@ constinit std::atomic<bool> was_refused = false;
 Pages::Pages(std::span<const uint8_t> code) {
   const size_t size = (code.size() + kPageBytes - 1) / kPageBytes * kPageBytes;
   void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  // Want of memory passes, so only this program does without code.
   if (start == MAP_FAILED) return;
   std::memcpy(start, code.data(), code.size());
   if (mprotect(start, size, PROT_READ | PROT_EXEC) == 0) {
@@ -24,7 +24,8 @@ Pages::Pages(std::span<const uint8_t> code) {
     size_ = size;
     return;
   }
-  was_refused = true;
+  // Want of memory or of mappings passes, so then only this program does without code.
+  if (errno != ENOMEM && errno != EAGAIN) was_refused = true;
   munmap(start, size);
 }
 

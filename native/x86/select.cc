@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "x86/fusions.h"
 #include "x86/lifetimes.h"
@@ -159,16 +160,13 @@ class Selector {
   }
 
   // Ends a loop or starts a region, by whether any lane of `mask` is set.
-  void branch(Op::Kind kind, LaneType type, const Parts& mask, Address counter = {}) {
+  void branch(Op::Kind kind, LaneType type, const Parts& mask) {
     const Encoding test = !lap_.has_masks()       ? packed("vptest", 0x3817)
                           : lanes_ == lap_.full() ? on_masks("kortestw", 0x0f98)
                                                   : on_masks("kortestb", 0x0f98, 0x66);
     const Id any = fold(Opcode::kOr, type, mask);
-    lap_.ops.push_back({.kind = kind,
-                        .encoding = test,
-                        .length = lap_.has_masks() ? 16 : bytes_of(type),
-                        .second = any,
-                        .address = counter});
+    lap_.ops.push_back(
+        {.kind = kind, .encoding = test, .length = lap_.has_masks() ? 16 : bytes_of(type), .second = any});
   }
 
   void assign(const Parts& variable, const Parts& value) {
@@ -381,12 +379,18 @@ class Selector {
       using enum Opcode;
       case kSet: return assign(operand(0), operand(1));
       case kLoop:
-        counters_.push_back(lap_.reserve(4));
-        lap_.ops.push_back({.kind = Op::kLoop, .address = counters_.back()});
+        if (!lap_.budget) lap_.budget = lap_.reserve(sizeof(Budget));
+        loops_.push_back(lap_.ops.size());
+        lap_.ops.push_back({.kind = Op::kLoop, .number = node_->cost});
         return registers_.enter_region();
+      case kCount: {
+        Op& loop = lap_.ops[loops_.back()];
+        if (std::exchange(loop.length, 4) == 0) loop.address = lap_.reserve(4);
+        return lap_.ops.push_back({.kind = Op::kCount, .address = loop.address});
+      }
       case kAgain:
-        branch(Op::kAgain, node_->type, operand(0), counters_.back());
-        counters_.pop_back();
+        branch(Op::kAgain, node_->type, operand(0));
+        loops_.pop_back();
         return registers_.leave_region();
       case kWhen: branch(Op::kWhen, node_->type, operand(0)); return registers_.enter_region();
       default: lap_.ops.push_back({Op::kEnd}); return registers_.leave_region();
@@ -412,7 +416,7 @@ class Selector {
   Registers registers_;
   std::vector<Fusion> fusions_;
   std::vector<size_t> last_needs_;
-  std::vector<Address> counters_;
+  std::vector<size_t> loops_;  // The ops of those that are open.
   size_t narrow_lanes_ = 0;
   const Node* node_ = nullptr;  // The one being selected,
   size_t lanes_ = 0;            // and the items in each of its registers.

@@ -14,6 +14,12 @@ const TEXTS = [arrow.Utf8, arrow.LargeUtf8, arrow.Utf8View].filter(Boolean);
 const formula = ({ x, y, flag, word }, limit) => (x > limit || word < 'b' ? x - y : flag ? y / 4 : NaN);
 const kernel = vectorize(formula);
 
+function withNulls(x, y, flag, word, limit) {
+  if ((x !== null && x > limit) || (word !== null && word < 'b')) return x === null || y === null ? null : x - y;
+  if (x === null || word === null || flag === null) return null;
+  return flag ? (y === null ? null : y / 4) : NaN;
+}
+
 function checkReductions(random, names, call, values) {
   const truth = random.oneIn(2) ? values.map(() => random.pick([true, false, null])) : undefined;
   const options = { mask: truth && columnOf(random, new arrow.Bool(), truth), skipNaN: random.oneIn(2) };
@@ -34,10 +40,7 @@ export function checkFormulas(random, length, expectValues) {
     columns[name] = columnOf(random, type, lists[name]);
   }
   const limit = random.between(-9, 9) / 2;
-  const expected = lists.x.map((_, row) => {
-    const entries = Object.entries(lists).map(([name, list]) => [name, list[row]]);
-    return entries.some(([, value]) => value === null) ? null : formula(Object.fromEntries(entries), limit);
-  });
+  const expected = lists.x.map((_, row) => withNulls(...Object.values(lists).map((list) => list[row]), limit));
   expectValues('vectorize', kernel(columns, limit), expected);
   checkReductions(random, REDUCTIONS, (name, options) => kernel[name](columns, limit, options), expected);
   checkReductions(

@@ -40,7 +40,8 @@ onEveryTier(() => {
     ['uneven batches', inBatches(byDefault, 33_333)],
   ])('a query on what Arrow makes by default, in %s', (_, table) => {
     const formula = ({ city, price, isPaid }, least) => (isPaid && city >= 'city 5' && price > least ? price : -1);
-    const values = orders.map((order) => (order.price === null ? null : formula(order, 20)));
+    const isUnknown = ({ city, price, isPaid }) => isPaid && city >= 'city 5' && price === null;
+    const values = orders.map((order) => (isUnknown(order) ? null : formula(order, 20)));
     const present = values.filter((value) => value !== null);
     const kernel = vectorize(formula);
     expect([...throughIpc(new Table({ x: kernel(table, 20) })).getChild('x')].join()).toBe(values.join());
@@ -94,7 +95,13 @@ test('items of fixed-size lists are components', () => {
   const points = vectorOf([[0, 0], [1, 2], null, [3, null], [5, 6]], type).slice(1);
   const turned = vectorize(([x, y]) => [-y, x, 1], { components: 2, type: 'int8' })(points);
   const rows = [...throughIpc(new Table({ turned })).getChild('turned')].map((row) => row && [...row]);
-  expect(rows).toEqual([[-2, 1, 1], null, null, [-6, 5, 1]]);
+  expect(rows).toEqual([
+    [-2, 1, 1],
+    [null, null, 1],
+    [null, 3, 1],
+    [-6, 5, 1],
+  ]);
+  expect(vectorize(([x, y]) => [y, x], { components: 2 })(points).get(1)).toBe(null);
 });
 
 test.each(['TimestampSecond', 'TimestampMillisecond', 'TimestampMicrosecond', 'TimestampNanosecond'])(

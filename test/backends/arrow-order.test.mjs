@@ -106,18 +106,31 @@ onEveryTier(() => {
     for (const [row, value] of fare.entries()) {
       const key = `${city[row]} ${day[row]?.getTime()}`;
       if (!groups.has(key)) groups.set(key, []);
-      if (kept[row] && value !== null) groups.get(key).push([value, row]);
+      if (kept[row]) groups.get(key).push([value, row]);
     }
-    const each = (reduce) => Array.from(groups.values(), (rows) => (rows.length > 0 ? reduce(rows) : null));
+    const ifAny = (rows, reduce) => (rows.length > 0 ? reduce(rows) : null);
+    const ofFares = (rows, reduce) =>
+      ifAny(
+        rows.filter(([x]) => x !== null),
+        reduce,
+      );
 
     const options = { by: groupBy(throughIpc(table), ['city', 'day']), mask: vectorOf(kept) };
     const totals = vectorize((x) => [x, 1, x > 100]).sum(vectorOf(fare), options);
     expect(groups.size).toBeGreaterThan(256);
     expect(columnOf(throughIpc(new arrow.Table({ totals })), 'totals')).toEqual(
-      each((rows) => [rows.reduce((all, [x]) => all + x, 0), rows.length, rows.filter(([x]) => x > 100).length]),
+      Array.from(groups.values(), (rows) =>
+        ifAny(rows, () => [
+          ofFares(rows, (fares) => fares.reduce((all, [x]) => all + x, 0)),
+          rows.length,
+          ofFares(rows, (fares) => fares.filter(([x]) => x > 100).length),
+        ]),
+      ),
     );
     expect(valuesOf(vectorize(({ fare }) => fare).argmax(table, options))).toEqual(
-      each((rows) => rows.reduce((best, next) => (next[0] > best[0] ? next : best))[1]),
+      Array.from(groups.values(), (rows) =>
+        ofFares(rows, (fares) => fares.reduce((best, next) => (next[0] > best[0] ? next : best))[1]),
+      ),
     );
   });
 

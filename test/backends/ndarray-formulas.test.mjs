@@ -64,7 +64,7 @@ function checkReduction(random, label, reduce, values, shape, isBig = false) {
 }
 
 const formula = (x, { y }, gain) => (x > y ? gain * x : y - x);
-const kernel = vectorize(formula, { type: 'float32' });
+const kernel = vectorize(formula);
 /** Past a tile, with long and short axes in each place. */
 const LARGE = [
   [300, 130],
@@ -168,8 +168,8 @@ test('components lie along the last axis, whatever its stride', () => {
   ];
   expect(swap(padded)).toMatchObject({ data: Int32Array.of(4, 2, 7, 5), shape: [2, 2] });
   expect(swap(planar).data).toEqual(Int32Array.of(4, 0, 5, 1));
-  expect(swap(matrix, { out: ndarray(new Int8Array(4), [2, 2]).transpose(1, 0) }).data).toEqual(
-    Int8Array.of(2, 5, 0, 3),
+  expect(swap(matrix, { out: ndarray(new Int32Array(4), [2, 2]).transpose(1, 0) }).data).toEqual(
+    Int32Array.of(2, 5, 0, 3),
   );
   expect(vectorize(([a, b, c]) => a * b + c, { components: 3 }).sum(matrix)).toBe(19);
 });

@@ -92,9 +92,11 @@ describe.each(Object.entries(TOOLS))('after %s', (_, tool) => {
       );
   });
 
-  test('a default value is still refused as one', async () => {
-    for (const formula of await builtBy(tool, ['(v, k = 2) => v * k', '(v = 1) => v', '({ v = 1 }) => v']))
-      expect(thrownBy(() => vectorize(formula))).toContain('a formula has no default values');
+  test('a default value serves for undefined alone, or the error blames the build', async () => {
+    const [formula] = await builtBy(tool, ['(v, k = 2) => v * k']);
+    const act = () => [undefined, 0, 3].map((k) => vectorize(formula)(Int8Array.of(5), k)[0]);
+    if (`${formula}`.includes('arguments')) expect(act).toThrow('raise its target');
+    else expect(act()).toEqual([10, 0, 15]);
   });
 });
 

@@ -34,12 +34,10 @@ test('text, a method, and patterns as TypeScript writes them for ES5', () => {
 describe('results', () => {
   const pair = Int16Array.of(3, -4);
 
-  test('have the type of out, else of the option, else their own', () => {
-    const kernel = vectorize((v) => v * 100.5, { type: 'float32' });
-    expect([kernel(pair), kernel(pair, { out: Buffer.alloc(2) })]).toEqual([
-      Float32Array.of(301.5, -402),
-      Buffer.of(45, 110),
-    ]);
+  test('have the type of the option, else of out, else their own', () => {
+    const formula = (v) => v * 100.5;
+    expect(vectorize(formula, { type: 'float32' })(pair)).toEqual(Float32Array.of(301.5, -402));
+    expect(vectorize(formula)(pair, { out: Buffer.alloc(2) })).toEqual(Buffer.of(45, 110));
     expect(vectorize((v) => v)(pair)).toEqual(Float64Array.of(3, -4));
     expect(vectorize((v, least) => (v > least ? v : 0))(BigUint64Array.of(2n ** 63n, 1n), 5n)).toEqual(
       BigUint64Array.of(2n ** 63n, 0n),
@@ -50,7 +48,18 @@ describe('results', () => {
     const brighten = vectorize((v) => [v * 100.5, 10.5], { type: 'uint8clamped', planar: true });
     for (const out of [Buffer.alloc(4), new Uint8Array(4), [Buffer.alloc(2), new Uint8ClampedArray(2)]])
       expect([brighten(pair, { out })].flat().flatMap((bytes) => [...bytes])).toEqual([255, 0, 10, 10]);
-    expect([...brighten(pair, { out: new Int8Array(4) })]).toEqual([45, 110, 10, 10]);
+    expect([...brighten(pair, { out: new Int8Array(4) })]).toEqual([-1, 0, 10, 10]);
+  });
+
+  test.each([
+    ['int16', Buffer.alloc(2), 'an Int16Array'],
+    ['float32', new Float64Array(2), 'a Float32Array'],
+    ['uint8', new Uint8ClampedArray(2), 'a Uint8Array'],
+    ['float16', new Int16Array(2), 'a Uint16Array'],
+    ['uint8clamped', new Uint16Array(2), 'a Uint8ClampedArray'],
+  ])('of the type %s refuse an out of another, and leave it alone', (type, out, wanted) => {
+    expect(() => vectorize((v) => v, { type })(pair, { out })).toThrow(`out must be ${wanted}`);
+    expect([...out]).toEqual([0, 0]);
   });
 
   test('that are booleans make a mask, unless a type is asked for', () => {

@@ -108,13 +108,36 @@ onEveryTier(() => {
   });
 });
 
+const PAST_THE_LIMIT = /^RangeError.*ERR_LANEWISE_LOOP_LIMIT.*more than 16777216 times/;
+
 test('a loop may turn 2²⁴ times, and no more, even if nothing uses it', () => {
-  const [counting, idle] = ['let i = 0; while (i < n) i++; return i;', 'while (n) {} return 1;'].map((body) =>
+  const [counting, idle] = ['let i = 0; while (i * i < n * n) i++; return i;', 'while (n) {} return 1;'].map((body) =>
     vectorize(`(n) => { ${body} }`),
   );
   expect([...counting(Int32Array.of(2 ** 24, 3))]).toEqual([2 ** 24, 3]);
   for (const act of [() => counting(Int32Array.of(2 ** 24 + 1)), () => idle.sum(Int8Array.of(0, 1))])
-    expect(thrownBy(act)).toMatch(/^RangeError.*ERR_LANEWISE_LOOP_LIMIT.*more than 16777216 times/);
+    expect(thrownBy(act)).toMatch(PAST_THE_LIMIT);
+});
+
+test.each([
+  'for (let i = 0; i < n; i++) turns++;',
+  'for (let i = 2 * n; i >= 1; i -= 2) turns++;',
+  'while (turns < n && turns !== -1) turns++;',
+])('the limit spares %s', (loop) => {
+  const kernel = vectorize(`(n) => { let turns = 0; ${loop} return turns; }`);
+  expect([...kernel(Float64Array.of(2 ** 24 + 5, 3))]).toEqual([2 ** 24 + 5, 3]);
+});
+
+test.each([
+  ['for (let i = 0; i < n; i++) turns++;', Infinity],
+  ['for (let i = n; i < n + 4; i++) turns++;', 2 ** 53],
+  ['for (let i = 0; i < 9; i += n) turns++;', 0],
+  ['for (let i = 0; i < 9; i += n) turns++;', -1],
+  ['for (let i = 0; i !== n; i++) turns++;', 0.5],
+  ['for (let i = 0; i < n; i++) n++;', 1],
+])('the limit still ends %s for %d', (loop, n) => {
+  const kernel = vectorize(`(n) => { let turns = 0; ${loop} return turns; }`);
+  expect(thrownBy(() => kernel(Float64Array.of(n)))).toMatch(PAST_THE_LIMIT);
 });
 
 test('64-bit integers are read with ??, and carried through loops', () => {

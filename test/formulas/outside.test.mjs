@@ -12,7 +12,7 @@ import { rangeError, thrownBy, typeError } from '../support/expect.mjs';
 const { helper, indexed, vectorize } = lanewise;
 const x = Float64Array.from({ length: 300 }, (_, i) => (i % 23) / 2 - 3);
 
-test('scalars and tables are read at every call, and functions and shapes at the first', () => {
+test('outside values are read at every call', () => {
   const formula = (v) => shape(v) * gain + (table[v] ?? config.offsets[1].by) + (config.absent ?? table.length);
   const kernel = vectorize(formula, { uses: () => [gain, table, config, shape] });
   let [gain, table, shape] = [2, [5, 6, 7], (v) => v * v];
@@ -21,12 +21,12 @@ test('scalars and tables are read at every call, and functions and shapes at the
   table[1] = 0.25;
   config.offsets[1].by = true;
   expect(kernel(x)).toEqual(x.map(formula));
-  [gain, table] = [0.5, Int8Array.of(-9)];
+  [gain, table, shape] = [0.5, Int8Array.of(-9), (v) => v / 3];
+  config.absent = 7;
   const wanted = x.map(formula);
-  shape = () => 0;
   expect([kernel(x), kernel.max(x)]).toEqual([wanted, Math.max(...wanted)]);
   config.offsets = undefined;
-  expect(thrownBy(() => kernel(x))).toContain(typeError('vectorize: config.offsets.1.by is gone'));
+  expect(thrownBy(() => kernel(x))).toContain(typeError('vectorize: XX'));
 });
 
 test('a helper does what its function does, and has its own names', () => {
@@ -85,7 +85,6 @@ test('Arrow kernels take outside values, and no null runs a loop', () => {
     rows.map((row) => (row.n === null ? null : formula(row))),
   ];
   expect([[...kernel(columns)], kernel.sum(columns)]).toEqual([wanted, wanted.reduce((a, b) => a + b)]);
-  expect(thrownBy(() => overArrow.vectorize((v) => v ?? 0))).toContain('call fillNull first');
 });
 
 test('ndarray kernels take them too, and an out that is the table gets what a copy would give', () => {

@@ -36,6 +36,7 @@ test('parsing turns variables and branches into choices, and drops what is unuse
       ? `(${term.operator} ${term.args.map(show).join(' ')})`
       : (term.value ?? `$${term.source}`);
   const { results, terms } = parseFormula(
+    'vectorize',
     '(a, b) => { let c = a, d = a / b; if (a < 0) return 0; if (b) c += b; return c; }',
   );
   expect(results.map(show)).toEqual(['(?: (< $0 0) 0 (?: $1 (+ $0 $1) $0))']);

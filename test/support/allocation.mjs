@@ -30,7 +30,7 @@ function functionsIn(listing) {
       const [text, end] = line.split('\t');
       const [spelled, ...operands] = text.split(' ');
       const [name, length] = spelled.replace('{z}', '').split('/');
-      const target = name[0] === 'j' ? Number(end) + code.readInt32LE(end - 4) : undefined;
+      const target = name[0] === 'j' || text === 'call' ? Number(end) + code.readInt32LE(end - 4) : undefined;
       const places = operands.filter((operand) => !/^-?\d/.test(operand));
       const instruction = { text, name, length: Number(length), places, target, op, displacements, startsLap };
       current.byStart.set(start, current.instructions.push(instruction) - 1);
@@ -181,9 +181,26 @@ class Checker {
 
   call({ op, places: [callee] }) {
     this.resolve(callee);
-    for (const [i, address] of op.addresses.entries()) this.demandIn(ARGUMENTS[i], `&${address}`);
+    for (const [i, address] of op?.addresses.entries() ?? []) this.demandIn(ARGUMENTS[i], `&${address}`);
     for (const location of this.state.keys())
       if (/^[vk]\d/.test(location) || VOLATILE.includes(location)) this.state.delete(location);
+  }
+
+  /** Runs the routine that asks for a new budget, which starts at `first`. It saves and restores even idle registers. */
+  ask(first) {
+    const pushed = [];
+    for (const instruction of this.instructions.slice(first)) {
+      const {
+        name,
+        places: [to, from],
+      } = instruction;
+      this.now = instruction;
+      if (name === 'ret') return this.demand(pushed.length === 0, 'the stack has changed');
+      if (name === 'push') pushed.push(this.contentsOf(to));
+      else if (name === 'pop') this.state.set(to, pushed.pop());
+      else if (MOVE.test(name)) this.state.set(this.resolve(to), this.state.get(this.resolve(from)) ?? NOTHING);
+      else this.step(instruction);
+    }
   }
 
   /** What a general register holds once it is loaded from `address`. */
@@ -216,6 +233,7 @@ class Checker {
       this.forget((each) => each === op.first);
     const isOwn = op?.instructions.at(-1) === instruction && (op.kind === 'compute' || op.kind === 'store');
     if (MOVE.test(name) && !isOwn) this.move(instruction);
+    else if (name === 'call' && places.length === 0) this.ask(this.byStart.get(instruction.target));
     else if (name === 'call') this.call(instruction);
     else if (/^[vk]/.test(name) && places.length > 0) this.vector(instruction);
     else this.scalar(instruction);
@@ -230,6 +248,10 @@ class Checker {
       ['r4', ['stack']],
     ]);
     const [arrivals, pending] = [new Map([[0, entry]]), new Set([0])];
+    // After the routine, `jne` goes back into the loop, and so the `je` that follows is always taken.
+    const isEnd = (next) =>
+      instructions[next - 1].name === 'ret' ||
+      (instructions[next - 1].name === 'je' && instructions[next - 3].text === 'call');
     const arrive = (at) => {
       const known = arrivals.get(at);
       if (!known) return pending.add(at) && arrivals.set(at, new Map(this.state));
@@ -245,9 +267,9 @@ class Checker {
       do {
         const instruction = instructions[at++];
         this.step(instruction);
-        if (instruction.target !== undefined) arrive(byStart.get(instruction.target));
-      } while (this.now.name !== 'ret' && !targets.has(at));
-      if (this.now.name !== 'ret') arrive(at);
+        if (instruction.name[0] === 'j') arrive(byStart.get(instruction.target));
+      } while (!isEnd(at) && !targets.has(at));
+      if (!isEnd(at)) arrive(at);
     }
   }
 }

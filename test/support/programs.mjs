@@ -110,6 +110,7 @@ class Twins {
     const { op } = this;
     const [turns, going] = [this.declare([op.f64(0), '0']), op('variable', 'm64', outer)];
     op('loop', 'm32');
+    op('count', 'm32');
     this.lines.push('do {');
     const active = op('get', 'm64', going);
     this.block(active, depth);

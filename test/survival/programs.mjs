@@ -2,6 +2,7 @@
 // refused, or stay within its arrays.
 
 import assert from 'node:assert/strict';
+import { createContext, Script } from 'node:vm';
 import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
 import { checkListing } from '../support/allocation.mjs';
@@ -58,7 +59,7 @@ const WORDS = [
   () => -1,
   () => random.word(),
 ];
-/** With a higher limit on its turns, a loop that never ends would only take longer. */
+/** With a higher limit on its turns, a loop that never ends would only take longer. One that counts none needs a timeout. */
 const MAX_TURNS_AT = 5;
 
 function mutated(words) {
@@ -81,17 +82,32 @@ function handleOf(words) {
   }
 }
 
+const hasLoop = (listing) => listing === '' || listing.includes('; op loop');
+const [context, script] = [createContext({}), new Script('run()')];
+
+function withinTimeout(run) {
+  try {
+    return script.runInContext(Object.assign(context, { run }), { timeout: 20 });
+  } catch (error) {
+    assert.equal(error.code, 'ERR_SCRIPT_EXECUTION_TIMEOUT');
+    return undefined;
+  }
+}
+
 const ROUNDS = 60_000;
 let runs = 0;
 for (let round = 0; round < ROUNDS; round++) {
   const [kernel, items, words, rest] = random.pick(calls);
   const program = handleOf(mutated(words));
   if (program === 0) continue;
-  checkListing(original.inspect(program, random.pick([32, 64])));
+  const listing = original.inspect(program, random.pick([32, 64]));
+  checkListing(listing);
   lanewise.configure({ ...random.pick(ENGINES), threads: 2 });
   addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
   const memory = new Memory(random);
-  runs += kernel(items, ...[program, ...rest].map((arg) => memory.place(arg))) === 0;
+  const args = [program, ...rest].map((arg) => memory.place(arg));
+  const run = () => kernel(items, ...args);
+  runs += (hasLoop(listing) ? withinTimeout(run) : run()) === 0;
   assert.ok(memory.isIntact, `round ${round} wrote outside its views`);
 }
 assert.ok(runs > ROUNDS / 20 && runs < ROUNDS - ROUNDS / 10, `${runs} programs ran`);

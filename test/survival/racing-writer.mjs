@@ -91,9 +91,11 @@ for (let round = 0; round < 600; round++) {
   const memory = new Memory(random);
   const [ones, counts] = [memory.place(new Float64Array(N).fill(1)), memory.place(new Uint32Array(2))];
   const keys = random.pick([mask, wide, narrow, doubles]);
-  assert.ok(sum(bincount(keys, { groups: 2, out: counts })) <= N);
-  assert.ok(sum(sum(ones, { by: keys, groups: 2 })) <= N);
-  assert.ok(max(ones, { by: keys, groups: 2 }).every((value) => value === 1 || value === -Infinity));
+  const options = { groups: 2, mode: random.pick(['raise', 'skip']) };
+  assert.ok(sum(unlessRefused(() => bincount(keys, { ...options, out: counts }))) <= N);
+  assert.ok(sum(unlessRefused(() => sum(ones, { by: keys, ...options }))) <= N);
+  const greatest = unlessRefused(() => max(ones, { by: keys, ...options }));
+  assert.ok(greatest.every((value) => value === 1 || value === -Infinity));
   const { values, indices } = factorize(keys);
   assert.ok(indices.every((index) => index < values.length));
   assert.ok(argsort(keys).every((position) => position < N));

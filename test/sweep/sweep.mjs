@@ -32,8 +32,8 @@ export function sweep(name, tiers, thinning = 1) {
     for (const length of [...thinned([...SHORT_LENGTHS, ...EDGE_LENGTHS], thinning * extra), ...long]) {
       const random = new Random(Math.imul(SEED, 0x1000193) + 7919 * typeIndex + 104729 * length);
       const trial = makeTrial(random, Type, length);
-      // Half of the trials take the paths that only huge arrays would.
-      if (random.oneIn(2)) addon.setThresholds(random.pick([0, 0, undefined]), random.pick([0, 1000, undefined]));
+      // Half of the trials take the paths that only huge arrays and long loops would.
+      if (random.oneIn(2)) addon.setThresholds(random.pick([0, 0, undefined]), random.pick([0, 1000, undefined]), 50);
       for (const { tier, jit } of engines) {
         const where = `${name} on ${tier}, jit ${jit}, ${Type.name}, length ${length}, SEED=${SEED}`;
         if (process.env.VERBOSE) writeSync(1, `${where}\n`);

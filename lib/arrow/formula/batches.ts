@@ -3,93 +3,124 @@
 import type { Data, DataType, Vector } from 'apache-arrow';
 import type { Columns } from '../../../binding';
 import { typeError } from '../../errors';
-import type { Compiled, CompiledGrouping, CompiledReduction } from '../../formula/compile';
+import { tablesAmong } from '../../formula/fixed';
+import type { Input } from '../../formula/lower/inputs';
+import type { Program } from '../../formula/run';
 import type { Variants } from '../../formula/variants';
-import { A, B } from '../../kernels/logic';
 import type { Definition } from '../../kernels/vectorize/definition';
 import type { Bitmask } from '../../types';
-import { combine, constantBits } from '../layout/bits';
-import { bitsOf, validityOf } from '../layout/chunks';
-import { batchesOf, decoded, isVector, readCondition, requireSameLengths } from '../vectors';
-import { addColumn, type Reading } from './columns';
+import { constantBits } from '../layout/bits';
+import { truthOf } from '../layout/chunks';
+import { batchesOf, isVector, readCondition, requireSameLengths } from '../vectors';
+import { columnOf, type Reading } from './columns';
 import type { CheckedArgument } from './operands';
-import { type Plan, planFor } from './plan';
-
-interface Programs extends Plan {
-  storer?: Variants<Compiled>;
-  readonly reducers: Map<number, Variants<CompiledReduction>>;
-  readonly groupers: Map<number, Variants<CompiledGrouping>>;
-}
+import { type Feed, type Part, type Plan, planFor } from './plan';
 
 export interface Batch {
   readonly items: number;
-  readonly inputs: Columns;
-  /** A row counts if all of these are true for it. */
-  readonly masks: Bitmask[];
+  /** By feed of the plan. A scalar has an empty one. */
+  readonly columns: readonly Columns[];
+  /** The rows that the option `mask` lets count. */
+  readonly mask: Bitmask | undefined;
 }
 
-export interface Job {
-  readonly programs: Programs;
-  readonly scalars: readonly unknown[];
-  readonly batches: readonly Batch[];
-  /** The type of an operand, whose copy of the library a result is built from. */
-  readonly model: DataType;
+/** A program with its scalars set, and what else its calls take. */
+export interface Bound<P> {
+  readonly program: P;
+  readonly tables: Columns;
+  inputsOf(batch: Batch): Columns;
 }
 
-/** Gives the batches' masks as one each, in memory that the next call reuses. */
-export function maskJoiner(batches: readonly Batch[]): (batch: Batch) => Bitmask {
-  const longest = batches.reduce((most, { items, masks }) => (masks.length === 1 ? most : Math.max(most, items)), 0);
-  const [ones, scratch] = [constantBits(longest, true).bits, constantBits(longest, false).bits];
-  return ({ items: length, masks }) =>
-    masks.length === 0
-      ? { bits: ones, offset: 0, length }
-      : masks.reduce((all, next) => combine(A & B, all, next, { bits: scratch, offset: 0, length }));
+/** The programs of each part, by what they are for. */
+const PROGRAMS = new WeakMap<Part, Map<string, Variants<Program>>>();
+
+export class Job {
+  constructor(
+    readonly fn: string,
+    readonly definition: Definition,
+    readonly plan: Plan,
+    /** By feed of the plan. */
+    readonly values: readonly unknown[],
+    readonly batches: readonly Batch[],
+    /** The type of an operand, whose copy of the library a result is built from. */
+    readonly model: DataType,
+  ) {}
+
+  /** `compile` runs once for each part and `purpose`. `scalars` are those of any inputs that it adds. */
+  bind<P extends Program>(
+    part: Part,
+    purpose: string,
+    compile: (definition: Definition, inputs: Input[]) => Variants<P>,
+    scalars: readonly unknown[] = [],
+  ): Bound<P> {
+    const { formula, feeds } = part;
+    const programs = PROGRAMS.get(part) ?? new Map<string, Variants<Program>>();
+    const shape = { components: formula.results.length, isPlanar: false };
+    const variants =
+      programs.get(purpose) ??
+      compile(
+        { ...this.definition, formula, shape },
+        feeds.map(({ input }) => input),
+      );
+    PROGRAMS.set(part, programs.set(purpose, variants));
+    const positions = feeds.map((feed) => this.plan.feeds.indexOf(feed));
+    const values = positions.map((position) => this.values[position]);
+    return {
+      program: variants.programFor([...values, ...scalars]) as P,
+      tables: tablesAmong(values),
+      inputsOf({ columns }) {
+        const inputs: Columns = [];
+        for (const position of positions) inputs.push(...columns[position]);
+        return inputs;
+      },
+    };
+  }
 }
 
-/** A formula, with its programs for each mix of Arrow's types. */
+/** `rows` is the mask, or without one any operand. */
+function batchesFor(
+  fn: string,
+  feeds: readonly Feed[],
+  values: readonly unknown[],
+  rows: Pick<Vector, 'data'>,
+  isMasked: boolean,
+): Batch[] {
+  const vectors = [...new Set(values.filter(isVector))];
+  const positions = values.map((value) => vectors.indexOf(value as Vector));
+  const lists = batchesOf(vectors.length > 0 && !isMasked ? vectors : [...vectors, rows]);
+  let allOnes: Uint8Array | undefined;
+  const ones = (): Uint8Array =>
+    (allOnes ??= constantBits(
+      lists.reduce((most, [{ length }]) => Math.max(most, length), 0),
+      true,
+    ).bits);
+  return lists.map((chunks) => ({
+    items: chunks[0].length,
+    columns: feeds.map(({ aspect, input }, i) =>
+      positions[i] < 0 ? [] : columnOf(fn, chunks[positions[i]], aspect, input, ones),
+    ),
+    mask: isMasked ? truthOf(chunks.at(-1) as Data) : undefined,
+  }));
+}
+
+/** A formula, with its plans for each mix of Arrow's types. */
 export class Planner {
-  readonly #programs = new Map<string, Programs>();
+  readonly #plans = new Map<string, Plan>();
 
   constructor(readonly definition: Definition) {}
-
-  #programsFor(fn: string, operands: readonly CheckedArgument[], reading: Reading): Programs {
-    const key = `${reading} ${operands.map(({ kind }) => kind)}`;
-    const programs: Programs = this.#programs.get(key) ?? {
-      ...planFor(fn, this.definition, operands, reading),
-      reducers: new Map(),
-      groupers: new Map(),
-    };
-    this.#programs.set(key, programs);
-    return programs;
-  }
 
   jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown): Job {
     const named = operands.flatMap(({ name, value }): [string, Vector][] => (isVector(value) ? [[name, value]] : []));
     if (named.length === 0)
       throw typeError(fn, 'at least one argument that the formula names must be a Vector, but all are scalars');
-    const conditions = mask === undefined ? [] : [readCondition(fn, 'mask', mask)];
-    requireSameLengths(fn, [...named, ...conditions.map((condition) => ['mask', condition] as const)]);
+    const condition = mask === undefined ? undefined : readCondition(fn, 'mask', mask);
+    requireSameLengths(fn, condition ? [...named, ['mask', condition]] : named);
 
-    const programs = this.#programsFor(fn, operands, reading);
-    const { feeds } = programs;
-    const values = feeds.map((feed) => feed.valueFrom(fn, operands));
-    const inputs = feeds.flatMap(({ input }, i) => (isVector(values[i]) ? [input] : []));
-    const parents = new Set(feeds.flatMap(({ sources }) => sources.flatMap((source) => operands[source].parents)));
-    const vectors = [...values.filter(isVector), ...parents, ...conditions];
-    const isAllNull = values.includes(null);
-
-    const batches = batchesOf(vectors.length > 0 ? vectors : [named[0][1]]).map((chunks): Batch => {
-      const batch: Batch = { items: chunks[0].length, inputs: [], masks: [] };
-      for (let i = 0; i < vectors.length; i++) {
-        const validity =
-          i < inputs.length ? addColumn(batch.inputs, decoded(fn, chunks[i]), inputs[i]) : validityOf(chunks[i]);
-        if (validity) batch.masks.push(validity);
-      }
-      if (mask !== undefined) batch.masks.push(bitsOf(chunks.at(-1) as Data));
-      if (isAllNull) batch.masks.push(constantBits(batch.items, false));
-      return batch;
-    });
-    const scalars = values.map((value, i) => (value === null ? feeds[i].input === 'number' && NaN : value));
-    return { programs, scalars, batches, model: named[0][1].type };
+    const key = `${reading} ${operands.map(({ kind }) => kind)}`;
+    const plan = this.#plans.get(key) ?? planFor(fn, this.definition, operands, reading);
+    this.#plans.set(key, plan);
+    const values = plan.feeds.map((feed) => feed.valueFrom(fn, operands));
+    const batches = batchesFor(fn, plan.feeds, values, condition ?? named[0][1], condition !== undefined);
+    return new Job(fn, this.definition, plan, values, batches, named[0][1].type);
   }
 }

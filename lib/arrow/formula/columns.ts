@@ -1,21 +1,19 @@
 // How a formula reads the rows of each type: as the number or boolean that `vector.get` gives, and a decimal as a float.
 
-import type { Data, DataType, Decimal, FixedSizeList } from 'apache-arrow';
+import type { Data, DataType, Decimal, FixedSizeList, Vector } from 'apache-arrow';
 import type { Columns } from '../../../binding';
 import { STORED, type Stored, storedIn } from '../../elements/stored';
 import { type ClassName, typeOfClass } from '../../elements/types';
 import { type Input, isArray } from '../../formula/lower/inputs';
-import { compare } from '../../kernels/compare';
 import { parser } from '../../kernels/internal/compiler';
-import { reduceRows } from '../../kernels/internal/strided';
 import { unpackMask } from '../../kernels/logic';
 import { doublesOf } from '../decimals';
-import { bothValid, type Validity } from '../layout/bits';
-import { validityOf } from '../layout/chunks';
+import { presenceOf, validityOf } from '../layout/chunks';
 import { unpadded } from '../layout/gather';
 import { arrow } from '../layout/library';
 import { decoderFor } from '../milliseconds';
 import { isInstant } from '../time';
+import { decoded } from '../vectors';
 
 const { Type } = arrow;
 
@@ -29,7 +27,7 @@ function instantInput(instant: DataType, reading: Reading): Input {
   if (reading === 'ticks')
     return { type: instant.ArrayType === Int32Array ? STORED.int32 : STORED.int64, components: 1 };
   const { type, components, text } = decoderFor(instant, reading === 'order');
-  return { type, components, decoder: parser().parseFormula(text) };
+  return { type, components, decoder: parser().parseFormula('vectorize', text) };
 }
 
 function storedOf(type: DataType): Stored | undefined {
@@ -40,9 +38,9 @@ function storedOf(type: DataType): Stored | undefined {
     : storedIn(className, typeOfClass(className));
 }
 
-/** Undefined for a type that no formula reads. A column of nothing but nulls is bits, none of which is valid. */
+/** Undefined for a type that no formula reads. */
 export function inputFor(type: DataType, reading: Reading): Input | undefined {
-  if (type.typeId === Type.Bool || type.typeId === Type.Null) return 'bits';
+  if (type.typeId === Type.Bool) return 'bits';
   if (isInstant(type)) return instantInput(type, reading);
   if (type.typeId === Type.Decimal) return { type: STORED.float64, components: 1 };
   const isList = type.typeId === Type.FixedSizeList;
@@ -50,25 +48,36 @@ export function inputFor(type: DataType, reading: Reading): Input | undefined {
   return stored && { type: stored, components: isList ? (type as FixedSizeList).listSize : 1 };
 }
 
-/** A list counts as null if one of its items is. */
-function validityOfItems(items: Data, rows: number, size: number): Validity {
-  const validity = validityOf(items);
-  if (!validity) return undefined;
-  const areWhole = new Uint8Array(rows);
-  reduceRows('all', unpackMask({ ...validity, length: rows * size }), areWhole);
-  return compare(areWhole, '!=', 0);
+/** The chunks of a vector and of its dictionaries. */
+function chunksWithin({ data }: Vector): Data[] {
+  const dictionaries = new Set(data.flatMap(({ dictionary }) => dictionary ?? []));
+  return dictionaries.size === 0 ? (data as Data[]) : [...data, ...[...dictionaries].flatMap(chunksWithin)];
 }
 
-/** Adds a chunk to the columns of a call, and returns its validity. */
-export function addColumn(columns: Columns, data: Data, input: Input): Validity {
-  const validity = validityOf(data);
-  if (!isArray(input)) {
-    if (data.typeId === Type.Null) columns.push((validity as NonNullable<Validity>).bits, 0);
-    else columns.push(data.values, -data.offset);
-    return validity;
+export const hasNulls = (vector: Vector): boolean => chunksWithin(vector).some(validityOf);
+
+/** Of a vector of lists. */
+export const itemsHaveNulls = (vector: Vector): boolean =>
+  chunksWithin(vector).some(({ children: [items] }) => items && validityOf(items));
+
+/** A chunk's values, a bit for each row that is not null, or a byte for each item that is not. */
+export type Aspect = 'values' | 'validity' | 'itemValidity';
+
+/** As the addon takes it. `ones` has a true bit for each row. */
+export function columnOf(fn: string, chunk: Data, aspect: Aspect, input: Input, ones: () => Uint8Array): Columns {
+  if (aspect === 'validity') {
+    const validity = validityOf(chunk.dictionary && hasNulls(chunk.dictionary) ? decoded(fn, chunk) : chunk);
+    return validity ? [validity.bits, -validity.offset] : [ones(), 0];
   }
-  const items = data.typeId === Type.FixedSizeList ? unpadded(data.children[0]) : undefined;
-  const values = data.typeId === Type.Decimal ? doublesOf(data as Data<Decimal>) : (items ?? data).values;
-  columns.push(values, input.components * input.type.width);
-  return items ? bothValid(validity, validityOfItems(items, data.length, input.components)) : validity;
+  const data = decoded(fn, chunk);
+  if (!isArray(input)) return [data.values, -data.offset];
+  const items = data.typeId === Type.FixedSizeList ? unpadded(data.children[0]) : data;
+  if (aspect === 'itemValidity') {
+    const bytes = unpackMask({ ...presenceOf(items), length: data.length * input.components });
+    return [bytes, input.components];
+  }
+  return [
+    data.typeId === Type.Decimal ? doublesOf(data as Data<Decimal>) : items.values,
+    input.components * input.type.width,
+  ];
 }

@@ -13,6 +13,7 @@ import { familyOf } from '../families';
 import { admit, arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
 import { columnIndex, filledChunks, isTable, isVector, readVector, requireOneType, vectorOrEmpty } from '../vectors';
+import { hasNulls, itemsHaveNulls } from './columns';
 
 export interface CheckedArgument {
   readonly name: string;
@@ -20,22 +21,38 @@ export interface CheckedArgument {
   /** Tells those that need different programs apart. */
   readonly kind: string;
   readonly isText: boolean;
-  /** The structs that it is a field of, whose nulls are its own. */
-  readonly parents: readonly Vector[];
+  /** Those that have nulls, of the vector and of the structs that it is a field of. */
+  readonly nullables: readonly Nested[];
+  readonly hasNullItems?: boolean;
 }
 
-export function operandOf(fn: string, name: string, given: unknown, parents: readonly Vector[] = []): CheckedArgument {
+/** A vector, and the number of keys that lead to it. */
+interface Nested {
+  readonly vector: Vector;
+  readonly depth: number;
+}
+
+/** `parents` are the structs that it is a field of, and `depth` counts its own keys. */
+export function operandOf(
+  fn: string,
+  name: string,
+  given: unknown,
+  parents: readonly Nested[] = [],
+  depth = 0,
+): CheckedArgument {
   if (isVector(given)) {
     requireOneType(fn, name, readVector(fn, name, given).type, given.data);
     const type = valueTypeOf(given.type);
-    const kind = `${type} ${(type as { bitWidth?: number }).bitWidth}`;
-    return { name, value: given, kind, isText: familyOf(type) === 'text', parents };
+    const nullables = [...parents, { vector: given, depth }].filter(({ vector }) => hasNulls(vector));
+    const hasNullItems = arrow.DataType.isFixedSizeList(type) && itemsHaveNulls(given);
+    const kind = `${type} ${(type as { bitWidth?: number }).bitWidth} ${nullables.map((each) => each.depth).join('/')} ${hasNullItems}`;
+    return { name, value: given, kind, isText: familyOf(type) === 'text', nullables, hasNullItems };
   }
-  if (given instanceof Fixed) return { name, value: given, kind: given.key, isText: false, parents };
-  if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, parents };
+  if (given instanceof Fixed) return { name, value: given, kind: given.key, isText: false, nullables: [] };
+  if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, nullables: [] };
   const value = given as CheckedArgument['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);
-  if (kind) return { name, value, kind, isText: kind === 'string', parents };
+  if (kind) return { name, value, kind, isText: kind === 'string', nullables: [] };
   if (isTable(given)) throw typeError(fn, `${name} is a table; name its columns, as in ({ price }) => 2 * price`);
   throw wrongKind(fn, name, 'an Arrow Vector or a scalar', given);
 }
@@ -68,11 +85,13 @@ export function readOperand(
     const isArrowScalar = role === 'scalar' && (given === null || typeof given === 'string' || isDate(given));
     return operandOf(fn, name, isArrowScalar ? given : readFixed(fn, source, given));
   }
-  const parents: Vector[] = [];
+  const parents: Nested[] = [];
   let value = args[parameter];
   for (const [i, key] of keys.entries()) {
-    if (isVector(value)) parents.push(value);
+    if (isVector(value)) parents.push({ vector: value, depth: i });
     value = fieldOf(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, key);
   }
-  return operandOf(fn, name, readFixed(fn, source, value), parents);
+  if (role !== 'presence') return operandOf(fn, name, readFixed(fn, source, value), parents, keys.length);
+  const operand = operandOf(fn, name, isVector(value) || value === null ? value : true, parents, keys.length);
+  return { ...operand, isText: false };
 }

@@ -1,10 +1,19 @@
 // A formula as a program can run it on one mix of Arrow's types. A comparison that it cannot make, as of strings,
 // becomes an input of bits.
 
-import type { DataType, FixedSizeList } from 'apache-arrow';
+import type { DataType, FixedSizeList, Vector } from 'apache-arrow';
+import { STORED } from '../../elements/stored';
 import { typeError } from '../../errors';
 import { Fixed } from '../../formula/fixed';
-import { badFormula, type Formula, type Operation, rewrite, spotOf, type Term } from '../../formula/formula';
+import {
+  badFormula,
+  type Formula,
+  type Operation,
+  rewrite,
+  spotOf,
+  type Term,
+  withResults,
+} from '../../formula/formula';
 import type { Input } from '../../formula/lower/inputs';
 import type { Definition } from '../../kernels/vectorize/definition';
 import type { Parameter } from '../../kernels/vectorize/parameters';
@@ -13,20 +22,38 @@ import { compareAs } from '../compare';
 import { arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
 import { isVector } from '../vectors';
-import { inputFor, type Reading } from './columns';
+import { type Aspect, inputFor, type Reading } from './columns';
+import { FALSE, type Masks, TRUE } from './masks';
+import { type Kind, type Nullable, withoutNulls } from './nulls';
 import type { CheckedArgument } from './operands';
 import { type Supplier, withTimes } from './times';
 
-/** One input of the program. */
+/** One input of a program. */
 export interface Feed {
   readonly input: Input;
-  /** The positions of the operands that it depends on. */
-  readonly sources: readonly number[];
+  /** What it takes of a vector. */
+  readonly aspect: Aspect;
   valueFrom(fn: string, operands: readonly CheckedArgument[]): CheckedArgument['value'];
 }
 
-export interface Plan {
+/** A formula for one program, with the feed of each of its inputs. */
+export interface Part {
   readonly formula: Formula;
+  readonly feeds: readonly Feed[];
+}
+
+/** The results that are null in the same rows. */
+export interface Cohort {
+  readonly positions: readonly number[];
+  readonly values: Part;
+  /** Gives the rows that are not null. Without it, none is null. */
+  readonly validity: Part | undefined;
+}
+
+export interface Plan {
+  readonly values: Part;
+  readonly cohorts: readonly Cohort[];
+  /** Those of all parts. */
   readonly feeds: readonly Feed[];
 }
 
@@ -52,7 +79,7 @@ export function requireOnlyCompared(formula: Formula, isText: (source: number) =
   const culprit = formula.terms.find(misuses) ?? formula.results.find(isString);
   if (culprit)
     throw badFormula(
-      formula.text,
+      formula,
       spotOf(formula, culprit),
       'a string can only be compared with a string; to choose among strings, use ifElse',
     );
@@ -61,18 +88,17 @@ export function requireOnlyCompared(formula: Formula, isText: (source: number) =
 function requireStrings(formula: Formula, term: Operation, operands: readonly CheckedArgument[]): void {
   const sides = (term.args as Leaf[]).map(({ source }) => operands[source]);
   const other = sides.find(({ isText, kind }) => !isText && !/^null/i.test(kind));
-  if (other) throw badFormula(formula.text, term.at, `${other.name} is no string, so it cannot be compared with one`);
+  if (other) throw badFormula(formula, term.at, `${other.name} is no string, so it cannot be compared with one`);
 }
 
 function comparisonOf(op: Operator, sources: readonly number[], operands: readonly CheckedArgument[]): Feed {
   return {
     input: sources.some((source) => isVector(operands[source].value)) ? 'bits' : 'boolean',
-    sources,
+    aspect: 'values',
     valueFrom(fn, given) {
       const [a, b] = sources.map((source) => given[source]);
       if (isVector(a.value)) return compareAs(fn, b.name, a.value, op, b.value);
       if (isVector(b.value)) return compareAs(fn, a.name, b.value, MIRRORED[op] as Operator, a.value);
-      if (a.value === null || b.value === null) return null;
       const one = arrow.vectorFromArray([a.value], new arrow.Utf8());
       return compareAs(fn, b.name, one, op, b.value).get(0);
     },
@@ -97,7 +123,7 @@ function feedOf(
   reading: Reading,
 ): Feed {
   const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].value;
-  if (value instanceof Fixed) return { input: value.input, sources: [source], valueFrom };
+  if (value instanceof Fixed) return { input: value.input, aspect: 'values', valueFrom };
   if (!isVector(value) && parameter.components !== undefined)
     throw typeError(
       fn,
@@ -105,10 +131,108 @@ function feedOf(
     );
   const input = isVector(value)
     ? columnInput(fn, parameter, valueTypeOf(value.type), reading)
-    : kind === 'null' || kind === 'date'
+    : kind === 'date'
       ? 'number'
       : (kind as Input);
-  return { input, sources: [source], valueFrom };
+  return { input, aspect: 'values', valueFrom };
+}
+
+function kindOf({ value }: CheckedArgument): Kind {
+  const type = isVector(value) ? valueTypeOf(value.type) : undefined;
+  if (value === null || arrow.DataType.isNull(type)) return undefined;
+  return typeof value === 'boolean' || arrow.DataType.isBool(type) ? 'boolean' : 'other';
+}
+
+/** Something that a program may read. Its feed is made only if one does. */
+interface Supply {
+  /** The positions of the operands whose nulls it has. */
+  readonly sources: readonly number[];
+  readonly kind: Kind;
+  feed(): Feed;
+}
+
+/** Numbers the inputs of a plan: first the formula's own sources, and then whatever the passes ask for. */
+class Supplies implements Supplier {
+  readonly feeds = new Map<number, Feed>();
+  readonly #all: Supply[] = [];
+  readonly #validities = new Map<string, number>();
+
+  constructor(
+    readonly fn: string,
+    readonly parameters: readonly Parameter[],
+    readonly operands: readonly CheckedArgument[],
+  ) {
+    for (const source of operands.keys()) this.reread(source, 'value');
+  }
+
+  #add(supply: Supply): Leaf {
+    return { kind: 'input', source: this.#all.push(supply) - 1, component: 0 };
+  }
+
+  reread(source: number, reading: Reading): Term {
+    const feed = (): Feed => feedOf(this.fn, this.parameters[source], source, this.operands[source], reading);
+    return this.#add({ sources: [source], kind: kindOf(this.operands[source]), feed });
+  }
+
+  compare({ operator, args }: Operation): Term {
+    const sources = (args as Leaf[]).map(({ source }) => source);
+    return this.#add({
+      sources,
+      kind: 'boolean',
+      feed: () => comparisonOf(relationOf(operator), sources, this.operands),
+    });
+  }
+
+  /** An input that is true where the vector that `key` names is not null, or where one of its items is not. */
+  #validity(masks: Masks, key: string, feed: Feed, component = 0): Term {
+    if (!this.#validities.has(key))
+      this.#validities.set(key, this.#add({ sources: [], kind: 'boolean', feed: () => feed }).source);
+    return masks.input(
+      { kind: 'input', source: this.#validities.get(key) as number, component },
+      feed.input === 'bits',
+    );
+  }
+
+  #validitiesOf(masks: Masks, source: number, component: number): Term[] {
+    const { nullables, hasNullItems } = this.operands[source];
+    const { parameter, keys, role, size } = this.parameters[source];
+    // A struct's nulls are those of all its fields, and a presence has those of the column itself.
+    const ofRows = nullables.map(({ depth }, i) => {
+      const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].nullables[i].vector;
+      return this.#validity(masks, [parameter, ...keys.slice(0, depth)].join('\0'), {
+        input: 'bits',
+        aspect: 'validity',
+        valueFrom,
+      });
+    });
+    if (!hasNullItems || role === 'presence') return ofRows;
+    const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].value as Vector;
+    const input = { type: STORED.uint8, components: size };
+    return [
+      ...ofRows,
+      this.#validity(masks, `items ${source}`, { input, aspect: 'itemValidity', valueFrom }, component),
+    ];
+  }
+
+  nullsOf({ source: position, component }: Leaf, masks: Masks): Nullable {
+    const { sources, kind } = this.#all[position];
+    if (sources.some((source) => !kindOf(this.operands[source]))) return { kind, isNull: TRUE };
+    const validities = sources.flatMap((source) => this.#validitiesOf(masks, source, component));
+    return { kind, isNull: validities.reduce((any, validity) => masks.or(any, masks.not(validity)), FALSE) };
+  }
+
+  /** `formula`, with the inputs that it reads numbered from 0. */
+  partOf(formula: Formula): Part {
+    const read = [...new Set(formula.terms.flatMap((term) => (term.kind === 'input' ? [term.source] : [])))];
+    for (const source of read) if (!this.feeds.has(source)) this.feeds.set(source, this.#all[source].feed());
+    const renumbered = rewrite(formula, (term) =>
+      term.kind === 'input' ? { ...term, source: read.indexOf(term.source) } : undefined,
+    );
+    return {
+      formula: { ...renumbered, bigintsAreNumbers: true },
+      feeds: read.map((source) => this.feeds.get(source) as Feed),
+    };
+  }
 }
 
 /** `reading` is that of the results, where they are dates or timestamps. */
@@ -120,39 +244,24 @@ export function planFor(
 ): Plan {
   const isText = (term: Term): boolean => term.kind === 'input' && operands[term.source].isText;
   requireOnlyCompared(formula, (source) => operands[source].isText);
-  const feedFor = (source: number, how: Reading): Feed => feedOf(fn, parameters[source], source, operands[source], how);
-
-  // Further inputs are numbered after the sources at first, and then whatever is still read from 0 on.
-  const further: (() => Feed)[] = [];
-  const inputOf = (feed: () => Feed): Term => ({
-    kind: 'input',
-    source: operands.length + further.push(feed) - 1,
-    component: 0,
-  });
-  const supplier: Supplier = {
-    reread: (source, how) => inputOf(() => feedFor(source, how)),
-    compare: ({ operator, args }) =>
-      inputOf(() =>
-        comparisonOf(
-          relationOf(operator),
-          (args as Leaf[]).map(({ source }) => source),
-          operands,
-        ),
-      ),
-  };
+  const supplies = new Supplies(fn, parameters, operands);
   const withBits = rewrite(formula, (term) => {
     if (term.kind !== 'operation' || !term.args.some(isText)) return undefined;
     requireStrings(formula, term, operands);
-    return supplier.compare(term);
+    return supplies.compare(term);
   });
-  const timed = withTimes(withBits, operands, supplier, reading);
+  const timed = withTimes(withBits, operands, supplies, reading);
+  const { terms, values, validities } = withoutNulls(timed, (leaf, masks) => supplies.nullsOf(leaf, masks));
 
-  const read = [...new Set(timed.terms.flatMap((term) => (term.kind === 'input' ? [term.source] : [])))];
-  const renumbered = rewrite(timed, (term) =>
-    term.kind === 'input' ? { ...term, source: read.indexOf(term.source) } : undefined,
-  );
-  return {
-    formula: { ...renumbered, bigintsAreNumbers: true },
-    feeds: read.map((source) => further[source - operands.length]?.() ?? feedFor(source, 'value')),
-  };
+  const partFor = (results: readonly Term[]): Part => supplies.partOf(withResults(formula, results, terms));
+  const all = partFor(values);
+  const cohorts = [...new Set(validities)].map((validity): Cohort => {
+    const positions = [...validities.keys()].filter((i) => validities[i] === validity);
+    return {
+      positions,
+      values: positions.length === values.length ? all : partFor(positions.map((i) => values[i])),
+      validity: validity === TRUE ? undefined : partFor([validity]),
+    };
+  });
+  return { values: all, cohorts, feeds: [...supplies.feeds.values()] };
 }

@@ -4,6 +4,7 @@ import type { DataType } from 'apache-arrow';
 import type { Stored } from '../../elements/stored';
 import type { ClassName } from '../../elements/types';
 import { wrongValue } from '../../errors';
+import type { CompiledReduction } from '../../formula/compile';
 import type { TypeName } from '../../types';
 import type { Library } from '../layout/library';
 
@@ -40,3 +41,11 @@ export const classOf = ({ className }: Stored): ClassName =>
 /** The type of a row of so many results. */
 export const listOf = (library: Library, item: DataType, results: number): DataType =>
   results === 1 ? item : new library.FixedSizeList(results, new library.Field('item', item, true));
+
+type Contents = Pick<CompiledReduction, 'contents' | 'wide'>;
+
+/** The contents of several programs' results. Those stay 64-bit integers only if all are of one type. */
+export function contentsOfAll(programs: readonly Contents[]): Contents {
+  const contents = programs.flatMap((program) => program.contents);
+  return { contents, wide: new Set(contents).size === 1 ? programs[0].wide : undefined };
+}

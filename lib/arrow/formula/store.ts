@@ -2,58 +2,60 @@
 
 import type { Vector } from 'apache-arrow';
 import type { Compiled } from '../../formula/compile';
-import { tablesAmong } from '../../formula/fixed';
-import { loopsAmong } from '../../formula/formula';
 import { evaluate } from '../../formula/run';
-import type { Definition } from '../../kernels/vectorize/definition';
+import { interleave } from '../../kernels/interleave';
+import { logicalOr, packMask, unpackMask } from '../../kernels/logic';
 import { compileStorer } from '../../kernels/vectorize/programs';
+import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';
-import { bothValid, type Validity } from '../layout/bits';
+import { constantBits, type Validity } from '../layout/bits';
 import { build } from '../layout/build';
 import { libraryOf } from '../layout/library';
 import { vectorOrEmpty } from '../vectors';
-import { type Job, maskJoiner } from './batches';
+import type { Bound, Job } from './batches';
+import type { Cohort } from './plan';
 import { arrowTypeOf, classOf, listOf } from './results';
+import { validitiesOf } from './validity';
 
-/** What lies under a null must not run a loop. */
-const skipsNulls = ({ formula }: Definition): boolean => loopsAmong(formula.terms).length > 0;
-
-export function storerFor(fn: string, definition: Definition, { programs, scalars }: Job): Compiled {
-  const { formula, feeds } = programs;
-  programs.storer ??= compileStorer(
-    fn,
-    { ...definition, formula },
-    [...feeds.map(({ input }) => input), ...(skipsNulls(definition) ? ['bits' as const] : [])],
-    definition.named,
-    skipsNulls(definition),
+export function storerFor(job: Job): Bound<Compiled> {
+  return job.bind(job.plan.values, 'store', (definition, inputs) =>
+    compileStorer(job.fn, definition, inputs, definition.named),
   );
-  return programs.storer.programFor(scalars);
 }
 
-export function store(fn: string, definition: Definition, job: Job): Vector {
-  const { scalars, batches, model } = job;
-  const [program, tables] = [storerFor(fn, definition, job), tablesAmong(scalars)];
-  const join = skipsNulls(definition) ? maskJoiner(batches) : undefined;
+/** The validity of the rows, which are null if all their results are, and of their items. `masks` has one for each cohort. */
+function validitiesOfList(cohorts: readonly Cohort[], masks: readonly Validity[], rows: number): [Validity, Validity] {
+  if (cohorts.length === 1) return [masks[0], undefined];
+  const planes: Uint8Array[] = [];
+  for (const [i, { positions }] of cohorts.entries()) {
+    const bytes = unpackMask(masks[i] ?? constantBits(rows, true));
+    for (const position of positions) planes[position] = bytes;
+  }
+  const ofRows = masks.every(Boolean) ? (masks as Bitmask[]).reduce((any, next) => logicalOr(any, next)) : undefined;
+  return [ofRows, packMask(interleave(planes))];
+}
 
-  const { components } = definition.shape;
+export function store(job: Job): Vector {
+  const { fn, definition, plan, batches, model } = job;
+  const validities = plan.cohorts.map((cohort) => validitiesOf(job, cohort));
+  const { program, tables, inputsOf } = storerFor(job);
+  const [{ type: stored }, { components }] = [program, definition.shape];
   const library = libraryOf(model);
-  const itemType = arrowTypeOf(fn, library, program.type);
+  const itemType = arrowTypeOf(fn, library, stored);
   const type = listOf(library, itemType, components);
   const arena = new Arena(batches.length);
-  const chunks = batches.map((batch) => {
-    const [{ items, inputs, masks }, valid] = [batch, join?.(batch)];
-    const { type: stored } = program;
+  const chunks = batches.map((batch, i) => {
+    const { items } = batch;
     const values = stored === 'bits' ? arena.mask(items).bits : arena.array(classOf(stored), items * components);
-    evaluate(
-      program,
+    evaluate(fn, program, items, [values, stored === 'bits' ? 0 : stored.width * components], inputsOf(batch), tables);
+    const [ofRows, ofItems] = validitiesOfList(
+      plan.cohorts,
+      validities.map((masks) => masks?.[i]),
       items,
-      [values, stored === 'bits' ? 0 : stored.width * components],
-      valid ? [...inputs, valid.bits, -valid.offset] : inputs,
-      tables,
     );
     const parts =
-      components === 1 ? { values } : { children: [build(itemType, items * components, undefined, { values })] };
-    return build(type, items, masks.reduce<Validity>(bothValid, undefined), parts, arena);
+      components === 1 ? { values } : { children: [build(itemType, items * components, ofItems, { values })] };
+    return build(type, items, ofRows, parts, arena);
   });
   return vectorOrEmpty(type, chunks);
 }

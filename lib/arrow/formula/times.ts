@@ -3,6 +3,7 @@
 
 import type { DataType } from 'apache-arrow';
 import { badFormula, type Formula, type Operation, type Term, withResults } from '../../formula/formula';
+import { PREDICATES } from '../../formula/operators';
 import { arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
 import {
@@ -75,12 +76,13 @@ class TimeReader {
     if (operator === 'again') return this.#again(term, args);
     const known = plain(this.#apply(term, args, 'value'));
     if (operator === 'carry' || operator === 'exit') return this.#throughLoop(term, known, args);
-    if (operator === '?:') return this.#choose(term, known, args[0].value, args.slice(1));
+    if (operator === '?:') return this.#choose(term, known, [args[0].value], args.slice(1));
+    if (operator === '??') return this.#choose(term, known, [], args);
     if (operator === 'Math.min' || operator === 'Math.max') return this.#extreme(term, known, args);
     if (args.length > 0 && args.every(({ isCount }) => isCount))
-      return { ...known, isCount: !/Number|!/.test(operator) };
+      return { ...known, isCount: operator !== 'Number' && !PREDICATES.has(operator) };
     if (operator === '+' || operator === '-') return { ...known, time: this.#sum(term, args) };
-    const keepsTime = ['&&', '||', '??', 'Math.abs', 'unary -'].includes(operator);
+    const keepsTime = ['&&', '||', 'Math.abs', 'unary -'].includes(operator);
     return keepsTime ? { ...known, time: this.#commonTime(term, args) } : known;
   }
 
@@ -94,7 +96,7 @@ class TimeReader {
   }
 
   #refuse({ at }: Operation, problem: string): never {
-    throw badFormula(this.formula.text, at, problem);
+    throw badFormula(this.formula, at, problem);
   }
 
   #readInput(term: Term & { kind: 'input' }): Known {
@@ -163,15 +165,15 @@ class TimeReader {
       : undefined;
   }
 
-  #choose(term: Operation, known: Known, condition: Term, ways: readonly Known[]): Known {
+  #choose(term: Operation, known: Known, conditions: readonly Term[], ways: readonly Known[]): Known {
     const [time, ticks] = [this.#commonTime(term, ways), this.#commonTicks(ways)];
     if (!time) return { ...known, isCount: ways.every(({ isCount }) => isCount) };
     return {
       ...known,
       time,
-      order: this.#apply(term, [plain(condition), ...ways], 'order'),
+      order: this.#apply(term, [...conditions.map(plain), ...ways], 'order'),
       ticks: ticks && {
-        term: this.#add({ ...term, args: [condition, ...ticks] }),
+        term: this.#add({ ...term, args: [...conditions, ...ticks] }),
         tick: ways[0].ticks?.tick as bigint,
       },
     };

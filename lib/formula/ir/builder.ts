@@ -33,6 +33,8 @@ export interface Loop {
   /** The items that run this turn, and the next one. */
   active?: Value;
   goesOn?: Value;
+  /** The items of this turn that the limit on turns holds for, if there can be any. */
+  limited?: Value | 'all';
   /** By carried value: what it is in the first turn, and in the next. */
   readonly variables: Map<Value, { readonly first: Value; next?: Value }>;
   /** The ends of the loops within. */

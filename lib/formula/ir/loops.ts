@@ -78,8 +78,14 @@ export class Loops {
     return this.#variable(this.#loopOf(node.args[0]), first, !this.#varying.has(node));
   }
 
-  end({ args: [start, test] }: Node): Value {
+  end({ args: [start, test, ...counts] }: Node): Value {
     const loop = this.#loopOf(start);
+    const areCounted = counts.filter((_, i) => i % 2 === 0).map((mask) => this.b.as('m32', this.#maskOf(mask)));
+    if (areCounted.every((mask) => isAll(mask, 0))) loop.limited = 'all';
+    else if (!areCounted.some((mask) => isAll(mask, -1)))
+      loop.limited = this.b.withLanes(
+        this.#both(this.b.not(areCounted.reduce((a, b) => this.b.or(a, b))), loop.active),
+      );
     loop.goesOn = this.b.withLanes(this.#both(this.#maskOf(test), loop.diverges ? loop.active : undefined));
     if (loop.diverges) this.#setNext(loop.active as Value, loop.goesOn);
     const end = this.b.fresh('again', 'm32', [], { isShared: true, isOfData: false, loop: loop.outer });

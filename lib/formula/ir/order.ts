@@ -47,10 +47,9 @@ export class Order {
     return this.#push(name, type, ...operands.map(({ id }) => this.#positions[id]), ...numbers);
   }
 
-  #needsOf({ enters, goesOn, variables, inner }: Loop): Value[] {
-    return [enters, goesOn, ...[...variables.values()].flatMap(({ first, next }) => [first, next]), ...inner].flatMap(
-      (each) => each ?? [],
-    );
+  #needsOf({ enters, goesOn, limited, variables, inner }: Loop): Value[] {
+    const carried = [...variables.values()].flatMap(({ first, next }) => [first, next]);
+    return [enters, goesOn, limited, ...carried, ...inner].filter((each) => typeof each === 'object');
   }
 
   /** Places what the loop takes from outside, and gives all that lies within. */
@@ -69,7 +68,7 @@ export class Order {
 
   #writeLoop(loop: Loop): number {
     const needs = this.#placeAround(loop);
-    const { enters, goesOn } = loop as Loop & { goesOn: Value };
+    const { enters, goesOn, limited } = loop as Loop & { goesOn: Value };
     for (const [carried, { first }] of loop.variables)
       this.#variables.set(
         carried,
@@ -77,6 +76,9 @@ export class Order {
       );
     if (enters) this.#push('when', enters.result, this.#positionOf(enters));
     this.#push('loop', 'm32');
+    if (typeof limited === 'object') this.#push('when', limited.result, this.#positionOf(limited));
+    if (limited) this.#push('count', 'm32');
+    if (typeof limited === 'object') this.#push('end', 'm32');
     for (const end of loop.inner) this.place(end);
 
     // A variable that is set while its old value is still needed takes twice the registers. Those that the most

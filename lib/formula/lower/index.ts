@@ -4,6 +4,7 @@ import { badFormula, type Formula, loopsAmong, type Operation, spotOf, type Term
 import type { Effect, Graph, Node } from '../graph';
 import { fitsBig } from './bigints';
 import { rebuilt, shapeOf } from './carried';
+import { countsOf } from './counts';
 import type { Precision } from './functions';
 import { type Input, isArray, type Ranges } from './inputs';
 import { load } from './loads';
@@ -74,7 +75,8 @@ class Pass {
         return this.#carry(term, first(), args[1]);
       case 'again': {
         for (let i = 2; i < args.length; i += 2) this.#link(term.args[i], args[i], args[i + 1]);
-        const again = g.op('again', first(), truthOf(g, args[1]));
+        const goesOn = truthOf(g, args[1]);
+        const again = g.numbered('again', goesOn.lane, 0, [first(), goesOn, ...countsOf(g, first(), goesOn)]);
         this.loops.push({ op: 'keep', type: 'int32', values: [again], column: 0 });
         return ofMask(again);
       }
@@ -118,7 +120,7 @@ function requireStorable(formula: Formula, term: Term, { kind, constant, missing
       : kind === 'bigint' && missing
         ? MAY_BE_UNDEFINED
         : typeof constant === 'bigint' && !fitsBig(constant) && BEYOND_64_BITS;
-  if (problem) throw badFormula(formula.text, spotOf(formula, term), problem);
+  if (problem) throw badFormula(formula, spotOf(formula, term), problem);
 }
 
 function lowerWith(lowering: Lowering, mask: Node, read: Read): Lowered {

@@ -122,7 +122,7 @@ export class Lowering {
   apply({ operator, at }: Operation, args: Value[]): Value {
     const { g } = this;
     const refuse = (problem: string): never => {
-      throw badFormula(this.formula.text, at, problem);
+      throw badFormula(this.formula, at, problem);
     };
     if (operator === 'undefined') return ofUndefined(g);
     if (operator === 'isUndefined') return ofMask(missingIn(g, args[0]));

@@ -73,10 +73,23 @@ export class Bounds {
     return step && step.grain >= 1 ? step : undefined;
   }
 
+  /** The limit on turns, or more for an item that it spares. A count that surely holds may say less. */
+  #limitOf(loop: Node): number {
+    const counts = (this.agains.get(loop) as Node).args.slice(2).map(this.factsOf);
+    let [most, sure] = [MAX_TURNS, Infinity];
+    for (let i = 0; i < counts.length; i += 2) {
+      // Fractions may round their way to a few more turns than the quotient says.
+      const turns = Math.min(2 * Math.ceil(Math.max(0, counts[i + 1].max)) + 4, 2 ** 53);
+      if (counts[i].min !== 0 || counts[i].max !== 0) most = Math.max(most, turns);
+      if (counts[i].max === -1) sure = Math.min(sure, turns);
+    }
+    return Math.min(most, sure);
+  }
+
   /** The most turns of a loop: its limit, or what a counter leaves. */
   #turnsOf(loop: Node): number {
     if (this.#turns.has(loop)) return this.#turns.get(loop) as number;
-    this.#turns.set(loop, MAX_TURNS);
+    this.#turns.set(loop, this.#limitOf(loop));
     for (const counter of this.carried.filter(({ args }) => args[0] === loop)) {
       const [step, first] = [this.#stepOf(counter), this.factsOf(counter.args[1])];
       if (!step || !isWhole(first) || sizeOf(first) > 2 ** 40) continue;

@@ -39,6 +39,13 @@ const constantIn = (known: Known | undefined): number | undefined =>
 const integerIn = ({ int, wrapped, facts }: Known): Node | undefined =>
   int ?? (isWhole(facts) && fitsInt32(facts) ? wrapped : undefined);
 
+/** The comparison's answer, if the ranges settle it. */
+function orderOf(op: 'less' | 'lessOrEqual', a: Facts, b: Facts): boolean | undefined {
+  const holds = (x: number, y: number): boolean => (op === 'less' ? x < y : x <= y);
+  if (!holds(a.min, b.max)) return false;
+  return holds(a.max, b.min) && !a.mayBeNaN && !b.mayBeNaN ? true : undefined;
+}
+
 /** What a carried value is taken to be. Each twin of it is carried for itself. */
 export interface Guess {
   readonly facts: Facts;
@@ -168,6 +175,11 @@ export class Simplifier {
           : undefined;
       case 'equal':
         return a.node === b.node && !a.facts.mayBeNaN ? this.#constant(old.lane, -1) : undefined;
+      case 'less':
+      case 'lessOrEqual': {
+        const truth = a.node.lane === 'float64' ? orderOf(old.op, a.facts, b.facts) : undefined;
+        return truth === undefined ? undefined : this.#constant(old.lane, -truth);
+      }
       case 'add':
         return y === 0 && a.int ? a : undefined;
       case 'exit':
@@ -181,6 +193,7 @@ export class Simplifier {
         return x === 0 || y === -1 ? a : y === 0 || x === -1 ? b : undefined;
       case 'or':
       case 'xor':
+        if (old.op === 'xor' && y === -1 && (x === 0 || x === -1)) return this.#constant(old.lane, ~x);
         return y === 0 ? a : x === 0 ? b : undefined;
       case 'shiftLeft':
       case 'shiftRight':

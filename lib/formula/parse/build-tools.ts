@@ -1,14 +1,12 @@
 // What compilers, minifiers and coverage tools put into a formula that its author never wrote.
 
-import type { AnyNode } from 'acorn';
+import type { AnyNode, CallExpression } from 'acorn';
+import type { Spot } from '../formula';
 
 /** Ends the message about anything that a build may have made of a sound formula. */
 export const IF_BUILT =
   '. If a build tool wrote this, as it does for `**`, array patterns and for…of on old targets, ' +
   'raise its target to ES2020, or pass the formula as a string';
-
-/** For ES5, a default value becomes a comparison with `void 0`, or a look at `arguments`. */
-export const NO_DEFAULTS = 'a formula has no default values; pass the value as an argument';
 
 export type Helper = 'power' | 'array pattern';
 
@@ -23,15 +21,32 @@ export function helperNamed(callee: string): Helper | undefined {
     : undefined;
 }
 
-/** Istanbul's `cov().s[3]++` or `cov().b[0][1]++`, whatever a minifier has called `cov`. Returns that name. */
+const sourceOf = (node: AnyNode): string => ((node as Spot).sourceFile as string).slice(node.start, node.end);
+
+/**
+ * The name `cov` in Istanbul's `cov().s[3]++` or `cov().b[0][1]++`, whatever a minifier has made of it. A user may write
+ * one such line too, but only that tool counts both the calls and the statements of a function.
+ */
 export function coverageCounterOf(node: AnyNode): string | undefined {
-  if (node.type !== 'UpdateExpression' || node.argument.type !== 'MemberExpression') return undefined;
-  let table: AnyNode = node.argument;
-  while (table.type === 'MemberExpression' && table.computed) table = table.object;
-  if (table.type !== 'MemberExpression' || table === node.argument) return undefined;
-  const owner = table.object.type === 'CallExpression' ? table.object.callee : table.object;
-  const isTable = table.property.type === 'Identifier' && /^[sfb]$/.test(table.property.name);
-  return isTable && owner.type === 'Identifier' ? owner.name : undefined;
+  if (node.type !== 'UpdateExpression') return undefined;
+  const [, owner] = /^(cov_\w+|[\w$]+\(\))\.(?:[sf]|b\[\d+\])\[\d+\]\+\+$/.exec(sourceOf(node)) ?? [];
+  const text = (node as Spot).sourceFile as string;
+  return owner && ['f', 's'].every((table) => text.includes(`${owner}.${table}[`))
+    ? owner.replace('()', '')
+    : undefined;
+}
+
+/**
+ * Whether this is how esbuild's keepNames passes a function and its name to a helper: as `__name(f, "f")`, or minified
+ * as `n(f,"square")`, in a text that has no blank beside any punctuation.
+ */
+export function isNameHelper(node: CallExpression): boolean {
+  const [{ callee }, [, name, ...others]] = [node, node.arguments];
+  if (callee.type !== 'Identifier' || !name || others.length > 0 || typeof literalIn(name) !== 'string') return false;
+  const isMinified = !/[=,;{}()]\s|\s[=,;{}(]/.test(((node as Spot).sourceFile as string).trim());
+  return (
+    /^__name[$\d]*$/.test(callee.name) || (isMinified && callee.name.length <= 3 && /^"[\w$]+"$/.test(sourceOf(name)))
+  );
 }
 
 /** The value of a literal. Minifiers write a string in backticks, and the key `'-1'` as a negated number. */

@@ -2,48 +2,26 @@
 
 import type { AnyNode, CallExpression, Function as FunctionNode, SpreadElement } from 'acorn';
 import type { Spot } from '../formula';
-import { FUNCTIONS, GLOBALS } from '../operators';
-import { helperNamed, IF_BUILT, literalIn } from './build-tools';
-import { itemsOf, literalOf } from './parts';
+import { FUNCTIONS } from '../operators';
+import { helperNamed, IF_BUILT, isNameHelper, literalIn } from './build-tools';
+import { asOperand } from './conditions';
+import { itemsOf, literalOf, namespaceHintOf } from './parts';
 import { bindItems, namesIn, takeApart } from './patterns';
 import type { Call, Reader } from './reader';
+import { aliasParameters, scopeOfBody } from './scopes';
 import { withoutParentheses } from './syntax';
+import { DEPENDS_ON_MODE, LOST_IN_LOOP } from './terms';
 import { type Closure, Scope, UNSET, type Value } from './values';
-
-/** The statements right within `node`. */
-function statementsIn(node: AnyNode): AnyNode[] {
-  const { body, consequent, alternate, cases, init, left } = node as unknown as Record<
-    string,
-    AnyNode | AnyNode[] | undefined
-  >;
-  return /Statement$|^SwitchCase$/.test(node.type)
-    ? [body, consequent, alternate, cases, init, left].flatMap((each) => each ?? [])
-    : [];
-}
-
-/** A `var` belongs to the whole function, wherever it stands. */
-function hoist(reader: Reader, body: AnyNode): void {
-  const pending = [body];
-  for (const node of pending) {
-    for (const inner of statementsIn(node)) pending.push(inner);
-    if (node.type !== 'VariableDeclaration' || node.kind !== 'var') continue;
-    for (const name of node.declarations.flatMap(({ id }) => namesIn(id)))
-      reader.declare(name.name, name, 'writable', reader.terms.undefined);
-  }
-}
 
 export function closureOf({ place, terms }: Reader, node: FunctionNode): Closure {
   if (node.async || node.generator) terms.refuse(node, 'a function must return its value at once; remove async or *');
   return { kind: 'function', node, scope: place.scope };
 }
 
-function readBody(reader: Reader, { caller, node: { body }, result }: Call): void {
-  const { terms, flow } = reader;
+function readBody(reader: Reader, { caller, node, result }: Call): void {
+  const [{ terms, flow }, { body }] = [reader, node];
   const isBlock = body.type === 'BlockStatement';
-  if (isBlock) {
-    hoist(reader, body);
-    reader.run(body);
-  }
+  if (isBlock) reader.at({ scope: scopeOfBody(reader, node) }, () => reader.run(body));
   if (flow.isDead) return;
   if (isBlock && !caller)
     terms.refuse({ ...body, start: body.end - 1 }, 'a path to here returns nothing; return a value on every path');
@@ -59,12 +37,12 @@ export function inline(reader: Reader, closure: Closure, args: readonly Value[],
     if (outer.functions.every((each, i) => each === functions[i]))
       reader.terms.refuse(at, 'a formula has no recursion; write a loop');
 
-  const call = { caller, node, functions, result: reader.journal.create(node, 'writable') };
+  const own = { caller, node, functions, result: reader.journal.create(node, 'writable') };
   const given = literalOf(reader, 'array', args.entries(), node);
-  const own = new Scope(closure.scope);
+  const named = new Scope(closure.scope);
   if (node.id && node.type === 'FunctionExpression')
-    own.variables.set(node.id.name, { value: closure, access: 'constant', origin: node });
-  return reader.at({ scope: new Scope(own), call }, () => {
+    named.variables.set(node.id.name, { value: closure, access: 'constant', origin: node });
+  return reader.at({ scope: new Scope(named), call: own }, () => {
     for (const name of node.params.flatMap(namesIn)) reader.declare(name.name, name, 'writable');
     if (node.type !== 'ArrowFunctionExpression') {
       reader.declare('this', 'this', 'constant');
@@ -72,10 +50,11 @@ export function inline(reader: Reader, closure: Closure, args: readonly Value[],
     }
     const read = (): void => {
       bindItems(reader, node.params, given, true);
-      readBody(reader, call);
+      if (node.type !== 'ArrowFunctionExpression') aliasParameters(reader, node, given);
+      readBody(reader, own);
     };
     reader.flow.within(['return'], read, node);
-    return call.result.value;
+    return own.result.value;
   });
 }
 
@@ -87,32 +66,33 @@ export function readItems(reader: Reader, nodes: readonly (AnyNode | SpreadEleme
   });
 }
 
-/** Whether a callee such as `(0, tools.helper)` starts from a name that the formula does not know. */
-function isUnknown(reader: Reader, callee: AnyNode): boolean {
-  const node = withoutParentheses(callee);
-  if (node.type === 'SequenceExpression') return isUnknown(reader, node.expressions.at(-1) as AnyNode);
-  if (node.type === 'MemberExpression') return isUnknown(reader, node.object);
-  return node.type === 'Identifier' && !reader.place.scope.find(node.name) && !GLOBALS.includes(node.name);
-}
+const NO_SUCH_FUNCTION = 'this function cannot be called in a formula; write out what it computes';
+const problemWithCalling = (name: string): string =>
+  /^(Number\.)?parseInt$/.test(name)
+    ? 'a formula has no strings to parse; to drop a fraction, call Math.trunc'
+    : NO_SUCH_FUNCTION;
 
-/** A call of an unknown function, which only a build tool may have written. */
-function readUnknown(reader: Reader, node: CallExpression): Value {
+/** Whether the runtime defines this name. Those that a program assigns to `globalThis` are enumerable. */
+const isOfRuntime = (name: string): boolean => Object.getOwnPropertyDescriptor(globalThis, name)?.enumerable === false;
+
+/** A call that starts from `root`, which the formula does not know. Only a build tool may have written that. */
+export function readUnknownCall(reader: Reader, node: CallExpression, root: string): Value {
   const { terms, place } = reader;
-  const [{ callee }, [first, second]] = [node, node.arguments];
+  const [{ callee }, [first]] = [node, node.arguments];
   const name = ((callee as Spot).sourceFile ?? terms.text).slice(callee.start, callee.end);
   const helper = node.arguments.length === 2 && helperNamed(name);
-  if (helper === 'power') return terms.operation('Math.pow', readItems(reader, node.arguments), node);
+  if (helper === 'power') return call(reader, { kind: 'builtin', name: 'Math.pow' }, node);
   if (helper === 'array pattern') return takeApart(reader, reader.read(first), node);
-  // With keepNames, esbuild passes each function and its name to a helper.
-  const named = node.arguments.length === 2 && typeof literalIn(second) === 'string' && reader.read(first);
+  const named = isNameHelper(node) && reader.read(first);
   if (named && named.kind === 'function') return named;
+  if (root === 'console')
+    terms.refuse(callee, 'a formula is never run as JavaScript, so it cannot print; remove this call');
+  if (isOfRuntime(root)) terms.refuse(callee, problemWithCalling(name));
   const remedy = place.scope.isOfHelper
     ? 'give the function that calls it its own list, with helper(fn, { uses })'
     : 'list it in the option uses';
-  return terms.refuse(
-    callee,
-    `this function cannot be called in a formula that does not know it; ${remedy}${IF_BUILT}`,
-  );
+  const problem = `this function cannot be called in a formula that does not know it; ${remedy}`;
+  return terms.refuse(callee, problem + namespaceHintOf(reader) + IF_BUILT);
 }
 
 /** For targets before ES2020, esbuild writes `5n` as `BigInt("5")`. */
@@ -127,29 +107,29 @@ function readBigint({ terms }: Reader, node: CallExpression): Value {
 
 function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression): Value {
   const { terms, outside } = reader;
-  const resolved = (value: Value): Value => (value.kind === 'reference' && outside.functionOf(value)) || value;
+  const resolved = (value: Value): Value => (value.kind === 'reference' && outside.functionOf(value, node)) || value;
   const callee = resolved(given);
   if (callee.kind === 'function') return inline(reader, callee, args.map(resolved), node);
   if (callee.kind === 'choice') {
     const [a, b] = callee.ways.map((way) => () => reader.nested(() => apply(reader, way, args, node)));
     return reader.flow.branch(callee.condition, a, b, node);
   }
+  if (callee.kind === 'ambiguous') terms.refuse(node.callee, DEPENDS_ON_MODE);
+  if (callee.kind === 'lost') terms.refuse(node.callee, LOST_IN_LOOP);
   const name = callee.kind === 'builtin' ? callee.name : '';
-  const { arity } =
-    FUNCTIONS.get(name) ??
-    terms.refuse(node.callee, 'this function cannot be called in a formula; write out what it computes');
+  const { arity } = FUNCTIONS.get(name) ?? terms.refuse(node.callee, problemWithCalling(name));
   if (arity !== Infinity && args.length !== arity)
     terms.refuse(
       node,
       `${name} takes ${arity === 1 ? 'one argument' : 'two arguments'}, but it is given ${args.length}`,
     );
-  return terms.operation(name, args, node);
+  // `Number.isNaN` and its kin convert nothing.
+  return terms.operation(name, name.startsWith('Number.') ? args : args.map((arg) => asOperand(reader, arg)), node);
 }
 
-export function readCall(reader: Reader, node: CallExpression): Value {
+/** Reads the arguments of `node`, and passes them to `callee`. */
+export function call(reader: Reader, callee: Value, node: CallExpression): Value {
   const { terms } = reader;
-  if (isUnknown(reader, node.callee)) return readUnknown(reader, node);
-  const callee = reader.read(node.callee);
   if (callee.kind === 'builtin' && callee.name === 'BigInt') return readBigint(reader, node);
   const [args, { mayBeBuilt }] = [readItems(reader, node.arguments), terms];
   terms.mayBeBuilt ||= withoutParentheses(node.callee).type.endsWith('FunctionExpression');

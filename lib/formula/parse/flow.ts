@@ -37,16 +37,17 @@ export class Flow {
     readonly journal: Journal,
   ) {}
 
-  branch(condition: Term, ifTrue: () => Value, ifFalse: () => Value, at: Spot): Value {
+  /** `runsLoops` says for which items the first way's loops run, if that is for more than take it. */
+  branch(condition: Term, ifTrue: () => Value, ifFalse: () => Value, at: Spot, runsLoops = condition): Value {
     const { terms, journal } = this;
     const truth = terms.truthOf(condition);
     if (truth !== undefined) return truth ? ifTrue() : ifFalse();
-    const a = this.#tentatively(condition, ifTrue);
+    const a = this.#tentatively(runsLoops, ifTrue);
     const b = this.#tentatively(a.isDead ? terms.constant(true) : terms.not(condition, at), ifFalse);
     this.isDead = a.isDead && b.isDead;
     if (a.isDead || b.isDead) journal.apply((a.isDead ? b : a).changes);
     else this.#merge([{ when: condition, changes: a.changes }], b.changes, at);
-    return terms.choose(condition, a.value, b.value, at);
+    return terms.chooseResult(condition, a.value, b.value, at);
   }
 
   /** `if (condition) read()`. */
@@ -132,11 +133,17 @@ export class Flow {
 
   #isReached(firstCondition: number, firstTarget: number, at: Spot): Term {
     const { terms } = this;
-    const stays = this.#targets.slice(firstTarget).map(({ isLeft }) => terms.not(isLeft, at));
-    return [...this.#conditions.slice(firstCondition), ...stays].reduce(
-      (a, b) => terms.and(a, b, at),
-      terms.constant(true),
-    );
+    // In Arrow, whether an item gets here is unknown once an outer condition is, whatever the inner ones say.
+    const within = (outer: Term, inner: Term): Term =>
+      terms.dialect.isOfArrow && terms.truthOf(outer) === undefined
+        ? terms.make('andThen', [outer, inner], at)
+        : terms.and(outer, inner, at);
+    return this.#targets
+      .slice(firstTarget)
+      .reduce(
+        (isReached, { isLeft }) => terms.and(isReached, terms.not(isLeft, at), at),
+        this.#conditions.slice(firstCondition).reduce(within, terms.constant(true)),
+      );
   }
 
   /** Gives a function that takes back all that is read from now on. */

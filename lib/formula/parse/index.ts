@@ -1,34 +1,45 @@
 // The first stage: from text to terms, with every function inlined.
 
-import { type Dialect, type Formula, LIMITS, neededBy, pastLimit } from '../formula';
-import type { List } from '../helpers';
+import { type Dialect, type Formula, LIMITS, neededBy } from '../formula';
+import type { Helper, List } from '../helpers';
 import { inline } from './calls';
 import { readExpression } from './expressions';
 import { Outside } from './outside';
 import { itemsOf } from './parts';
 import { NO_REST } from './patterns';
 import { Reader } from './reader';
+import { parsedFor, pastLimit } from './refusal';
 import { readStatement } from './statements';
-import { readSyntax } from './syntax';
+import { readSyntax, type Syntax } from './syntax';
 import { Terms } from './terms';
 import type { Reference } from './values';
 
-export { readSyntax };
+type Text = string | Helper['source'];
 
-export function parseFormula(source: string, dialect: Dialect = {}, lists: readonly List[] = []): Formula {
-  const syntax = readSyntax(source);
+/** Throws for what no outside values could make a formula of. */
+export function checkSyntax(fn: string, source: Text): void {
+  parsedFor(fn, () => readSyntax(source));
+}
+
+function formulaOf(fn: string, syntax: Syntax, dialect: Dialect, lists: readonly List[], outside: Outside): Formula {
   const { node, text } = syntax;
   const { params, body } = node;
   if (params.length > LIMITS.inputs) throw pastLimit('inputs');
-  const [terms, outside] = [new Terms(text, dialect), new Outside()];
+  const terms = new Terms(text, dialect);
   const reader = new Reader(terms, outside, { expression: readExpression, statement: readStatement });
   const references = params.map((pattern, parameter): Reference => {
     if (pattern.type === 'RestElement') terms.refuse(pattern, NO_REST);
-    const name = pattern.type === 'Identifier' ? pattern.name : `argument ${parameter + 1}`;
+    const named = pattern.type === 'AssignmentPattern' ? pattern.left : pattern;
+    const name = named.type === 'Identifier' ? named.name : `argument ${parameter + 1}`;
     return { kind: 'reference', name, parameter, keys: [] };
   });
 
-  const value = inline(reader, outside.closureFrom(syntax, lists, false), references, node);
+  const value = inline(
+    reader,
+    outside.closureFrom(syntax, lists, false),
+    references.map((each) => reader.settled(each)),
+    node,
+  );
   if (params.length === 0)
     terms.refuse(
       node,
@@ -43,7 +54,7 @@ export function parseFormula(source: string, dialect: Dialect = {}, lists: reado
   // An argument that is never read still has its say in how many items there are.
   for (const [i, pattern] of params.entries()) {
     const counts = dialect.isIndexed ? i === 0 : pattern.type === 'Identifier';
-    if (counts && !terms.sources.some(({ parameter }) => parameter === i))
+    if (counts && !outside.mayBeAbsent(references[i]) && !terms.sources.some(({ parameter }) => parameter === i))
       terms.sourceOf(references[i], reader.subscripted.has(i) || dialect.isIndexed ? 'components' : 'number', pattern);
   }
 
@@ -54,5 +65,34 @@ export function parseFormula(source: string, dialect: Dialect = {}, lists: reado
     const read = term.kind === 'input' && terms.sources[term.source];
     if (read && read.components !== undefined) read.components = Math.max(read.components, term.component + 1);
   }
-  return { text, parameters: params.length, sources: terms.sources, terms: needed, results, lists: outside.lists };
+  return {
+    fn,
+    text,
+    parameters: params.length,
+    sources: terms.sources,
+    terms: needed,
+    results,
+    lists: outside.lists,
+    assumptions: outside.assumptions,
+    hasComponents: reader.subscripted.size > 0,
+  };
+}
+
+/** For the outside values as they are now, and for `args` as far as the formula tests them for null or undefined. */
+export function parseFormula(
+  fn: string,
+  source: Text,
+  dialect: Dialect = {},
+  lists: readonly List[] = [],
+  args?: readonly unknown[],
+): Formula {
+  return parsedFor(fn, () => {
+    const [syntax, absent] = [readSyntax(source), new Set<string>()];
+    // The formula may have used an argument before the test that has found it absent.
+    for (;;) {
+      const known = absent.size;
+      const formula = formulaOf(fn, syntax, dialect, lists, new Outside(fn, dialect, args, absent));
+      if (absent.size === known) return formula;
+    }
+  });
 }

@@ -6,10 +6,11 @@
 //   exit(again, value)                  A value of an item's last turn. It means nothing if there was none.
 
 import type { AnyNode } from 'acorn';
-import { LIMITS, neededBy, pastLimit, type Source, type Term } from '../formula';
+import { LIMITS, neededBy, type Source, type Term } from '../formula';
 import type { Target } from './flow';
-import { asOwner, literalOf, partOf, REPLACED_IN_LOOP, VARYING_SUBSCRIPTS } from './parts';
-import type { Reader } from './reader';
+import { asOwner, literalOf, partOf, REPLACED_IN_LOOP } from './parts';
+import type { Lesson, Reader } from './reader';
+import { pastLimit, Refusal } from './refusal';
 import { foldChoices, isLiteral, isTerm, LOST, type Reference, UNSET, type Value, type Variable } from './values';
 
 export interface Loop {
@@ -18,20 +19,27 @@ export interface Loop {
   readonly startsUntested?: boolean;
   test(): Term;
   body(): void;
-  /** Comes before the update, if the loop is unrolled. */
-  renew?(): void;
   update(): unknown;
 }
 
 /** Past these, a loop is unrolled only for the sake of a subscript. */
 const [SHORT_TURNS, SHORT_OPERATIONS] = [16, 600];
 
-/** The rest of a turn after its test. Gives the next test. */
+/**
+ * The rest of a turn after its test. Gives the next test.
+ *
+ * Each turn has its own copy of the variables in the loop's head, which a function that it makes may keep. A loop that
+ * turns at run time carries one set of them, and lends its body a copy.
+ */
 function readTurn(reader: Reader, loop: Loop, isUnrolled: boolean): Term {
-  const { flow } = reader;
-  flow.within(['continue', ...loop.labels.map((label) => `continue ${label}`)], loop.body, loop.node);
+  const { flow, journal } = reader;
+  const head = reader.place.scope;
+  const scope = isUnrolled ? head : reader.copyOfScope();
+  const names = ['continue', ...loop.labels.map((label) => `continue ${label}`)];
+  reader.at({ scope }, () => flow.within(names, loop.body, loop.node));
   if (flow.isDead) return reader.terms.constant(false);
-  if (isUnrolled) loop.renew?.();
+  if (isUnrolled) reader.place = { ...reader.place, scope: reader.copyOfScope() };
+  else for (const [name, variable] of head.variables) journal.assign(variable, (scope.find(name) as Variable).value);
   loop.update();
   return loop.test();
 }
@@ -51,18 +59,19 @@ function unroll(reader: Reader, loop: Loop, first: Term, must: boolean): boolean
 }
 
 /** As far as the formula has shown yet. */
-function hasParts({ terms, outside }: Reader, reference: Reference): boolean {
+function hasParts(reader: Reader, reference: Reference): boolean {
   const { parameter, keys } = asOwner(reference);
   const isPart = (source: Source): boolean =>
     source.parameter === parameter &&
     keys.every((key, i) => key === source.keys[i]) &&
     (source.keys.length > keys.length || source.role === 'table' || source.components !== undefined);
-  return /object|function/.test(typeof outside.peek(reference)) || terms.sources.some(isPart);
+  return reader.isOutsideObject(reference) || reader.terms.sources.some(isPart);
 }
 
 /** The keys of a literal, or 'number'. Undefined for what no lanes hold, and for a choice between shapes. */
 function shapeOf(reader: Reader, value: Value, depth = 0): string | undefined {
   const ofWay = (way: Value): string | undefined => {
+    reader.terms.step(1 / 8);
     if (way.kind === 'reference') return hasParts(reader, way) ? undefined : 'number';
     if (!isLiteral(way) || depth > 8) return isTerm(way) ? 'number' : undefined;
     const parts = [...way.parts].map(([key, part]) => [key, shapeOf(reader, part.value, depth + 1)]);
@@ -170,8 +179,11 @@ class Turning {
 
   #leave(again: Term, lasts: Map<Variable, Value>, escapes: Map<Target, Variable>, mayFallOut: boolean): void {
     const [{ terms, flow, journal }, { node }] = [this.reader, this.loop];
+    // In Arrow, a test that is unknown makes null even of a constant that the loop assigns.
+    const leaves = (value: Value): value is Term =>
+      terms.dialect.isOfArrow ? isTerm(value) : value.kind === 'operation';
     const exit = (value: Value): Value =>
-      value.kind === 'operation' && value !== terms.undefined ? terms.make('exit', [again, value], node) : value;
+      leaves(value) && value !== terms.undefined ? terms.make('exit', [again, value], node) : value;
     const after = (last: Value): Value =>
       foldChoices(last, exit, ({ condition }, a, b) => terms.choose(exit(condition) as Term, a, b, node));
     const flags = new Set(escapes.values());
@@ -188,6 +200,21 @@ function depthOf(loop: Term | undefined): number {
   return loop?.kind === 'operation' ? 1 + depthOf(loop.args[1]) : 0;
 }
 
+/** Gives the loop's term to `note` before each reading. */
+function turn(reader: Reader, loop: Loop, first: Term, lesson: Lesson, note: (term: Term) => void): void {
+  const { terms, flow, journal } = reader;
+  const guesses = [...lesson.carried].map((origin) => journal.newest.get(origin) as Variable);
+  const carried = new Map(guesses.filter(({ value }) => isTerm(value)).map((variable) => [variable, true]));
+  const takeBack = flow.checkpoint();
+  let turning: Turning;
+  do {
+    takeBack();
+    turning = new Turning(reader, loop, terms.and(flow.isReached(loop.node), first, loop.node));
+    note(turning.term);
+  } while (!turning.read(carried, first));
+  for (const { origin } of carried.keys()) if (journal.newest.has(origin)) lesson.carried.add(origin);
+}
+
 export function readLoop(reader: Reader, loop: Loop): void {
   const { terms, flow, journal, lessons } = reader;
   const first = loop.startsUntested ? terms.constant(true) : loop.test();
@@ -200,18 +227,19 @@ export function readLoop(reader: Reader, loop: Loop): void {
   if (terms.truthOf(first)) lesson.way = 'turning';
   if (depthOf(reader.place.loop) >= LIMITS.loops) throw pastLimit('loops');
 
-  const guesses = [...lesson.carried].map((origin) => journal.newest.get(origin) as Variable);
-  const carried = new Map(guesses.filter(({ value }) => isTerm(value)).map((variable) => [variable, true]));
-  let turning: Turning | undefined;
+  let turning: Term | undefined;
   try {
-    do {
-      takeBack();
-      turning = new Turning(reader, loop, terms.and(flow.isReached(loop.node), first, loop.node));
-    } while (!turning.read(carried, first));
-    for (const { origin } of carried.keys()) if (journal.newest.has(origin)) lesson.carried.add(origin);
+    const scope = reader.copyOfScope();
+    // A function from the first test would see the first turn's variables, which no lanes keep.
+    for (const variable of reader.place.scope.variables.values()) journal.assign(variable, LOST);
+    reader.at({ scope }, () =>
+      turn(reader, loop, first, lesson, (term) => {
+        turning = term;
+      }),
+    );
   } catch (error) {
-    const subscript = VARYING_SUBSCRIPTS.get(error as object);
-    if (!subscript || !neededBy([subscript], terms.all).includes(turning?.term as Term)) throw error;
+    const subscript = error instanceof Refusal && error.subscript;
+    if (!subscript || !neededBy([subscript], terms.all).includes(turning as Term)) throw error;
     takeBack();
     lesson.way = 'unrolled';
     try {

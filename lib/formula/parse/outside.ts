@@ -1,10 +1,12 @@
-// The option `uses`: its text gives the outside names, and calling it gives their values.
+// What lies outside the formula's text. The text of the option `uses` gives the outside names, and calling it gives their
+// values. Whatever the parser learns of those or of the arguments is noted, so that each later call can be held against it.
 
 import type { AnyNode, ArrayExpression } from 'acorn';
-import { typeError } from '../../errors';
-import { badFormula, LIMITS, OUTSIDE, pastLimit } from '../formula';
-import { helperIn, isKernel, type List, readList, textOf } from '../helpers';
+import { type Assumption, type Dialect, LIMITS, type ListPlace, OUTSIDE, type Spot } from '../formula';
+import { builtinNameOf, Given, type Path } from '../given';
+import { helperIn, isKernel, type List } from '../helpers';
 import { literalIn } from './build-tools';
+import { pastLimit, Refusal } from './refusal';
 import { bytesIn, readSyntax, type Syntax, withoutParentheses } from './syntax';
 import { type Closure, type Reference, Scope, type Value } from './values';
 
@@ -17,11 +19,15 @@ function outcomeOf(node: AnyNode | null | undefined): AnyNode | undefined {
 }
 
 function entriesOf(list: List): ArrayExpression['elements'] {
-  const { node, text } = readSyntax(textOf(list));
-  const array = outcomeOf(node.body);
-  if (array?.type === 'ArrayExpression' && !array.elements.some((entry) => entry?.type === 'SpreadElement'))
+  const { node, text } = readSyntax(list);
+  const { body, params } = node;
+  // A name that the list declares itself, or that depends on a branch, would not be the formula's.
+  const before = body.type === 'BlockStatement' ? body.body.slice(0, -1) : [];
+  const isPlain = params.length === 0 && before.every(({ type }) => type === 'ExpressionStatement');
+  const array = outcomeOf(body);
+  if (isPlain && array?.type === 'ArrayExpression' && !array.elements.some((entry) => entry?.type === 'SpreadElement'))
     return array.elements;
-  throw badFormula(text, node.body, 'uses must return an array literal of names, as in () => [gain, table]');
+  throw new Refusal('uses must return an array literal of names, as in () => [gain, table]', body, text);
 }
 
 /** `['a', 'b']` for `a.b`. Undefined for anything else, such as a constant that a build tool has written out. */
@@ -38,32 +44,54 @@ function pathOf(given: AnyNode | null): string[] | undefined {
 export const keyOf = (node: AnyNode): string =>
   node.type === 'Identifier' ? node.name : node.type === 'PrivateIdentifier' ? `#${node.name}` : `${literalIn(node)}`;
 
+const idOf = ({ parameter, keys }: Path): string => [parameter, ...keys].join('\0');
+
 export class Outside {
-  readonly lists: List[] = [];
-  /** What each gave when the formula was read. Only functions and shapes are kept from that. */
-  readonly #values: (readonly unknown[])[] = [];
+  readonly lists: (List | ListPlace)[] = [];
+  readonly assumptions: Assumption[] = [];
+  readonly #given: Given;
+  readonly #sorts = new Map<string, string>();
   readonly #closures = new Map<unknown, Closure>();
+  /** The functions whose lists have been looked up. */
+  readonly #known = new Set<string>();
   #bytes = 0;
 
-  closureFrom({ node, text }: Syntax, lists: readonly List[], isHelper: boolean): Closure {
+  /** `absent` has the arguments that the formula tests for null or undefined, and that are one of those. It grows. */
+  constructor(
+    fn: string,
+    { hasColumns }: Dialect,
+    args: readonly unknown[] | undefined,
+    readonly absent: Set<string>,
+  ) {
+    this.#given = new Given(fn, this.lists, args, hasColumns);
+  }
+
+  closureFrom({ node, text }: Syntax, places: readonly (List | ListPlace)[], isHelper: boolean): Closure {
     this.#bytes += bytesIn(text.slice(2));
     if (this.#bytes > LIMITS.bytes) throw pastLimit('bytes');
     const names = new Map<string, Value>();
-    for (const list of lists) this.#addNames(names, list);
+    for (const place of places) this.#addNames(names, place);
     const scope = new Scope(undefined, isHelper);
     for (const [name, value] of names) scope.variables.set(name, { value, access: 'outside', origin: name });
     return { kind: 'function', node, scope };
   }
 
-  #addNames(names: Map<string, Value>, list: List): void {
-    const entries = entriesOf(list);
-    if (!this.lists.includes(list)) this.#values[this.lists.push(list) - 1] = readList(list);
+  #numberOf(place: List | ListPlace): number {
+    const given = this.#given;
+    const list = this.lists.findIndex((known) => given.listAt(known) === given.listAt(place));
+    if (list < 0) return this.lists.push(place) - 1;
+    if (typeof place !== 'function') this.assumptions.push({ place, list });
+    return list;
+  }
+
+  #addNames(names: Map<string, Value>, place: List | ListPlace): void {
+    const [entries, list] = [entriesOf(this.#given.listAt(place)), this.#numberOf(place)];
     for (const [i, entry] of entries.entries()) {
       const path = pathOf(entry) ?? [];
       let members: Map<string, Value> | undefined = names;
       for (const [depth, key] of path.entries()) {
         const name = path.slice(0, depth + 1).join('.');
-        const keys = [`${this.lists.indexOf(list)}`, `${i}`];
+        const keys = [`${list}`, `${i}`];
         if (depth + 1 === path.length) members?.set(key, { kind: 'reference', name, parameter: OUTSIDE, keys });
         else if (!members?.has(key)) members?.set(key, { kind: 'namespace', name, members: new Map() });
         const owner: Value | undefined = members?.get(key);
@@ -72,29 +100,51 @@ export class Outside {
     }
   }
 
-  /** Undefined for an argument, which is not known yet. */
-  peek({ parameter, keys }: Reference): unknown {
-    if (parameter !== OUTSIDE) return undefined;
-    return keys.reduce((owner: unknown, key) => (owner as Record<string, unknown> | undefined)?.[key], this.#values);
+  /** The formula is good only for calls that have this sort there. given.ts explains the sorts. */
+  sortOf({ parameter, keys }: Path): string {
+    const id = idOf({ parameter, keys });
+    if (!this.#sorts.has(id)) {
+      const sort = this.#given.sortAt({ parameter, keys });
+      this.#sorts.set(id, sort);
+      this.assumptions.push({ parameter, keys, sort });
+      if (parameter !== OUTSIDE && sort !== 'present') this.absent.add(id);
+    }
+    return this.#sorts.get(id) as string;
+  }
+
+  /** An argument that the formula never tests must be there, so that a misspelt key is an error. */
+  mayBeAbsent(path: Path): boolean {
+    return path.parameter === OUTSIDE || this.absent.has(idOf(path));
+  }
+
+  /** For messages only, since no later call is held to it. */
+  peek(path: Path): unknown {
+    return this.#given.valueAt(path);
+  }
+
+  /** For messages too: whether some list has an object. */
+  get listsObjects(): boolean {
+    return this.#given.outside.flat().some((value) => typeof value === 'object' && !ArrayBuffer.isView(value));
   }
 
   /** The function that `reference` names, if it is one. */
-  functionOf(reference: Reference): Value | undefined {
+  functionOf(reference: Reference, at: Spot): Value | undefined {
+    if (reference.parameter !== OUTSIDE) return undefined;
+    this.sortOf(reference);
     const given = this.peek(reference);
     if (typeof given !== 'function') return undefined;
     if (isKernel(given))
-      throw typeError(
-        'vectorize',
+      throw new Refusal(
         `${reference.name} is a kernel, which is no helper; list its formula instead, or helper(formula, { uses })`,
+        at,
       );
     const { source, lists } = helperIn(given);
-    const text = textOf(source);
-    const [, native] = /^function (\w+)\(\) \{\s*\[native code\]/.exec(text) ?? [];
-    if (native) {
-      const owner = Object.entries({ Math, Number }).find(([, object]) => Reflect.get(object, native) === source);
-      return { kind: 'builtin', name: owner ? `${owner[0]}.${native}` : native };
-    }
-    if (!this.#closures.has(given)) this.#closures.set(given, this.closureFrom(readSyntax(text), lists, true));
+    const name = builtinNameOf(source);
+    if (name) return { kind: 'builtin', name };
+    const places = lists.map((_, position) => ({ keys: reference.keys, position }));
+    if (!this.#closures.has(given)) this.#closures.set(given, this.closureFrom(readSyntax(source), places, true));
+    else if (!this.#known.has(idOf(reference))) for (const place of places) this.#numberOf(place);
+    this.#known.add(idOf(reference));
     return this.#closures.get(given);
   }
 }

@@ -1,13 +1,26 @@
 // Gives a value to a name, to a part, or to the names of a pattern.
 
-import type { AnyNode, Identifier, MemberExpression, Pattern } from 'acorn';
-import { OUTSIDE, type Spot, type Term } from '../formula';
-import { literalIn, NO_DEFAULTS } from './build-tools';
+import type { AnyNode, Identifier, MemberExpression, ObjectPattern, Pattern } from 'acorn';
+import type { Spot, Term } from '../formula';
+import { GLOBALS } from '../operators';
+import { literalIn } from './build-tools';
+import { isNothing, withoutNothing } from './conditions';
 import { keyOf } from './outside';
-import { asOwner, assignPart, itemsOf, type Key, literalOf, partOf, throughChoices } from './parts';
+import {
+  asOwner,
+  assignPart,
+  isSequence,
+  itemsOf,
+  type Key,
+  literalOf,
+  NEVER_WRITES,
+  partOf,
+  refuseUnlisted,
+} from './parts';
 import type { Reader } from './reader';
 import { withoutParentheses } from './syntax';
-import { isTerm, NULL, type Value } from './values';
+import { DEPENDS_ON_MODE } from './terms';
+import { NULL, someWay, UNSET, type Value } from './values';
 
 export function namesIn(pattern: Pattern | null): Identifier[] {
   switch (pattern?.type) {
@@ -32,54 +45,79 @@ export function keyFor(term: Term): Key {
 }
 
 export function readKey(reader: Reader, node: AnyNode, isComputed: boolean): Key {
-  const value = isComputed || node.type === 'Literal' ? literalIn(node) : keyOf(node);
-  if (value === undefined) return keyFor(reader.readTerm(node));
-  if (typeof value === 'bigint') return `${value}`;
-  return typeof value === 'string' ? value : keyFor(reader.terms.exactly(value as number));
+  const literal = isComputed || node.type === 'Literal' ? literalIn(node) : keyOf(node);
+  if (typeof literal === 'string' || typeof literal === 'bigint') return `${literal}`;
+  if (typeof literal === 'number') return keyFor(reader.terms.exactly(literal));
+  const value = reader.read(node);
+  return value === NULL ? 'null' : keyFor(reader.terms.termOf(value, node));
 }
 
-/** The owner and the key of a member. */
-export const readPlace = (reader: Reader, node: MemberExpression): [Value, Key] => [
-  reader.read(node.object),
-  readKey(reader, node.property, node.computed),
-];
+/** The name that an expression such as `(0, tools.helper)` starts from, if the formula does not know it. */
+export function unknownNameIn(reader: Reader, given: AnyNode): string | undefined {
+  const node = withoutParentheses(given);
+  if (node.type === 'SequenceExpression') return unknownNameIn(reader, node.expressions.at(-1) as AnyNode);
+  if (node.type === 'MemberExpression') return unknownNameIn(reader, node.object);
+  const name = node.type === 'Identifier' ? node.name : node.type === 'ThisExpression' ? 'this' : 'undefined';
+  return name === 'undefined' || reader.place.scope.find(name) || GLOBALS.includes(name) ? undefined : name;
+}
 
-/** Whether `value` is an argument of the formula's own, named in the formula's own body. No call leaves one out. */
-export const isOwnArgument = ({ place }: Reader, value: Value): boolean =>
-  !place.call?.caller && value.kind === 'reference' && value.parameter >= 0 && value.index === undefined;
+/** What a member is read from. */
+export function readOwner(reader: Reader, { object, computed, property }: MemberExpression): Value {
+  const name = unknownNameIn(reader, object);
+  if (!name) return reader.read(object);
+  const isField = object.type === 'ThisExpression' && !computed;
+  return refuseUnlisted(reader, isField ? `this.${keyOf(property)}` : name, object);
+}
 
-/** With `takesNull`, null counts too. */
-export function isUndefined(reader: Reader, value: Value, takesNull: boolean, at: Spot): Term {
-  const { terms, outside } = reader;
-  const test = (way: Value): Value => {
-    if (way.kind === 'reference' && (way.index === undefined || !terms.mayBeTable(way)))
-      return terms.constant(way.parameter === OUTSIDE && outside.peek(way) === undefined);
-    if (isTerm(way) || way.kind === 'reference' || way.kind === 'lost')
-      return terms.make('isUndefined', [terms.termOf(way, at)], at);
-    return terms.constant(takesNull && way === NULL);
-  };
-  return throughChoices(reader, value, test) as Term;
+/** The key of a member of `owner`. */
+export function readKeyOf(reader: Reader, owner: Value, { property, computed }: MemberExpression): Key {
+  if (property.type === 'PrivateIdentifier' && owner.kind !== 'namespace')
+    reader.terms.refuse(
+      property,
+      `only its class can read #${property.name}; list the field itself in uses, as in this.#${property.name}`,
+    );
+  return readKey(reader, property, computed);
+}
+
+/** The owner and the key of a member that is assigned. */
+export function readPlace(reader: Reader, node: MemberExpression): [Value, Key] {
+  if (unknownNameIn(reader, node)) reader.terms.refuse(node, NEVER_WRITES);
+  const owner = reader.read(node.object);
+  return [owner, readKeyOf(reader, owner, node)];
 }
 
 /** Notes that an array pattern reads `value`. */
-export function takeApart({ terms }: Reader, value: Value, at: Spot): Value {
-  if (value.kind === 'reference' && !terms.mayBeTable(value))
+export function takeApart(reader: Reader, value: Value, at: Spot): Value {
+  const { terms } = reader;
+  if (!isSequence(reader, value))
+    terms.refuse(
+      at,
+      'an array pattern takes an array, a table or an argument; read the properties of an object by name',
+    );
+  if (value.kind === 'reference' && !terms.mayBeTable(value)) {
     terms.sources[terms.sourceOf(asOwner(value), 'components', at)].hasArrayPattern = true;
+    reader.subscripted.add(value.parameter);
+  }
   return value;
 }
 
-function assignName({ terms, place, journal }: Reader, node: Identifier, value: Value, isDeclaration: boolean): void {
-  const variable = place.scope.find(node.name);
+function assignName(reader: Reader, node: Identifier, value: Value, isDeclaration: boolean): void {
+  const { terms } = reader;
+  const variable = reader.place.scope.find(node.name);
   if (!variable || variable.access === 'outside')
     return void terms.refuse(
       node,
       `\`${node.name}\` is a variable from outside the formula, which cannot change; return the value`,
     );
+  if (variable.access === 'ambiguous') terms.refuse(node, DEPENDS_ON_MODE);
+  if (variable.value === UNSET && !isDeclaration) terms.refuse(node, notDeclaredYet(node.name));
   if (variable.access === 'constant' && !isDeclaration)
     terms.refuse(node, `\`${node.name}\` is a constant; declare it with let`);
-  journal.assign(variable, value);
+  reader.write(variable, value);
 }
 
+export const notDeclaredYet = (name: string): string =>
+  `\`${name}\` has no value on some path to here; declare it first`;
 export const NO_REST = 'a rest pattern has no fixed size; name each part';
 
 /** Gives each pattern the item of `value` in its place. */
@@ -91,41 +129,56 @@ export function bindItems(
 ): void {
   for (const [i, pattern] of patterns.entries()) {
     if (pattern?.type === 'RestElement') {
-      const rest = itemsOf(reader, value, pattern)?.slice(i) ?? reader.terms.refuse(pattern, NO_REST);
-      bind(reader, pattern.argument, literalOf(reader, 'array', rest.entries(), pattern), isDeclaration);
+      const readRest = (): Value => {
+        const rest = itemsOf(reader, value, pattern)?.slice(i) ?? reader.terms.refuse(pattern, NO_REST);
+        return literalOf(reader, 'array', rest.entries(), pattern);
+      };
+      binderOf(reader, pattern.argument, isDeclaration)(readRest());
     } else if (pattern) {
-      bind(reader, pattern, partOf(reader, value, i, pattern), isDeclaration);
+      binderOf(reader, pattern, isDeclaration)(partOf(reader, value, i, pattern));
     }
   }
 }
 
-/** The names of `given` are declared. */
-export function bind(reader: Reader, given: Pattern, value: Value, isDeclaration: boolean): void {
+function bindProperties(reader: Reader, pattern: ObjectPattern, value: Value, isDeclaration: boolean): void {
   const { terms } = reader;
-  const pattern = withoutParentheses(given) as Pattern;
-  if (pattern.type === 'Identifier') {
-    assignName(reader, pattern, value, isDeclaration);
-  } else if (pattern.type === 'MemberExpression') {
-    assignPart(reader, ...readPlace(reader, pattern), value, pattern);
-  } else if (pattern.type === 'AssignmentPattern') {
-    if (isOwnArgument(reader, value)) terms.refuse(pattern, NO_DEFAULTS);
-    const isMissing = isUndefined(reader, value, false, pattern);
-    const chosen = reader.flow.branch(
-      isMissing,
-      () => reader.read(pattern.right),
-      () => value,
-      pattern,
-    );
-    bind(reader, pattern.left, chosen, isDeclaration);
-  } else if (pattern.type === 'ArrayPattern') {
-    reader.nested(() => bindItems(reader, pattern.elements, takeApart(reader, value, pattern), isDeclaration));
-  } else if (pattern.type === 'ObjectPattern') {
-    for (const property of pattern.properties) {
-      if (property.type === 'RestElement') return void terms.refuse(property, NO_REST);
-      const part = partOf(reader, value, readKey(reader, property.key, property.computed), property);
-      reader.nested(() => bind(reader, property.value, part, isDeclaration));
-    }
-  } else {
-    terms.refuse(pattern, NO_REST);
+  if (someWay(value, (way) => way === NULL || way === terms.undefined))
+    terms.refuse(pattern, 'this takes null or undefined apart; give the pattern a default value, as in { gain } = {}');
+  for (const property of pattern.properties) {
+    if (property.type === 'RestElement') return void terms.refuse(property, NO_REST);
+    const key = readKey(reader, property.key, property.computed);
+    reader.nested(() => binderOf(reader, property.value, isDeclaration)(partOf(reader, value, key, property)));
   }
+}
+
+/** A function that gives `given` a value. As in JavaScript, a member's subscript is read now: before that value, or a default. */
+function binderOf(reader: Reader, given: Pattern, isDeclaration: boolean): (value: Value) => void {
+  const pattern = withoutParentheses(given) as Pattern;
+  switch (pattern.type) {
+    case 'Identifier':
+      return (value) => assignName(reader, pattern, value, isDeclaration);
+    case 'MemberExpression': {
+      const [owner, key] = readPlace(reader, pattern);
+      return (value) => assignPart(reader, owner, key, value, pattern);
+    }
+    case 'AssignmentPattern': {
+      const [bindLeft, readDefault] = [binderOf(reader, pattern.left, isDeclaration), () => reader.read(pattern.right)];
+      return (value) => {
+        const isMissing = isNothing(reader, value, 'undefined', pattern);
+        bindLeft(reader.flow.branch(isMissing, readDefault, () => withoutNothing(reader, value, 'undefined'), pattern));
+      };
+    }
+    case 'ArrayPattern':
+      return (value) =>
+        reader.nested(() => bindItems(reader, pattern.elements, takeApart(reader, value, pattern), isDeclaration));
+    case 'ObjectPattern':
+      return (value) => bindProperties(reader, pattern, value, isDeclaration);
+    default:
+      return reader.terms.refuse(pattern, NO_REST);
+  }
+}
+
+/** The names of `pattern` are declared. */
+export function bind(reader: Reader, pattern: Pattern, value: Value, isDeclaration: boolean): void {
+  binderOf(reader, pattern, isDeclaration)(value);
 }

@@ -1,12 +1,13 @@
 // Where the reading of a formula stands. Expressions and statements hold each other, and meet here.
 
 import type { AnyNode, Function as FunctionNode } from 'acorn';
-import { LIMITS, pastLimit, type Term } from '../formula';
+import { LIMITS, OUTSIDE, type Term } from '../formula';
 import { Flow } from './flow';
 import { Journal } from './journal';
 import type { Outside } from './outside';
+import { pastLimit } from './refusal';
 import type { Terms } from './terms';
-import { Scope, type Value, type Variable } from './values';
+import { AMBIGUOUS, type Reference, Scope, type Value, type Variable } from './values';
 
 /** A call that is being inlined. The formula's own is the outermost. */
 export interface Call {
@@ -25,6 +26,12 @@ export interface Place {
   readonly nesting: number;
 }
 
+/** How a loop had to be read, and the origins of the variables that it carried. A later reading starts there. */
+export interface Lesson {
+  way?: 'turning' | 'unrolled';
+  readonly carried: Set<unknown>;
+}
+
 export interface Grammar {
   expression(reader: Reader, node: AnyNode): Value;
   statement(reader: Reader, node: AnyNode): void;
@@ -34,10 +41,10 @@ export class Reader {
   readonly journal = new Journal((count) => this.terms.step(count / 8));
   readonly flow: Flow;
   place: Place = { scope: new Scope(), call: undefined, loop: undefined, nesting: 0 };
-  /** The parameters that have a numeric subscript somewhere, read or not. */
+  /** The parameters that have a numeric subscript or an array pattern somewhere, read or not. */
   readonly subscripted = new Set<number>();
-  /** By loop: how it had to be read, and the origins of the variables that it carried. A later reading starts there. */
-  readonly lessons = new Map<AnyNode, { way?: 'turning' | 'unrolled'; carried: Set<unknown> }>();
+  /** By loop. */
+  readonly lessons = new Map<AnyNode, Lesson>();
 
   constructor(
     readonly terms: Terms,
@@ -51,8 +58,26 @@ export class Reader {
     return this.grammar.expression(this, node);
   }
 
-  readTerm(node: AnyNode): Term {
-    return this.terms.termOf(this.read(node), node);
+  /** Undefined or null, if that is what the call has there. In Arrow a null stays a reference, and acts as a column. */
+  settled(reference: Reference): Value {
+    const sort = this.outside.mayBeAbsent(reference) ? this.outside.sortOf(reference) : undefined;
+    if (sort === 'undefined') return this.terms.undefined;
+    return sort === 'null' && !this.terms.dialect.isOfArrow ? this.terms.null : reference;
+  }
+
+  /** Whether it is an outside object, table or function. */
+  isOutsideObject(value: Value): boolean {
+    return (
+      value.kind === 'reference' &&
+      value.parameter === OUTSIDE &&
+      !['scalar', 'null'].includes(this.outside.sortOf(value))
+    );
+  }
+
+  /** An assignment that the formula's author wrote. */
+  write(variable: Variable, value: Value): void {
+    this.journal.assign(variable, value);
+    if (variable.alias) this.journal.assign(variable.alias, AMBIGUOUS);
   }
 
   run(node: AnyNode): void {
@@ -77,6 +102,15 @@ export class Reader {
 
   inScope<Result>(read: () => Result): Result {
     return this.at({ scope: new Scope(this.place.scope) }, read);
+  }
+
+  /** A scope beside the present one, with new variables that have the same values. */
+  copyOfScope(): Scope {
+    const { parent, variables } = this.place.scope;
+    const copy = new Scope(parent);
+    for (const [name, { origin, access, value }] of variables)
+      copy.variables.set(name, this.journal.create(origin, access, value));
+    return copy;
   }
 
   /** A name that the scope has already, as a `var` may, stays what it is. */

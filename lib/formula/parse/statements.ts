@@ -1,14 +1,19 @@
 // Reads statements.
 
-import type { AnyNode, ForOfStatement, SwitchStatement, VariableDeclaration } from 'acorn';
+import type { AnyNode, ForOfStatement, Identifier, SwitchStatement, VariableDeclaration } from 'acorn';
 import type { Term } from '../formula';
 import { IF_BUILT } from './build-tools';
 import { closureOf } from './calls';
+import { readCondition } from './conditions';
 import { type Loop, readLoop } from './loops';
+import { applyOperator } from './operators';
 import { lengthOf, partOf } from './parts';
 import { bind, keyFor, namesIn } from './patterns';
 import type { Call, Reader } from './reader';
-import { Scope, UNSET, type Value } from './values';
+import { UNSET, type Value, type Variable } from './values';
+
+const lexicalNamesOf = (node: AnyNode): Identifier[] =>
+  node.type === 'VariableDeclaration' && node.kind !== 'var' ? node.declarations.flatMap(({ id }) => namesIn(id)) : [];
 
 /** Declares what belongs to the block of these statements. */
 function declareAll(reader: Reader, statements: readonly (AnyNode | null | undefined)[]): void {
@@ -16,8 +21,8 @@ function declareAll(reader: Reader, statements: readonly (AnyNode | null | undef
     if (node?.type === 'FunctionDeclaration' && node.id) {
       reader.declare(node.id.name, node, 'writable');
       bind(reader, node.id, closureOf(reader, node), true);
-    } else if (node?.type === 'VariableDeclaration' && node.kind !== 'var') {
-      for (const name of node.declarations.flatMap(({ id }) => namesIn(id)))
+    } else if (node?.type === 'VariableDeclaration') {
+      for (const name of lexicalNamesOf(node))
         reader.declare(name.name, name, node.kind === 'let' ? 'writable' : 'constant');
     }
   }
@@ -39,7 +44,7 @@ function readDeclaration(reader: Reader, { declarations, kind }: VariableDeclara
 /** A case runs if its own test holds, or if the one before falls into it. */
 function readSwitch(reader: Reader, node: SwitchStatement): void {
   const { terms, flow } = reader;
-  const subject = reader.readTerm(node.discriminant);
+  const subject = reader.read(node.discriminant);
   reader.inScope(() => {
     declareAll(
       reader,
@@ -49,7 +54,7 @@ function readSwitch(reader: Reader, node: SwitchStatement): void {
     let isFound = no;
     const matches = node.cases.map(({ test }) => {
       if (!test) return undefined;
-      const compare = (): Value => terms.operation('===', [subject, reader.read(test)], test);
+      const compare = (): Value => terms.termOf(applyOperator(reader, '===', [subject, reader.read(test)], test), test);
       const compared = flow.branch(isFound, () => UNSET, compare, test);
       const match = compared === UNSET ? no : (compared as Term);
       isFound = terms.or(isFound, match, test);
@@ -67,6 +72,9 @@ function readSwitch(reader: Reader, node: SwitchStatement): void {
       // With a default, every item that is left has come to the last case, or has fallen into it.
       const takesRest = i + 1 === node.cases.length && matches.includes(undefined);
       flow.when(takesRest ? terms.constant(true) : runs, readCase, each);
+      // An item that starts at a later case has not declared this one's variables.
+      for (const { name } of each.consequent.flatMap(lexicalNamesOf))
+        reader.journal.assign(reader.place.scope.find(name) as Variable, UNSET);
     }
     flow.close(node);
   });
@@ -75,7 +83,11 @@ function readSwitch(reader: Reader, node: SwitchStatement): void {
 function forOf(reader: Reader, node: ForOfStatement): Pick<Loop, 'test' | 'body' | 'update'> {
   const { terms, journal } = reader;
   const { left, right } = node;
-  const sequence = reader.read(right);
+  // The loop's own names hide the outer ones here already.
+  const sequence = reader.inScope(() => {
+    declareAll(reader, [left]);
+    return reader.read(right);
+  });
   const length = lengthOf(reader, sequence, right) ?? terms.refuse(right, 'for…of takes a table or an array literal');
   const counter = journal.create(node, 'writable', terms.constant(0));
   const body = (): void => {
@@ -92,13 +104,6 @@ function forOf(reader: Reader, node: ForOfStatement): Pick<Loop, 'test' | 'body'
   };
 }
 
-/** Each turn has its own variables, which a function that it makes may keep. */
-function renewScope(reader: Reader): void {
-  const { scope } = reader.place;
-  reader.place = { ...reader.place, scope: new Scope(scope.parent) };
-  for (const [name, { origin, access, value }] of scope.variables) reader.declare(name, origin, access, value);
-}
-
 function loopOf(reader: Reader, node: AnyNode): Omit<Loop, 'node' | 'labels'> | undefined {
   if (node.type === 'ForOfStatement') return forOf(reader, node);
   if (node.type !== 'ForStatement' && node.type !== 'WhileStatement' && node.type !== 'DoWhileStatement')
@@ -107,11 +112,11 @@ function loopOf(reader: Reader, node: AnyNode): Omit<Loop, 'node' | 'labels'> | 
   declareAll(reader, [init]);
   if (init?.type === 'VariableDeclaration') readDeclaration(reader, init);
   else if (init) reader.read(init);
+  reader.place = { ...reader.place, scope: reader.copyOfScope() };
   return {
     startsUntested: node.type === 'DoWhileStatement',
-    test: () => (test ? reader.readTerm(test) : reader.terms.constant(true)),
+    test: () => (test ? readCondition(reader, test) : reader.terms.constant(true)),
     body: () => reader.run(node.body),
-    renew: () => renewScope(reader),
     update: () => update && reader.read(update),
   };
 }
@@ -139,7 +144,7 @@ export function readStatement(reader: Reader, node: AnyNode, labels: readonly st
         if (way) reader.run(way);
         return UNSET;
       });
-      reader.nested(() => flow.branch(reader.readTerm(node.test), a, b, node.test));
+      reader.nested(() => flow.branch(readCondition(reader, node.test), a, b, node.test));
       break;
     }
     case 'SwitchStatement':

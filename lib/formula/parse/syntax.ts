@@ -9,8 +9,10 @@ import {
   type Property,
   parse,
 } from 'acorn';
-import { badFormula, LIMITS, pastLimit } from '../formula';
+import { LIMITS } from '../formula';
+import { type Helper, textOf } from '../helpers';
 import { restoreForOf } from './iterators';
+import { pastLimit, Refusal } from './refusal';
 
 export interface Syntax {
   readonly node: FunctionNode;
@@ -42,7 +44,19 @@ function parseBetween(open: string, source: string, close: string): Expression |
   }
 }
 
-export function readSyntax(given: string): Syntax {
+const NO_SOURCE =
+  "a function's source text is gone, as when a program is shipped as bytecode; " +
+  'pass the formula as a string, with its helpers inside it and its outside values as arguments';
+
+function sourceOf(given: string | Helper['source']): string {
+  if (typeof given === 'string') return given;
+  // Every function has parentheses or an arrow, and the filler that stands in for bytecode has neither.
+  if (!/\(|=>/.test(textOf(given))) throw new Refusal(NO_SOURCE, { start: 0, end: 0 });
+  return textOf(given);
+}
+
+export function readSyntax(formula: string | Helper['source']): Syntax {
+  const given = sourceOf(formula);
   if (given.length > LIMITS.bytes || bytesIn(given) > LIMITS.bytes) throw pastLimit('bytes');
   const trimmed = given.trimEnd();
   const source = trimmed.endsWith(';') ? trimmed.slice(0, -1) : trimmed;
@@ -57,21 +71,22 @@ export function readSyntax(given: string): Syntax {
     const [method, ...others] = inner?.type === 'ObjectExpression' ? (inner.properties as Property[]) : [];
     if (!method?.method || others.length > 0) {
       if (source.includes('[native code]'))
-        throw badFormula(text, whole, 'a built-in or bound function has no source; wrap it, as in (x) => Math.sqrt(x)');
+        throw new Refusal(
+          'a built-in or bound function has no source; wrap it, as in (x) => Math.sqrt(x)',
+          whole,
+          text,
+        );
       const start = Math.min((parsed as { pos?: number }).pos ?? 2, text.length);
-      throw badFormula(
-        text,
-        { start, end: start },
-        `the formula does not parse: ${parsed.message.replace(/ \(\d+:\d+\)$/, '')}`,
-      );
+      const problem = `the formula does not parse: ${parsed.message.replace(/ \(\d+:\d+\)$/, '')}`;
+      throw new Refusal(problem, { start, end: start }, text);
     }
     parsed = method.value;
   }
   const node = withoutParentheses(parsed);
   if (node.type !== 'ArrowFunctionExpression' && node.type !== 'FunctionExpression')
-    throw badFormula(text, whole, 'the formula must be a function, as in (x) => 2 * x');
+    throw new Refusal('the formula must be a function, as in (x) => 2 * x', whole, text);
   if (node.async || node.generator)
-    throw badFormula(text, whole, 'the formula must return its value at once; remove async or *');
+    throw new Refusal('the formula must return its value at once; remove async or *', whole, text);
   restoreForOf(node, text);
   return { node, text };
 }

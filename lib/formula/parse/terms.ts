@@ -1,20 +1,10 @@
 // Makes terms, folds those of constants, and holds them to the limits.
 
-import {
-  badFormula,
-  type Constant,
-  type Dialect,
-  LIMITS,
-  LITERAL,
-  OUTSIDE,
-  pastLimit,
-  type Source,
-  type Spot,
-  type Term,
-} from '../formula';
+import { type Constant, type Dialect, LIMITS, LITERAL, OUTSIDE, type Source, type Spot, type Term } from '../formula';
 import { CONSTANTS, foldOf } from '../operators';
 import { IF_BUILT } from './build-tools';
-import { type Choice, foldChoices, isTerm, type Reference, UNSET, type Value } from './values';
+import { pastLimit, Refusal } from './refusal';
+import { type Choice, foldChoices, isTerm, NULL, type Reference, UNSET, type Value } from './values';
 
 /** Reading is refused long before it takes a second, even where it makes no operation. */
 const MAX_STEPS = 2 ** 19;
@@ -22,14 +12,19 @@ const MAX_STEPS = 2 ** 19;
 export const LOST_IN_LOOP =
   'from turn to turn, a loop keeps numbers, and arrays or objects of one shape; give this that shape before the loop';
 
+export const DEPENDS_ON_MODE =
+  'this differs between sloppy and strict mode; declare a function in a block with const, ' +
+  'and copy a parameter that is also read through arguments before you assign it';
+
 const NO_NUMBER: Record<string, string> = {
   array: 'an array cannot be used as a number; return it, or take it apart',
   object: 'an object cannot be used as a number; use its properties, and to give several results return an array',
   function: 'a function cannot be used as a number; call it',
   namespace: 'only a part of this is listed in uses; list the whole of it',
   builtin: 'this is no number; call it, or use one of its constants',
-  null: 'only numbers and booleans can be in a formula',
+  null: 'this may be null, which no array holds; replace it first, as in value ?? NaN',
   lost: LOST_IN_LOOP,
+  ambiguous: DEPENDS_ON_MODE,
 };
 
 export class Terms {
@@ -38,10 +33,14 @@ export class Terms {
   /** The end of each loop. One whose results are unused must still run, since it may turn too often. */
   readonly loops: Term[] = [];
   readonly undefined: Term;
+  readonly null: Value;
+  /** The operator of `== null`. Only in Arrow can a term be null. */
+  readonly isNothing: string;
   operations = 0;
   /** Whether the code being read may be a helper that a minifier has put into the formula. */
   mayBeBuilt = false;
   readonly #inputs = new Map<string, Term>();
+  readonly #presences = new Map<string, Term>();
   readonly #chosen = new Map<Value, Term>();
   /** Of operations such as `x && false`. */
   readonly #truths = new Map<Term, boolean>();
@@ -53,10 +52,14 @@ export class Terms {
   ) {
     this.undefined = this.make('undefined', [], { start: 2, end: text.length });
     this.#truths.set(this.undefined, false);
+    this.null = dialect.isOfArrow ? this.make('null', [], { start: 2, end: text.length }) : NULL;
+    this.isNothing = dialect.isOfArrow ? 'isNothing' : 'isUndefined';
   }
 
-  refuse(at: Spot, problem: string): never {
-    throw badFormula(this.text, at, this.mayBeBuilt && !problem.endsWith(IF_BUILT) ? problem + IF_BUILT : problem);
+  /** `subscript` is one that had to be constant. */
+  refuse(at: Spot, problem: string, subscript?: Term): never {
+    const whole = this.mayBeBuilt && !problem.endsWith(IF_BUILT) ? problem + IF_BUILT : problem;
+    throw Object.assign(new Refusal(whole, at, this.text), { subscript });
   }
 
   step(count = 1): void {
@@ -76,7 +79,7 @@ export class Terms {
 
   literal(value: unknown, at: Spot): Value {
     if (['number', 'bigint', 'boolean'].includes(typeof value)) return this.constant(value as Constant);
-    if (!this.dialect.allowsStrings) return this.refuse(at, 'only numbers and booleans can be in a formula');
+    if (!this.dialect.isOfArrow) return this.refuse(at, 'only numbers and booleans can be in a formula');
     if (typeof value !== 'string') return this.refuse(at, 'only numbers, booleans and strings can be in a formula');
     return this.termOf({ kind: 'reference', name: JSON.stringify(value), parameter: LITERAL, keys: [value] }, at);
   }
@@ -113,8 +116,6 @@ export class Terms {
     if (fold) return this.constant(fold(...(numbers as number[])));
     const [a, b] = args.map((arg) => this.truthOf(arg));
     if (operator === 'unary !' && a !== undefined) return this.constant(!a);
-    if (operator === 'isUndefined' && args[0] === this.undefined) return this.constant(true);
-    if (operator === 'isUndefined' && args[0].kind !== 'operation') return this.constant(false);
     const term = this.#add({ kind: 'operation', operator, args, at });
     if ((operator === '&&' && b === false) || (operator === '||' && b)) this.#truths.set(term, b);
     return term;
@@ -144,7 +145,18 @@ export class Terms {
     const truth = this.truthOf(condition);
     if (a === b || b === UNSET || (truth && a !== UNSET)) return a;
     if (a === UNSET || truth === false) return b;
-    if (a.kind === 'constant' && b.kind === 'constant' && Object.is(a.value, b.value)) return a;
+    const areEqual = a.kind === 'constant' && b.kind === 'constant' && Object.is(a.value, b.value);
+    return areEqual && !this.dialect.isOfArrow ? a : this.#choiceOf(condition, a, b, at);
+  }
+
+  /** The same for what two ways give. In Arrow, an unknown condition makes that null, even if both give one value. */
+  chooseResult(condition: Term, a: Value, b: Value, at: Spot): Value {
+    const mayBeUnknown = this.dialect.isOfArrow && this.truthOf(condition) === undefined;
+    const isNumber = (isTerm(a) && a !== this.undefined) || a.kind === 'reference';
+    return a === b && mayBeUnknown && isNumber ? this.#choiceOf(condition, a, b, at) : this.choose(condition, a, b, at);
+  }
+
+  #choiceOf(condition: Term, a: Value, b: Value, at: Spot): Value {
     this.step();
     return isTerm(a) && isTerm(b)
       ? this.#chooseTerm(condition, a, b, at)
@@ -155,8 +167,8 @@ export class Terms {
   #chooseTerm(condition: Term, a: Term, b: Term, at: Spot): Term {
     const inner = (term: Term | undefined, operator: string): Term | undefined =>
       term?.kind === 'operation' && term.operator === operator ? term.args[0] : undefined;
-    if (inner(condition, 'isUndefined') === b) return this.make('??', [b, a], at);
-    if (inner(inner(condition, 'unary !'), 'isUndefined') === a) return this.make('??', [a, b], at);
+    if (inner(condition, this.isNothing) === b) return this.make('??', [b, a], at);
+    if (inner(inner(condition, 'unary !'), this.isNothing) === a) return this.make('??', [a, b], at);
     return this.make('?:', [condition, a, b], at);
   }
 
@@ -164,7 +176,8 @@ export class Terms {
     if (isTerm(value)) return value;
     if (value.kind === 'reference') return this.#termOfReference(value, at);
     if (value.kind !== 'choice') return this.refuse(at, NO_NUMBER[value.kind]);
-    const join = (choice: Choice, a: Term, b: Term): Term => this.choose(choice.condition, a, b, choice.at) as Term;
+    const join = (choice: Choice, a: Term, b: Term): Term =>
+      this.chooseResult(choice.condition, a, b, choice.at) as Term;
     return foldChoices(value, (way) => this.termOf(way, at), join, this.#chosen);
   }
 
@@ -181,19 +194,32 @@ export class Terms {
   sourceOf(reference: Reference, use: 'number' | 'components' | 'table', at: Spot): number {
     const { name, parameter, keys } = reference;
     const path = keys.join('\0');
-    let index = this.sources.findIndex((source) => source.parameter === parameter && source.keys.join('\0') === path);
+    const isSame = (source: Source): boolean =>
+      source.parameter === parameter && source.keys.join('\0') === path && source.role !== 'presence';
+    let index = this.sources.findIndex(isSame);
     if (index < 0) {
       const isIndex = this.dialect.isIndexed && parameter === 0;
       const role = isIndex ? 'index' : use === 'table' ? use : this.mayBeTable(reference) ? 'scalar' : undefined;
       index = this.sources.push({ name, parameter, keys, role, components: use === 'components' ? 0 : undefined }) - 1;
     }
-    if (this.sources.length > LIMITS.inputs) throw pastLimit('inputs');
+    if (this.sources.length - this.#presences.size > LIMITS.inputs) throw pastLimit('inputs');
     const { role, components } = this.sources[index];
     if ((use === 'table') !== (role === 'table'))
       this.refuse(at, `${name} is used both as a number and as a table; give it a subscript`);
     if ((use === 'components') !== (components !== undefined))
       this.refuse(at, `${name} is used both as a number and by its components; take it apart with a pattern`);
     return index;
+  }
+
+  /** A stand-in for an argument of any kind, which is null wherever that is. */
+  presenceOf({ name, parameter, keys }: Reference): Term {
+    const id = [parameter, ...keys].join('\0');
+    if (!this.#presences.has(id)) {
+      const source = this.sources.push({ name, parameter, keys, role: 'presence' }) - 1;
+      this.#presences.set(id, this.#add({ kind: 'input', source, component: 0 }));
+    }
+    if (this.#presences.size > LIMITS.inputs) throw pastLimit('inputs');
+    return this.#presences.get(id) as Term;
   }
 
   #termOfReference(reference: Reference, at: Spot): Term {

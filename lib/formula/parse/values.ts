@@ -48,13 +48,16 @@ export type Value =
   | Choice
   | Namespace
   | { readonly kind: 'builtin'; readonly name: string }
-  | { readonly kind: 'unset' | 'null' | 'lost' };
+  | { readonly kind: 'unset' | 'null' | 'lost' | 'ambiguous' };
 
 /** Of a variable that does not exist yet. No item can see it, so a choice may take its other way. */
 export const UNSET: Value = { kind: 'unset' };
+/** No lanes hold JavaScript's null. Arrow's is a term instead. */
 export const NULL: Value = { kind: 'null' };
 /** What an earlier turn of a loop left in a variable, if no lanes can carry that. */
 export const LOST: Value = { kind: 'lost' };
+/** What differs between sloppy and strict mode. A function's text does not say which of those it is in. */
+export const AMBIGUOUS: Value = { kind: 'ambiguous' };
 
 export const isTerm = (value: Value): value is Term =>
   value.kind === 'constant' || value.kind === 'input' || value.kind === 'operation';
@@ -85,12 +88,18 @@ export function foldChoices<Result>(
   return known.get(value) as Result;
 }
 
+/** Whether a value, or some way of a choice, passes `test`. */
+export const someWay = (value: Value, test: (way: Value) => boolean): boolean =>
+  value.kind === 'choice' ? foldChoices(value, test, (_, a, b) => a || b) : test(value);
+
 export interface Variable {
   value: Value;
-  /** A frozen one is part of a literal that a loop has copied. */
-  access: 'writable' | 'constant' | 'outside' | 'frozen';
+  /** A frozen one is part of a literal that a loop has copied. An ambiguous one exists in sloppy mode only. */
+  access: 'writable' | 'constant' | 'outside' | 'frozen' | 'ambiguous';
   /** The same for all that one place in the text makes. */
   readonly origin: unknown;
+  /** In sloppy mode, a parameter and its entry of `arguments` are one variable. */
+  alias?: Variable;
 }
 
 export class Scope {

@@ -25,8 +25,10 @@ export function cpuQuota(root = ''): number {
   let least = Infinity;
   for (const [, controllers, path] of textOf(`${root}/proc/self/cgroup`).matchAll(/^\d+:([^:]*):(\/.*)$/gm)) {
     if (controllers !== '' && !controllers.split(',').includes('cpu')) continue;
-    for (let group = path, below = ''; group !== below; below = group, group = posix.dirname(group)) {
-      least = Math.min(least, quotaOf(`${root}/sys/fs/cgroup/${controllers}${group}`, controllers === ''));
+    // CentOS 7 lists the controllers as `cpuacct,cpu`, but mounts them as `cpu,cpuacct`.
+    for (const mount of new Set([controllers, controllers.split(',').sort().join()])) {
+      for (let group = path, below = ''; group !== below; below = group, group = posix.dirname(group))
+        least = Math.min(least, quotaOf(`${root}/sys/fs/cgroup/${mount}${group}`, controllers === ''));
     }
   }
   return least;

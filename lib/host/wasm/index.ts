@@ -26,6 +26,7 @@ export function loadWasm(): Addon {
       return module ? `${prepared.lapItems} ${prepared.moduleBytes}` : '';
     },
     adviseHugePages() {},
+    setPoll() {},
     setThresholds(_, parallel = WINDOW_BYTES) {
       windows.windowBytes = Math.max(parallel, 64);
     },

@@ -15,6 +15,7 @@ export type Entry = object;
 
 interface Exports {
   readonly __heap_base: { readonly value: number };
+  readonly __stack_pointer: { value: number };
   readonly __indirect_function_table: { get(slot: number): object; set(slot: number, entry: Entry): void };
   describe(): void;
   prepare(words: number, count: number, wantsCode: boolean, free: number, freeBytes: number): void;
@@ -68,6 +69,9 @@ export interface Prepared {
   readonly entrySlot: number;
 }
 
+/** What `prepare` throws if its memory is too small. */
+export const NO_ROOM = Symbol('no room');
+
 const PAGE_BYTES = 2 ** 16;
 
 /** Its memory never grows, since V8 slows down every typed array in a program once a buffer has been detached. */
@@ -83,6 +87,8 @@ export class Instance {
   /** The last program. */
   prepared: Prepared | undefined;
   readonly #env: object;
+  readonly #stackStart: number;
+  #isRunning = false;
   #entry: Entry | undefined;
 
   constructor(
@@ -124,6 +130,9 @@ export class Instance {
       refuseProgram: (instruction: number, rule: number): never => {
         throw new TypeError(`prepare: at instruction ${instruction}, ${this.#textAt(rule)}`);
       },
+      lackRoom: (): never => {
+        throw NO_ROOM;
+      },
       fetch: (operand: number, start: number, length: number): number => this.fetchers[operand].fetch(start, length),
       lackScratch: (bytes: number): void => {
         this.lacking = bytes >>> 0;
@@ -131,6 +140,16 @@ export class Instance {
     };
     this.#env = { memory };
     this.exports = new WebAssembly.Instance(module, { env: this.#env, lanewise }).exports as Exports;
+    this.#stackStart = this.exports.__stack_pointer.value;
+  }
+
+  /** An exception or a timeout leaves the module with its frames still on its stack, so the next call drops those. */
+  enter<Result>(call: (exports: Exports) => Result): Result {
+    if (this.#isRunning) this.exports.__stack_pointer.value = this.#stackStart;
+    this.#isRunning = true;
+    const result = call(this.exports);
+    this.#isRunning = false;
+    return result;
   }
 
   #textAt(start: number): string {

@@ -1,10 +1,19 @@
 // Prepared programs, and the modules that are generated for them. native/binding/wasm/prepare.cc is the other end.
 
-import { compile, type Entry, type Instance, type Prepared } from './module';
+import { compile, type Entry, type Instance, NO_ROOM, type Prepared } from './module';
 
-/** The most that preparing takes for each byte of a program. */
+/** What preparing usually takes at most, for each byte of a program. */
 const ROOM_PER_BYTE = 128;
 const LEAST_ROOM = 2 ** 16;
+const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+
+function compiledOrNot(bytes: Uint8Array): object | undefined {
+  try {
+    return compile(bytes);
+  } catch {
+    return undefined;
+  }
+}
 
 /** A program as C++ left it in memory, from the address `base` on. */
 export class Image {
@@ -49,24 +58,26 @@ export class Programs {
 
   imageOf(handle: Handle): Image {
     const variant = Number(this.generates);
-    handle.images[variant] ??= this.#prepare(handle.words);
+    handle.images[variant] ??= this.#prepare(handle.words, this.generates);
     return handle.images[variant];
   }
 
-  #prepare(words: Uint32Array): Image {
-    const room = LEAST_ROOM + ROOM_PER_BYTE * words.byteLength;
+  #prepare(words: Uint32Array, generates: boolean, room = LEAST_ROOM + ROOM_PER_BYTE * words.byteLength): Image {
     const instance = this.instanceFor(this.base + room + words.byteLength);
     instance.words.set(words, (this.base + room) / 4);
-    instance.exports.prepare(this.base + room, words.length, this.generates, this.base, room);
+    try {
+      instance.enter(({ prepare }) => prepare(this.base + room, words.length, generates, this.base, room));
+    } catch (error) {
+      if (error !== NO_ROOM) throw error;
+      return this.#prepare(words, generates, 4 * room);
+    }
     const prepared = instance.prepared as Prepared;
     const { imageEnd, moduleStart, moduleBytes } = prepared;
-    let module: object | undefined;
-    try {
-      if (moduleBytes > 0) module = compile(instance.bytes.subarray(moduleStart, moduleStart + moduleBytes));
-    } catch {
-      this.#isRefused = true;
-      return this.#prepare(words);
-    }
-    return new Image(instance.bytes.slice(this.base, imageEnd), prepared, module);
+    const module =
+      moduleBytes > 0 ? compiledOrNot(instance.bytes.subarray(moduleStart, moduleStart + moduleBytes)) : undefined;
+    if (module || moduleBytes === 0) return new Image(instance.bytes.slice(this.base, imageEnd), prepared, module);
+    // An engine that still compiles other modules has only found this one too large.
+    this.#isRefused = !compiledOrNot(EMPTY_MODULE);
+    return this.#prepare(words, false);
   }
 }

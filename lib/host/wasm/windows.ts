@@ -85,14 +85,15 @@ export class Windows {
     const last = this.#large?.deref();
     if (last && bytes <= last.bytes.length) return last;
     const need = `${name} needs ${Math.ceil(bytes / 2 ** 20)} MiB of WebAssembly's memory at once`;
-    if (bytes > MAX_BYTES) throw noMemory(`${need}, but the limit is ${MAX_BYTES / 2 ** 20}; split its arrays`);
+    if (bytes > MAX_BYTES)
+      throw noMemory('lanewise', `${need}, but the limit is ${MAX_BYTES / 2 ** 20}; split its arrays`);
     try {
       // A power of two serves a growing array for a while. Pages that no call touches cost nothing.
       const instance = new Instance(this.#resident.module, 2 ** Math.ceil(Math.log2(bytes)));
       this.#large = new WeakRef(instance);
       return instance;
     } catch (cause) {
-      throw Object.assign(noMemory(`${need}, which the system refuses`), { cause });
+      throw Object.assign(noMemory('lanewise', `${need}, which the system refuses`), { cause });
     }
   }
 
@@ -132,14 +133,8 @@ export class Windows {
         copyIn(instance, records, operand, operand.partBytes > 0 ? ~i : addresses[i], call, window),
       );
       [instance.lacking, instance.fetchers] = [0, fetchers];
-      sum += instance.exports.run(
-        kernel.address,
-        records,
-        window.count,
-        first,
-        items,
-        end,
-        instance.bytes.length - end,
+      sum += instance.enter(({ run }) =>
+        run(kernel.address, records, window.count, first, items, end, instance.bytes.length - end),
       );
       instance.fetchers = [];
       const longest = fetchers.reduce((most, { lacking }) => Math.max(most, lacking), 0);

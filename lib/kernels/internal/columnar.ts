@@ -95,11 +95,15 @@ export function compareStrings(a: Strings, op: Operator, b: Strings, isScalar: b
   );
 }
 
+/** For a hash table. It changes no result, but keeps anyone from choosing keys that collide. */
+export const newSeed = (): number => Math.floor(Math.random() * 2 ** 53);
+
 /** A test of whether each string is one of those that `offsets` cut `bytes` into. */
 export function testOfStrings(offsets: Int32Array, bytes: Uint8Array): (x: Strings, out: Bitmask) => void {
   // So sparse that most strings which are no member meet none.
   const entries = new Uint32Array(2 ** Math.max(10, 1 + Math.ceil(Math.log2(offsets.length))));
-  addon.indexStrings(offsets.length - 1, 1, entries, [bytes], offsets);
+  const seed = newSeed();
+  addon.indexStrings(offsets.length - 1, 1, entries, [bytes], offsets, seed);
   return ({ slotBytes, slots, buffers }, { bits, offset, length }) =>
     addon.findStrings(
       length,
@@ -111,6 +115,7 @@ export function testOfStrings(offsets: Int32Array, bytes: Uint8Array): (x: Strin
       offsets,
       slotBytes,
       slots,
+      seed,
     );
 }
 

@@ -6,7 +6,7 @@ import { rangeError } from '../../errors';
 import { addon } from '../../host/addon';
 import { settings } from '../../host/settings';
 import type { TypedArray } from '../../types';
-import type { Strings } from './columnar';
+import { newSeed, type Strings } from './columnar';
 
 /** Up to here the table is at most a quarter full, which is twice as fast. Beyond, memory matters more. */
 const MAX_SPARSE_KEYS = 2 ** 16;
@@ -27,6 +27,7 @@ export class Numbering {
   readonly #count = new Uint32Array(1);
   #ends = new Uint32Array(17);
   #texts = new Uint8Array(0);
+  readonly #seed = newSeed();
   #rows = 0;
 
   constructor(readonly fn: string) {}
@@ -52,6 +53,7 @@ export class Numbering {
         this.#firsts,
         this.#count,
         x.subarray(done, done + rows),
+        this.#seed,
       ),
     );
   }
@@ -74,6 +76,7 @@ export class Numbering {
         this.#texts,
         buffers,
         slots,
+        this.#seed,
       );
       if (numbered < rows && this.count < this.#firsts.length) this.#growTexts();
       return numbered;
@@ -106,7 +109,7 @@ export class Numbering {
     if (keys > MAX_KEYS) throw rangeError(this.fn, 'there are more than 2 ** 30 distinct values');
     const entries = new Uint32Array(4 * keys * (keys <= MAX_SPARSE_KEYS ? 4 : 2));
     addon.adviseHugePages(entries);
-    addon.rehash(this.#entries.length / 4, entries, this.#entries);
+    addon.rehash(this.#entries.length / 4, entries, this.#entries, this.#seed);
     this.#entries = entries;
     this.#firsts = grown(this.#firsts, new Uint32Array(keys));
   }

@@ -44,7 +44,7 @@ export function sortKeys(keys: TypedArray, ranks: Float64Array = ALL_RANKS): num
   const width = keys.BYTES_PER_ELEMENT as Width;
   if (length < 2) return 0;
   if (width < 4) {
-    requireDone(addon.sortNarrow(1, width, keys));
+    requireDone('sort', addon.sortNarrow(1, width, keys));
     return length;
   }
   const isParallel =

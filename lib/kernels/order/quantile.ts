@@ -1,7 +1,7 @@
 import type { Width } from '../../../binding';
 import { type CheckedArray, plainView, readArray } from '../../checks/arrays';
 import { asMask, readMask, requireItemPerEntry } from '../../checks/masks';
-import { readFlag, readKnownOptions } from '../../checks/options';
+import { readFlag, readOptions } from '../../checks/options';
 import { borrow } from '../../elements/allocate';
 import { classNameOf } from '../../elements/types';
 import { wrongKind, wrongValue } from '../../errors';
@@ -66,7 +66,7 @@ export function quantile(x: TypedArray, q: number, options?: ReduceOptions): num
 export function quantile(x: TypedArray, q: Shares, options?: ReduceOptions): Float64Array<ArrayBuffer>;
 export function quantile(x: TypedArray, q: number | Shares, options?: ReduceOptions): number | Float64Array {
   const fn = 'quantile';
-  const { mask, skipNaN } = readKnownOptions(fn, options, REDUCE_OPTIONS);
+  const { mask, skipNaN } = readOptions(fn, options, REDUCE_OPTIONS);
   const [shares, skipsNaN] = [readShares(q), readFlag(fn, 'skipNaN', skipNaN)];
   const condition = mask === undefined ? undefined : readMask(fn, 'mask', mask);
   let data = readArray(fn, 'x', x);

@@ -1,6 +1,6 @@
 import type { Width } from '../../../binding';
 import { plainView, readArray, requirePositions } from '../../checks/arrays';
-import { readFlag, readKnownOptions } from '../../checks/options';
+import { readFlag, readOptions } from '../../checks/options';
 import { STORED } from '../../elements/stored';
 import { addon } from '../../host/addon';
 import type { Out, OutOptions, Result, TypedArray } from '../../types';
@@ -23,7 +23,7 @@ const OPTIONS = ['descending', 'out'];
  * sort(latencies, { out: latencies }); // in place
  */
 export function sort<T extends TypedArray, O extends Out<T> = undefined>(x: T, options?: SortOptions<O>): Result<T, O> {
-  const { descending, out } = readKnownOptions('sort', options, OPTIONS);
+  const { descending, out } = readOptions('sort', options, OPTIONS);
   const descends = readFlag('sort', 'descending', descending) ? 1 : 0;
   const data = readArray('sort', 'x', x);
   const { type, length } = data;
@@ -50,7 +50,7 @@ export function argsort<O extends Out<Uint32Array> = undefined>(
   x: TypedArray,
   options?: SortOptions<O>,
 ): Result<Uint32Array, O> {
-  const { descending, out } = readKnownOptions('argsort', options, OPTIONS);
+  const { descending, out } = readOptions('argsort', options, OPTIONS);
   const descends = readFlag('argsort', 'descending', descending);
   const data = readArray('argsort', 'x', x);
   requirePositions('argsort', data);

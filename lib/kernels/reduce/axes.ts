@@ -76,7 +76,7 @@ function columnsOf({ name, kind, mask, skipsNaN }: Request, x: Matrix, component
   const spreads = mask && selected < length && x.items < selected * ELEMENTS_PER_SKIP;
   const program = x.programFor(requestFor(name, spreads ? byteMaskOf(mask.bytes) : undefined, skipsNaN));
   const layout = downColumns(length, components, kind.ending === 'sum' && program.contents.includes('floats'));
-  const job = { kind, program, tables: x.tables, layout, length };
+  const job = { fn: name, kind, program, tables: x.tables, layout, length };
   if (spreads) return { ...job, chunks: withSpreadMask(x, mask, components, layout.grain) };
   const rows = mask && selected < length ? mask : undefined;
   const bytes = rows && rows.offset !== BYTE_MASK ? byteMaskOf(unpackMask(asMask(rows))) : rows;
@@ -84,16 +84,16 @@ function columnsOf({ name, kind, mask, skipsNaN }: Request, x: Matrix, component
 }
 
 function rowsOf(request: Request, x: Matrix, length: number): Job {
-  const [{ kind }, { array, items, tables }] = [request, x];
+  const [{ name: fn, kind }, { array, items, tables }] = [request, x];
   if (array && length <= MAX_SHORT_ROW) {
     const chunks = [chunkOf(items / length, [array.array, array.type.width * length])];
-    return { kind, program: programFor(request, array, length, true), layout: alongRows(1), chunks, length };
+    return { fn, kind, program: programFor(request, array, length, true), layout: alongRows(1), chunks, length };
   }
   const chunks =
     length > RUN_ITEMS
       ? Array.from({ length: items / length }, (_, row) => chunkOf(length, columnsFrom(x, row * length)))
       : [chunkOf(items, x.columns)];
-  return { kind, program: x.programFor(request), tables, layout: alongRows(length), chunks, length };
+  return { fn, kind, program: x.programFor(request), tables, layout: alongRows(length), chunks, length };
 }
 
 /** An array of the class that a reduction along an axis gives. */
@@ -108,7 +108,7 @@ export function modelFor(kind: Kind, program: CompiledReduction, array: CheckedA
 function firstEmpty({ gives }: Kind, results: TypedArray): number {
   const [request, data] = [requestFor('argmax', undefined, false), readArray('reduce', 'the result', results)];
   const chunks = [chunkOf(data.length, [results, data.type.width])];
-  const at = reduceToOne(flatJob(request.kind, programFor(request, data), chunks)) as number;
+  const at = reduceToOne(flatJob(request, programFor(request, data), chunks)) as number;
   return (gives === 'position' ? results[at] === 2 ** 32 - 1 : Number.isNaN(results[at])) ? at : -1;
 }
 

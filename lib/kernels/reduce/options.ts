@@ -1,6 +1,6 @@
 // The options that say which values go into which result.
 
-import { readInteger } from '../../checks/options';
+import { readChoice, readInteger } from '../../checks/options';
 import { typeError } from '../../errors';
 import type { OutOptions, ReduceOptions, TypedArray } from '../../types';
 
@@ -21,9 +21,16 @@ export interface AxisOptions<O> extends ReduceOptions, OutOptions<O> {
   readonly by?: undefined;
 }
 
+const MODES = ['raise', 'skip'] as const;
+
+interface KeyOptions {
+  /** For a key that is not one of `0 … groups - 1`: `'raise'` an error (the default), or `'skip'` its item. */
+  readonly mode?: (typeof MODES)[number] | undefined;
+}
+
 /** The options of a reduction by groups. */
-export interface GroupOptions<O> extends ReduceOptions, OutOptions<O> {
-  /** A key for each item. An item counts only if its key is one of `0 … groups - 1`. */
+export interface GroupOptions<O> extends ReduceOptions, KeyOptions, OutOptions<O> {
+  /** A key for each item, which is one of `0 … groups - 1`. */
   readonly by: TypedArray;
   readonly groups: number;
   /** With it, `by` and `mask` have an entry for each row, and each group a result for each component. */
@@ -31,15 +38,16 @@ export interface GroupOptions<O> extends ReduceOptions, OutOptions<O> {
 }
 
 /** The options of `bincount`. */
-export interface BincountOptions<O> extends Pick<ReduceOptions, 'mask'>, OutOptions<O> {
-  /** The values `0 … groups - 1` are counted, and all others skipped. */
+export interface BincountOptions<O> extends ReduceOptions, KeyOptions, OutOptions<O> {
+  /** The values `0 … groups - 1` are counted. */
   readonly groups: number;
 }
 
-export type AnyOptions = ReduceOptions & Partial<Record<'components' | 'axis' | 'by' | 'groups' | 'out', unknown>>;
+export type AnyOptions = ReduceOptions &
+  Partial<Record<'components' | 'axis' | 'by' | 'groups' | 'mode' | 'out', unknown>>;
 
-export const OPTIONS = ['mask', 'skipNaN', 'components', 'axis', 'by', 'groups', 'out'];
-export const BINCOUNT_OPTIONS = ['groups', 'mask', 'out'];
+export const OPTIONS = ['mask', 'skipNaN', 'components', 'axis', 'by', 'groups', 'mode', 'out'];
+export const BINCOUNT_OPTIONS = ['groups', 'mask', 'skipNaN', 'mode', 'out'];
 
 export interface Arrangement {
   /** Undefined for no rows. */
@@ -47,9 +55,14 @@ export interface Arrangement {
   readonly axis: number;
   /** Undefined for no groups. */
   readonly groups: number | undefined;
+  readonly skipsStrays: boolean;
 }
 
-const FLAT: Arrangement = { components: undefined, axis: 0, groups: undefined };
+const FLAT: Arrangement = { components: undefined, axis: 0, groups: undefined, skipsStrays: false };
+
+/** Whether a key that no group has is skipped. */
+export const readMode = (fn: string, mode: unknown = 'raise'): boolean =>
+  MODES[readChoice(fn, 'mode', mode, MODES)] === 'skip';
 
 export function readGroups(fn: string, groups: unknown): number {
   if (groups === undefined) throw typeError(fn, 'the option groups must say how many keys there are');
@@ -59,11 +72,14 @@ export function readGroups(fn: string, groups: unknown): number {
 /** `results` is how many the formula has. */
 export function readArrangement(
   fn: string,
-  { components, axis, by, groups, out }: AnyOptions,
+  { components, axis, by, groups, mode, out }: AnyOptions,
   results: number,
 ): Arrangement {
-  if (by === undefined && groups !== undefined)
-    throw typeError(fn, 'groups needs the option by, which has a key for each item');
+  if (by === undefined && (groups !== undefined || mode !== undefined))
+    throw typeError(
+      fn,
+      `${groups === undefined ? 'mode' : 'groups'} needs the option by, which has a key for each item`,
+    );
   if (components === undefined && (axis !== undefined || (out !== undefined && by === undefined && results === 1)))
     throw typeError(
       fn,
@@ -75,5 +91,6 @@ export function readArrangement(
     components: components === undefined ? undefined : readInteger(fn, 'components', components, 1, MAX_COMPONENTS),
     axis: readInteger(fn, 'axis', axis ?? 0, 0, 1),
     groups: by === undefined ? undefined : readGroups(fn, groups),
+    skipsStrays: readMode(fn, mode),
   };
 }

@@ -3,7 +3,7 @@
 import type { Columns } from '../../../binding';
 import { countGroups, readArray } from '../../checks/arrays';
 import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
-import { readKnownOptions } from '../../checks/options';
+import { readOptions } from '../../checks/options';
 import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
 import { Fixed } from '../../formula/fixed';
@@ -42,23 +42,23 @@ export function optionsAmong<Options extends object>(
     const wanted = `${count} ${count === 1 ? 'argument' : 'arguments'}${known.length > 0 ? ` and then { ${known.join(', ')} }` : ''}`;
     throw typeError(fn, `the kernel takes ${wanted}, but it is given ${args.length}`);
   }
-  return readKnownOptions(fn, last as Options, known);
+  return readOptions(fn, last as Options, known);
 }
 
 /** `outside` is what the formula's lists give. */
 export function valueFor(
   fn: string,
-  { name, parameter, keys, role }: Source,
+  { parameter, keys, role }: Source,
   args: readonly unknown[],
   outside?: unknown,
 ): unknown {
-  let value = parameter === OUTSIDE ? outside : args[parameter];
+  if (parameter === OUTSIDE)
+    return keys.reduce((owner, key) => (owner as Record<string, unknown> | undefined)?.[key], outside);
+  let value = args[parameter];
   for (let i = 0; i < keys.length; i++) {
     const hasKeys = ArrayBuffer.isView(value)
       ? role === 'scalar' && keys[i] === 'length'
       : typeof value === 'object' && value !== null;
-    if (!hasKeys && parameter === OUTSIDE)
-      throw typeError(fn, `${name} is gone; an outside value must keep the shape that it had at the first call`);
     if (!hasKeys)
       throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}${hintFor(keys[i])}`, value);
     value = (value as Record<string, unknown>)[keys[i]];

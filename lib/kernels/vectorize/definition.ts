@@ -1,13 +1,12 @@
 // A formula with its options read, from which the flat kernel and those of the backends compile their programs.
 
-import { readChoice, readFlag, readKnownOptions, readOptions } from '../../checks/options';
+import { readChoice, readFlag, readOptions } from '../../checks/options';
 import { readStoreOptions, readStoring, readType } from '../../checks/stored';
 import type { Stored } from '../../elements/stored';
 import { typeError, wrongKind } from '../../errors';
 import type { Dialect, Formula } from '../../formula/formula';
-import { asKernel, helperIn, isKernel, type List, textOf } from '../../formula/helpers';
+import { helperIn, isKernel, type List } from '../../formula/helpers';
 import type { Precision } from '../../formula/lower/functions';
-import { REDUCTIONS, type ReductionName } from '../../reduce/kinds';
 import type { StoreOptions } from '../../types';
 import { parser } from '../internal/compiler';
 import type { Shape } from './destination';
@@ -27,7 +26,7 @@ export interface Definition {
 const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate', 'uses'];
 const PRECISIONS = ['float64', 'float32'] as const;
 
-export interface Flavor extends Pick<Dialect, 'allowsStrings' | 'isIndexed'> {
+export interface Flavor extends Omit<Dialect, 'precision'> {
   /** Of a backend, whose kernels have no planes and no `bincount`. */
   readonly isOfBackend?: boolean;
 }
@@ -42,25 +41,28 @@ function readOptionsOf(
   options: VectorizeOptions | undefined,
   { isOfBackend, isIndexed }: Flavor,
 ): Partial<VectorizeOptions> {
-  if (isIndexed && readOptions(fn, options).precision !== undefined)
+  if (isIndexed && options?.precision !== undefined)
     throw typeError(
       fn,
       'there is no option precision, since it would round indices; call Math.fround, which gets the narrow lanes too',
     );
   const absent = isIndexed ? ['precision', 'components'] : isOfBackend ? ['planar'] : [];
-  return readKnownOptions(
+  return readOptions(
     fn,
     options,
     OPTIONS.filter((option) => !absent.includes(option)),
   );
 }
 
-/** Checks the options now. The function that it gives reads the formula, which needs its outside values to exist. */
-function readDefinition(
+/**
+ * Checks the options now. The function that it gives reads the formula for one call's arguments, and needs the outside
+ * values to exist.
+ */
+export function readDefinition(
   given: unknown,
   options: VectorizeOptions | undefined,
   flavor: Flavor,
-): [define: () => Definition, hasUses: boolean] {
+): [define: (args?: readonly unknown[]) => Definition, hasUses: boolean] {
   const fn = flavor.isIndexed ? 'indexed' : 'vectorize';
   const {
     type,
@@ -80,10 +82,10 @@ function readDefinition(
       ? typeError(fn, 'formula must be a function of numbers, but it is a kernel')
       : wrongKind(fn, 'formula', 'a function or its source text', given);
   const own = typeof given === 'string' ? undefined : helperIn(given);
-  const [text, lists] = [own ? textOf(own.source) : (given as string), [...(own?.lists ?? []), ...readUses(fn, uses)]];
-  if (lists.length > 0) parser().readSyntax(text);
-  const define = (): Definition => {
-    const parsed = parser().parseFormula(text, { ...flavor, precision }, lists);
+  const [text, lists] = [own ? own.source : (given as string), [...(own?.lists ?? []), ...readUses(fn, uses)]];
+  if (lists.length > 0) parser().checkSyntax(fn, text);
+  const define = (args?: readonly unknown[]): Definition => {
+    const parsed = parser().parseFormula(fn, text, { ...flavor, precision }, lists, args);
     const formula = flavor.isIndexed ? parsed : withNumericKeys(parsed, components);
     const shape = { components: formula.results.length, isPlanar };
     return { fn, formula, parameters: readParameters(formula, components), precision, named, storeOptions, shape };
@@ -94,33 +96,9 @@ function readDefinition(
 export const define = (source: unknown, options: VectorizeOptions): Definition =>
   readDefinition(source, options, {})[0]();
 
-type Method = (...args: unknown[]) => unknown;
-
-/** The kernel that `make` gives. With outside values, that is made at its first call. */
-export function kernelFor(
-  source: unknown,
-  options: VectorizeOptions | undefined,
-  flavor: Flavor,
-  make: (definition: Definition) => unknown,
-): unknown {
-  const [defineNow, hasUses] = readDefinition(source, options, flavor);
-  if (!hasUses) return asKernel(make(defineNow()) as object);
-  let made: (Method & Record<string, Method>) | undefined;
-  const kernel = (): NonNullable<typeof made> => (made ??= make(defineNow()) as NonNullable<typeof made>);
-  const methods = ['explain', ...(flavor.isOfBackend ? [] : ['bincount']), ...REDUCTIONS].map(
-    (name): [string, Method] => [name, (...args) => kernel()[name](...args)],
-  );
-  return asKernel(Object.assign((...args: unknown[]) => kernel()(...args), Object.fromEntries(methods)));
-}
-
-/** That of a formula of the library's own, with no options but the `components` of its arrays. */
+/** The definition of a formula of the library's own, with no options but the `components` of its arrays. */
 export function definitionOf(formula: Formula, components = 1): Definition {
   const parameters = formula.sources.map((source) => ({ ...source, size: components }));
   const shape = { components: formula.results.length, isPlanar: false };
   return { fn: 'vectorize', formula, parameters, precision: 'float64', named: undefined, storeOptions: {}, shape };
-}
-
-/** Gives `kernel` a method for each reduction. */
-export function withReductions(kernel: object, methodFor: (name: ReductionName) => Method): unknown {
-  return Object.assign(kernel, Object.fromEntries(REDUCTIONS.map((name) => [name, methodFor(name)])));
 }

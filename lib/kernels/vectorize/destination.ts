@@ -3,12 +3,12 @@
 import type { Columns } from '../../../binding';
 import { type CheckedArray, readArray, readSameType } from '../../checks/arrays';
 import { isBitmask, type MaskTarget, readMaskOut } from '../../checks/masks';
-import { requireValues } from '../../checks/stored';
+import { holderOf, requireValues } from '../../checks/stored';
 import { allocate } from '../../elements/allocate';
-import { carries, elementsPerValue, type Stored, storedIn } from '../../elements/stored';
+import { carries, elementsPerValue, STORED, type Stored, storedIn } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
-import { wrongKind, wrongLength } from '../../errors';
-import type { TypedArray, TypeName } from '../../types';
+import { show, typeError, wrongKind, wrongLength } from '../../errors';
+import type { TypedArray } from '../../types';
 import { maskFor } from '../internal/results';
 
 export interface Shape {
@@ -44,12 +44,33 @@ export function readFirstOut(fn: string, { given, mask, planes }: Out): CheckedA
   return given === undefined || mask ? undefined : readArray(fn, 'out', given);
 }
 
-/** The types that travel in another's class. Image libraries hand out a `Buffer` for clamped bytes. */
-const GUESTS: readonly TypeName[] = ['float16', 'bfloat16', 'int24', 'uint8clamped'];
+function wrongOut(fn: string, name: string, given: string, named: Stored): TypeError {
+  const remedy = 'to let out decide the type, leave the option type out';
+  return typeError(fn, `${name} must be ${holderOf(named)}, but it is ${given}; ${remedy}`);
+}
 
-/** An array has the type of its class, unless it carries the guest that the kernel names. */
-export function typeOfOut({ className, type }: CheckedArray, named: Stored | undefined): Stored {
-  return named && GUESTS.includes(named.name) && carries(type, named) ? named : storedIn(className, type);
+/** The type of its class, or else `named`, the option `type`, which it must then hold. */
+export function typeOfOut(
+  fn: string,
+  { name, array, className, type }: CheckedArray,
+  named: Stored | undefined,
+): Stored {
+  if (!named) return storedIn(className, type);
+  // Whoever passes a Uint8ClampedArray counts on it to clamp.
+  const wouldWrap = named === STORED.uint8 && className === 'Uint8ClampedArray';
+  if (carries(type, named) && !wouldWrap) return named;
+  throw wrongOut(fn, name, show(array), named);
+}
+
+/** Undefined if it follows from the formula. `first` is what `readFirstOut` gives. */
+export function typeOfResult(
+  fn: string,
+  out: Out,
+  first: CheckedArray | undefined,
+  named: Stored | undefined,
+): Stored | 'bits' | undefined {
+  if (out.mask && named) throw wrongOut(fn, 'out', 'a Bitmask', named);
+  return out.mask ? 'bits' : first ? typeOfOut(fn, first, named) : named;
 }
 
 function planesIn({ buffer, byteOffset }: TypedArray, count: number, items: number, { width }: Stored): Columns {

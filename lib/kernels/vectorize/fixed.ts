@@ -5,8 +5,6 @@ import { readInteger } from '../../checks/options';
 import { classNameOf } from '../../elements/types';
 import { rangeError, show, typeError, wrongKind, wrongLength, wrongValue } from '../../errors';
 import { Fixed } from '../../formula/fixed';
-import type { Formula } from '../../formula/formula';
-import { readList } from '../../formula/helpers';
 import type { Parameter } from './parameters';
 
 const MAX_AXES = 4;
@@ -14,14 +12,12 @@ const MAX_ITEMS = 2 ** 40;
 /** Of the components that a formula reads from a plain array. */
 const MAX_LIST = 1024;
 
-/** What each list gives now. */
-export const outsideOf = ({ lists }: Formula): unknown[] | undefined =>
-  lists?.length ? lists.map(readList) : undefined;
-
 function numbersIn(fn: string, name: string, values: readonly unknown[]): Float64Array {
   const numbers = new Float64Array(values.length);
   for (let i = 0; i < numbers.length; i++) {
     const value = values[i];
+    if (Array.isArray(value) || ArrayBuffer.isView(value))
+      throw typeError(fn, `${name}[${i}] must be a number, but it is a row; flatten the rows into one typed array`);
     if (typeof value !== 'number') throw wrongKind(fn, `${name}[${i}]`, 'a number', value);
     numbers[i] = value;
   }

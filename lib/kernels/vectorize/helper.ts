@@ -1,4 +1,4 @@
-import { readKnownOptions } from '../../checks/options';
+import { readOptions } from '../../checks/options';
 import { typeError, wrongKind } from '../../errors';
 import { asHelper, helperIn, isKernel } from '../../formula/helpers';
 import { readUses } from './definition';
@@ -13,7 +13,7 @@ import type { VectorizeOptions } from './types';
  */
 // biome-ignore lint/suspicious/noExplicitAny: no other type lets a parameter go without an annotation.
 export function helper<F extends (...args: any[]) => unknown>(fn: F, options?: Pick<VectorizeOptions, 'uses'>): F {
-  const own = readUses('helper', readKnownOptions('helper', options, ['uses']).uses);
+  const own = readUses('helper', readOptions('helper', options, ['uses']).uses);
   if (typeof fn !== 'function') throw wrongKind('helper', 'fn', 'a function', fn);
   if (isKernel(fn)) throw typeError('helper', 'fn is a kernel, which is no helper; pass its formula instead');
   const { source, lists } = helperIn(fn);

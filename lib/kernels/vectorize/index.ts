@@ -1,6 +1,6 @@
 import type { Bitmask, TypedArray, TypeName } from '../../types';
-import { kernelFor } from './definition';
 import { kernelOf } from './kernel';
+import { kernelFor } from './readings';
 import type {
   ArgumentsFor,
   FormulaFunction,

@@ -1,6 +1,6 @@
 import type { Bitmask, Scalar, TypedArray, TypeName } from '../../types';
-import { kernelFor } from './definition';
 import { kernelOf } from './kernel';
+import { kernelFor } from './readings';
 import type { FormulaFunction, Kernel, KernelResult, KernelValue, TextKernel, VectorizeOptions } from './types';
 
 /** Annotates a table of any class in a formula. `Table<bigint>` is one of 64-bit integers. */

@@ -4,16 +4,17 @@ import { elementsPerValue } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import type { Compiled } from '../../formula/compile';
 import { tablesAmong } from '../../formula/fixed';
+import { outsideOf } from '../../formula/given';
 import { evaluate, explain } from '../../formula/run';
 import type { Variants } from '../../formula/variants';
 import type { OutOptions, TypedArray } from '../../types';
 import { BINCOUNT_OPTIONS, OPTIONS } from '../reduce/options';
 import { inputsOf, optionsAmong, readArguments, unwrap } from './arguments';
 import { Cache } from './cache';
-import { type Definition, withReductions } from './definition';
-import { placeResults, readFirstOut, typeOfOut, unwrapOut } from './destination';
-import { outsideOf } from './fixed';
+import type { Definition } from './definition';
+import { placeResults, readFirstOut, typeOfResult, unwrapOut } from './destination';
 import { compileStorer } from './programs';
+import { withReductions } from './readings';
 import { Reducers } from './reducers';
 import { type Expected, expectedOf, itemsIn, Repeat } from './repeat';
 
@@ -35,14 +36,14 @@ function storerOf(
     const values = unwrap(fn, parameters, args, outsideOf(formula));
     const { items, columns, programs } = readArguments(fn, parameters, values, cache);
     const first = readFirstOut(fn, out);
-    const type = out.mask ? 'bits' : first ? typeOfOut(first, named) : named;
+    const type = typeOfResult(fn, out, first, named);
     const variants =
       programs.get(type) ??
       programs.add(type, compileStorer(fn, definition, inputsOf(parameters, programs.kinds), type));
     const program = variants.programFor(values);
     if (explains) return explain(program);
     const { result, outputs } = placeResults(fn, out, first, program.type, items, shape);
-    evaluate(program, items, outputs, columns, tablesAmong(values));
+    evaluate(fn, program, items, outputs, columns, tablesAmong(values));
     const isNewRepeat = program === last && program !== repeat?.program && variants.isSingle;
     if (isNewRepeat && program.type !== 'bits' && !shape.isPlanar && classNameOf(given)) {
       repeat = Repeat.of(parameters, program, values);
@@ -56,7 +57,7 @@ function storerOf(
     const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS);
     const columns = repeat?.columnsOf(args);
     if (!repeat || !columns || itemsIn(out, lastOut) !== repeat.items) return runChecked(args, out);
-    evaluate(repeat.program, repeat.items, [out as TypedArray, lastOut.itemBytes], columns);
+    evaluate(fn, repeat.program, repeat.items, [out as TypedArray, lastOut.itemBytes], columns);
     return out;
   };
 }

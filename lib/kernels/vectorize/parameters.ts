@@ -14,10 +14,8 @@ export interface Parameter extends Source {
 export const hintFor = (key: string): string =>
   /^\d+$/.test(key) ? ` (to read a component, the option components must be above ${key})` : '';
 
-const fn = 'vectorize';
-
 /** The option, as a size for each of the formula's parameters. */
-function readSizes({ parameters }: Formula, components: unknown): (number | undefined)[] {
+function readSizes({ fn, parameters }: Formula, components: unknown): (number | undefined)[] {
   const readSize = (name: string, size: unknown): number | undefined =>
     size === undefined ? size : readInteger(fn, name, size, 1, MAX_COMPONENTS);
   if (!Array.isArray(components)) return Array(parameters).fill(readSize('components', components));
@@ -51,7 +49,16 @@ export function withNumericKeys(formula: Formula, components: unknown): Formula 
 }
 
 export function readParameters(formula: Formula, components: unknown): Parameter[] {
+  const { fn, hasComponents, assumptions = [] } = formula;
   const [sizes, isList] = [readSizes(formula, components), Array.isArray(components)];
+  // A test of what this call gives may have skipped the formula's only pattern.
+  const isWhole = assumptions.every((each) => !('sort' in each) || !['undefined', 'null'].includes(each.sort));
+  if (!hasComponents && isWhole && !isList && (sizes[0] ?? 1) !== 1)
+    throw typeError(
+      fn,
+      'the option components says what an array pattern reads, but the formula has none; ' +
+        'write one, as in ([r, g, b]) => …, or give that option to a reduction, as in kernel.mean(x, { components })',
+    );
   return formula.sources.map((source) => {
     const { name, parameter, keys, components: needed } = source;
     const size = sizes[parameter];

@@ -3,12 +3,14 @@
 import { readStoring } from '../../checks/stored';
 import type { Stored, Storing } from '../../elements/stored';
 import type { Compiled, CompiledReduction } from '../../formula/compile';
+import { tablesAmong } from '../../formula/fixed';
 import type { Input } from '../../formula/lower/inputs';
 import { Variants } from '../../formula/variants';
 import type { Request } from '../../reduce/request';
 import { compiler } from '../internal/compiler';
+import type { Matrix } from '../reduce/axes';
 import { compileReducer } from '../reduce/programs';
-import { inputsOf } from './arguments';
+import { inputsOf, readArguments } from './arguments';
 import type { Cache } from './cache';
 import type { Definition } from './definition';
 import type { Parameter } from './parameters';
@@ -40,4 +42,18 @@ export function reducerFor(
     programs.get(request.key) ??
     programs.add(request.key, compileReducer(definition, inputsOf(parameters, programs.kinds), request))
   );
+}
+
+/** The formula's values for one call. `cache` has its programs. */
+export function matrixOfFormula(
+  fn: string,
+  definition: Definition,
+  parameters: readonly Parameter[],
+  values: readonly unknown[],
+  cache: Cache<Variants<CompiledReduction>>,
+): Matrix {
+  const { items, columns, programs } = readArguments(fn, parameters, values, cache);
+  const programFor = (request: Request): CompiledReduction =>
+    reducerFor(definition, request, parameters, programs).programFor(values);
+  return { items, columns, tables: tablesAmong(values), programFor };
 }

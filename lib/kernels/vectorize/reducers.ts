@@ -2,30 +2,35 @@
 
 import { readArray } from '../../checks/arrays';
 import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
+import { readFlag } from '../../checks/options';
 import { STORED } from '../../elements/stored';
 import { rangeError, wrongLength } from '../../errors';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
 import { Fixed, tablesAmong } from '../../formula/fixed';
+import { identityOf } from '../../formula/formula';
+import { outsideOf } from '../../formula/given';
 import type { Reducing } from '../../formula/lower/reductions';
 import type { Variants } from '../../formula/variants';
 import { type Job, jobOf } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
-import { type Request, readRequest } from '../../reduce/request';
-import type { TypedArray } from '../../types';
+import { countOf } from '../../reduce/masks';
+import { type Request, readRequest, requestFor } from '../../reduce/request';
+import type { Scalar, TypedArray } from '../../types';
 import { modelOf, resultFor } from '../internal/results';
-import { type Matrix, reduceAxis } from '../reduce/axes';
-import { type AnyOptions, type Arrangement, readArrangement, readGroups } from '../reduce/options';
+import { reduceAxis } from '../reduce/axes';
+import { type AnyOptions, type Arrangement, readArrangement, readGroups, readMode } from '../reduce/options';
 import { compileGrouper } from '../reduce/programs';
 import { destinationFor, reduceFlat, typeOfResults } from '../reduce/results';
+import { areWithin } from '../take';
 import { Bits, inputsOf, readArguments, unwrap } from './arguments';
 import { Cache } from './cache';
-import type { Definition } from './definition';
-import { outsideOf } from './fixed';
+import { type Definition, definitionOf } from './definition';
 import type { Parameter } from './parameters';
-import { reducerFor } from './programs';
+import { matrixOfFormula, reducerFor } from './programs';
 import { Repeat } from './repeat';
 import { bytesOf, readRows } from './rows';
+import { markingStrays, strayError } from './strays';
 
 const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mask.bytes : new Bits(mask));
 
@@ -35,6 +40,7 @@ export class Reducers {
   #last: CompiledReduction | undefined;
   #repeat: Repeat<CompiledReduction> | undefined;
   #repeatedKey = -1;
+  #strays: Reducers | undefined;
 
   constructor(readonly definition: Definition) {}
 
@@ -48,7 +54,8 @@ export class Reducers {
     const values = unwrap(name, parameters, args, outsideOf(formula));
     if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
     const rows = readRows(name, parameters, values, components as number, true);
-    const matrix = this.#matrixOf(name, rows.hasOneForAll ? [...rows.values, rows.shape] : values);
+    const all = rows.hasOneForAll ? [...rows.values, rows.shape] : values;
+    const matrix = matrixOfFormula(name, this.definition, this.#parametersFor(all), all, this.#reducers);
     return reduceAxis(request, matrix, components as number, axis, out);
   }
 
@@ -74,7 +81,7 @@ export class Reducers {
   reduceGroups(
     request: Request,
     given: readonly unknown[],
-    { components, groups = 0 }: Arrangement,
+    { components, groups = 0, skipsStrays }: Arrangement,
     by: unknown,
     out: unknown,
     hasRows = false,
@@ -107,15 +114,30 @@ export class Reducers {
     const { program } = job;
     const [model, length] = [modelOf(typeOfResults(kind, program)), groups * columns * program.contents.length];
     const destination = () => destinationFor(request, program, model, out, length);
-    const { values: results, type, finish } = out === undefined ? withRoomFor(groups, destination) : destination();
+    const {
+      values: results,
+      type,
+      finish,
+    } = out === undefined ? withRoomFor(name, groups, destination) : destination();
+    if (!skipsStrays && (keys.type.kind === 'float' || !areWithin(keys, groups)))
+      identityFor(1).#requireKeys(name, request, [keys.array], groups, 'by');
     reduceGroups(job, kind, skipsNaN, results, type);
     return finish();
   }
 
-  bincount(args: readonly unknown[], { groups: given, mask, out }: AnyOptions): Uint32Array {
+  /** `name` is that of the one argument, if the formula gives that as it is. */
+  bincount(
+    args: readonly unknown[],
+    { groups: given, mask, skipNaN, mode, out }: AnyOptions,
+    name?: string,
+  ): Uint32Array {
     const fn = 'bincount';
     const { formula, parameters } = this.definition;
-    const groups = readGroups(fn, given);
+    const [groups, skipsStrays, skipsNaN] = [
+      readGroups(fn, given),
+      readMode(fn, mode),
+      readFlag(fn, 'skipNaN', skipNaN),
+    ];
     requireCells(fn, groups, 1);
     const masks = mask === undefined ? [] : [readMask(fn, 'mask', mask)];
     const values = [...unwrap(fn, parameters, args, outsideOf(formula)), ...masks.map(asValue)];
@@ -128,9 +150,39 @@ export class Reducers {
     const total = job.chunks[0].items * job.program.keys;
     if (total >= 2 ** 32) throw rangeError(fn, `there are ${total} values, but a Uint32Array counts under 2 ** 32`);
     const destination = () => resultFor(fn, out, modelOf(STORED.uint32), groups) as Uint32Array;
-    const counts = out === undefined ? withRoomFor(groups, destination) : destination();
-    countKeys(job, counts);
+    const counts = out === undefined ? withRoomFor(fn, groups, destination) : destination();
+    countKeys(job, counts, (uncounted) => {
+      if (skipsStrays || uncounted === (masks[0] ? total - countOf(masks[0]) * job.program.keys : 0)) return;
+      this.#requireKeys(fn, { mask: masks[0], skipsNaN }, args, groups, name);
+    });
     return counts;
+  }
+
+  /** Throws if one of the formula's results is a stray. This takes a pass of its own, so it is for when one is likely. */
+  #requireKeys(
+    fn: string,
+    { mask, skipsNaN }: Pick<Request, 'mask' | 'skipsNaN'>,
+    args: readonly unknown[],
+    groups: number,
+    name?: string,
+  ): void {
+    const { parameters, results } = this.definition.formula;
+    const listed = (outcome: unknown): Scalar[] =>
+      results.length === 1 ? [outcome as Scalar] : [...(outcome as TypedArray)];
+    this.#strays ??= new Reducers(markingStrays(this.definition));
+    const search = requestFor('argmax', mask, true);
+    const job = this.#strays.#flatJob(search, [...args.slice(0, parameters), groups, skipsNaN]);
+    const positions = listed(reduceFlat(search, job)) as number[];
+    const position = Math.min(...positions.filter((each) => each >= 0));
+    if (position === Infinity) return;
+
+    const bytes = new Uint8Array(Math.ceil(job.length / 8));
+    bytes[Math.floor(position / 8)] = 1 << (position % 8);
+    const ofItem = requestFor('max', { name: 'mask', bytes, offset: 0, length: job.length }, false);
+    const result = positions.indexOf(position);
+    const key = listed(reduceFlat(ofItem, this.#flatJob(ofItem, args)))[result];
+    const ofFormula = `${results.length > 1 ? `result ${result}` : 'the result'} of item ${position}`;
+    throw strayError(fn, name ? `${name}[${position}]` : ofFormula, key, groups);
   }
 
   /** The formula's parameters, and one for each value that follows theirs. A message can name only keys or a mask. */
@@ -141,30 +193,29 @@ export class Reducers {
     return values.map((_, i) => parameters[i] ?? { name: nameAt(i), parameter: i, keys: [], size: 1 });
   }
 
-  #matrixOf(fn: string, values: readonly unknown[]): Matrix {
-    const parameters = this.#parametersFor(values);
-    const { items, columns, programs } = readArguments(fn, parameters, values, this.#reducers);
-    const programFor = (request: Request): CompiledReduction =>
-      reducerFor(this.definition, request, parameters, programs).programFor(values);
-    return { items, columns, tables: tablesAmong(values), programFor };
-  }
-
   #groupJob(
     fn: string,
     values: readonly unknown[],
     isMasked: boolean,
     key: number,
     reducing?: Reducing,
-  ): Pick<GroupJob, 'program' | 'tables' | 'chunks'> {
+  ): Pick<GroupJob, 'fn' | 'program' | 'tables' | 'chunks'> {
     const parameters = this.#parametersFor(values, isMasked);
     const { items, columns, programs } = readArguments(fn, parameters, values, this.#groupers);
     const variants =
       programs.get(key) ??
       programs.add(key, compileGrouper(this.definition, inputsOf(parameters, programs.kinds), isMasked, reducing));
     return {
+      fn,
       program: variants.programFor(values),
       tables: tablesAmong(values),
       chunks: [{ items, read: () => columns }],
     };
   }
 }
+
+const identities: Reducers[] = [];
+
+/** The reductions of the formula that returns an item's components as they are. */
+export const identityFor = (components: number): Reducers =>
+  (identities[components] ??= new Reducers(definitionOf(identityOf(components), components)));

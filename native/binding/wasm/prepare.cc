@@ -15,6 +15,7 @@ int generated_entry(uint8_t*, const uint8_t*, size_t, size_t) { __builtin_trap()
 }  // namespace
 
 LANEWISE_IMPORT(refuseProgram) [[noreturn]] void throw_refusal(size_t instruction, const char* broken_rule);
+LANEWISE_IMPORT(lackRoom) [[noreturn]] void throw_for_room();
 LANEWISE_IMPORT(addProgram)
 void add_program(const Plan*, const uint8_t* image_end, const uint8_t* module, size_t module_bytes,
                  size_t lap_items, Entry entry);
@@ -50,7 +51,7 @@ void prepare(const uint32_t* words, size_t count, bool wants_code, uint8_t* free
 void* operator new(size_t bytes) {
   using lanewise::unused;
   const size_t aligned = (bytes + 7) / 8 * 8;
-  if (aligned > unused.size()) __builtin_trap();
+  if (aligned > unused.size()) lanewise::throw_for_room();
   unused = unused.subspan(aligned);
   return unused.data() - aligned;
 }

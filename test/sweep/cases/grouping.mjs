@@ -16,7 +16,7 @@ export default {
       return {
         args: truth ? [x, random.mask(truth)] : [x],
         call: (array, ...rest) =>
-          lanewise.bincount(array, { groups, mask: truth ? rest[0] : undefined, ...rest.at(-1) }),
+          lanewise.bincount(array, { groups, mode: 'skip', mask: truth ? rest[0] : undefined, ...rest.at(-1) }),
         about: `groups ${groups}`,
         expected,
       };

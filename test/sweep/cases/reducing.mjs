@@ -27,6 +27,7 @@ function byGroups(name, random, Type, length) {
       lanewise[name](array, {
         by: keys,
         groups,
+        mode: 'skip',
         components,
         skipNaN,
         mask: truth ? rest[0] : undefined,
