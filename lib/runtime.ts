@@ -1,4 +1,4 @@
-import { readChoice, readFlag, readInteger, readOptions } from './checks/options';
+import { readChoice, readFlag, readInteger, readOptions, refuseOptions } from './checks/options';
 import { wrongKind, wrongValue } from './errors';
 import { addon } from './host/addon';
 import { ALL_TIERS, applySettings, availableTiers, settings as current, MAX_THREADS, type Tier } from './host/settings';
@@ -31,7 +31,9 @@ export interface Settings {
 const SETTINGS = ['tier', 'threads', 'jit', 'tiers'];
 
 /** The calling thread's settings, and the tiers that the machine has. */
-export function runtime(): Runtime {
+export function runtime(): Runtime;
+export function runtime(options?: unknown): Runtime {
+  refuseOptions('runtime', options);
   const { tier, threads } = current;
   return { tier, tiers: [...availableTiers], threads: tier === 'wasm' ? 1 : threads, jit: addon.generates() === 1 };
 }

@@ -38,6 +38,12 @@ export type Like<T extends TypedArray> = NoInfer<
   T | (T extends ByteArray ? ByteArray : Extract<TypedArray, Pick<T, typeof Symbol.toStringTag>>)
 >;
 
+/** The first of `X` and `Y` that is an array, which decides the type of a result. */
+export type Leading<X, Y, Otherwise = never> = X extends TypedArray ? X : Y extends TypedArray ? Y : Otherwise;
+
+/** What may stand beside `X`: an array like it or a scalar, or if it is a scalar itself, `T`. */
+export type Beside<X, T> = X extends TypedArray ? Like<X> | Scalar : T;
+
 /** What `out` may be, for a result like `T`. */
 export type Out<T extends TypedArray> = Like<T> | undefined;
 

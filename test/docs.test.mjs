@@ -42,7 +42,7 @@ test('the samples pass strict TypeScript, though their parameters have no types'
   expect(node(['node_modules/typescript/bin/tsc', '-p', folder])).toMatchObject({ status: 0, stdout: '' });
 });
 
-test.each([...pages, 'CONTRIBUTING.md'])('the links of %s lead to files that are installed', (page) => {
+test.each([...pages, 'CHANGELOG.md', 'CONTRIBUTING.md'])('the links of %s lead to files that are installed', (page) => {
   const installed = ['README.md', 'LICENSE', ...JSON.parse(textOf('package.json')).files];
   const targets = Array.from(textOf(page).matchAll(/\]\((?!https:|#)([^)# ]+)[#)]/g), ([, link]) =>
     posix.join(page, '..', link),

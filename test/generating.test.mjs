@@ -38,6 +38,16 @@ test.runIf(hasGenerator && process.platform === 'linux')('a system that refuses 
   expect([stdout, stderr]).toEqual(['901 false Interpreted false\n', '']);
 });
 
+test.runIf(hasGenerator && process.platform === 'linux')('want of memory costs one program its code', () => {
+  execFileSync('cc', ['-shared', '-fPIC', 'test/native/lack-mappings.c', '-o', 'build/lack-mappings.so'], {
+    cwd: ROOT,
+  });
+  const script = `const { vectorize } = require('lanewise');
+    const how = (formula) => vectorize(formula).explain(new Float32Array(99)).split(' ')[0];
+    console.log(how((v) => v + 1), how((v) => v + 2));`;
+  expect(node(['-e', script], { LD_PRELOAD: `${ROOT}build/lack-mappings.so` }).stdout).toBe('Interpreted Generated');
+});
+
 test('a setting that makes no sense is refused', () => {
   expect(thrownBy(() => configure({ tier: 'scalar', jit: 0 }))).toContain(
     typeError('configure: jit must be a boolean'),

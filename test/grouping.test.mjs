@@ -1,7 +1,7 @@
 // Several results, rows and groups. The sweep has the plain functions on every type.
 
 import lanewise, { argmax, bincount, factorize, indexed, mean, min, packMask, sum, vectorize } from 'lanewise';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { onEveryTier } from './on-every-tier.mjs';
 import { addon, workOf } from './support/addon.mjs';
 import { ALL_TYPES, bitsOf } from './support/arrays.mjs';
@@ -134,6 +134,18 @@ onEveryTier(() => {
     const { values, indices } = factorize(x);
     expect(values.length).toBe(150_000);
     expect(indices.every((index, i) => index === i % 150_000 && values[index] === x[i])).toBe(true);
+  });
+
+  test('factorize gives each table a seed, which moves its entries and changes no result', () => {
+    const [x, { factorize: kernel }, tables] = [fill(I64, 10, (i) => BigInt(i % 7) << 40n), addon, new Set()];
+    const spy = vi.spyOn(addon, 'factorize').mockImplementation((...args) => {
+      const done = kernel(...args);
+      tables.add(`${args.find((arg) => arg.length > 100)}`);
+      return done;
+    });
+    for (let round = 0; round < 5; round++) expect(factorize(x).indices).toEqual(fill(U32, 10, (i) => i % 7));
+    spy.mockRestore();
+    expect(tables.size).toBe(5);
   });
 
   test('several results are reduced each as it would be alone', () => {

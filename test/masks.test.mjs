@@ -39,6 +39,7 @@ onEveryTier(() => {
 
   test('take may write over its own table', () => {
     const x = i32(1, 2, 3);
+    expect(take(x, Float64Array.of(2, -0))).toEqual(i32(x[2], x[0]));
     expect(take(x, [2, 1, 0], { out: x })).toEqual(i32(3, 2, 1));
   });
 
@@ -111,6 +112,8 @@ test.each([
   [() => take(i32(1, 2), [0, 2 ** 32]), rangeError('take: indices[1] must be from 0 to 1, but it is 4294967296')],
   [() => take(i32(1, 2), [0.5]), rangeError('take: indices[0] must be an integer')],
   [() => take(i32(1, 2), Float32Array.of(0)), typeError('take: indices must be an integer array')],
+  [() => take(i32(1, 2), Float64Array.of(1, 0.5)), rangeError('take: indices[1] must be an integer')],
+  [() => take(i32(1, 2), Float64Array.of(-1)), rangeError('take: indices[0] must be from 0 to 1, but it is -1')],
   [() => take(i32(), [0], { mode: 'wrap' }), rangeError('take: indices[0] is 0, but there are no items')],
   [() => take(i32(), i32(0), { mode: 'clip' }), rangeError('take: indices[0] is 0, but there are no items')],
   [() => take(i32(1), [0], { mode: 'clamp' }), rangeError("take: mode must be one of 'raise'")],

@@ -72,6 +72,15 @@ test.each([
     2,
   ],
   [
+    'CentOS 7, which mounts the controllers in another order than it lists them',
+    {
+      'proc/self/cgroup': '3:cpuacct,cpu:/docker/abc\n',
+      'sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us': '300000\n',
+      'sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us': '100000\n',
+    },
+    3,
+  ],
+  [
     'version 1 without a limit',
     {
       'proc/self/cgroup': '4:cpu:/\n',

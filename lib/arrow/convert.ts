@@ -27,13 +27,11 @@ const planners = new Map<string, Planner>();
  * @example
  * convert(orders.getChild('price')!, 'float64');
  */
-export function convert<Name extends ArrowTypeName>(
+export function convert<T extends ArrowTypeName | Int | Float>(
   vector: Vector,
-  type: Name,
+  type: T,
   options?: ArrowConvertOptions,
-): Vector<ArrowTypeOf<Name>>;
-/** The same, to one of Arrow's own types. */
-export function convert<T extends Int | Float>(vector: Vector, type: T, options?: ArrowConvertOptions): Vector<T>;
+): Vector<T extends ArrowTypeName ? ArrowTypeOf<T> : Extract<T, DataType>>;
 export function convert(vector: Vector, type: ArrowTypeName | DataType, options?: ArrowConvertOptions): Vector {
   const fn = 'convert';
   const { scale, offset, rounding, saturate } = readOptions(fn, options, OPTIONS);

@@ -3,7 +3,7 @@ import { readArray } from '../checks/arrays';
 import { readFlag, readOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { filter } from '../kernels/filter';
-import { quantilesOf, readShares, type Shares } from '../kernels/order/quantile';
+import { type Quantiles, quantilesOf, readShares, type Shares } from '../kernels/order/quantile';
 import { REDUCE_OPTIONS } from '../reduce/request';
 import { doublesOf } from './decimals';
 import { familyOf } from './families';
@@ -16,9 +16,11 @@ import type { ArrowReduceOptions } from './reduce';
 import { filledChunks, readCondition, readVector, requireOneType, requireSameLengths } from './vectors';
 
 /** As pyarrow's `quantile`, interpolated linearly. It skips nulls, and is null if no row is left. */
-export function quantile(vector: Vector, q: number, options?: ArrowReduceOptions): number | null;
-/** The same for each of a list, in one selection. */
-export function quantile(vector: Vector, q: Shares, options?: ArrowReduceOptions): Float64Array<ArrayBuffer> | null;
+export function quantile<Q extends number | Shares>(
+  vector: Vector,
+  q: Q,
+  options?: ArrowReduceOptions,
+): Quantiles<Q> | null;
 export function quantile(
   vector: Vector,
   q: number | Shares,

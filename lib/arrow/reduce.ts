@@ -33,6 +33,12 @@ export interface ArrowGroupOptions extends ArrowReduceOptions {
   readonly by: Grouping;
 }
 
+/** Either of the two. */
+export type OptionsBy<By extends Grouping | undefined> = ArrowReduceOptions & { readonly by?: By };
+
+/** What a reduction gives: `Grouped` with the option `by`, and otherwise `One`, or null if no row is left. */
+export type ResultBy<By, Grouped, One> = By extends Grouping ? Grouped : One | null;
+
 /** A bigint for types of 64 bits. */
 type Total<T extends DataType> = 0 extends 1 & T
   ? Scalar
@@ -70,37 +76,41 @@ function reduce(name: ReductionName, vector: Vector, options: Options | undefine
   return isExtreme && family === 'bool' && result !== null ? result === 1 : result;
 }
 
-/** The sum of each group. Those of 64-bit integers and of durations are exact, in their own type. */
-export function sum<T extends DataType>(
+/** As pyarrow's `sum`. Integers add exactly. A sum of 64-bit ones is a bigint that never wraps, or by groups has their type. */
+export function sum<T extends DataType, By extends Grouping | undefined = undefined>(
   vector: Vector<T>,
-  options: ArrowGroupOptions,
-): Vector<Total<T> extends number ? Float64 : T>;
-/** As pyarrow's `sum`. Integers add exactly, and a sum of 64-bit ones is a bigint that never wraps. */
-export function sum<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): Total<T> | null;
+  options?: OptionsBy<By>,
+): ResultBy<By, Vector<Total<T> extends number ? Float64 : T>, Total<T>>;
 export function sum(vector: Vector, options?: Options): unknown {
   return reduce('sum', vector, options);
 }
 
-/** The mean of each group. */
-export function mean(vector: Vector, options: ArrowGroupOptions): Vector<Float64>;
 /** As pyarrow's `mean`. */
-export function mean(vector: Vector, options?: ArrowReduceOptions): number | null;
+export function mean<By extends Grouping | undefined = undefined>(
+  vector: Vector,
+  options?: OptionsBy<By>,
+): ResultBy<By, Vector<Float64>, number>;
 export function mean(vector: Vector, options?: Options): unknown {
   return reduce('mean', vector, options);
 }
 
-/** The least value of each group. Numbers come as `Float64`, but 64-bit integers and all else in their own type. */
-export function min(vector: Vector, options: ArrowGroupOptions): Vector;
-/** The least value, in the form that `vector.get` gives. -0 is below 0. */
-export function min<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null;
+/**
+ * The least value, in the form that `vector.get` gives. -0 is below 0. By groups, numbers come as `Float64`, but 64-bit
+ * integers and all else in their own type.
+ */
+export function min<T extends DataType, By extends Grouping | undefined = undefined>(
+  vector: Vector<T>,
+  options?: OptionsBy<By>,
+): ResultBy<By, Vector, T['TValue']>;
 export function min(vector: Vector, options?: Options): unknown {
   return reduce('min', vector, options);
 }
 
-/** The greatest value of each group, in the types of `min`. */
-export function max(vector: Vector, options: ArrowGroupOptions): Vector;
-/** The greatest value, in the form that `vector.get` gives. */
-export function max<T extends DataType>(vector: Vector<T>, options?: ArrowReduceOptions): T['TValue'] | null;
+/** The greatest value, in the forms of `min`. */
+export function max<T extends DataType, By extends Grouping | undefined = undefined>(
+  vector: Vector<T>,
+  options?: OptionsBy<By>,
+): ResultBy<By, Vector, T['TValue']>;
 export function max(vector: Vector, options?: Options): unknown {
   return reduce('max', vector, options);
 }

@@ -13,8 +13,9 @@ import { requireOnlyCompared } from './formula/plan';
 import { OPTIONS, reduce } from './formula/reduce';
 import { type ArrowTypeName, type ArrowTypeOf, arrowTypeOf } from './formula/results';
 import { store, storerFor } from './formula/store';
+import type { Grouping } from './group-by';
 import { arrow } from './layout/library';
-import type { ArrowGroupOptions, ArrowReduceOptions } from './reduce';
+import type { OptionsBy, ResultBy } from './reduce';
 import type { ArrowScalar } from './scalars';
 import { isTable, isVector } from './vectors';
 
@@ -22,10 +23,11 @@ import { isTable, isVector } from './vectors';
 export type ArrowVectorizeOptions<Name extends ArrowTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
 
 /** Of all rows it gives `One`, or `Several` for several results. By groups it gives a vector of `Item`, or of lists of those. */
-interface Reduction<Args extends readonly unknown[], Value, One, Several, Item extends DataType = Float64> {
-  (...args: [...Args, options: ArrowGroupOptions]): Vector<ByResults<Value, Item, FixedSizeList<Item>>>;
-  (...args: [...Args, options?: ArrowReduceOptions]): ByResults<Value, One, Several> | null;
-}
+type Reduction<Args extends readonly unknown[], Value, One, Several, Item extends DataType = Float64> = <
+  By extends Grouping | undefined = undefined,
+>(
+  ...args: [...Args, options?: OptionsBy<By>]
+) => ResultBy<By, Vector<ByResults<Value, Item, FixedSizeList<Item>>>, ByResults<Value, One, Several>>;
 
 type ExactType<Value> = [Value] extends [number | number[]] ? Float64 : Float64 | Int64 | Uint64;
 
@@ -100,7 +102,7 @@ export function vectorize<F extends FormulaFunction, Name extends ArrowTypeName 
 ): ArrowKernel<ArgumentsFor<Parameters<F>>, ResultType<ReturnType<F>, Name>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function vectorize(
-  formula: string,
+  formula: string | FormulaFunction,
   options?: ArrowVectorizeOptions<ArrowTypeName | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {

@@ -3,7 +3,7 @@ import { readComponents, readInteger, readOptions } from '../checks/options';
 import { readWhole } from '../checks/scalars';
 import { rangeError, wrongValue } from '../errors';
 import { addon } from '../host/addon';
-import type { ItemOptions, Like, Out, Result, Scalar, TypedArray } from '../types';
+import type { Beside, ItemOptions, Leading, Like, Out, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
 
 const OPTIONS = ['lanes', 'components', 'out'];
@@ -34,12 +34,12 @@ export function blend<T extends TypedArray, O extends Out<T> = undefined>(
   pattern: Scalar,
   options?: BlendOptions<O>,
 ): Result<T, O>;
-export function blend<T extends TypedArray, O extends Out<T> = undefined>(
-  a: Scalar,
-  b: T,
+export function blend<A extends TypedArray | Scalar, T extends TypedArray, O extends Out<Leading<A, T>> = undefined>(
+  a: A,
+  b: Beside<A, T>,
   pattern: Scalar,
   options?: BlendOptions<O>,
-): Result<T, O>;
+): Result<Leading<A, T>, O>;
 export function blend(a: unknown, b: unknown, pattern: Scalar, options?: BlendOptions<unknown>): TypedArray {
   const { lanes, components, out } = readOptions('blend', options, OPTIONS);
   const size = readComponents('blend', components);

@@ -12,6 +12,7 @@ import {
   type AxisOptions,
   BINCOUNT_OPTIONS,
   type BincountOptions,
+  type EitherOptions,
   type FlatOptions,
   type GroupOptions,
   OPTIONS,
@@ -57,6 +58,10 @@ export function sum<O extends FloatArray | WideArray | undefined = undefined>(
   x: TypedArray,
   options: GroupOptions<O>,
 ): Result<Float64Array, O>;
+export function sum<T extends TypedArray>(
+  x: T,
+  options: EitherOptions<FloatArray | WideArray>,
+): ValueOf<T> | TypedArray;
 export function sum(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('sum', x, options);
 }
@@ -73,6 +78,7 @@ export function mean<O extends FloatArray | undefined = undefined>(
   x: TypedArray,
   options: GroupOptions<O>,
 ): Result<Float64Array, O>;
+export function mean(x: TypedArray, options: EitherOptions<FloatArray>): number | FloatArray;
 export function mean(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('mean', x, options);
 }
@@ -86,6 +92,10 @@ export function min<T extends TypedArray, O extends Out<Extremes<T>> = undefined
   x: T,
   options: GroupOptions<O>,
 ): Result<Extremes<T>, O>;
+export function min<T extends TypedArray>(
+  x: T,
+  options: EitherOptions<Out<T>, Out<Extremes<T>>>,
+): ValueOf<T> | TypedArray | undefined;
 export function min(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('min', x, options);
 }
@@ -99,6 +109,10 @@ export function max<T extends TypedArray, O extends Out<Extremes<T>> = undefined
   x: T,
   options: GroupOptions<O>,
 ): Result<Extremes<T>, O>;
+export function max<T extends TypedArray>(
+  x: T,
+  options: EitherOptions<Out<T>, Out<Extremes<T>>>,
+): ValueOf<T> | TypedArray | undefined;
 export function max(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('max', x, options);
 }
@@ -115,6 +129,7 @@ export function argmin<O extends Float64Array | undefined = undefined>(
   x: TypedArray,
   options: GroupOptions<O>,
 ): Result<Float64Array, O>;
+export function argmin(x: TypedArray, options: EitherOptions<Uint32Array, Float64Array>): number | TypedArray;
 export function argmin(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('argmin', x, options);
 }
@@ -131,6 +146,7 @@ export function argmax<O extends Float64Array | undefined = undefined>(
   x: TypedArray,
   options: GroupOptions<O>,
 ): Result<Float64Array, O>;
+export function argmax(x: TypedArray, options: EitherOptions<Uint32Array, Float64Array>): number | TypedArray;
 export function argmax(x: TypedArray, options?: AnyOptions): unknown {
   return reduce('argmax', x, options);
 }

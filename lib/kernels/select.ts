@@ -2,7 +2,7 @@ import { alongside, readArray, readFirstArray, readIntegers, readLikeOrScalar } 
 import { OUT, readChoice, readOptions } from '../checks/options';
 import { isScalar, readBitPattern } from '../checks/scalars';
 import { addon } from '../host/addon';
-import type { Like, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
+import type { Beside, Leading, Like, Out, OutOptions, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
 
 const SELECT_OPTIONS = ['rule', 'out'];
@@ -30,12 +30,12 @@ export function select<T extends TypedArray, O extends Out<T> = undefined>(
   c: TypedArray,
   options?: SelectOptions<O>,
 ): Result<T, O>;
-export function select<T extends TypedArray, O extends Out<T> = undefined>(
-  a: Scalar,
-  b: T,
+export function select<A extends TypedArray | Scalar, T extends TypedArray, O extends Out<Leading<A, T>> = undefined>(
+  a: A,
+  b: Beside<A, T>,
   c: TypedArray,
   options?: SelectOptions<O>,
-): Result<T, O>;
+): Result<Leading<A, T>, O>;
 export function select(a: unknown, b: unknown, c: TypedArray, options?: SelectOptions<unknown>): TypedArray {
   const { rule = 'nonzero', out } = readOptions('select', options, SELECT_OPTIONS);
   const byTopBit = RULES[readChoice('select', 'rule', rule, RULES)] === 'msb';
@@ -62,12 +62,11 @@ export function bitselect<T extends TypedArray, O extends Out<T> = undefined>(
   c: TypedArray | Scalar,
   options?: OutOptions<O>,
 ): Result<T, O>;
-export function bitselect<T extends TypedArray, O extends Out<T> = undefined>(
-  a: Scalar,
-  b: T,
-  c: TypedArray | Scalar,
-  options?: OutOptions<O>,
-): Result<T, O>;
+export function bitselect<
+  A extends TypedArray | Scalar,
+  T extends TypedArray,
+  O extends Out<Leading<A, T>> = undefined,
+>(a: A, b: Beside<A, T>, c: TypedArray | Scalar, options?: OutOptions<O>): Result<Leading<A, T>, O>;
 export function bitselect(a: unknown, b: unknown, c: unknown, options?: OutOptions<unknown>): TypedArray {
   const { out } = readOptions('bitselect', options, OUT);
   const model = readFirstArray('bitselect', a, b);

@@ -3,7 +3,7 @@ import { readMask, requireItemPerEntry } from '../checks/masks';
 import { ITEM_OPTIONS, readComponents, readOptions } from '../checks/options';
 import { isScalar } from '../checks/scalars';
 import { addon } from '../host/addon';
-import type { ItemOptions, Like, Mask, Out, Result, Scalar, TypedArray } from '../types';
+import type { Beside, ItemOptions, Leading, Like, Mask, Out, Result, Scalar, TypedArray } from '../types';
 import { resultFor } from './internal/results';
 
 const NO_DOUBLES = new Float64Array(0);
@@ -44,12 +44,11 @@ export function where<O extends TypedArray | undefined = undefined>(
   y: number,
   options?: ItemOptions<O>,
 ): Result<Float64Array, O>;
-export function where<O extends TypedArray | undefined = undefined>(
-  mask: Mask,
-  x: Scalar,
-  y: Scalar,
-  options?: ItemOptions<O>,
-): Result<BigInt64Array, O>;
+export function where<
+  X extends TypedArray | Scalar,
+  Y extends Beside<X, TypedArray | Scalar>,
+  O extends Out<Leading<X, Y, TypedArray>> = undefined,
+>(mask: Mask, x: X, y: Y, options?: ItemOptions<O>): Result<Leading<X, Y, BigInt64Array>, O>;
 export function where(mask: Mask, x: unknown, y: unknown, options?: ItemOptions<unknown>): TypedArray {
   const { components, out } = readOptions('where', options, ITEM_OPTIONS);
   const size = readComponents('where', components);

@@ -54,12 +54,11 @@ export function where<O extends NdArray | undefined = undefined>(
   y: number,
   options?: OutOptions<O>,
 ): NdResult<Float64Array, O>;
-export function where<O extends NdArray | undefined = undefined>(
-  mask: NdArray,
-  x: Scalar,
-  y: Scalar,
-  options?: OutOptions<O>,
-): NdResult<BigInt64Array, O>;
+export function where<
+  X extends NdArray | Scalar,
+  Y extends NdArray | Scalar,
+  O extends NdArray | undefined = undefined,
+>(mask: NdArray, x: X, y: Y, options?: OutOptions<O>): NdResult<[X | Y] extends [Scalar] ? BigInt64Array : unknown, O>;
 export function where(mask: NdArray, x: unknown, y: unknown, options?: OutOptions<unknown>): unknown {
   const { out, given } = readOut('where', options);
   const condition = readOperand('where', 'mask', mask, true);

@@ -42,6 +42,11 @@ export interface NdAxisOptions<O> extends OutOptions<O> {
 
 type Options = Partial<Omit<NdReduceOptions, 'axis'> & NdAxisOptions<unknown>>;
 
+/** For a reduction's last signature, so that TypeScript points at the option that is at fault. */
+export type EitherOptions =
+  | (NdReduceOptions & Partial<Record<'keepDims' | 'out', undefined>>)
+  | (NdAxisOptions<NdArray> & { readonly mask?: undefined });
+
 export type NdOperand = CheckedNdArray | Exclude<StridedArgument, View>;
 
 export const OPTIONS = ['axis', 'keepDims', 'mask', 'skipNaN', 'out'];
@@ -107,26 +112,28 @@ function reducer(name: ReductionName): unknown {
 
 type Element<D> = D extends TypedArray ? ValueOf<D> : Scalar;
 type Along<D> = <O extends NdArray | undefined = undefined>(x: NdArray, options: NdAxisOptions<O>) => NdResult<D, O>;
+type Either = (x: NdArray, options: EitherOptions) => Scalar | NdArray | undefined;
 
 interface Extreme {
   <D>(x: NdArray<D>, options?: NdReduceOptions): Element<D> | undefined;
   <D, O extends NdArray | undefined = undefined>(x: NdArray<D>, options: NdAxisOptions<O>): NdResult<D, O>;
 }
 
-type ToNumber<D> = ((x: NdArray, options?: NdReduceOptions) => number) & Along<D>;
+type ToNumber<D> = ((x: NdArray, options?: NdReduceOptions) => number) & Along<D> & Either;
 
 /** The sum, as the flat one gives it. Along an axis, the sums are float64. */
 export const sum = reducer('sum') as (<D>(x: NdArray<D>, options?: NdReduceOptions) => Element<D>) &
-  Along<Float64Array>;
+  Along<Float64Array> &
+  Either;
 
 /** The mean, or NaN if there are no entries. */
 export const mean = reducer('mean') as ToNumber<Float64Array>;
 
 /** The least entry, as by `Math.min`. With none it is undefined, or along an axis a `RangeError`. */
-export const min = reducer('min') as Extreme;
+export const min = reducer('min') as Extreme & Either;
 
 /** The greatest entry, as by `Math.max`. With none it is undefined, or along an axis a `RangeError`. */
-export const max = reducer('max') as Extreme;
+export const max = reducer('max') as Extreme & Either;
 
 /** The first position of the least entry: along the axis, or else in row-major order, and -1 if there is none. */
 export const argmin = reducer('argmin') as ToNumber<Uint32Array>;

@@ -32,13 +32,21 @@ import {
   resultShape,
   showShape,
 } from './operands';
-import { type NdAxisOptions, type NdOperand, type NdReduceOptions, OPTIONS, reduceFormula } from './reduce';
+import {
+  type EitherOptions,
+  type NdAxisOptions,
+  type NdOperand,
+  type NdReduceOptions,
+  OPTIONS,
+  reduceFormula,
+} from './reduce';
 
 /** The options of {@link vectorize}. */
 export type NdVectorizeOptions<Name extends NdTypeName | undefined> = Omit<VectorizeOptions<Name>, 'planar'>;
 
 type Reduction<Args extends readonly unknown[], Value, D> = ((...args: [...Args, options?: NdReduceOptions]) => Value) &
-  (<O extends NdArray | undefined = undefined>(...args: [...Args, options: NdAxisOptions<O>]) => NdResult<D, O>);
+  (<O extends NdArray | undefined = undefined>(...args: [...Args, options: NdAxisOptions<O>]) => NdResult<D, O>) &
+  ((...args: [...Args, options: EitherOptions]) => Value | NdArray);
 
 /** A formula, compiled. Its arguments broadcast, and a new result has data of class `D`. */
 export interface NdKernel<Args extends readonly unknown[], D, Value = number> {
@@ -170,7 +178,7 @@ export function vectorize<F extends FormulaFunction, Name extends NdTypeName | u
 ): NdKernel<ArgumentsFor<Parameters<F>>, DataFor<KernelResult<ReturnType<F>, Name>>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function vectorize(
-  formula: string,
+  formula: string | FormulaFunction,
   options?: NdVectorizeOptions<NdTypeName | undefined>,
 ): NdKernel<Argument[], TypedArray, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {

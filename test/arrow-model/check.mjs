@@ -173,6 +173,14 @@ function checkLogic(random, length) {
   );
 }
 
+/** Both are of one type and length. */
+export function checkColumns(random, column, values, other, otherValues) {
+  checkRows(random, column, values);
+  checkChoices(random, column, values, other, otherValues);
+  checkScalar(random, column, values);
+  checkComparisons(random, column, values, other, otherValues);
+}
+
 export function checkSeed(seed) {
   const random = new Random(Math.imul(seed, 0x1000193));
   const [type, length] = [randomType(random, 3), random.pick([0, 1, 9, 64, 70, 300])];
@@ -182,10 +190,7 @@ export function checkSeed(seed) {
   });
   try {
     const [column, other] = [values, otherValues].map((list) => columnOf(random, type, list));
-    checkRows(random, column, values);
-    checkChoices(random, column, values, other, otherValues);
-    checkScalar(random, column, values);
-    checkComparisons(random, column, values, other, otherValues);
+    checkColumns(random, column, values, other, otherValues);
     if (random.oneIn(8)) checkLogic(random, length);
     if (random.oneIn(3)) checkFormulas(random, length, expectValues);
   } catch (cause) {

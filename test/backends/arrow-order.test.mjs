@@ -142,6 +142,25 @@ onEveryTier(() => {
   });
 });
 
+test('sums of 64-bit integers by groups are exact, or do not fit', () => {
+  const sums = (Class, ...values) => {
+    const table = arrow.tableFromArrays({ key: Int8Array.of(1, 2, 1, 1), units: Class.from(values) });
+    const by = groupBy(table, ['key']);
+    const [alone, several] = [
+      sum(table.getChild('units'), { by }),
+      vectorize(({ units }) => [units, units]).sum(table, { by }),
+    ];
+    expect(valuesOf(several)).toEqual(valuesOf(alone).map((total) => [total, total]));
+    return valuesOf(throughIpc(new arrow.Table({ alone })).getChildAt(0));
+  };
+  const [most, big] = [2n ** 63n - 1n, 2n ** 53n];
+  expect(sums(BigInt64Array, big, -most, 1n, 0n)).toEqual([big + 1n, -most]);
+  expect(sums(BigInt64Array, most, 1n, most, -most)).toEqual([most, 1n]);
+  expect(sums(BigUint64Array, most, 1n, most, 1n)).toEqual([2n ** 64n - 1n, 1n]);
+  for (const act of [() => sums(BigInt64Array, most, 0n, 1n, 0n), () => sums(BigUint64Array, most, 0n, most, 2n)])
+    expect(thrownBy(act)).toContain(rangeError('sum: the sum of group 0 is'));
+});
+
 test('several results of all rows skip the nulls', () => {
   const moments = vectorize((x) => [x, x * x]);
   expect(moments.sum(vectorOf([1, null, 3]))).toEqual(Float64Array.of(4, 10));

@@ -173,3 +173,11 @@ test('isIn refuses what compare does', () => {
     expect(thrownBy(() => act(longSpan))).toContain('cannot be compared with Duration');
   }
 });
+
+test('the last nanoseconds of a millisecond stay within it', () => {
+  const ticks = [MIDNIGHT, -MIDNIGHT, 9n * 10n ** 18n].flatMap((end) => [1n, 99n, 122n, 1000n].map((gap) => end - gap));
+  const column = columnOf(new arrow.TimestampNanosecond(), ticks);
+  const floor = (tick) => Number((tick - (tick < 0n ? 999_999n : 0n)) / 1_000_000n);
+  expect([...vectorize((at) => Math.floor(at))(column)]).toEqual(ticks.map(floor));
+  expect(Math.floor(max(column.slice(0, 4)))).toBe(floor(ticks[0]));
+});

@@ -259,3 +259,10 @@ test.each([
 ])('refuses %s', (act, error) => {
   expect(thrownBy(act)).toContain(error);
 });
+
+test('a 64-bit integer beside a float is reduced along an axis as in a flat array', () => {
+  const views = [BigInt64Array.of(1n, -2n, 3n, 4n), Float64Array.of(0.5, 1, 2, 4)].map((data) => ndarray(data, [2, 2]));
+  const both = vectorize((a, b) => [a, b]);
+  expect([...both.sum(...views, { axis: 0 }).data]).toEqual([4, 2.5, 2, 5]);
+  expect([...both.max(...views, { axis: 1 }).data]).toEqual([1, 1, 4, 4]);
+});

@@ -226,6 +226,16 @@ test('deep loops and long chains of assignments compile', () => {
     expect(indexed(text)(210)).toEqual(looped(new Function(`return ${text}`)(), 210));
 });
 
+test('a formula of many reads from many tables runs', () => {
+  const names = Array.from({ length: 32 }, (_, i) => `t${i}`);
+  const tables = names.map((_, t) => fill(Float64Array, 300, (i) => (i * t) % 7));
+  const entries = names.map((name) => `${name}[k]`).join(' + ');
+  const step = (_, k) => `{ const k = y * w + x + ${k}; s += Math.sign(Math.exp(${entries})) * t1[k]; }`;
+  const text = `([y, x], w, ${names}) => { let s = 0; ${Array.from({ length: 28 }, step).join(' ')} return s; }`;
+  // Any 28 neighbours of t1 hold each of 0 … 6 four times.
+  expect(indexed(text)([8, 8], 32, ...tables)).toEqual(new Float64Array(64).fill(84));
+});
+
 const [at, pixel] = [indexed((i, t) => t[i]), indexed(([y, x], gain) => (y + x) * gain)];
 
 test('shapes have up to four axes, and may be empty', () => {

@@ -26,7 +26,7 @@ test('outside values are read at every call', () => {
   const wanted = x.map(formula);
   expect([kernel(x), kernel.max(x)]).toEqual([wanted, Math.max(...wanted)]);
   config.offsets = undefined;
-  expect(thrownBy(() => kernel(x))).toContain(typeError('vectorize: XX'));
+  expect(thrownBy(() => kernel(x))).toContain(typeError('vectorize: this reads a part of undefined'));
 });
 
 test('a helper does what its function does, and has its own names', () => {

@@ -15,6 +15,9 @@ import { sortKeys } from './keys';
 /** Several values of `q`. */
 export type Shares = readonly number[] | Float64Array | Float32Array;
 
+/** A list of shares gives an array, in one selection. */
+export type Quantiles<Q> = Q extends number ? number : Float64Array<ArrayBuffer>;
+
 export function readShares(q: unknown): Float64Array {
   const isList = Array.isArray(q) || classNameOf(q) !== undefined;
   if (!isList && typeof q !== 'number') throw wrongKind('quantile', 'q', 'a number or a list of numbers', q);
@@ -61,9 +64,7 @@ export function quantilesOf(
  * @example
  * const median = quantile(latencies, 0.5);
  */
-export function quantile(x: TypedArray, q: number, options?: ReduceOptions): number;
-/** The same for each of a list, in one selection. */
-export function quantile(x: TypedArray, q: Shares, options?: ReduceOptions): Float64Array<ArrayBuffer>;
+export function quantile<Q extends number | Shares>(x: TypedArray, q: Q, options?: ReduceOptions): Quantiles<Q>;
 export function quantile(x: TypedArray, q: number | Shares, options?: ReduceOptions): number | Float64Array {
   const fn = 'quantile';
   const { mask, skipNaN } = readOptions(fn, options, REDUCE_OPTIONS);

@@ -37,6 +37,15 @@ export interface GroupOptions<O> extends ReduceOptions, KeyOptions, OutOptions<O
   readonly components?: number | undefined;
 }
 
+/**
+ * The options of any reduction, whose `out` is `Along` along an axis and `Grouped` by groups. TypeScript reports what the last
+ * of a function's signatures finds wrong, so that one takes these, and points at the option that is at fault.
+ */
+export type EitherOptions<Along, Grouped = Along, Flat = undefined> =
+  | (FlatOptions & Partial<Record<'axis' | 'groups' | 'mode', undefined>> & OutOptions<Flat>)
+  | (AxisOptions<Along> & Partial<Record<'groups' | 'mode', undefined>>)
+  | (GroupOptions<Grouped> & { readonly axis?: undefined });
+
 /** The options of `bincount`. */
 export interface BincountOptions<O> extends ReduceOptions, KeyOptions, OutOptions<O> {
   /** The values `0 … groups - 1` are counted. */

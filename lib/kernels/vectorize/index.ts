@@ -29,7 +29,7 @@ export function vectorize<F extends FormulaFunction, Name extends TypeName | und
 ): Kernel<ArgumentsFor<Parameters<F>>, KernelResult<ReturnType<F>, Name>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function vectorize<Name extends TypeName | undefined = undefined>(
-  formula: string,
+  formula: string | FormulaFunction,
   options?: VectorizeOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {

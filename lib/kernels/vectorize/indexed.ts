@@ -34,7 +34,7 @@ export function indexed<F extends FormulaFunction, Name extends TypeName | undef
 ): Kernel<IndexedArguments<Parameters<F>>, KernelResult<ReturnType<F>, Name>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function indexed<Name extends TypeName | undefined = undefined>(
-  formula: string,
+  formula: string | FormulaFunction,
   options?: IndexedOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function indexed(source: FormulaFunction | string, options?: VectorizeOptions): unknown {

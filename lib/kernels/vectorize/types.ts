@@ -1,7 +1,7 @@
 // What TypeScript infers about a kernel from its formula and its options.
 
 import type { ArraysByType, Bitmask, OutOptions, Scalar, StoreOptions, TypedArray, TypeName } from '../../types';
-import type { AxisOptions, BincountOptions, FlatOptions, GroupOptions } from '../reduce/options';
+import type { AxisOptions, BincountOptions, EitherOptions, FlatOptions, GroupOptions } from '../reduce/options';
 
 /** A function of numbers. A parameter without a type can be a number, an array pattern or an object pattern. */
 // biome-ignore lint/suspicious/noExplicitAny: no other type lets all three go without an annotation.
@@ -12,7 +12,7 @@ type Outcome = Scalar | boolean | undefined;
 
 /** The options of {@link vectorize}. */
 export interface VectorizeOptions<Name extends TypeName | undefined = TypeName | undefined> extends StoreOptions {
-  /** What results are stored in, unless a call has `out`. The default is `'float64'`. */
+  /** What results are stored in, which an `out` must then hold. The default is the type of `out`, or else `'float64'`. */
   readonly type?: Name;
   /** Under `'float32'`, every argument, literal and result of an operation is rounded as by `Math.fround`. */
   readonly precision?: 'float32' | 'float64' | undefined;
@@ -86,6 +86,7 @@ export interface Reduction<Args extends readonly unknown[], Flat, Along, Grouped
     ...args: [...Args, options: GroupOptions<O>]
   ): O extends object ? O : Grouped;
   <O extends TypedArray>(...args: [...Args, options: FlatOptions & { readonly out: O }]): O;
+  (...args: [...Args, options: EitherOptions<TypedArray, TypedArray, TypedArray>]): Flat | TypedArray;
 }
 
 type Positions<Args extends readonly unknown[], Value> = Reduction<

@@ -1,4 +1,4 @@
-// In a project that has lanewise installed: bundles a page with each tool's defaults, and runs it in Chromium.
+// In a project that has lanewise installed: bundles a page with each tool's defaults, and runs it in each browser.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -6,7 +6,7 @@ import { cpSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
-import { chromium } from 'playwright-core';
+import { launch } from 'puppeteer-core';
 import * as vite from 'vite';
 
 const root = resolve('page');
@@ -48,25 +48,32 @@ async function throughWorklet() {
   return (await audio.startRendering()).getChannelData(0)[127];
 }
 
-const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-const browser = await chromium.launch({ executablePath });
-for (const [name, serve] of Object.entries(SERVERS)) {
-  const [server, page] = [await serve(), await browser.newPage()];
-  page.on('pageerror', (error) => console.error(`${name}: ${error.stack}`));
-  await page.goto(server.resolvedUrls.local[0]);
-  await page.waitForFunction(() => 'reports' in globalThis);
-  assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
-  if (name === 'esbuild') assert.equal(await page.evaluate(throughWorklet), 0.5, 'in an AudioWorklet');
-  console.log(`${name}: Chromium ${browser.version()} gives Node's answers, on the main thread and in a worker`);
-  await page.close();
-  await server.close();
-}
+const pathOf = (name, command) => process.env[name] ?? execFileSync('which', [command], { encoding: 'utf8' }).trim();
+const BROWSERS = [
+  // Its sandbox does not start for root.
+  { browser: 'chrome', executablePath: pathOf('CHROMIUM', 'chromium'), args: ['--no-sandbox'] },
+  { browser: 'firefox', executablePath: pathOf('FIREFOX', 'firefox-esr') },
+];
+const { outputFiles } = await esbuild.build({ entryPoints: [`${root}/formulas.js`], bundle: true, write: false });
 
-const [page, { outputFiles }] = await Promise.all([
-  browser.newPage(),
-  esbuild.build({ entryPoints: [`${root}/formulas.js`], bundle: true, write: false }),
-]);
-await page.addScriptTag({ content: outputFiles[0].text });
-assert.deepEqual(await page.evaluate(() => globalThis.checkFormulas()), [[true], [false]]);
-console.log("Random formulas have the bits of Chromium's own loops, generated and interpreted");
-await browser.close();
+for (const options of BROWSERS) {
+  const browser = await launch(options);
+  const version = await browser.version();
+  for (const [name, serve] of Object.entries(SERVERS)) {
+    const [server, page] = [await serve(), await browser.newPage()];
+    page.on('pageerror', (error) => console.error(`${name}: ${error.stack}`));
+    await page.goto(server.resolvedUrls.local[0]);
+    await page.waitForFunction(() => 'reports' in globalThis);
+    assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
+    if (name === 'esbuild') assert.equal(await page.evaluate(throughWorklet), 0.5, 'in an AudioWorklet');
+    console.log(`${name}: ${version} gives Node's answers, on the main thread and in a worker`);
+    await page.close();
+    await server.close();
+  }
+
+  const page = await browser.newPage();
+  await page.addScriptTag({ content: outputFiles[0].text });
+  assert.deepEqual(await page.evaluate(() => globalThis.checkFormulas()), [[true], [false]]);
+  console.log(`Random formulas have the bits of the loops of ${version}, generated and interpreted`);
+  await browser.close();
+}

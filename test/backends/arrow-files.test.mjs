@@ -1,0 +1,106 @@
+// Every function, on every column of the files that Polars and DuckDB write by default.
+
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import * as arrow from 'apache-arrow';
+import * as overArrow from 'lanewise/arrow';
+import { describe, expect, test } from 'vitest';
+import { checkColumns } from '../arrow-model/check.mjs';
+import { decode } from '../arrow-model/columns.mjs';
+import { Random } from '../support/random.mjs';
+
+const { and, convert, countTrue, groupBy, not, or, quantile, sortBy, sortIndices, take, vectorize } = overArrow;
+/** scripts/record-default-files.py writes these. */
+const files = JSON.parse(gunzipSync(readFileSync(new URL('../fixtures/defaults.json.gz', import.meta.url))));
+const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
+
+const NESTED = ['list', 'words', 'pair', 'point', 'map'];
+const NUMBERS = ['tiny', 'whole', 'unsigned', 'single', 'double'];
+const TEXTS = ['short', 'long', 'mixed', 'blank', 'choice', 'category', 'uuid'];
+const TIMES = ['day', 'moment', 'fine', 'zoned', 'clock', 'wait'];
+
+function comparable(type, value) {
+  if (value === null || !arrow.DataType.isDecimal(type)) return value;
+  return BigInt.asIntN(
+    128,
+    [...value].reduceRight((high, word) => (high << 32n) | BigInt(word), 0n),
+  );
+}
+
+describe.each(Object.keys(files))('a file of %s', (writer) => {
+  const table = arrow.tableFromIPC(Buffer.from(files[writer], 'base64'));
+  const names = table.schema.fields.map(({ name }) => name);
+  const among = (list) => names.filter((name) => list.includes(name));
+  const valuesOf = (name, source = table) => decode(source.getChild(name));
+  const rows = Array.from({ length: table.numRows }, (_, row) => row);
+
+  test.each(names)('rows of %s are kept, chosen and compared', (name) => {
+    const [column, other] = [table.getChild(name).slice(1), table.getChild(name).slice(0, -1)];
+    const values = valuesOf(name);
+    for (const seed of [1, 2, 3]) checkColumns(new Random(seed), column, values.slice(1), other, values.slice(0, -1));
+  });
+
+  test.each(names.filter((name) => !NESTED.includes(name)))('%s groups, alone and with another key', (name) => {
+    for (const keys of [[name], ['choice', name].slice(name === 'choice')]) {
+      const [lists, groups] = [keys.map((key) => valuesOf(key)), new Map()];
+      for (const row of rows) {
+        const id = lists.map((list) => `${list[row]}`).join('|');
+        groups.set(id, [...(groups.get(id) ?? []), row]);
+      }
+      const [by, members] = [groupBy(table, keys), [...groups.values()]];
+      expect([...by.counts]).toEqual(members.map(({ length }) => length));
+      expect(valuesOf(name, throughIpc(by.keys))).toEqual(members.map(([first]) => lists.at(-1)[first]));
+    }
+  });
+
+  test.each(names.filter((name) => ![...NESTED, 'span'].includes(name)))('%s sorts', (name) => {
+    const values = valuesOf(name).map((value) => comparable(table.getChild(name).type, value));
+    const order = ([a, b]) => (a === null || b === null ? (a === null) - (b === null) : (a < b) - (a > b));
+    const sorted = rows.toSorted((a, b) => order([values[a], values[b]]));
+    expect([...sortIndices(table, [[name, 'descending']])]).toEqual(sorted);
+    const whole = throughIpc(sortBy(table, [[name, 'descending']]));
+    for (const other of ['short', 'long', 'words', 'point', 'choice'])
+      expect(valuesOf(other, whole)).toEqual(((list) => sorted.map((row) => list[row]))(valuesOf(other)));
+  });
+
+  test.each(among([...NUMBERS, ...TIMES]))('%s is reduced, and read by a formula', (name) => {
+    const column = table.getChild(name);
+    const numbers = [...column].map((value) => (value === null ? null : Number(value)));
+    const present = numbers.filter((value) => value !== null).sort((a, b) => a - b);
+    expect([...vectorize((x) => Number(x))(column)]).toEqual(numbers);
+    expect([overArrow.min(column), overArrow.max(column)].map(Number)).toEqual([present[0], present.at(-1)]);
+    if (!NUMBERS.includes(name) && name !== 'wait') return;
+    const total = present.reduce((a, b) => a + b);
+    expect([Number(overArrow.sum(column)), overArrow.mean(column)]).toEqual([total, total / present.length]);
+    expect(quantile(column, 1)).toBe(present.at(-1));
+    if (name !== 'wait') expect([...convert(column, 'float64')]).toEqual(numbers);
+  });
+
+  test.each(among(TEXTS))('a formula compares %s', (name) => {
+    const [values, shorts] = [valuesOf(name), valuesOf('short')];
+    expect([...vectorize((a, b) => a < b || a === 'low')(table.getChild(name), table.getChild('short'))]).toEqual(
+      values.map((a, row) => (a === null ? null : a < shorts[row] || a === 'low')),
+    );
+  });
+
+  test('a query takes the best row of each group', () => {
+    const by = groupBy(table, ['choice']);
+    const score = vectorize(({ money, flag, pair: [n], point }) => (flag ? money : n + Number(point.x)), {
+      components: 2,
+    });
+    const objects = table.toArray();
+    const scores = objects.map(({ flag, whole }) =>
+      flag === null ? null : (Number(whole) + 100) / (flag ? 100 : 0.5),
+    );
+    const best = valuesOf('choice', by.keys).map((choice) => {
+      const members = rows.filter((row) => objects[row].choice === choice && scores[row] !== null);
+      return members.length > 0 ? objects[members.reduce((a, b) => (scores[b] > scores[a] ? b : a))].short : null;
+    });
+    expect(valuesOf('short', throughIpc(take(table, score.argmax(table, { by }))))).toEqual(best);
+    const flag = table.getChild('flag');
+    expect([countTrue(or(flag, not(flag))), countTrue(and(flag, not(flag)))]).toEqual([
+      flag.length - flag.nullCount,
+      0,
+    ]);
+  });
+});
