@@ -53,6 +53,7 @@ test.each([
       [null, 4],
     ],
   ],
+  ['{ let n = 0, m = 0; while (n < 2) { n += tip; m++; } return m; }', [2, null, 1, null]],
   ['[price, tip]', [[10, 1], [20, null], [null, 3], null]],
 ])('%s', (body, expected) => {
   expect(plain(vectorize(`({ price, tip, isPaid, city }) => ${body}`)(bills))).toEqual(expected);

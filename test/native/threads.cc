@@ -1,4 +1,5 @@
 // For ThreadSanitizer: several callers compete for the pool, and each must get the bytes of one thread.
+// Then a host touches what the helpers of a long call write, which is safe only if they stand still.
 
 #include <algorithm>
 #include <atomic>
@@ -8,8 +9,10 @@
 #include <thread>
 
 #include "runtime/bounds.h"
+#include "runtime/pool.h"
 #include "runtime/schedule.h"
 #include "runtime/tiers.h"
+#include "runtime/watch.h"
 
 namespace {
 
@@ -52,6 +55,31 @@ std::vector<Bytes> results_of(Bytes& x, Bytes& mask, size_t threads) {
   return {chosen, kept, bits};
 }
 
+struct MeddlingHost final : Host {
+  static constexpr size_t kPolls = 5;
+  std::vector<size_t> turns = std::vector<size_t>(8);
+  size_t polls = 0;
+
+  bool lets_go_on() override {
+    std::ranges::fill(turns, 0);
+    return ++polls < kPolls;
+  }
+};
+
+// Every piece is an endless loop, so this returns only if the host's refusal ends them all.
+bool host_ends_the_call() {
+  MeddlingHost host;
+  Watcher watcher(host, 1);
+  const auto spin = [&](size_t piece) {
+    watcher.run([&] {
+      while (watcher.ask(&watcher) != 0) ++host.turns[piece];
+      return uint64_t{1};
+    });
+  };
+  run_in_parallel(host.turns.size(), 3, spin, [&] { watcher.look_after_host(); });
+  return host.polls == MeddlingHost::kPolls;
+}
+
 }  // namespace
 
 int main() {
@@ -69,6 +97,7 @@ int main() {
     const std::jthread callers[] = {std::jthread(call_often, 1), std::jthread(call_often, 2)};
     call_often(3);
   }
+  mismatches += !host_ends_the_call();
   std::printf("threads: %d mismatches\n", mismatches.load());
   return mismatches != 0;
 }

@@ -109,9 +109,16 @@ class Writer {
       };
       return piece(`${name} = ${value.text};`, run, { assigns: [name] });
     }
-    const [test, a] = [this.test(random.below(2)), this.statement(depth - 1)];
+    const both = (a, b) =>
+      piece(`{ ${a.text} ${b.text} }`, (row) => a.run(row) ?? b.run(row), { assigns: [...a.assigns, ...b.assigns] });
+    const [test, a] = [
+      this.test(random.below(2)),
+      random.oneIn(2) ? both(this.statement(depth - 1), this.statement(0)) : this.statement(depth - 1),
+    ];
     if (random.oneIn(3)) {
-      const [turn, condition] = [`turn${depth}`, this.boolean(0)];
+      // A test of what the body assigns may become unknown in a later turn.
+      const condition = random.oneIn(3) ? this.boolean(0) : operator('<', read(a.assigns[0]), constant(4));
+      const turn = `turn${depth}`;
       const run = (row) => {
         for (let turns = 0; turns < 3 && condition.run(row) !== false; turns++) {
           if (condition.run(row) === null) return nullify(row, a.assigns);
@@ -139,7 +146,9 @@ export function randomFormulaWithNulls(random) {
   const writer = new Writer(random);
   const count = random.pick([1, 1, 3]);
   const statements = random.list(random.below(4), () => writer.statement(2, count === 1));
-  const results = random.list(count, () => operator('+', writer.number(random.below(4)), constant(0)));
+  const results = random.list(count, () =>
+    operator('+', writer.number(random.below(4)), random.oneIn(2) ? constant(0) : read(random.pick(VARIABLES))),
+  );
   const returned = results.map(({ text }) => text);
   const body = `let s = 1, u = +y; ${statements.map(({ text }) => text).join(' ')} return ${count > 1 ? `[${returned}]` : returned};`;
   function resultsOf(given) {
