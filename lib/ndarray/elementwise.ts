@@ -58,7 +58,12 @@ export function where<
   X extends NdArray | Scalar,
   Y extends NdArray | Scalar,
   O extends NdArray | undefined = undefined,
->(mask: NdArray, x: X, y: Y, options?: OutOptions<O>): NdResult<[X | Y] extends [Scalar] ? BigInt64Array : unknown, O>;
+>(
+  mask: NdArray,
+  x: X,
+  y: Y,
+  options?: OutOptions<O>,
+): NdResult<X extends NdArray<infer D> ? D : Y extends NdArray<infer D> ? D : BigInt64Array, O>;
 export function where(mask: NdArray, x: unknown, y: unknown, options?: OutOptions<unknown>): unknown {
   const { out, given } = readOut('where', options);
   const condition = readOperand('where', 'mask', mask, true);
