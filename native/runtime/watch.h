@@ -23,7 +23,7 @@ class Host {
 class Watcher : public Watch {
  public:
   // `budget` is what each question gains.
-  Watcher(Host& host, size_t budget) : Watch{&answer}, host_(host), budget_(budget) {}
+  Watcher(Host& host, size_t budget) : Watch(), host_(host), budget_(budget) { ask = &answer; }
 
   // Runs a piece, unless the call has ended. A piece that refuses ends it.
   uint64_t run(auto piece) {

@@ -56,7 +56,7 @@ function unlessRefused(act) {
     return result;
   } catch (error) {
     assert.equal(error.code, 'ERR_OUT_OF_RANGE');
-    return [];
+    return new Float64Array(0);
   }
 }
 
