@@ -1,7 +1,7 @@
 // `filter` and `take`, on a table or a vector. A batch of a table is a chunk of structs.
 
 import type { Bool, Data, DataType, Float64, Int, RecordBatch, Struct, Table, Vector } from 'apache-arrow';
-import { readArray, requireSameLength } from '../checks/arrays';
+import { requireSameLength } from '../checks/arrays';
 import { readPlainIntegers } from '../checks/indices';
 import { refuseOptions } from '../checks/options';
 import { typeError, wrongKind, wrongLength } from '../errors';
@@ -105,8 +105,7 @@ function readIndices(indices: unknown, rows: number): [IntegerArray, Validity] {
       : new Uint32Array(indices.length);
     return [resolved, isValid.includes(false) ? packMask(isValid) : undefined];
   }
-  if (!isVector(indices))
-    return [integersIn('take', readArray('take', 'indices', indices)).array as IntegerArray, undefined];
+  if (!isVector(indices)) return [integersIn('take', indices).array as IntegerArray, undefined];
   const { type, data, length } = readVector('take', 'indices', indices);
   if (!arrow.DataType.isInt(type) && !(arrow.DataType.isFloat(type) && type.ArrayType === Float64Array))
     throw typeError('take', `indices must be of an integer type or Float64, but it is of type ${type}`);
@@ -114,7 +113,7 @@ function readIndices(indices: unknown, rows: number): [IntegerArray, Validity] {
   const joined = data.length === 1 ? unpadded(data[0]) : gather(type, ...byIndices(data, positions(length)));
   const [values, validity] = [valuesOf(joined), validityOf(joined)];
   const numbers = validity && arrow.DataType.isFloat(type) ? where(validity, values, 0) : values;
-  return [integersIn('take', readArray('take', 'indices', numbers)).array as IntegerArray, validity];
+  return [integersIn('take', numbers).array as IntegerArray, validity];
 }
 
 /** `take`, for the function `fn`. */

@@ -49,6 +49,11 @@ export type Term =
 
 export type Operation = Extract<Term, { kind: 'operation' }>;
 
+/** Where a value lies among the arguments or the outside values. */
+export type Path = Pick<Source, 'parameter' | 'keys'>;
+
+export const idOf = ({ parameter, keys }: Path): string => [parameter, ...keys].join('\0');
+
 /** One of the lists of the helper that lies under some keys of the outside values. */
 export interface ListPlace {
   readonly keys: readonly string[];
@@ -57,7 +62,7 @@ export interface ListPlace {
 
 /** What the parser has found under some keys, and has built on. given.ts explains the sorts. */
 export type Assumption =
-  | (Pick<Source, 'parameter' | 'keys'> & { readonly sort: string })
+  | (Path & { readonly sort: string })
   // Two helpers have one list, which the formula reads once.
   | { readonly place: ListPlace; readonly list: number };
 

@@ -3,10 +3,8 @@
 import { classNameOf } from '../elements/types';
 import { wrongKind } from '../errors';
 import { kindOf } from '../kinds';
-import { type Assumption, type Dialect, type Formula, type ListPlace, OUTSIDE, type Source } from './formula';
+import { type Assumption, type Dialect, type Formula, type ListPlace, OUTSIDE, type Path } from './formula';
 import { type Helper, helperIn, isKernel, type List, textOf } from './helpers';
-
-export type Path = Pick<Source, 'parameter' | 'keys'>;
 
 const TEXTS = new WeakMap<object, string>();
 

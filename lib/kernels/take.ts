@@ -47,7 +47,8 @@ export function resolvePlain(
 }
 
 /** Positions by groups come as doubles, so whole ones serve as indices too. */
-export function integersIn(fn: string, indices: CheckedArray): CheckedArray {
+export function integersIn(fn: string, given: unknown): CheckedArray {
+  const indices = readArray(fn, 'indices', given);
   const { name, array, className } = indices;
   if (className !== 'Float64Array') return readIntegers(fn, name, array);
   const integers = convert(array, 'int64');
@@ -90,8 +91,7 @@ export function take<T extends TypedArray, O extends Out<T> = undefined>(
   const plain = Array.isArray(indices) ? readPlainIntegers('take', 'indices', indices) : undefined;
   const data = readArray('take', 'x', x);
   const itemCount = countGroups('take', data, size, 'components');
-  const given = readArray('take', 'indices', plain ? resolvePlain('take', plain, itemCount, mode) : indices);
-  const picks = integersIn('take', given);
+  const picks = integersIn('take', plain ? resolvePlain('take', plain, itemCount, mode) : indices);
   if (mode === 'raise' || itemCount === 0) requireWithin('take', picks, itemCount);
   const result = resultFor('take', out, data, picks.length * size);
   if (picks.length > 0) addon.take(picks.length, size * data.type.width, picks.type.id, stray, result, x, picks.array);

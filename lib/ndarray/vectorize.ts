@@ -1,3 +1,4 @@
+import { OUT } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
@@ -145,12 +146,12 @@ function kernelOf(definition: Definition): unknown {
   const [formula, count] = [new StridedFormula(definition), definition.formula.parameters];
 
   function kernel(...args: unknown[]): unknown {
-    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, ['out']));
+    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, OUT));
     const result = store(formula, definition.shape.components, readOperands(fn, definition, args), given);
     return out ?? denseOf(result);
   }
   kernel.explain = (...args: unknown[]): string => {
-    const { given } = readOut('explain', optionsAmong<OutOptions<unknown>>('explain', args, count, ['out']));
+    const { given } = readOut('explain', optionsAmong<OutOptions<unknown>>('explain', args, count, OUT));
     return formula.explain(given, readOperands('explain', definition, args));
   };
   return withReductions(

@@ -1,18 +1,16 @@
 // Every function, on every column of the files that Polars and DuckDB write by default.
 
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import * as arrow from 'apache-arrow';
 import * as overArrow from 'lanewise/arrow';
 import { describe, expect, test } from 'vitest';
 import { checkColumns } from '../arrow-model/check.mjs';
 import { decode } from '../arrow-model/columns.mjs';
 import { Random } from '../support/random.mjs';
+import { filesIn, throughIpc } from './arrow-values.mjs';
 
 const { and, convert, countTrue, groupBy, not, or, quantile, sortBy, sortIndices, take, vectorize } = overArrow;
 /** scripts/record-default-files.py writes these. */
-const files = JSON.parse(gunzipSync(readFileSync(new URL('../fixtures/defaults.json.gz', import.meta.url))));
-const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
+const files = filesIn('defaults');
 
 const NESTED = ['list', 'words', 'pair', 'point', 'map'];
 const NUMBERS = ['tiny', 'whole', 'unsigned', 'single', 'double'];
@@ -28,7 +26,7 @@ function comparable(type, value) {
 }
 
 describe.each(Object.keys(files))('a file of %s', (writer) => {
-  const table = arrow.tableFromIPC(Buffer.from(files[writer], 'base64'));
+  const table = arrow.tableFromIPC(files[writer]);
   const names = table.schema.fields.map(({ name }) => name);
   const among = (list) => names.filter((name) => list.includes(name));
   const valuesOf = (name, source = table) => decode(source.getChild(name));

@@ -7,9 +7,9 @@ import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { rangeError, thrownBy, typeError } from '../support/expect.mjs';
 import { Random } from '../support/random.mjs';
+import { throughIpc } from './arrow-values.mjs';
 
 const { makeData, makeVector, Table, vectorFromArray: vectorOf } = arrow;
-const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
 const identity = vectorize((x) => x);
 
 function inBatches(table, rows) {

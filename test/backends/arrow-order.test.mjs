@@ -8,12 +8,11 @@ import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { node, ROOT, rangeError, thrownBy, typeError } from '../support/expect.mjs';
 import { Random } from '../support/random.mjs';
-import { recorded, valuesOf } from './arrow-values.mjs';
+import { recorded, throughIpc, valuesOf } from './arrow-values.mjs';
 
 const [left, right] = ['left', 'right'].map((name) => recorded(name).slice(3, 93));
 const flights = arrow.tableFromIPC(readFileSync(`${ROOT}node_modules/vega-datasets/data/flights-200k.arrow`));
 const namesOf = (table) => table.schema.fields.map((field) => field.name);
-const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
 const columnOf = (table, name) => valuesOf(table.getChild(name));
 const numbersOf = (vector) => valuesOf(vector).map((value) => (value === null ? null : Number(value)));
 const vectorOf = arrow.vectorFromArray;

@@ -1,11 +1,19 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { DataType, tableFromIPC, Vector } from 'apache-arrow';
+import { DataType, tableFromIPC, tableToIPC, Vector } from 'apache-arrow';
 
-const streams = JSON.parse(gunzipSync(readFileSync(new URL('../fixtures/pyarrow.json.gz', import.meta.url))));
+/** By name, the bytes of the Arrow files in a fixture. */
+export function filesIn(fixture) {
+  const files = JSON.parse(gunzipSync(readFileSync(new URL(`../fixtures/${fixture}.json.gz`, import.meta.url))));
+  return Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text, 'base64')]));
+}
+
+const streams = filesIn('pyarrow');
 
 /** A table that scripts/record-arrow-fixtures.py wrote. */
-export const recorded = (name) => tableFromIPC(Buffer.from(streams[name], 'base64'));
+export const recorded = (name) => tableFromIPC(Uint8Array.from(streams[name]));
+
+export const throughIpc = (table) => tableFromIPC(tableToIPC(table));
 
 function plain(value) {
   if (value instanceof Vector) return valuesOf(value);

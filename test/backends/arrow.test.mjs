@@ -23,12 +23,11 @@ import { describe, expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { node, rangeError, thrownBy, typeError } from '../support/expect.mjs';
 import { Random } from '../support/random.mjs';
-import { recorded, valuesOf } from './arrow-values.mjs';
+import { recorded, throughIpc, valuesOf } from './arrow-values.mjs';
 
 const [left, right, indexTable] = ['left', 'right', 'indices'].map((name) => recorded(name).slice(3, 93));
 const [condition, indices] = [right.getChild('bool'), indexTable.getChild('indices')];
 const namesOf = (table) => table.schema.fields.map((field) => field.name);
-const throughIpc = (table) => arrow.tableFromIPC(arrow.tableToIPC(table));
 const vectorOf = arrow.vectorFromArray;
 
 const MOMENT = new Date('1970-01-03T00:00:00Z');

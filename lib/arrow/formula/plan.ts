@@ -8,6 +8,7 @@ import { Fixed } from '../../formula/fixed';
 import {
   badFormula,
   type Formula,
+  idOf,
   type Operation,
   rewrite,
   spotOf,
@@ -199,7 +200,7 @@ class Supplies implements Supplier {
     // A struct's nulls are those of all its fields, and a presence has those of the column itself.
     const ofRows = nullables.map(({ depth }, i) => {
       const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].nullables[i].vector;
-      return this.#validity(masks, [parameter, ...keys.slice(0, depth)].join('\0'), {
+      return this.#validity(masks, idOf({ parameter, keys: keys.slice(0, depth) }), {
         input: 'bits',
         aspect: 'validity',
         valueFrom,

@@ -5,7 +5,7 @@ import { LITERAL, OUTSIDE, type Spot, type Term } from '../formula';
 import { FUNCTIONS, GLOBALS } from '../operators';
 import { throughChoices } from './parts';
 import type { Reader } from './reader';
-import { isLiteral, isTerm, NULL, someWay, UNSET, type Value } from './values';
+import { isLiteral, NULL, someWay, UNSET, type Value } from './values';
 
 /** What a test is true of: `=== undefined`, `=== null`, or `== null`. */
 export type Nothing = 'undefined' | 'null' | 'either';
@@ -62,7 +62,7 @@ export function isNothing(reader: Reader, value: Value, nothing: Nothing, at: Sp
       return hasNulls ? terms.make('isNull', [terms.presenceOf(way)], at) : terms.constant(false);
     }
     const isThere = isObject(reader, way) || ['constant', 'builtin', 'namespace'].includes(way.kind);
-    if (isThere || (nothing === 'null' && !isOfArrow && isTerm(way))) return terms.constant(false);
+    if (isThere) return terms.constant(false);
     const term = terms.termOf(way, at);
     return nothing === 'null' && !isOfArrow ? terms.constant(false) : terms.make(operator, [term], at);
   };

@@ -2,8 +2,8 @@
 // values. Whatever the parser learns of those or of the arguments is noted, so that each later call can be held against it.
 
 import type { AnyNode, ArrayExpression } from 'acorn';
-import { type Assumption, type Dialect, LIMITS, type ListPlace, OUTSIDE, type Spot } from '../formula';
-import { builtinNameOf, Given, type Path } from '../given';
+import { type Assumption, type Dialect, idOf, LIMITS, type ListPlace, OUTSIDE, type Path, type Spot } from '../formula';
+import { builtinNameOf, Given } from '../given';
 import { helperIn, isKernel, type List } from '../helpers';
 import { literalIn } from './build-tools';
 import { pastLimit, Refusal } from './refusal';
@@ -43,8 +43,6 @@ function pathOf(given: AnyNode | null): string[] | undefined {
 /** Of a property that is not computed. */
 export const keyOf = (node: AnyNode): string =>
   node.type === 'Identifier' ? node.name : node.type === 'PrivateIdentifier' ? `#${node.name}` : `${literalIn(node)}`;
-
-const idOf = ({ parameter, keys }: Path): string => [parameter, ...keys].join('\0');
 
 export class Outside {
   readonly lists: (List | ListPlace)[] = [];

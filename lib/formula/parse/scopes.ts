@@ -21,6 +21,8 @@ function statementsIn(node: AnyNode): AnyNode[] {
 const declaredBy = (node: AnyNode): Identifier[] =>
   node.type === 'VariableDeclaration' ? node.declarations.flatMap(({ id }) => namesIn(id)) : [];
 const isVar = (node: AnyNode): boolean => node.type === 'VariableDeclaration' && node.kind === 'var';
+/** The names that `node` declares for its block alone. */
+export const lexicalNamesOf = (node: AnyNode): Identifier[] => (isVar(node) ? [] : declaredBy(node));
 const functionNameOf = (node: AnyNode): Identifier[] =>
   node.type === 'FunctionDeclaration' && node.id ? [node.id] : [];
 const hasPlainParameters = ({ params }: FunctionNode): boolean => params.every(({ type }) => type === 'Identifier');
@@ -47,7 +49,7 @@ export function scopeOfBody(reader: Reader, node: FunctionNode): Scope {
   const scope = hasPlainParameters(node) ? parameters : new Scope(parameters);
   const isTaken = new Set([
     ...parameters.variables.keys(),
-    ...body.body.flatMap((each) => (isVar(each) ? [] : declaredBy(each).map(({ name }) => name))),
+    ...body.body.flatMap(lexicalNamesOf).map(({ name }) => name),
   ]);
   const vars = statements.filter(isVar).flatMap(declaredBy);
   const functions = body.body.flatMap(functionNameOf);

@@ -1,6 +1,6 @@
 // Reads statements.
 
-import type { AnyNode, ForOfStatement, Identifier, SwitchStatement, VariableDeclaration } from 'acorn';
+import type { AnyNode, ForOfStatement, SwitchStatement, VariableDeclaration } from 'acorn';
 import type { Term } from '../formula';
 import { IF_BUILT } from './build-tools';
 import { closureOf } from './calls';
@@ -8,12 +8,10 @@ import { readCondition } from './conditions';
 import { type Loop, readLoop } from './loops';
 import { applyOperator } from './operators';
 import { lengthOf, partOf } from './parts';
-import { bind, keyFor, namesIn } from './patterns';
+import { bind, keyFor } from './patterns';
 import type { Call, Reader } from './reader';
+import { lexicalNamesOf } from './scopes';
 import { UNSET, type Value, type Variable } from './values';
-
-const lexicalNamesOf = (node: AnyNode): Identifier[] =>
-  node.type === 'VariableDeclaration' && node.kind !== 'var' ? node.declarations.flatMap(({ id }) => namesIn(id)) : [];
 
 /** Declares what belongs to the block of these statements. */
 function declareAll(reader: Reader, statements: readonly (AnyNode | null | undefined)[]): void {

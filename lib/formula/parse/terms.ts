@@ -1,6 +1,16 @@
 // Makes terms, folds those of constants, and holds them to the limits.
 
-import { type Constant, type Dialect, LIMITS, LITERAL, OUTSIDE, type Source, type Spot, type Term } from '../formula';
+import {
+  type Constant,
+  type Dialect,
+  idOf,
+  LIMITS,
+  LITERAL,
+  OUTSIDE,
+  type Source,
+  type Spot,
+  type Term,
+} from '../formula';
 import { CONSTANTS, foldOf } from '../operators';
 import { IF_BUILT } from './build-tools';
 import { pastLimit, Refusal } from './refusal';
@@ -213,7 +223,7 @@ export class Terms {
 
   /** A stand-in for an argument of any kind, which is null wherever that is. */
   presenceOf({ name, parameter, keys }: Reference): Term {
-    const id = [parameter, ...keys].join('\0');
+    const id = idOf({ parameter, keys });
     if (!this.#presences.has(id)) {
       const source = this.sources.push({ name, parameter, keys, role: 'presence' }) - 1;
       this.#presences.set(id, this.#add({ kind: 'input', source, component: 0 }));

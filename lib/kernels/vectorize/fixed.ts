@@ -12,13 +12,16 @@ const MAX_ITEMS = 2 ** 40;
 /** Of the components that a formula reads from a plain array. */
 const MAX_LIST = 1024;
 
+const noNumber = (fn: string, name: string, value: unknown): TypeError =>
+  Array.isArray(value) || ArrayBuffer.isView(value)
+    ? typeError(fn, `${name} must be a number, but it is a row; flatten the rows into one typed array`)
+    : wrongKind(fn, name, 'a number', value);
+
 function numbersIn(fn: string, name: string, values: readonly unknown[]): Float64Array {
   const numbers = new Float64Array(values.length);
   for (let i = 0; i < numbers.length; i++) {
     const value = values[i];
-    if (Array.isArray(value) || ArrayBuffer.isView(value))
-      throw typeError(fn, `${name}[${i}] must be a number, but it is a row; flatten the rows into one typed array`);
-    if (typeof value !== 'number') throw wrongKind(fn, `${name}[${i}]`, 'a number', value);
+    if (typeof value !== 'number') throw noNumber(fn, `${name}[${i}]`, value);
     numbers[i] = value;
   }
   return numbers;

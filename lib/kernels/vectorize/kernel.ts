@@ -1,5 +1,6 @@
 // The function that `vectorize` returns. It compiles a program for each mix of argument types that it meets.
 
+import { OUT } from '../../checks/options';
 import { elementsPerValue } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import type { Compiled } from '../../formula/compile';
@@ -17,8 +18,6 @@ import { compileStorer } from './programs';
 import { withReductions } from './readings';
 import { Reducers } from './reducers';
 import { type Expected, expectedOf, itemsIn, Repeat } from './repeat';
-
-const CALL_OPTIONS = ['out'];
 
 /** With `explains`, the function runs nothing, and gives the text of the program that it would run. */
 function storerOf(
@@ -54,7 +53,7 @@ function storerOf(
   }
 
   return function kernel(...args) {
-    const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, CALL_OPTIONS);
+    const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, OUT);
     const columns = repeat?.columnsOf(args);
     if (!repeat || !columns || itemsIn(out, lastOut) !== repeat.items) return runChecked(args, out);
     evaluate(fn, repeat.program, repeat.items, [out as TypedArray, lastOut.itemBytes], columns);
