@@ -1,9 +1,25 @@
-// The enums that cross into TypeScript. `npm run generate` writes lib/host/enums.ts from this file.
+// The enums and limits that cross into TypeScript. `npm run generate` writes lib/host/enums.ts from this
+// file.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace lanewise {
+
+constexpr size_t kMaxAxes = 4;
+constexpr size_t kMaxCounters = 8;
+constexpr size_t kMaxAccesses = 64;
+constexpr size_t kMaxStride = 8;  // In lanes. Up to this, the neighbours in a row are loaded together.
+constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
+constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
+constexpr size_t kGroupTileBytes = 0x3000;  // Of the keys and values that wait to be scattered.
+
+// What a piece of a program's call returns when it refuses. A call sums its pieces, so these lie far apart.
+constexpr size_t kMalformed = 1;
+constexpr size_t kNoMemory = 0x400;
+constexpr size_t kTooManyTurns = 0x100000;  // Also if the watch has ended the piece.
+constexpr size_t kUnknownProgram = 0x40000000;
 
 // The types that can index come first.
 enum class ElementType : uint8_t {

@@ -6,6 +6,9 @@ const NOTICE = '// Generated from native/enums.h by `npm run generate`, where th
 const source = readFileSync('native/enums.h', 'utf8').replace(/\/\/.*/g, '');
 
 let [values, types] = [NOTICE, readFileSync('binding.d.ts', 'utf8').split(NOTICE)[0] + NOTICE];
+values += '\n';
+for (const [, name, value] of source.matchAll(/constexpr size_t k(\w+) = (\w+);/g))
+  values += `export const ${name.replace(/\B[A-Z]/g, '_$&').toUpperCase()} = ${value};\n`;
 for (const [, name, body] of source.matchAll(/enum class (\w+) : \w+ \{(.*?)\}/gs)) {
   const members = body.match(/\bk\w+/g).map((member) => member[1].toLowerCase() + member.slice(2));
   values += `\nexport const ${name} = {\n${members.map((member, i) => `  ${member}: ${i},\n`).join('')}} as const;\n`;

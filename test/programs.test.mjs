@@ -14,8 +14,8 @@ const LENGTHS = [1, 7, 64, 131, 1500];
 
 /** `(i, x) => { let v = x[i + 1] ?? 0, n = 0; while (v > 1 || v === 0) { v /= 2; n++; } return n; }` */
 const halvings = (maxTurns) =>
-  formOf({ outputs: [4], inputs: [], tables: 1, maxTurns }, (op) => {
-    const entry = op('readRun', 'f64', op('table', 'i32', 0), op.i32(1), op('position', 'i32'), float64, 0, 1);
+  formOf({ outputs: [4], inputs: [], tables: 1, maxTurns, axes: 1 }, (op) => {
+    const entry = op('readRun', 'f64', op('table', 'i32', 0), op.i32(1), op('coordinate', 'i32', 0), float64, 0, 1);
     const [v, n] = [op('variable', 'f64', entry), op('variable', 'i32', op.i32(0))];
     op('loop', 'm32');
     op('count', 'm32');

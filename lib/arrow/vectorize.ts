@@ -1,11 +1,11 @@
 import type { Bool, DataType, FixedSizeList, Float64, Int64, Uint64, Vector } from 'apache-arrow';
 import { LITERAL } from '../formula/formula';
 import { outsideOf } from '../formula/given';
-import { explain } from '../formula/run';
 import { optionsAmong } from '../kernels/vectorize/arguments';
 import type { Definition } from '../kernels/vectorize/definition';
 import { kernelFor, withReductions } from '../kernels/vectorize/readings';
 import type { ByResults, Extremes, FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
+import { explain } from '../programs';
 import type { Scalar } from '../types';
 import { Planner } from './formula/batches';
 import { type CheckedArgument, readOperand } from './formula/operands';

@@ -87,9 +87,6 @@ export interface Formula {
 
 export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, loops: 16, operations: 4096 };
 
-/** From one entry of a loop, unless its count is fixed there. */
-export const MAX_TURNS = 2 ** 24;
-
 /** The most values that one partial result of a reduction takes in. */
 export const RUN_ITEMS = 2 ** 15;
 
@@ -155,4 +152,9 @@ export function badFormula({ fn, text }: Pick<Formula, 'fn' | 'text'>, at: Spot,
 /** A term that is no operation has no spot of its own. */
 export function spotOf({ text }: Formula, term: Term): Spot {
   return term.kind === 'operation' ? term.at : { start: 2, end: text.length };
+}
+
+/** The variables of the loop that `again` ends: each carried term, and what it is in the next turn. */
+export function nextsOf({ args }: Operation): [carried: Term, next: Term][] {
+  return Array.from({ length: args.length / 2 - 1 }, (_, i) => [args[2 * i + 2], args[2 * i + 3]]);
 }

@@ -10,7 +10,7 @@ export type Lane = 'int32' | 'int64' | 'float32' | 'float64';
 type Composite = 'abs' | 'negate' | 'cast' | 'minimum' | 'maximum' | 'clamp' | 'bound' | 'leadingZeros' | 'line';
 /**
  * `toIndex` gives -1 for a float that is no int32. `assume` states facts, and parse/loops.ts explains the others. After
- * its test, `again` has the pairs of lower/counts.ts.
+ * its test, `again` has the part of that which its counter leaves open, and the pairs of lower/counts.ts.
  */
 type Structure = 'toIndex' | 'assume' | 'loop' | 'carry' | 'again' | 'exit';
 export type Op = keyof typeof OPERATIONS | Composite | Structure;
@@ -48,6 +48,10 @@ interface Details {
   /** Of a read: whether it gives NaN outside its table. Of a carried value: whether it is a mask. */
   readonly flag?: boolean | undefined;
   readonly facts?: Facts | undefined;
+  /** Of a coordinate or an access: whether it is the same for all the items of a row. */
+  readonly isShared?: boolean | undefined;
+  /** Of a load: whether its column has indices, which mostly count up. */
+  readonly isIndex?: boolean | undefined;
 }
 
 /** An end of a graph: what becomes of some values. */
@@ -143,7 +147,7 @@ export class Graph {
     lane: Lane,
     args: readonly Node[],
     value: number | bigint,
-    { element, offset = 0, flag, facts }: Details = {},
+    { element, offset = 0, flag, facts, isShared, isIndex }: Details = {},
   ): Node {
     const number = Object.is(value, -0) ? '-0' : value;
     const key = `${op} ${lane} ${args.map(({ id }) => id)} ${number} ${element} ${offset} ${flag} ${facts?.min} ${facts?.max}`;
@@ -151,7 +155,20 @@ export class Graph {
     if (!node) {
       const isUniform =
         args.length > 0 ? op !== 'loop' && args.every((arg) => arg.isUniform) : op === 'constant' || op === 'scalar';
-      node = { id: this.#known.size, op, lane, args, isUniform, value, element, offset, flag, facts };
+      node = {
+        id: this.#known.size,
+        op,
+        lane,
+        args,
+        isUniform,
+        value,
+        element,
+        offset,
+        flag,
+        facts,
+        isShared,
+        isIndex,
+      };
       this.#known.set(key, node);
     }
     return node;

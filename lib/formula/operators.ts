@@ -105,9 +105,36 @@ export const OPERATORS = new Map<string, Fold>(
 
 export const foldOf = (operator: string): Fold | undefined => OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold;
 
+/** Whether lanes give the very bits that `foldOf` does. Powers and the functions within 4 ULP may differ. */
+export const isExact = (operator: string): boolean => !INEXACT.has(operator);
+
+const INEXACT = new Set(['**', ...['pow', ...Object.keys(APPROXIMATE)].map((name) => `Math.${name}`)]);
+
+export type Relation = 'less' | 'lessOrEqual' | 'equal';
+
+export interface Comparison {
+  readonly relation: Relation;
+  readonly isSwapped?: boolean;
+  readonly isNegated?: boolean;
+  /** Values of two kinds are never equal. */
+  readonly isStrict?: boolean;
+}
+
+export const COMPARISONS: Record<string, Comparison | undefined> = {
+  '<': { relation: 'less' },
+  '<=': { relation: 'lessOrEqual' },
+  '>': { relation: 'less', isSwapped: true },
+  '>=': { relation: 'lessOrEqual', isSwapped: true },
+  '==': { relation: 'equal' },
+  '===': { relation: 'equal', isStrict: true },
+  '!=': { relation: 'equal', isNegated: true },
+  '!==': { relation: 'equal', isNegated: true, isStrict: true },
+};
+
 /** The operators that give a boolean, whatever they are given. */
 export const PREDICATES = new Set([
-  ...['<', '<=', '>', '>=', '==', '!=', '===', '!==', 'unary !'],
+  ...Object.keys(COMPARISONS),
+  'unary !',
   ...['isNaN', 'isFinite', 'Number.isNaN', 'Number.isFinite', 'Number.isInteger'],
   ...['isUndefined', 'isNull', 'isNothing'],
 ]);

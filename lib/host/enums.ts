@@ -1,5 +1,17 @@
 // Generated from native/enums.h by `npm run generate`, where their meanings are.
 
+export const MAX_AXES = 4;
+export const MAX_COUNTERS = 8;
+export const MAX_ACCESSES = 64;
+export const MAX_STRIDE = 8;
+export const MAX_REACH = 0x7fffffff;
+export const MAX_TURNS = 0x1000000;
+export const GROUP_TILE_BYTES = 0x3000;
+export const MALFORMED = 1;
+export const NO_MEMORY = 0x400;
+export const TOO_MANY_TURNS = 0x100000;
+export const UNKNOWN_PROGRAM = 0x40000000;
+
 export const ElementType = {
   int8: 0,
   uint8: 1,

@@ -4,8 +4,10 @@ import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, require
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
 import { wrongKind, wrongLength } from '../errors';
+import type { Compiled } from '../formula/compile';
 import { type Formula, IDENTITY, type Term } from '../formula/formula';
-import { evaluate, type Program, setScalars } from '../formula/run';
+import { Variants } from '../launch/variants';
+import { evaluate } from '../programs';
 import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
 import { compiler } from './internal/compiler';
 
@@ -37,21 +39,20 @@ function formulaOf(operators: readonly string[]): Formula {
 
 /** The operators for neither of scale and offset, the first, the second, and both. */
 const STEPS = [[], ['*'], ['+'], ['*', '+']];
-const programs = new Map<number, Program>();
+const programs = new Map<number, Variants<Compiled>>();
 
-function programFor(from: Stored, steps: number, storing: Storing): Program {
+function programsFor(from: Stored, steps: number, storing: Storing): Variants<Compiled> {
   const how = 2 * ROUNDINGS.indexOf(storing.rounding) + Number(storing.saturates);
   const key = from.id | (storing.type.id << 4) | (steps << 8) | (how << 10);
-  let program = programs.get(key);
-  if (!program) {
+  let variants = programs.get(key);
+  if (!variants) {
     const inputs = [{ type: from, components: 1 }, ...STEPS[steps].map(() => 'number' as const)];
-    program = compiler().compile(
-      { formula: formulaOf(STEPS[steps]), inputs, precision: 'float64' },
-      { fn: 'convert', type: storing.type, isPlanar: false, storingFor: () => storing },
-    );
-    programs.set(key, program);
+    const job = { formula: formulaOf(STEPS[steps]), inputs, precision: 'float64' } as const;
+    const destination = { fn: 'convert', type: storing.type, isPlanar: false, storingFor: () => storing };
+    variants = new Variants(job.formula, inputs, (variant) => compiler().compile(job, variant, destination));
+    programs.set(key, variants);
   }
-  return program;
+  return variants;
 }
 
 function isGiven(name: string, value: unknown): boolean {
@@ -95,9 +96,8 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   if (!Number.isInteger(items)) throw wrongLength(fn, 'x', data.length, 'int24 needs a multiple of 3');
   if (out !== undefined) requireValues(fn, readHolder(fn, 'out', out, storing.type), storing.type, items);
 
-  const program = programFor(source, steps, storing);
+  const program = programsFor(source, steps, storing).programFor([scale, offset]);
   const result = out ?? allocate(storing.type.className, items * elementsPerValue(storing.type));
-  setScalars(program, [scale, offset]);
   evaluate(fn, program, items, [result, storing.type.width], [x, source.width]);
   return result as never;
 }

@@ -2,11 +2,10 @@ import { OUT } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
-import { Fixed } from '../formula/fixed';
 import { outsideOf } from '../formula/given';
 import { kindOfScalar, optionsAmong, valueFor } from '../kernels/vectorize/arguments';
+import { readBound } from '../kernels/vectorize/bound';
 import type { Definition } from '../kernels/vectorize/definition';
-import { readFixed } from '../kernels/vectorize/fixed';
 import { kernelFor, withReductions } from '../kernels/vectorize/readings';
 import type {
   ByResults,
@@ -16,6 +15,7 @@ import type {
   KernelValue,
   VectorizeOptions,
 } from '../kernels/vectorize/types';
+import { BoundArgument } from '../launch/bound';
 import { copyView } from '../strided/copy';
 import { isView, StridedFormula } from '../strided/formula';
 import { rowMajor, sizeOf, type View } from '../strided/view';
@@ -111,8 +111,8 @@ function readOperands(caller: string, { formula, parameters }: Definition, args:
   const outside = outsideOf(formula);
   const operands = parameters.map((parameter): NdOperand => {
     const { name, components, size } = parameter;
-    const value = readFixed(caller, parameter, valueFor(caller, parameter, args, outside));
-    if (value instanceof Fixed) return value;
+    const value = readBound(caller, parameter, valueFor(caller, parameter, args, outside));
+    if (value instanceof BoundArgument) return value;
     if (components === undefined && kindOfScalar(caller, name, value)) return value as Scalar | boolean;
     const operand = readOperand(caller, name, value);
     return components === undefined ? requireReal(caller, operand) : withComponents(caller, operand, size);

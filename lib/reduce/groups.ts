@@ -7,9 +7,9 @@ import type { Stored } from '../elements/stored';
 import { viewAs } from '../elements/types';
 import { noMemory, rangeError } from '../errors';
 import type { CompiledGrouping } from '../formula/compile';
-import { handleOf, unlessEmpty, wasForgotten } from '../formula/run';
 import { addon } from '../host/addon';
-import { Ending } from '../host/enums';
+import { Ending, GROUP_TILE_BYTES } from '../host/enums';
+import { handleOf, unlessEmpty, wasForgotten } from '../programs';
 import type { Out } from './driver';
 import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, KINDS, type Kind } from './kinds';
@@ -25,13 +25,11 @@ export interface GroupJob {
   readonly groups: number;
   /** The items that share a key. A group has a cell for each. */
   readonly columns: number;
-  /** A row of several components, as items or as results, gives a run of one key time enough. */
+  /** True if each key updates several cells. A repeated key then waits for no addition, so one copy of a cell is enough. */
   readonly hasRows: boolean;
 }
 
 const MAX_CELLS = 2 ** 31 - 1;
-/** As kTileBytes in native/kernels/group.h. */
-const TILE_BYTES = 12 * 1024;
 const TOP_BIT = 1n << 63n;
 
 /** `each` is the number of a group's results. */
@@ -67,7 +65,7 @@ interface Memory {
 }
 
 function memoryFor({ fn, program: { keys, fields }, groups }: GroupJob, cells: number, totals = 0): Memory {
-  const room = Math.max(TILE_BYTES / 8, 128 * (keys + fields)) + 16;
+  const room = Math.max(GROUP_TILE_BYTES / 8, 128 * (keys + fields)) + 16;
   const all = withRoomFor(fn, groups, () => borrowZeros(cells + totals + room));
   return {
     cells: all.subarray(0, cells),

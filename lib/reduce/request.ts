@@ -4,7 +4,7 @@ import { BYTE_MASK, type CheckedMask, readMask } from '../checks/masks';
 import { readFlag } from '../checks/options';
 import { STORED } from '../elements/stored';
 import { wrongLength } from '../errors';
-import type { Input } from '../formula/lower/inputs';
+import type { Input } from '../formula/inputs';
 import type { ReduceOptions } from '../types';
 import { KINDS, type Kind, REDUCTIONS, type ReductionName } from './kinds';
 

@@ -5,16 +5,16 @@ import { byteMaskOf } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import type { CompiledReduction } from '../formula/compile';
-import { Fixed, tablesAmong } from '../formula/fixed';
 import { IDENTITY, type Source } from '../formula/formula';
-import type { Variants } from '../formula/variants';
 import { type Matrix, matrixOf } from '../kernels/reduce/axes';
 import { reduceFlat } from '../kernels/reduce/results';
 import { readArguments } from '../kernels/vectorize/arguments';
-import { Cache } from '../kernels/vectorize/cache';
 import { type Definition, definitionOf } from '../kernels/vectorize/definition';
 import { kernelOf } from '../kernels/vectorize/kernel';
 import { matrixOfFormula, reducerFor } from '../kernels/vectorize/programs';
+import { BoundArgument, tablesAmong } from '../launch/bound';
+import { Cache } from '../launch/cache';
+import type { Variants } from '../launch/variants';
 import { flatJob } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
 import { type Request, requestFor } from '../reduce/request';
@@ -24,10 +24,10 @@ import { cutIntoTiles, isDense, itemsOf, mapTiles, TILE_ITEMS, Tiles } from './t
 import { isSameList, mergeAxes, rowMajor, sizeOf, type View } from './view';
 
 /** What a call gives one of the formula's sources. */
-export type StridedArgument = View | Scalar | boolean | Fixed;
+export type StridedArgument = View | Scalar | boolean | BoundArgument;
 
 export const isView = <V extends View>(operand: V | Exclude<StridedArgument, View>): operand is V =>
-  typeof operand === 'object' && !(operand instanceof Fixed);
+  typeof operand === 'object' && !(operand instanceof BoundArgument);
 
 type Flat = (...args: unknown[]) => unknown;
 
@@ -83,7 +83,7 @@ export class StridedFormula {
 
   store(out: View, given: readonly StridedArgument[]): void {
     // An early tile must not change what a later one looks up.
-    const operands = given.map((operand) => (operand instanceof Fixed ? operand.apartFrom(out.data) : operand));
+    const operands = given.map((operand) => (operand instanceof BoundArgument ? operand.apartFrom(out.data) : operand));
     mapTiles(out, viewsAmong(operands), (flat, ...tiles) => this.#flat(...withTiles(operands, tiles), { out: flat }));
   }
 

@@ -27,11 +27,14 @@ struct Instance {
   std::vector<Binding> bindings;
 };
 
-// Whether the program may run long.
-[[gnu::noinline]] bool find_program(Argument& handle, Settings& settings) {
+// Without loops, so many items are soon done.
+constexpr size_t kFewItems = 4096;
+
+// Whether the program may run long. No array bounds the work of loops, nor the items of axes.
+[[gnu::noinline]] bool find_program(Argument& handle, size_t items, Settings& settings) {
   const Plan* plan = settings.programs.find(handle.number, *settings.tier, settings.wants_code);
   handle.data = reinterpret_cast<uint8_t*>(const_cast<Plan*>(plan));
-  return plan && plan->may_run_long;
+  return plan && (plan->has_loops || (plan->axes > 0 && items > kFewItems));
 }
 
 [[gnu::noinline]] uint64_t run_watched(napi_env env, std::span<const napi_value> values, Call& call,
@@ -53,7 +56,8 @@ struct Instance {
   read_arguments(env, values, call, storage);
   check_bounds(call);
   ++settings.uses;
-  const bool is_watched = kernel.parameters[0].is_program && find_program(call.arguments[0], settings);
+  const bool is_watched =
+      kernel.parameters[0].is_program && find_program(call.arguments[0], call.items, settings);
   const Copies copies = copy_overlapped_inputs(call);
   const DefaultFloatMode mode;
   return is_watched ? run_watched(env, values, call, settings) : run_in_pieces(call, settings.policy);

@@ -23,7 +23,6 @@ constexpr size_t kMaxResults = 64;  // Of a reduction.
 constexpr size_t kMaxRings = 2;     // Of each result.
 constexpr size_t kSummedItems = 128;
 constexpr size_t kLookUpBytes = 1024;
-constexpr size_t kMaxStride = 8;
 
 // An argument is a plain number, or the position of the instruction that gives its value.
 struct Instruction {
@@ -50,7 +49,6 @@ struct TableValue {
   uint32_t last_word;   // The last offset that has 4 bytes.
   uint8_t padded[8];
 };
-constexpr size_t kMaxReach = INT32_MAX;
 static_assert(sizeof(TableValue) <= kUniformBytes);
 
 // An instruction for the interpreter. Its result, and those arguments that are values, are numbers of slots.
@@ -61,6 +59,16 @@ struct Step : Instruction {
   uint32_t partner;  // Of Again and When: the step that they jump to.
   uint32_t depth;    // Of Loop, and of a Count's loop.
   uint32_t cost;     // Of Again: that of a turn, as a Budget counts it.
+  uint32_t counter;  // Of Loop and Again, as in Node.
+};
+
+// A way through a table, whose address is linear in the axes and the counters. A call gives its start and
+// its other strides, as formula/nest.h explains.
+struct Access {
+  uint32_t table;       // Among the call's.
+  uint32_t item_bytes;  // The stride along the last axis. Zero if a row's items all read the same bytes.
+  uint32_t counters;    // Bit i: counter i moves it.
+  uint32_t reach;       // The bytes that an item's loads may touch, from its address on.
 };
 
 template <class T>
@@ -69,21 +77,37 @@ struct List {
   size_t count;
 };
 
-// Where generated code finds some items: in a column, in a slot that the interpreter fills or empties, or in
-// the ring of a sum, to which it adds them. The pointer of kPosition is the item's position.
+// Where generated code finds some items: in a column, in a slot that the interpreter fills or empties, in the
+// ring of a sum, to which it adds them, or through an access. The pointer of kCoordinate is that number.
 struct Port {
-  enum Kind : uint8_t { kColumn, kSlot, kRing, kPosition };
+  enum Kind : uint8_t { kColumn, kSlot, kRing, kAccess, kCoordinate };
 
   Kind kind;
-  uint32_t number;      // Output columns count first.
-  uint32_t item_bytes;  // Zero for bits.
+  bool is_bits;
+  uint32_t number;  // Output columns count first.
+  uint32_t item_bytes;
 };
 
 // What the frame has for each port. At `end`, the pointer of a ring goes back to `start`.
 struct Pointers {
+  // How an access moves with each turn of a counter's loop, and where it was before the first.
+  struct Turning {
+    uintptr_t step;
+    uint8_t* start;
+  };
+
   uint8_t* next;
   uint8_t* start;
   uint8_t* end;
+  uintptr_t row_step;  // From the end of a row's last lap to the next row's first.
+  Turning turnings[kMaxCounters];
+};
+
+// What the frame has for the loops of generated code. Only a program with several axes takes several rows.
+struct Counts {
+  size_t rows;
+  size_t laps;  // Of each row.
+  size_t turns[kMaxCounters];
 };
 
 // Says whether a long call may go on. Any of the call's threads may ask.
@@ -99,8 +123,8 @@ struct Budget {
 };
 
 // Runs `laps` laps, and returns nonzero if a loop turned too often, or if the watch ends the call. The frame
-// starts with the uniform slots. Next are the ports' pointers, and the rest is the code's own. `is_far` says
-// that the columns are too long for the nearer caches.
+// starts with the uniform slots. Next are the Counts and the ports' pointers, and the rest is the code's own.
+// `is_far` says that the columns are too long for the nearer caches.
 using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
 
 struct Code {
@@ -112,7 +136,9 @@ struct Code {
   const uint8_t* constants = nullptr;
   size_t lap_items = 0;
   size_t frame_bytes = 0;
-  size_t budget = 0;  // Where the frame has the Budget, if the code spends any.
+  size_t counts = 0;  // These three are places in the frame. Code without loops has no Budget.
+  size_t pointers = 0;
+  size_t budget = 0;
   List<Port> ports = {};
   List<Step> before = {};  // The loads and effects that the interpreter does for the code.
   List<Step> after = {};
@@ -128,17 +154,21 @@ struct Plan {
   size_t tables;
   const uint8_t* table_bytes;
   size_t max_turns;
-  size_t row_scalar;  // As in Program.
-  size_t results;     // Of a reduction, and else 0.
+  size_t axes;
+  size_t counters;
+  List<Access> accesses;
+  size_t results;  // Of a reduction, and else 0.
   size_t uniform_slots;
   size_t lasting_slots;
   size_t slots;
-  bool may_run_long;  // No array bounds its work, since it has loops or counts its items itself.
-  bool is_direct;     // The program only hands lanes from its columns to its rings.
+  bool has_loops;
+  bool diverges;   // Some loop may turn more often for one lane than for another.
+  bool is_direct;  // The program only hands lanes from its columns to its rings.
   List<Step> prologue;
   List<Step> body;
   List<Step> absorbs;
   Code code;
+  Code short_code;  // May have no entry. Its laps are shorter, for rows that the others fit badly.
 };
 
 }  // namespace lanewise

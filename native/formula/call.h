@@ -8,12 +8,6 @@
 namespace lanewise {
 namespace {
 
-// What a piece returns when it refuses. A call sums its pieces, so these lie far apart.
-constexpr size_t kMalformed = 1;
-constexpr size_t kNoMemory = size_t{1} << 10;
-constexpr size_t kTooManyTurns = size_t{1} << 20;  // Also if the watch has ended the piece.
-constexpr size_t kUnknownProgram = size_t{1} << 30;
-
 struct Columns {
   size_t items;
   size_t output_count;
@@ -41,7 +35,8 @@ struct Columns {
 // How many items from `first` on come before one that starts a cache line, if any does.
 inline size_t items_before_line(Column column, size_t first) {
   if (column.item_bytes == 0) return 0;
-  // The odd part of the size is a unit modulo 64, and its 15th power is its inverse.
+  // This solves n * item_bytes = gap, modulo 64. There any odd k has k^16 = 1, so dividing by k is
+  // multiplying by k^15.
   const size_t even = alignment_of(column.item_bytes, kCacheLineBytes);
   const size_t odd = column.item_bytes >> lowest_one(even);
   const size_t cube = odd * odd * odd;

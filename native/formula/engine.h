@@ -12,30 +12,34 @@ class Engine {
  public:
   Engine(const Plan& plan, const Columns& columns, const Extras& extras, const Reduction& reduction = {})
       : plan_(plan),
-        code_(plan.code),
+        code_(code_for(plan, columns, extras)),
         columns_(columns),
         reduction_(reduction),
-        tile_(lesser(tile_for(plan), divide_up(columns.items, kBlockItems) * kBlockItems)),
+        tile_(lesser(tile_for(plan, code_), divide_up(columns.items, kBlockItems) * kBlockItems)),
         scratch_(frame_bytes() + Scratch::rounded(plan.slots * sizeof(uint8_t*)) +
                  plan.lasting_slots * 8 * tile_ + reused_slots() * reused_bytes() +
-                 code_.ports.count * kShiftedBytes + reduction.bytes(slack())),
-        interpreter_{plan, columns_, extras, reduction_} {
+                 code_.ports.count * staged_bytes() + Nest::scratch_bytes(plan) + reduction.bytes(slack())),
+        nest_(plan),
+        interpreter_{plan, columns_, extras, reduction_, nest_} {
     refusal_ = !fits(extras) ? kMalformed : scratch_.exists() ? 0 : kNoMemory;
+    if (refusal_ == 0 && plan.axes > 0 && !nest_.read(extras, scratch_)) refusal_ = kMalformed;
     if (refusal_ == 0) start();
   }
 
   size_t refusal() const { return refusal_; }
   const Reduction& reduction() const { return reduction_; }
 
-  // Stores the results of the items from `first` to `end`.
+  // Stores the results of those items from `first` to `end` that lie in the box.
   void run(size_t first, size_t end) {
-    for (size_t count = 0; first < end && refusal_ == 0; first += count) {
-      count = within_row(first, end - first);
-      run_row(first, first + count);
+    if (plan_.axes == 0) return run_row(first, end);
+    while (first < end && refusal_ == 0) {
+      const Stretch stretch = stretch_at(first, end - first);
+      run_rows(first, stretch);
+      first += stretch.items + (stretch.rows > 1 ? (stretch.rows - 1) * nest_.pitch() : 0);
     }
   }
 
-  // Puts `count` items from `first` on into the rings.
+  // Puts `count` items from `first` on into the rings. All of them must lie in the box.
   void absorb(size_t first, size_t count, Cursor cursor) {
     size_t head = 0;
     if (reduction_.is_one_long_column && count >= 16 * cursor.period) {
@@ -57,12 +61,26 @@ class Engine {
   static constexpr size_t kLongestTile = 1024;
   // Some milliseconds of the longest formula, between two looks at the budget.
   static constexpr size_t kLongestWatchedTile = size_t{1} << 14;
-  static constexpr size_t kShiftedBytes = kLongestTile / 8;
+  // The ends of so many items' rows are still in the cache when their turn comes.
+  static constexpr size_t kSweptItems = 8192;
+
+  // Long laps are faster, unless they would do much of each row twice. A wrong choice costs only time, so
+  // this reads the length of a row unchecked.
+  static const Code& code_for(const Plan& plan, const Columns& columns, const Extras& extras) {
+    if (!plan.short_code.entry) return plan.code;
+    const double length = plan.axes == 0 ? double(columns.items) : Nest::claimed_row_items(plan, extras);
+    if (!(length >= 1 && length < double(4 * plan.code.lap_items))) return plan.code;
+    const auto done_by = [items = size_t(length)](const Code& code) {
+      return divide_up(items, code.lap_items) * code.lap_items;
+    };
+    const bool is_long_enough = length >= double(plan.code.lap_items);
+    return is_long_enough && 4 * done_by(plan.code) <= 5 * done_by(plan.short_code) ? plan.code
+                                                                                    : plan.short_code;
+  }
 
   // The slots that a tile uses stay in the L1 cache. Any tile has whole laps.
-  static size_t tile_for(const Plan& plan) {
-    const size_t used =
-        plan.code.entry ? plan.code.before.count + plan.code.after.count : plan.slots - plan.uniform_slots;
+  static size_t tile_for(const Plan& plan, const Code& code) {
+    const size_t used = code.entry ? code.before.count + code.after.count : plan.slots - plan.uniform_slots;
     return used == 1 ? kLongestTile : used == 2 ? 512 : used <= 8 ? 256 : 128;
   }
 
@@ -71,6 +89,10 @@ class Engine {
   }
   // After a ring come the spare entries of a lap, and room for a vector to overshoot.
   size_t slack() const { return 8 * code_.lap_items + 2 * kCacheLineBytes; }
+  // Each port has room for a tile of bits, or for a lap of the widest items that generated code moves.
+  size_t staged_bytes() const {
+    return plan_.has_loops ? code_.lap_items * 8 * kMaxStride : kLongestTile / 8;
+  }
   size_t reused_slots() const { return plan_.slots - plan_.uniform_slots - plan_.lasting_slots; }
   size_t reused_bytes() const { return 8 * (code_.entry ? greater(code_.lap_items, kBlockItems) : tile_); }
 
@@ -83,11 +105,39 @@ class Engine {
     return all_fit;
   }
 
-  // How many of `count` items from `first` on lie in one row.
-  size_t within_row(size_t first, size_t count) const {
-    if (row_items_ == 0) return count;
-    const uint64_t left = row_items_ - (interpreter_.extras.origin + first) % row_items_;
-    return left < count ? left : count;
+  Stretch stretch_at(size_t first, size_t count) {
+    nest_.move_to(interpreter_.extras.origin + first);
+    return nest_.stretch(count);
+  }
+
+  // How many of `count` items from `first` on lie in one row of the box.
+  size_t within_row(size_t first, size_t count) {
+    if (plan_.axes == 0) return count;
+    const Stretch stretch = stretch_at(first, count);
+    return stretch.rows == 0 ? 0 : stretch.items;
+  }
+
+  // The code loops over the rows by itself: first over their whole laps, and then over the laps that end
+  // them.
+  void run_rows(size_t first, Stretch stretch) {
+    const auto [items, rows] = stretch;
+    const size_t lap = code_.lap_items;
+    if (rows == 1 || !is_all_code_ || items < lap || items >= kItemsWorthAligning || is_in_place()) {
+      for (size_t row = 0; row < rows; ++row, first += nest_.pitch()) run_row(first, first + items);
+      return;
+    }
+    const size_t most = kSweptItems / items;
+    for (size_t row = 0; row < rows && refusal_ == 0; row += most, first += most * nest_.pitch()) {
+      const size_t count = lesser(most, rows - row);
+      const bool is_done = run_code(first, {items & -lap, count}, false) &&
+                           (items % lap == 0 || run_code(first + items - lap, {lap, count}, false));
+      account_for(is_done, count * items);
+    }
+  }
+
+  void account_for(bool is_done, size_t items) {
+    if (!is_done || !spend(*interpreter_.budget, divide_up(items, 16) * plan_.body.count))
+      refusal_ = kTooManyTurns;
   }
 
   void run_row(size_t first, size_t end) {
@@ -113,15 +163,14 @@ class Engine {
     const size_t tile = plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
     while (first < end && refusal_ == 0) {
       const size_t wanted = lesser(lesser(tile, within_row(first, end - first)), items_before_ring_ends());
+      if (wanted == 0) return void(refusal_ = kMalformed);
       const bool holds_sums = code_.summing_entry && reduction_.is_one_long_column &&
                               interpreter_.cursor.period == kSummedItems && interpreter_.cursor.phase == 0 &&
                               wanted >= kSummedItems;
       const size_t lap_items = holds_sums ? kSummedItems : code_.lap_items;
       const size_t in_laps = code_.entry ? wanted & -lap_items : 0;
       const size_t count = in_laps > 0 ? in_laps : wanted;
-      const bool is_done = in_laps > 0 ? run_code(first, count, holds_sums) : run_odd_items(first, count);
-      if (!is_done || !spend(*interpreter_.budget, divide_up(count, 16) * plan_.body.count))
-        refusal_ = kTooManyTurns;
+      account_for(in_laps > 0 ? run_code(first, {count, 1}, holds_sums) : run_odd_items(first, count), count);
       first += count;
       if (reduction_.entries == 0) continue;
       Cursor& cursor = interpreter_.cursor;
@@ -135,6 +184,7 @@ class Engine {
   // entries, of which only these items' own are then added to the rings.
   bool run_odd_items(size_t first, size_t count) {
     const size_t lap = code_.lap_items;
+    if (may_fill_lap(first)) return run_filled_lap(first, count);
     const auto has_lap_from = [&](size_t start) {
       return start >= absorbed_first_ && start < absorbed_end_ &&
              within_row(start, absorbed_end_ - start) >= lap;
@@ -147,10 +197,41 @@ class Engine {
     const size_t spare = reduction_.entries;
     reduction_.clear(spare, lap);
     interpreter_.cursor = {cursor.position, spare, lap, 0};
-    const bool is_done = run_code(start, lap, false);
+    const bool is_done = run_code(start, {lap, 1}, false);
     interpreter_.cursor = cursor;
     reduction_.merge({cursor.start + cursor.phase, spare + first - start, count});
     return is_done;
+  }
+
+  // The lanes after the last item repeat its columns, but their indices go on. So they must steer no loop,
+  // and their accesses must fit.
+  bool may_fill_lap(size_t first) {
+    if (!plan_.has_loops || !is_all_code_ || reduction_.entries != 0) return false;
+    if (plan_.axes == 0) return true;
+    nest_.move_to(interpreter_.extras.origin + first);
+    return !plan_.diverges && nest_.has_room_for(code_.lap_items);
+  }
+
+  // A few items with long loops are far faster as one lap, whose columns are copies.
+  bool run_filled_lap(size_t first, size_t count) {
+    set_pointers(first, {code_.lap_items, 1});
+    const auto for_each_column = [&](bool is_output, auto visit) {
+      for (size_t i = 0; i < code_.ports.count; ++i) {
+        const Port& port = code_.ports.first[i];
+        if (port.kind != Port::kColumn || (port.number < plan_.outputs) != is_output) continue;
+        pointers_[i].next = staged_ + i * staged_bytes();
+        visit(pointers_[i].next, start_of(port, first), size_t{port.item_bytes});
+      }
+    };
+    for_each_column(false, [&](uint8_t* copy, const uint8_t* items, size_t bytes) {
+      for (size_t lane = 0; lane < code_.lap_items; ++lane)
+        memcpy(copy + lane * bytes, items + lesser(lane, count - 1) * bytes, bytes);
+    });
+    for_each_column(true, [](const uint8_t*, const uint8_t*, size_t) {});
+    if (code_.entry(frame_, code_.constants, 1, false) != 0) return false;
+    for_each_column(
+        true, [=](const uint8_t* copy, uint8_t* items, size_t bytes) { memcpy(items, copy, count * bytes); });
+    return true;
   }
 
   bool is_in_place() const {
@@ -172,13 +253,9 @@ class Engine {
     for (; slot < plan_.uniform_slots + plan_.lasting_slots; ++slot)
       slots[slot] = interpreter_.memory_of(slot);
     for (; slot < plan_.slots; ++slot) slots[slot] = scratch_.take<uint8_t>(reused_bytes());
-    shifted_ = scratch_.take<uint8_t>(code_.ports.count * kShiftedBytes);
-    is_far_ = columns_.bytes() > kNearBytes;
+    staged_ = scratch_.take<uint8_t>(code_.ports.count * staged_bytes());
     interpreter_.run_prologue();
-    if (plan_.row_scalar != 0) {
-      const auto length = read<double>(interpreter_.extras.scalars.data + 8 * (plan_.row_scalar - 1));
-      row_items_ = length >= 1 && length < 0x1p53 ? uint64_t(length) : 0;
-    }
+    if (code_.entry) start_code();
 
     if (reduction_.entries == 0) return;
     reduction_.take_from(scratch_, slack());
@@ -190,9 +267,27 @@ class Engine {
     }
   }
 
+  void start_code() {
+    counts_ = reinterpret_cast<Counts*>(frame_ + code_.counts);
+    pointers_ = reinterpret_cast<Pointers*>(frame_ + code_.pointers);
+    for (size_t counter = 0; counter < plan_.counters; ++counter)
+      counts_->turns[counter] = nest_.turns_of(counter);
+    is_all_code_ = code_.before.count + code_.after.count == 0;
+    uint64_t bytes = columns_.bytes();
+    for (size_t i = 0; i < code_.ports.count; ++i) {
+      const Port& port = code_.ports.first[i];
+      is_all_code_ = is_all_code_ && !port.is_bits;
+      if (port.kind != Port::kAccess) continue;
+      bytes += uint64_t{port.item_bytes} * columns_.items;
+      for (size_t counter = 0; counter < plan_.counters; ++counter)
+        pointers_[i].turnings[counter].step = nest_.step_of(port.number, counter);
+    }
+    is_far_ = bytes > kNearBytes;
+  }
+
   // Generated code needs bits that start on a byte. Others go through a copy.
   size_t shift_of(const Port& port, size_t first) const {
-    return port.item_bytes == 0 ? (columns_[port.number].first_bit + first) % 8 : 0;
+    return port.is_bits ? (columns_[port.number].first_bit + first) % 8 : 0;
   }
 
   bool has_shifted_bits(size_t first) const {
@@ -210,49 +305,72 @@ class Engine {
                : SIZE_MAX;
   }
 
-  Pointers pointers_of(const Port& port, size_t first) const {
-    if (port.kind == Port::kSlot) return {interpreter_.slots[port.number], nullptr, nullptr};
-    if (port.kind == Port::kPosition)  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed.
-      return {reinterpret_cast<uint8_t*>(interpreter_.extras.origin + first), nullptr, nullptr};
-    if (port.kind == Port::kRing) {
-      const Cursor& cursor = interpreter_.cursor;
-      uint8_t* start = *reduction_.ring(port.number) + cursor.start * port.item_bytes;
-      return {start + cursor.phase * port.item_bytes, start, start + cursor.period * port.item_bytes};
-    }
+  // Of any port but a ring. The nest must be at `first`.
+  uint8_t* start_of(const Port& port, size_t first) const {
+    if (port.kind == Port::kSlot) return interpreter_.slots[port.number];
+    if (port.kind == Port::kAccess) return const_cast<uint8_t*>(nest_.address_of(port.number));
+    if (port.kind == Port::kCoordinate)  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed.
+      return reinterpret_cast<uint8_t*>(nest_.coordinate(port.number));
     const Column column = columns_[port.number];
-    return {column.data + (port.item_bytes == 0 ? (column.first_bit + first) / 8 : first * port.item_bytes),
-            nullptr, nullptr};
+    return column.data + (port.is_bits ? (column.first_bit + first) / 8 : first * port.item_bytes);
   }
 
-  bool run_code(size_t first, size_t count, bool holds_sums) {
+  uintptr_t row_stride_of(const Port& port) const {
+    if (port.kind == Port::kAccess) return nest_.row_stride_of(port.number);
+    return port.kind == Port::kColumn ? nest_.pitch() * port.item_bytes : port.number == nest_.row_axis();
+  }
+
+  void set_pointers(size_t first, Stretch stretch) {
+    if (plan_.axes > 0) nest_.move_to(interpreter_.extras.origin + first);
+    counts_->rows = stretch.rows;
+    for (size_t i = 0; i < code_.ports.count; ++i) {
+      const Port& port = code_.ports.first[i];
+      Pointers& pointers = pointers_[i];
+      if (port.kind == Port::kRing) {
+        const Cursor& cursor = interpreter_.cursor;
+        pointers.start = *reduction_.ring(port.number) + cursor.start * port.item_bytes;
+        pointers.next = pointers.start + cursor.phase * port.item_bytes;
+        pointers.end = pointers.start + cursor.period * port.item_bytes;
+        continue;
+      }
+      pointers.next = start_of(port, first);
+      if (stretch.rows > 1) pointers.row_step = row_stride_of(port) - stretch.items * port.item_bytes;
+    }
+  }
+
+  // The stretch has whole laps. It has several rows only if the code does all the work.
+  bool run_code(size_t first, Stretch stretch, bool holds_sums) {
+    const size_t count = stretch.items;
     if (code_.before.count > 0) interpreter_.run(code_.before, first, count);
-    auto* pointers = reinterpret_cast<Pointers*>(frame_ + plan_.uniform_slots * kUniformBytes);
+    set_pointers(first, stretch);
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
       const unsigned shift = shift_of(port, first);
-      pointers[i] = pointers_of(port, first);
       if (shift == 0) continue;
-      const uint8_t* address = pointers[i].next;
-      uint8_t* copy = shifted_ + i * kShiftedBytes;
+      const uint8_t* address = pointers_[i].next;
+      uint8_t* copy = pointers_[i].next = staged_ + i * staged_bytes();
       if (port.number >= plan_.outputs)
         for_each_word(count, [=](size_t at, size_t bits) {
           write(copy + at / 8, word_of_bits(address + at / 8, shift, bits));
         });
-      pointers[i].next = copy;
     }
 
-    const bool streams =
-        plan_.outputs == 1 && columns_[0].streams &&
-        reinterpret_cast<uintptr_t>(columns_[0].data + first * columns_[0].item_bytes) % kCacheLineBytes == 0;
+    const auto starts_line = [&](size_t item) {
+      return reinterpret_cast<uintptr_t>(columns_[0].data + item * columns_[0].item_bytes) %
+                 kCacheLineBytes ==
+             0;
+    };
+    const bool streams = plan_.outputs == 1 && columns_[0].streams && starts_line(first) &&
+                         (stretch.rows == 1 || starts_line(first + nest_.pitch()));
     const Entry entry = holds_sums ? code_.summing_entry : streams ? code_.streaming_entry : code_.entry;
-    const size_t laps = count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items);
-    if (entry(frame_, code_.constants, laps, is_far_) != 0) return false;
+    counts_->laps = count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items);
+    if (entry(frame_, code_.constants, counts_->laps, is_far_) != 0) return false;
 
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
       const unsigned shift = shift_of(port, first);
       if (shift == 0 || port.number >= plan_.outputs) continue;
-      for_each_word(count, [=, address = pointers_of(port, first).next, copy = shifted_ + i * kShiftedBytes](
+      for_each_word(count, [=, address = start_of(port, first), copy = staged_ + i * staged_bytes()](
                                size_t at, size_t bits) {
         write_bits(address + at / 8, shift, bits, read<uint64_t>(copy + at / 8));
       });
@@ -266,15 +384,18 @@ class Engine {
   Reduction reduction_;
   size_t tile_;
   size_t refusal_ = 0;
-  uint64_t row_items_ = 0;  // Zero if a lap may take any items.
+  bool is_all_code_ = false;  // It has no steps for the interpreter, and no bits.
   bool adds_in_code_ = false;
   bool is_far_ = false;
   size_t absorbed_first_ = 0;  // The items that `absorb` has been given.
   size_t absorbed_end_ = 0;
   Budget own_budget_ = {};  // For a plan whose code has none.
   uint8_t* frame_ = nullptr;
-  uint8_t* shifted_ = nullptr;
+  Counts* counts_ = nullptr;
+  Pointers* pointers_ = nullptr;
+  uint8_t* staged_ = nullptr;
   Scratch scratch_;
+  Nest nest_;
   Interpreter interpreter_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "formula/absorb.h"
 #include "formula/elements.h"
+#include "formula/nest.h"
 
 namespace lanewise {
 namespace {
@@ -21,6 +22,7 @@ struct Interpreter {
   const Columns& columns;
   const Extras& extras;
   Reduction& reduction;
+  Nest& nest;
   Budget* budget = nullptr;
   uint8_t** slots = nullptr;  // A load may point its slot at its column.
   uint8_t* lasting = nullptr;
@@ -57,28 +59,32 @@ struct Interpreter {
     }
   }
 
-  // False if a loop turns too often, or if the watch ends the call.
+  // The items must lie in one row of the box. False if a loop turns too often, or if the watch ends the call.
   bool run(List<Step> steps, size_t first, size_t count) {
     const size_t lanes = divide_up(count, kLanes<4>) * kLanes<4>;
     size_t turns[kMaxDepth];
+    size_t counted[1 + kMaxCounters];  // By a step's `counter`, the turns that are done.
+    if (plan.axes > 0) nest.move_to(extras.origin + first);
     for (size_t next = 0; next < steps.count; ++next) {
       const Step& step = steps.first[next];
       const auto operand = [&](size_t i) { return slots[step.arguments[i]]; };
       switch (step.opcode) {
         using enum Opcode;
         case kLoad:
-        case kLoadBits:
-        case kPosition: load_input(step, first, count, lanes); break;
+        case kLoadBits: load_input(step, first, count, lanes); break;
+        case kLoadAccess: load_access(step, counted + 1, count); break;
+        case kCoordinate: load_coordinate(step, lanes); break;
         case kStore:
         case kStoreBits: store_output(step, first, count); break;
         case kAbsorb:
         case kAbsorbIf: absorb(step, count); break;
-        case kLoop: turns[step.depth] = 0; break;
+        case kLoop: turns[step.depth] = counted[step.counter] = 0; break;
         case kCount:
           if (++turns[step.depth] > plan.max_turns) return false;
           break;
         case kAgain:
           if (!spend(*budget, step.cost * divide_up(lanes, 16))) return false;
+          if (step.counter != 0 && ++counted[step.counter] == nest.turns_of(step.counter - 1)) break;
           next = any(operand(0), step.type, count) ? step.partner : next;
           break;
         case kWhen: next = any(operand(0), step.type, count) ? next : step.partner; break;
@@ -122,18 +128,32 @@ struct Interpreter {
     return seen != 0;
   }
 
+  void load_coordinate(const Step& step, size_t lanes) const {
+    uint8_t* slot = slots[step.result];
+    const int64_t start = nest.coordinate(step.arguments[0]);
+    const size_t slope = step.arguments[0] + 1 == plan.axes ? 1 : 0;
+    if (step.type == LaneType::kF64) {
+      for (size_t i = 0; i < lanes; ++i) write(slot + 8 * i, double(start + int64_t(slope * i)));
+    } else {
+      for (size_t i = 0; i < lanes; i += kLanes<4>)
+        store(slot + 4 * i, add<4>(slope == 0 ? Vec{} : lane_numbers<4>(), splat<4>(start + slope * i)));
+    }
+  }
+
+  // `turns` has the turn that each counter is in.
+  void load_access(const Step& step, const size_t* turns, size_t count) const {
+    const size_t number = step.arguments[0];
+    const Access& access = plan.accesses.first[number];
+    const uint8_t* from = nest.address_of(number) + step.arguments[1];
+    for (size_t counter = 0; counter < plan.counters; ++counter) {
+      if (access.counters >> counter & 1) from += nest.step_of(number, counter) * int64_t(turns[counter]);
+    }
+    load_elements(slots[step.result], from, access.item_bytes, static_cast<ElementType>(step.arguments[2]),
+                  count);
+  }
+
   void load_input(const Step& step, size_t first, size_t count, size_t lanes) const {
     uint8_t* slot = slots[step.result] = memory_of(step.result);
-    if (step.opcode == Opcode::kPosition) {
-      const uint64_t start = extras.origin + first;
-      if (step.type == LaneType::kF64) {
-        for (size_t i = 0; i < lanes; ++i) write(slot + 8 * i, double(int64_t(start + i)));
-      } else {
-        for (size_t i = 0; i < lanes; i += kLanes<4>)
-          store(slot + 4 * i, add<4>(lane_numbers<4>(), splat<4>(start + i)));
-      }
-      return;
-    }
     const Column column = columns.inputs[step.arguments[0]];
     const size_t bit = column.first_bit + first;
     if (step.opcode == Opcode::kLoadBits) return load_bits(slot, column.data + bit / 8, bit % 8, count);

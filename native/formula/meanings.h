@@ -77,7 +77,6 @@ Meaning meaning_on_bits(Opcode opcode) {
     case kVariable:
     case kGet:
     case kSpread:
-    case kShared:
     case kAsInteger:
     case kAsFloat: return each_vector<W>([](Vec x) { return x; });
     case kSet: return each_vector<W>([](Vec, Vec x) { return x; });

@@ -9,8 +9,6 @@
 namespace lanewise {
 namespace {
 
-constexpr size_t kTileBytes = 12 << 10;
-
 // The bytes from the first cache line of `whole` on.
 inline Whole from_first_line(Whole whole) {
   const size_t skipped =
@@ -44,7 +42,7 @@ inline size_t group(Items items, Prepared program, size_t input_count, size_t ta
   const bool sums = ending == Ending::kSum && fields > 0;
   const uint64_t row_bytes = fields == 0 ? 4 : sums ? 8 * pitch_of(fields) : 16 * fields;
   const size_t item_bytes = 4 * keys + 8 * fields;
-  const size_t tile = greater(kTileBytes / item_bytes / 128, 1) * 128;
+  const size_t tile = greater(kGroupTileBytes / item_bytes / 128, 1) * 128;
   const uint64_t origin = first_item + items.position - items.first;
   const bool folds = sums && totals.byte_length > 0;
   room = from_first_line(room);

@@ -8,20 +8,13 @@
 namespace lanewise {
 namespace {
 
-// With more, moving each element costs less than the permutes.
-constexpr size_t kMaxFields = 8;
-
 size_t element_bytes(const Node& node) {
   return width_of(static_cast<ElementType>(node.arguments[node.opcode == Opcode::kLoad ? 2 : 3]));
 }
 
-// Whether the element is its whole item, or one of a few that are as wide as lanes.
-bool suits_registers(const Program& program, const Node& node) {
-  const size_t width = element_bytes(node);
-  const size_t item_bytes = program.item_bytes_of(node);
-  const size_t offset = node.arguments[node.opcode == Opcode::kLoad ? 1 : 2];
-  return item_bytes == width ||
-         (width >= 4 && item_bytes % width == 0 && offset % width == 0 && item_bytes <= kMaxFields * width);
+bool is_for_registers(const Program& program, const Node& node) {
+  return suits_registers(element_bytes(node), node.arguments[node.opcode == Opcode::kLoad ? 1 : 2],
+                         program.item_bytes_of(node));
 }
 
 bool is_column_of_lanes(const Program& program, const Node& node) {
@@ -38,7 +31,7 @@ bool fill_items(const Program& program, const std::vector<size_t>& stores) {
     if (element_bytes(store) != element_bytes(first) || store.arguments[2] != i * element_bytes(first))
       return false;
   }
-  return suits_registers(program, first) &&
+  return is_for_registers(program, first) &&
          stores.size() * element_bytes(first) == program.item_bytes_of(first);
 }
 
@@ -48,10 +41,10 @@ Ports::Ports(const Program& program, const Steps& steps) {
   const auto& nodes = program.nodes;
   const auto port_for = [&](Port::Kind kind, size_t number, size_t item_bytes) -> size_t {
     const auto known = std::ranges::find_if(ports, [=](const Port& port) {
-      return (kind == Port::kColumn || kind == Port::kPosition) && port.kind == kind && port.number == number;
+      return kind != Port::kSlot && kind != Port::kRing && port.kind == kind && port.number == number;
     });
     if (known != ports.end()) return known - ports.begin();
-    ports.push_back({kind, uint32_t(number), uint32_t(item_bytes)});
+    ports.push_back({kind, kind == Port::kColumn && item_bytes == 0, uint32_t(number), uint32_t(item_bytes)});
     return ports.size() - 1;
   };
   const auto slot_port = [&](size_t node) {
@@ -87,21 +80,42 @@ Ports::Ports(const Program& program, const Steps& steps) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = nodes[i];
     const bool is_load = node.opcode == Opcode::kLoad;
-    const bool is_position = node.opcode == Opcode::kPosition && node.type == LaneType::kI32;
-    const bool is_in_column = node.opcode == Opcode::kLoadBits || (is_load && suits_registers(program, node));
+    const bool is_coordinate = node.opcode == Opcode::kCoordinate && node.type == LaneType::kI32;
+    const bool is_access = node.opcode == Opcode::kLoadAccess;
+    const bool is_in_column =
+        node.opcode == Opcode::kLoadBits || (is_load && is_for_registers(program, node));
     // The interpreter hands a column of lanes to an effect as it is, with no copy.
     const bool is_loaded =
-        node.row().role == Role::kInput && !is_position &&
+        node.row().role == Role::kInput && !is_coordinate && !is_access &&
         (!is_in_column || (is_column_of_lanes(program, node) && for_interpreter.contains(i)));
     const bool is_handed_over = for_interpreter.contains(i) && !is_loaded;
     if (is_loaded) before.push_back(steps.of(i));
     if (is_handed_over) outputs[slot_port(i)].push_back(i);
     if (node.row().role != Role::kInput || !(for_code.contains(i) || is_handed_over)) continue;
     const size_t column = program.outputs + node.arguments[0];
-    of_input[i] = is_position    ? port_for(Port::kPosition, 0, 1)
+    of_input[i] = is_coordinate  ? port_for(Port::kCoordinate, node.arguments[0], node.is_shared ? 0 : 1)
+                  : is_access    ? port_for(Port::kAccess, node.arguments[0], program.item_bytes_of(node))
                   : is_in_column ? port_for(Port::kColumn, column, program.item_bytes[column])
                                  : slot_port(i);
   }
+
+  counts = steps.plan().uniform_slots * kUniformBytes;
+  pointers = counts + sizeof(Counts);
+  frame_bytes = (pointers_of(ports.size()) + 63) / 64 * 64;
+  for (size_t port = 0; port < ports.size(); ++port) {
+    if (ports[port].kind != Port::kAccess) continue;
+    for (size_t counter = 0; counter < program.counters; ++counter) {
+      if (program.accesses[ports[port].number].counters >> counter & 1) moved_by[counter].push_back(port);
+    }
+  }
+}
+
+Code Ports::code() const {
+  return {.counts = counts,
+          .pointers = pointers,
+          .ports = list_of(ports),
+          .before = list_of(before),
+          .after = list_of(after)};
 }
 
 }  // namespace lanewise

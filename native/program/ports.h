@@ -1,6 +1,7 @@
 // Which loads and effects generated code does itself, and where it meets the interpreter for the others.
 #pragma once
 
+#include <array>
 #include <map>
 
 #include "program/steps.h"
@@ -10,6 +11,22 @@ namespace lanewise {
 struct Ports {
   Ports(const Program& program, const Steps& steps);
 
+  // A Code with the fields that are the same for all generators.
+  Code code() const;
+
+  // Places in the frame.
+  size_t pointers_of(size_t port) const { return pointers + port * sizeof(Pointers); }
+  size_t turning_of(size_t port, size_t counter) const {
+    return pointers_of(port) + offsetof(Pointers, turnings) + counter * sizeof(Pointers::Turning);
+  }
+  size_t turns_of(size_t counter) const {
+    return counts + offsetof(Counts, turns) + counter * sizeof(size_t);
+  }
+
+  size_t bytes_of(size_t port, size_t items) const {
+    return ports[port].is_bits ? items / 8 : items * ports[port].item_bytes;
+  }
+
   std::vector<Port> ports;
   std::vector<Step> before;
   std::vector<Step> after;
@@ -18,6 +35,12 @@ struct Ports {
   std::map<size_t, size_t> of_input;
   // By port, the values that go there, in the order of their fields.
   std::map<size_t, std::vector<size_t>> outputs;
+  // By counter, the ports of the accesses that it moves.
+  std::array<std::vector<size_t>, kMaxCounters> moved_by;
+
+  size_t counts;
+  size_t pointers;
+  size_t frame_bytes;  // Up to the generator's own part.
 };
 
 }  // namespace lanewise

@@ -1,9 +1,9 @@
 // A program, and what the verifier has found out about it. TypeScript hands it over in words of 32 bits:
 //
-//   outputs, inputs, scalars, own tables, the call's tables, the most turns of a loop, the row's scalar
-//   the bytes per item of each column, or 0 for bits
-//   256 words for each own table
-//   for each instruction: its opcode, its type, and six arguments
+//   outputs, inputs, scalars, own tables, the call's tables, the most turns of a loop, axes, counters,
+//   accesses the bytes per item of each column, or 0 for bits for each access: its table, its bytes per item,
+//   and the set of its counters 256 words for each own table for each instruction: its opcode, its type, and
+//   six arguments
 #pragma once
 
 #include <span>
@@ -29,6 +29,13 @@ constexpr unsigned kNumbers = kIntegers | kFloats, kAll = kNumbers | kMasks;
 constexpr bool is_among(LaneType type, unsigned set) { return (set_of(type) & set) != 0; }
 constexpr size_t lane_bytes(LaneType type) { return is_among(type, kI64 | kF64 | kM64) ? 8 : 4; }
 
+// Whether generated code moves this element of each item by itself: it is the whole item, or one of a few
+// that are as wide as lanes. With more, moving each element costs less than the permutes.
+constexpr bool suits_registers(size_t width, size_t offset, size_t item_bytes) {
+  return item_bytes == width ||
+         (width >= 4 && item_bytes % width == 0 && offset % width == 0 && item_bytes <= kMaxStride * width);
+}
+
 struct Row {
   std::string_view name;
   std::string_view signature;
@@ -53,14 +60,17 @@ struct Node : Instruction {
   uint32_t last_use = 0;   // Within a loop that it comes from outside of, a value lasts to the loop's end.
   uint32_t partner = 0;    // The other end of a region, or the loop of a Count.
   uint32_t depth = 0;
-  uint32_t cost =
-      0;  // Of a Loop: that of one turn, without the loops within. A slow operation counts as several.
+  // Of a Loop: the work of one turn, without the loops within. A slow operation counts as several.
+  uint32_t cost = 0;
+  uint32_t counter = 0;  // Of a Loop and its Again: the counter's number plus one, or 0 without a counter.
 
   const Row& row() const { return kRowsOfOperations[static_cast<size_t>(opcode)]; }
   // The arguments that are values come first.
   std::span<const uint32_t> operands() const {
     return {arguments, std::min(row().parameters().find('#'), row().parameters().size())};
   }
+  // Whether each lane is one more than the lane before.
+  bool counts_items() const { return opcode == Opcode::kCoordinate && !is_shared; }
   bool is_read() const { return opcode >= Opcode::kRead && opcode <= Opcode::kReadFar; }
   const uint32_t* numbers() const { return arguments + operands().size(); }
   uint64_t bits() const { return uint64_t{arguments[1]} << 32 | arguments[0]; }
@@ -71,15 +81,25 @@ struct Program {
   size_t scalars = 0;
   size_t tables = 0;
   size_t max_turns = 0;
-  size_t row_scalar = 0;  // Counts from 1. That scalar is the length of a row, whose end no lap crosses.
+  size_t axes = 0;
+  size_t counters = 0;
   std::vector<uint32_t> item_bytes;
+  std::vector<Access> accesses;
   std::vector<uint32_t> table_words;
   std::vector<Node> nodes;
 
   size_t own_tables() const { return table_words.size() * 4 / kLookUpBytes; }
 
-  // The bytes per item of the column that a Load or a Store names.
+  // Whether the node is a mask that is true in every lane.
+  bool is_always(size_t position) const {
+    const Node& node = nodes[position];
+    return node.opcode == Opcode::kSpread && nodes[node.arguments[0]].opcode == Opcode::kConstant &&
+           nodes[node.arguments[0]].bits() != 0;
+  }
+
+  // The bytes per item of the column or the access that a load or a Store names.
   size_t item_bytes_of(const Node& node) const {
+    if (node.opcode == Opcode::kLoadAccess) return accesses[node.arguments[0]].item_bytes;
     return item_bytes[node.opcode == Opcode::kLoad ? outputs + node.arguments[0] : node.arguments[1]];
   }
 };

@@ -12,7 +12,7 @@ std::vector<uint32_t> assign_slots(const std::vector<Node>& nodes, Plan& plan) {
   // Generated code may run between a load and its first use, or between a value and its effect.
   std::vector<bool> lasts(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i) {
-    lasts[i] = nodes[i].row().role == Role::kInput;
+    lasts[i] = nodes[i].row().role == Role::kInput && nodes[i].opcode != Opcode::kLoadAccess;
     for (const uint32_t operand : nodes[i].operands())
       lasts[operand] = lasts[operand] || nodes[i].row().role == Role::kEffect;
   }
@@ -51,7 +51,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.is_direct = true;
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = nodes[i];
-    Step step{node, meaning_of(node), slots[i], 0, 0, node.depth, 0};
+    Step step{node, meaning_of(node), slots[i], 0, 0, node.depth, 0, node.counter};
     for (size_t at = 0; at < node.operands().size(); ++at) {
       step.arguments[at] = slots[node.arguments[at]];
       step.uniforms |= uint32_t{nodes[node.arguments[at]].is_uniform} << at;
@@ -64,7 +64,8 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
     if (node.opcode == Opcode::kAgain) step.partner = place_in_body[node.partner];
     if (node.opcode == Opcode::kAgain) step.cost = nodes[node.partner].cost;
     if (node.opcode == Opcode::kCount) step.depth = nodes[node.partner].depth;
-    plan_.may_run_long |= node.opcode == Opcode::kLoop || node.opcode == Opcode::kPosition;
+    plan_.has_loops |= node.opcode == Opcode::kLoop;
+    plan_.diverges |= node.opcode == Opcode::kAgain && !nodes[node.arguments[0]].is_shared;
     if (node.opcode == Opcode::kEnd) body_[place_in_body[node.partner]].partner = body_.size();
     by_node_.push_back(step);
     (node.is_uniform ? prologue_ : body_).push_back(step);
@@ -83,7 +84,9 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.tables = program.tables;
   plan_.table_bytes = reinterpret_cast<const uint8_t*>(program.table_words.data());
   plan_.max_turns = program.max_turns;
-  plan_.row_scalar = program.row_scalar;
+  plan_.axes = program.axes;
+  plan_.counters = program.counters;
+  plan_.accesses = list_of(program.accesses);
   plan_.prologue = list_of(prologue_);
   plan_.body = list_of(body_);
   plan_.absorbs = list_of(absorbs_);

@@ -1,6 +1,7 @@
 // The verifier. Nothing after it checks a program again, and nothing before it is trusted.
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "contract/elements.h"
@@ -12,8 +13,8 @@ namespace {
 constexpr size_t kInstructionWords = 2 + kMaxArguments;
 constexpr size_t kMaxNodes = size_t{1} << 18;
 constexpr size_t kMaxItemBytes = size_t{1} << 27;
+constexpr size_t kMaxOffset = size_t{1} << 27;
 constexpr size_t kMaxScalars = size_t{1} << 17;
-constexpr size_t kMaxTurns = size_t{1} << 24;
 
 // The type that a letter of a signature stands for.
 LaneType type_for(char letter, LaneType own) {
@@ -69,9 +70,17 @@ class Verifier {
     program_.tables = take(kMaxColumns, rule);
     program_.max_turns = take(kMaxTurns, rule);
     require(program_.max_turns > 0, rule);
-    program_.row_scalar = take(program_.scalars, rule);
+    program_.axes = take(kMaxAxes, rule);
+    program_.counters = take(program_.axes == 0 ? 0 : kMaxCounters, rule);
+    program_.accesses.resize(take(program_.axes == 0 ? 0 : kMaxAccesses, rule));
     for (size_t i = 0; i < program_.outputs + inputs; ++i)
       program_.item_bytes.push_back(take(kMaxItemBytes, rule));
+    for (Access& access : program_.accesses) {
+      access.table = take(kMaxColumns, rule);
+      require(access.table < program_.tables, "the table must exist");
+      access.item_bytes = take(8 * kMaxStride, rule);
+      access.counters = take((size_t{1} << program_.counters) - 1, rule);
+    }
     for (size_t i = 0; i < own_tables * kLookUpBytes / 4; ++i)
       program_.table_words.push_back(take(UINT32_MAX, rule));
   }
@@ -88,7 +97,8 @@ class Verifier {
     const Row& row = node.row();
     require(is_among(node.type, row.types), "the operation must have that type");
     require(!has_effects_ || row.role == Role::kEffect, "effects must come last");
-    require(regions_.empty() || (row.role != Role::kEffect && row.role != Role::kInput),
+    require(regions_.empty() || node.opcode == Opcode::kLoadAccess ||
+                (row.role != Role::kEffect && row.role != Role::kInput),
             "loads and effects must be outside all regions");
     has_effects_ = row.role == Role::kEffect;
     node.result = type_for(row.signature[0], node.type);
@@ -102,7 +112,8 @@ class Verifier {
         std::ranges::all_of(std::span(node.arguments).subspan(row.parameters().size()), std::logical_not{}),
         "the arguments that it does not take must be 0");
     check_numbers(node);
-    if (node.opcode == Opcode::kShared) node.is_shared = true;
+    if (node.opcode == Opcode::kCoordinate) node.is_shared = node.numbers()[0] + 1 < program_.axes;
+    if (node.opcode == Opcode::kLoadAccess) add_to_access(node);
     if (node.opcode == Opcode::kVariable) node.is_shared = node.numbers()[0] != 0;
     is_in_scope_.push_back(row.has_result());
     if (!loops_.empty()) program_.nodes[loops_.back()].cost += std::max(row.weight, 1U);
@@ -146,6 +157,25 @@ class Verifier {
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
   }
 
+  // Generated code loads whole items, so an access reaches to the end of the last item that it touches.
+  void add_to_access(Node& node) {
+    const auto [number, offset, element] =
+        std::array{node.arguments[0], node.arguments[1], node.arguments[2]};
+    require(number < program_.accesses.size(), "the access must exist");
+    require(offset <= kMaxOffset, "the element must lie near its item");
+    Access& access = program_.accesses[number];
+    node.is_shared = access.item_bytes == 0;
+    const size_t within_item = node.is_shared ? 0 : offset % access.item_bytes;
+    check_element(node, element, within_item, node.is_shared ? 8 : access.item_bytes);
+    const auto type = static_cast<ElementType>(element);
+    require(node.is_shared ? type != ElementType::kInt24 && type != ElementType::kFloat16
+                           : suits_registers(width_of(type), within_item, access.item_bytes),
+            "the element must suit its access");
+    require((access.counters & ~open_counters_) == 0, "an access must be within the loops that move it");
+    const size_t bytes = node.is_shared ? width_of(type) : access.item_bytes;
+    access.reach = std::max<size_t>(access.reach, offset - within_item + bytes);
+  }
+
   size_t input_bytes(size_t input) const {
     require(input < program_.item_bytes.size() - program_.outputs, "the input must exist");
     return program_.item_bytes[program_.outputs + input];
@@ -166,6 +196,8 @@ class Verifier {
         return require(!is_among(node.type, kMasks) || node.bits() + 1 <= 1,
                        "a mask must be all ones or zeros");
       case kScalar: return require(numbers[0] < program_.scalars, "the scalar must exist");
+      case kCoordinate: return require(numbers[0] < program_.axes, "the axis must exist");
+      case kLoop: return require(numbers[0] <= program_.counters, "the counter must exist");
       case kVariable: return require(numbers[0] <= 1, "a variable is shared or not");
       case kTable: return require(numbers[0] < tables, "the table must exist");
       case kLoad: return check_element(node, numbers[2], numbers[1], input_bytes(numbers[0]));
@@ -191,6 +223,8 @@ class Verifier {
     require(ring % kMaxRings == 0 || is(Ending::kSum), "a result's second ring must be a sum");
   }
 
+  static uint32_t set_of_counter(const Node& node) { return 1U << node.counter >> 1; }
+
   void follow_regions(Node& node) {
     auto& nodes = program_.nodes;
     if (node.opcode == Opcode::kSet) return;
@@ -198,7 +232,13 @@ class Verifier {
       require(!loops_.empty(), "a count must be within a loop");
       return void(node.partner = loops_.back());
     }
-    if (node.opcode == Opcode::kLoop) loops_.push_back(nodes.size());
+    if (node.opcode == Opcode::kLoop) {
+      loops_.push_back(nodes.size());
+      node.counter = node.numbers()[0];
+      require((used_counters_ & set_of_counter(node)) == 0, "a counter must have one loop");
+      used_counters_ |= set_of_counter(node);
+      open_counters_ |= set_of_counter(node);
+    }
     if (node.opcode == Opcode::kLoop || node.opcode == Opcode::kWhen) {
       require(regions_.size() < kMaxDepth, "regions must not lie too deep");
       return regions_.push_back(nodes.size());
@@ -209,6 +249,8 @@ class Verifier {
     const size_t start = node.partner = regions_.back();
     regions_.pop_back();
     if (is_loop) loops_.pop_back();
+    node.counter = nodes[start].counter;
+    open_counters_ &= ~set_of_counter(node);
     node.depth = regions_.size();
     nodes[start].partner = nodes.size();
     for (size_t inner = start; inner < nodes.size(); ++inner) {
@@ -224,6 +266,8 @@ class Verifier {
   std::vector<bool> is_in_scope_;
   std::vector<size_t> regions_;  // Where each open one starts.
   std::vector<size_t> loops_;    // The loops among those.
+  uint32_t used_counters_ = 0;
+  uint32_t open_counters_ = 0;
   bool has_effects_ = false;
 };
 

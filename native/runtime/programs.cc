@@ -22,6 +22,7 @@ Programs::Variant::Variant(const Program& program, const Tier& for_tier, bool wi
   if (!wants_code || !can_generate(for_tier)) return;
   generated = std::make_unique<x86::Generated>(program, steps, for_tier.vector_bytes);
   plan.code = generated->code();
+  plan.short_code = generated->short_code();
 }
 
 // Past the limit, the half that has gone unused for longest is forgotten.

@@ -18,27 +18,32 @@ constexpr size_t kMaxUnrolledNodes = 24;
 class Generator {
  public:
   Generator(const Program& program, const Steps& steps, const Ports& ports)
-      : nodes_(program.nodes),
-        max_turns_(program.max_turns),
+      : program_(program),
+        nodes_(program.nodes),
         steps_(steps),
-        ports_(ports.ports),
+        ports_(ports),
         places_(out_, program, steps, ports),
         quad_(out_, program, places_),
-        first_pointers_(steps.plan().uniform_slots * kUniformBytes),
-        frame_bytes_(first_pointers_ + (ports_.size() * sizeof(Pointers) + 63) / 64 * 64) {
+        frame_bytes_(ports.frame_bytes) {
     find_cuts();
     const bool has_calls = std::ranges::count(is_cut_, true) > 0;
     const size_t work = nodes_.size() - steps.plan().uniform_slots;
     quads_ = work <= kMaxUnrolledNodes && !has_calls ? 4 : 2;
     lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
     find_buffers();
-    for (size_t port = 0; port < ports_.size(); ++port) pointers_.push_back(out_.new_integer());
+    for (size_t port = 0; port < ports_.ports.size(); ++port) pointers_.push_back(out_.new_integer());
+    for (size_t counter = 0; counter < program.counters; ++counter) {
+      counted_.push_back({out_.new_integer(), std::vector<Local>(pointers_.size())});
+      for (const size_t port : ports.moved_by[counter]) counted_.back().starts[port] = out_.new_integer();
+    }
   }
 
   Generated run() {
-    for (size_t port = 0; port < ports_.size(); ++port)
+    for (size_t port = 0; port < pointers_.size(); ++port)
       out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, next))).set(pointers_[port]);
     if (!has_stages()) load_uniforms(0, nodes_.size());
+    if (program_.axes > 1)
+      out_.load(Plain::kLoad, count(offsetof(Counts, rows))).set(rows_).begin(Plain::kLoop);
     out_.begin(Plain::kLoop);
     size_t start = 0;
     for (size_t i = 0; i < nodes_.size(); ++i) {
@@ -48,8 +53,9 @@ class Generator {
       start = i + 1;
     }
     stage(start, nodes_.size());
-    for (size_t port = 0; port < ports_.size(); ++port) advance(port);
+    for (size_t port = 0; port < pointers_.size(); ++port) advance(port);
     out_.add_to(Encoder::kLaps, -1).get(Encoder::kLaps).end_loop_unless_zero();
+    if (program_.axes > 1) next_row();
     return {out_.integer(0).op(Plain::kEnd).module(), lap_items_, frame_bytes_};
   }
 
@@ -102,16 +108,26 @@ class Generator {
   }
 
   Address in_frame(size_t port, size_t field) const {
-    return {Encoder::kFrame, first_pointers_ + port * sizeof(Pointers) + field};
+    return {Encoder::kFrame, ports_.pointers_of(port) + field};
+  }
+  Address count(size_t field) const { return {Encoder::kFrame, ports_.counts + field}; }
+
+  int32_t bytes_of(size_t port, size_t items) const { return int32_t(ports_.bytes_of(port, items)); }
+
+  void move(Local pointer, Address step) {
+    out_.get(pointer).load(Plain::kLoad, step).op(Plain::kAdd).set(pointer);
   }
 
-  int32_t bytes_of(size_t port, size_t items) const {
-    return int32_t(ports_[port].item_bytes == 0 ? items / 8 : items * ports_[port].item_bytes);
+  void next_row() {
+    for (size_t port = 0; port < pointers_.size(); ++port)
+      move(pointers_[port], in_frame(port, offsetof(Pointers, row_step)));
+    out_.load(Plain::kLoad, count(offsetof(Counts, laps))).set(Encoder::kLaps);
+    out_.add_to(rows_, -1).get(rows_).end_loop_unless_zero();
   }
 
   void advance(size_t port) {
     out_.add_to(pointers_[port], bytes_of(port, lap_items_));
-    if (ports_[port].kind != Port::kRing) return;
+    if (ports_.ports[port].kind != Port::kRing) return;
     out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, start))).get(pointers_[port]);
     out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, end))).get(pointers_[port]);
     out_.op(Plain::kEqual).op(Plain::kSelect).set(pointers_[port]);
@@ -149,11 +165,36 @@ class Generator {
     out_.op(Simd::kAnyTrue);
   }
 
+  // A loop that is cut moves the pointers of the lap, and any other those of its stage.
+  void enter_counted(size_t counter, const std::vector<Local>& pointers) {
+    const auto& [left, starts] = counted_[counter];
+    out_.load(Plain::kLoad, {Encoder::kFrame, ports_.turns_of(counter)}).set(left);
+    for (const size_t port : ports_.moved_by[counter]) out_.get(pointers[port]).set(starts[port]);
+  }
+
+  void end_counted(const Node& again, bool is_of_lap) {
+    const size_t counter = again.counter - 1;
+    const auto& [left, starts] = counted_[counter];
+    const std::vector<Local>& pointers = is_of_lap ? pointers_ : places_.cursors;
+    out_.add_to(left, -1).get(left);
+    if (!program_.is_always(again.arguments[0])) {
+      push_any(again.arguments[0], is_of_lap);
+      out_.op(Plain::kMultiply);
+    }
+    for (const size_t port : ports_.moved_by[counter])
+      move(pointers[port],
+           {Encoder::kFrame, ports_.turning_of(port, counter) + offsetof(Pointers::Turning, step)});
+    out_.end_loop_unless_zero();
+    for (const size_t port : ports_.moved_by[counter]) out_.get(starts[port]).set(pointers[port]);
+  }
+
   void control(const Node& node, bool is_of_lap) {
     while (turns_.size() <= node.depth) turns_.push_back(out_.new_integer());
+    if (node.counter != 0 && node.opcode == Opcode::kAgain) return end_counted(node, is_of_lap);
+    if (node.counter != 0) enter_counted(node.counter - 1, is_of_lap ? pointers_ : places_.cursors);
     if (node.opcode == Opcode::kEnd) return void(out_.op(Plain::kEnd));
     if (node.opcode == Opcode::kLoop)
-      return void(out_.integer(int32_t(max_turns_ + 1)).set(turns_[node.depth]).begin(Plain::kLoop));
+      return void(out_.integer(int32_t(program_.max_turns + 1)).set(turns_[node.depth]).begin(Plain::kLoop));
     if (node.opcode == Opcode::kCount) {
       const Local turns = turns_[nodes_[node.partner].depth];
       out_.add_to(turns, -1).get(turns).op(Plain::kIsZero).begin(Plain::kIf);
@@ -181,7 +222,8 @@ class Generator {
   void stage(size_t start, size_t end) {
     const auto stretch = std::span(nodes_).subspan(start, end - start);
     if (std::ranges::all_of(stretch, &Node::is_uniform)) return;
-    for (size_t port = 0; port < ports_.size(); ++port) out_.get(pointers_[port]).set(places_.cursors[port]);
+    for (size_t port = 0; port < pointers_.size(); ++port)
+      out_.get(pointers_[port]).set(places_.cursors[port]);
     const size_t items = quads_ * kQuadItems;
     if (has_stages()) {
       load_uniforms(start, end);
@@ -190,28 +232,35 @@ class Generator {
     }
     for (places_.quad = 0; places_.quad < quads_; ++places_.quad) write_quad(start, end);
     if (!has_stages()) return;
-    for (size_t port = 0; port < ports_.size(); ++port)
+    for (size_t port = 0; port < pointers_.size(); ++port)
       out_.add_to(places_.cursors[port], bytes_of(port, items));
     out_.add_to(places_.buffer_cursors[0], int32_t(4 * items))
         .add_to(places_.buffer_cursors[1], int32_t(8 * items));
     out_.add_to(rounds_, -1).get(rounds_).end_loop_unless_zero();
   }
 
+  // The turns that a counter has left, and by port, where an access was before the first.
+  struct Counted {
+    Local left;
+    std::vector<Local> starts;
+  };
+
+  const Program& program_;
   const std::vector<Node>& nodes_;
-  size_t max_turns_;
   const Steps& steps_;
-  const std::vector<Port>& ports_;
+  const Ports& ports_;
   Encoder out_;
   Places places_;
   Quad quad_;
-  size_t first_pointers_;  // In the frame.
   size_t frame_bytes_;
   std::vector<bool> is_cut_;
   size_t quads_;  // In one round of a stage. They are at least two, which fill a byte of bits.
   size_t lap_items_;
   std::vector<Local> pointers_;  // By port, to the lap's first item.
   std::vector<Local> turns_;     // By depth, those that a loop has left.
+  std::vector<Counted> counted_;
   Local rounds_ = out_.new_integer();
+  Local rows_ = out_.new_integer();
 };
 
 }  // namespace

@@ -31,11 +31,27 @@ Address Places::items_in(size_t port) const {
   return {cursors[port], quad * kQuadItems * ports_.ports[port].item_bytes};
 }
 
+// An access may load from a later item.
+Address Places::items_of(size_t input) const {
+  const size_t port = ports_.of_input.at(input);
+  const size_t offset = ports_.ports[port].kind == Port::kAccess ? program_.nodes[input].arguments[1] : 0;
+  const size_t item_bytes = ports_.ports[port].item_bytes;
+  return items_in(port).plus(item_bytes == 0 ? offset : offset - offset % item_bytes);
+}
+
+void Places::push_splat(Address from, ElementType element) {
+  out_.load(for_width(Simd::kLoadSplat8, width_of(element)), from);
+  if (width_of(element) >= 4) return;
+  const auto spare_bits = int32_t(32 - 8 * width_of(element));
+  out_.integer(spare_bits)
+      .op(is_signed_integer(element) ? Opcode::kShiftRightSigned : Opcode::kShiftRight, LaneType::kI32);
+}
+
 bool Places::is_lanes_in_port(size_t node) const {
   const auto port = ports_.of_input.find(node);
   if (port == ports_.of_input.end()) return false;
   const Node& input = program_.nodes[node];
-  const auto [kind, number, item_bytes] = ports_.ports[port->second];
+  const auto [kind, is_bits, number, item_bytes] = ports_.ports[port->second];
   return kind == Port::kSlot ||
          (item_bytes >= 4 && item_bytes == width_of(static_cast<ElementType>(input.arguments[2])));
 }
@@ -45,7 +61,7 @@ Vector Places::of(size_t node, size_t half) {
   if (program_.nodes[node].is_uniform) return {local_of(node, 0)};
   if (const auto buffer = buffers[node])
     return {{}, Address{buffer_cursors[halves_of(type) - 1], *buffer + 16 * (quad * halves_of(type) + half)}};
-  if (is_lanes_in_port(node)) return {{}, items_in(ports_.of_input.at(node)).plus(16 * half)};
+  if (is_lanes_in_port(node)) return {{}, items_of(node).plus(16 * half)};
   return {local_of(node, half)};
 }
 
@@ -117,11 +133,13 @@ void Places::load_input(size_t node) {
   const auto element = static_cast<ElementType>(input.arguments[2]);
   for (size_t half = 0; half < halves; ++half) {
     write(of(node, half), [&] {
-      if (is_lanes_in_port(node)) return void(out_.load(Simd::kLoad, items_in(port).plus(16 * half)));
-      if (input.opcode == Opcode::kPosition) {
+      if (is_lanes_in_port(node)) return void(out_.load(Simd::kLoad, items_of(node).plus(16 * half)));
+      if (input.opcode == Opcode::kCoordinate) {
         const auto first = uint32_t(quad * kQuadItems);
-        out_.get(cursors[port]).op(Simd::kSplat32).words({first, first + 1, first + 2, first + 3});
-        return void(out_.op(Opcode::kAdd, input.type));
+        out_.get(cursors[port]).op(Simd::kSplat32);
+        if (!input.is_shared)
+          out_.words({first, first + 1, first + 2, first + 3}).op(Opcode::kAdd, input.type);
+        return;
       }
       if (input.opcode == Opcode::kLoadBits) {
         const uint32_t first = quad % 2 == 0 ? 1 : 16;
@@ -129,8 +147,10 @@ void Places::load_input(size_t node) {
         out_.load(Simd::kLoadSplat8, {cursors[port], quad / 2}).words(bits).op(Opcode::kAnd, input.type);
         return void(out_.words(bits).op(Opcode::kEqual, LaneType::kI32));
       }
-      if (width_of(element) < 4) return push_narrow(items_in(port), element);
-      push_field(items_in(port), ports_.ports[port].item_bytes, input.arguments[1], halves, half);
+      const size_t item_bytes = ports_.ports[port].item_bytes;
+      if (item_bytes == 0) return push_splat(items_of(node), element);
+      if (width_of(element) < 4) return push_narrow(items_of(node), element);
+      push_field(items_of(node), item_bytes, input.arguments[1] % item_bytes, halves, half);
     });
   }
 }

@@ -66,6 +66,8 @@ class Places {
  private:
   Local local_of(size_t node, size_t half);
   Address items_in(size_t port) const;
+  Address items_of(size_t input) const;
+  void push_splat(Address from, ElementType element);
   bool is_lanes_in_port(size_t node) const;
   void push_picks(auto pick_of);
   void store_narrow(Address to, size_t node, size_t width);

@@ -110,7 +110,7 @@ void Reader::push(const Node& node, size_t half) {
     out_.get(first_).integer(int32_t(kQuadItems * stride_)).op(Plain::kAdd).load(Plain::kLoad, length());
     out_.op(Plain::kNotAbove).op(Plain::kAnd);
   }
-  if (stride_ > 0 && program_.nodes[node.arguments[2]].opcode != Opcode::kPosition) {
+  if (stride_ > 0 && !program_.nodes[node.arguments[2]].counts_items()) {
     push_operand(2);
     push_operand(2).shuffle({0, 0, 0, 0}).words({0, 1, 2, 3}).op(Opcode::kAdd, LaneType::kI32);
     push_operand(2).op(Opcode::kEqual, LaneType::kI32).op(Simd::kAllTrue32).op(Plain::kAnd);

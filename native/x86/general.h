@@ -22,6 +22,7 @@ constexpr Legacy kMoveIfUnequal{"cmovne", 0x0f45, true, -1, true};
 constexpr Legacy kMoveIfAbove{"cmova", 0x0f47, true, -1, true};
 constexpr Legacy kMultiply{"imul", 0x69, true, -1, true};
 constexpr Legacy kAddFrom{"add", 0x03, true, -1, true};
+constexpr Legacy kAddTo{"add", 0x01};
 constexpr Legacy kCompare{"cmp", 0x3b, true, -1, true};
 constexpr Legacy kCompareWith{"cmp", 0x81, true, 7};
 constexpr Legacy kStore{"mov", 0x89};

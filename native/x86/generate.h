@@ -16,7 +16,8 @@ class Generated {
   Generated(const Program& program, const Steps& steps, size_t vector_bytes, std::string* listing = nullptr);
 
   // Has no entry if the interpreter has all the work anyway, or if the system refuses.
-  const Code& code() const { return code_; }
+  const Code& code() const { return codes_[0]; }
+  const Code& short_code() const { return codes_[1]; }
   size_t bytes() const { return (pages_ ? pages_->size() : 0) + sizeof(Line) * constants_.size(); }
 
  private:
@@ -27,7 +28,7 @@ class Generated {
   Ports ports_;
   std::vector<Line> constants_;  // Apart from the code, so that no number of a formula is ever executable.
   std::unique_ptr<Pages> pages_;
-  Code code_;
+  Code codes_[2];
 };
 
 }  // namespace lanewise::x86

@@ -47,10 +47,10 @@ struct Call {
 
 struct Op {
   enum Kind : uint8_t {
-    kCompute,   // result = encoding(first, second), under `mask`, or overwriting a copy of `third`.
-    kCopy,      // result = second
-    kGather,    // result = `third`, but under `mask` the table at `address`, by `first` times `number` bytes.
-    kPosition,  // result's first lane = the pointer of the port at `address`.
+    kCompute,  // result = encoding(first, second), under `mask`, or overwriting a copy of `third`.
+    kCopy,     // result = second
+    kGather,   // result = `third`, but under `mask` the table at `address`, by `first` times `number` bytes.
+    kCoordinate,  // result's first lane = the pointer of the port at `address`.
     // Finds `number` bytes in the table at `address`, from the element of `length` bytes that `second` names.
     // They are missed if they reach outside, or if `encoding` finds a bit set in `mask`. Then loads of them
     // get any bytes.
@@ -60,10 +60,10 @@ struct Op {
     kStoreSigns,  // The top bits of `second`'s lanes to `address`
     kAdd,         // `second` to the sums at `address`, by `encoding`. `result` is scratch.
     kCall,        // calls[number]
-    kCount,       // A turn of the loop whose counter is at `address`.
-    kLoop,        // Up to kAgain. A turn costs `number`. With a `length`, its counter is at `address`.
-    kAgain,       // If `encoding` finds a bit set in `second`.
-    kWhen,        // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
+    kCount,       // A turn of the loop that counts them at `address`.
+    kLoop,        // Up to kAgain. A turn costs `number`. With a `length`, it counts its turns at `address`.
+    kAgain,  // If `encoding` finds a bit set in `second`, or there is none, and `counter` has turns left.
+    kWhen,   // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
     kEnd,
     kStart,  // The ops before it run once, before the first lap.
   };
@@ -82,16 +82,18 @@ struct Op {
   bool is_rare = false;   // Few laps run it.
   Address address = {};
   size_t number = 0;
+  size_t counter = 0;  // Of kLoop and kAgain, as in Node.
 
-  bool is_pure() const { return kind <= kPosition; }
+  bool is_pure() const { return kind <= kCoordinate; }
   std::array<Id, 4> operands() const { return {first, second, third, mask}; }
 };
 
 constexpr Encoding kLoadVector{"vmovups", "", 0, 0x0f10};
 constexpr Encoding kStoreVector = to_rm({"vmovups", "", 0, 0x0f11});
 
-constexpr Encoding broadcast_of(size_t width) {
-  return width == 1   ? packed("vpbroadcastb", 0x3878)
+constexpr Encoding broadcast_of(size_t width, bool is_evex = false) {
+  return width == 8   ? packed("vpbroadcastq", 0x3859, is_evex)
+         : width == 1 ? packed("vpbroadcastb", 0x3878)
          : width == 2 ? packed("vpbroadcastw", 0x3879)
                       : packed("vpbroadcastd", 0x3858);
 }
@@ -109,6 +111,7 @@ class Lap {
   std::vector<Call> calls;
   std::vector<uint32_t> constants;
   std::optional<Address> budget;  // If there are loops.
+  Address turns_left;             // A word for each counter.
   bool has_near_reads = false;    // They wait as long as a gather does, and in some calls become one.
 
   size_t usual_ops() const { return std::ranges::count(ops, false, &Op::is_rare); }

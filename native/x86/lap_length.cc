@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMaxDividingOps = 100;
 // A gather takes so long that having those of so many items under way is worth any spills.
 constexpr size_t kGatheredItems = 32;
-// A turn with such a chain mostly waits, so a second vector is worth its spills and the wait for more items.
+// A loop with so many dependent operations is bound by latency. Two vectors run side by side, even if that
+// spills.
 constexpr size_t kLongChain = 4;
 
 bool uses_divider(const Node& node) {
@@ -38,20 +39,12 @@ size_t longest_chain(const std::vector<Node>& nodes) {
   return longest;
 }
 
-}  // namespace
-
-Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, size_t vector_bytes,
-                size_t frame_start) {
-  const auto lap_of = [&](size_t vectors) {
-    Lap lap(vector_bytes, vectors * vector_bytes / 4, frame_start);
-    select_instructions(lap, program, steps, ports);
-    return lap;
-  };
-  Lap shortest = lap_of(1);
+// `lap_of` gives the lap of so many vectors.
+std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto lap_of) {
   const auto has = [&](auto is_wanted) { return std::ranges::any_of(program.nodes, is_wanted); };
   const bool is_wide = has([](const Node& node) { return !node.is_uniform && lane_bytes(node.type) == 8; });
-  if (!shortest.calls.empty())
-    return shortest.usual_ops() > kMaxUnrolledOps ? shortest : lap_of(is_wide ? 4 : 8);
+  if (!shortest.calls.empty() && shortest.usual_ops() > kMaxUnrolledOps) return {};
+  if (!shortest.calls.empty()) return lap_of(is_wide ? 4 : 8);
   const uint32_t depth = std::ranges::max(program.nodes, {}, &Node::depth).depth;
   const bool divides =
       has([=](const Node& node) { return !node.is_shared && node.depth == depth && uses_divider(node); });
@@ -60,7 +53,8 @@ Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, 
   });
   // Finding a run costs the same for any lap, and is worth some spills. But in a loop that diverges, a longer
   // lap waits for more items. The values of outer loops are spilled outside the inner ones.
-  const bool has_runs = !diverges && has([](const Node& node) { return node.opcode == Opcode::kReadRun; });
+  const bool has_runs =
+      !diverges && has([](const Node& node) { return node.opcode == Opcode::kReadRun || node.counter != 0; });
   const size_t most_ops = has_runs && depth == 0 ? 3 * kMaxUnrolledOps
                           : divides              ? kMaxDividingOps
                                                  : kMaxUnrolledOps;
@@ -81,7 +75,20 @@ Lap longest_lap(const Program& program, const Steps& steps, const Ports& ports, 
   }
   const bool waits =
       diverges && 2 * shortest.usual_ops() <= kMaxUnrolledOps && longest_chain(program.nodes) >= kLongChain;
-  return waits ? lap_of(2) : shortest;
+  return waits ? std::optional(lap_of(2)) : std::nullopt;
+}
+
+}  // namespace
+
+Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, size_t vector_bytes) {
+  const auto lap_of = [&](size_t vectors) {
+    Lap lap(vector_bytes, vectors * vector_bytes / 4, ports.frame_bytes);
+    select_instructions(lap, program, steps, ports);
+    return lap;
+  };
+  Lap shortest = lap_of(1);
+  std::optional<Lap> longer = longer_lap(program, shortest, lap_of);
+  return {std::move(shortest), std::move(longer)};
 }
 
 }  // namespace lanewise::x86

@@ -3,8 +3,8 @@
 namespace lanewise::x86 {
 namespace {
 
-constexpr const char* kKindNames[] = {"compute", "copy",       "gather", "position", "locate", "assign",
-                                      "store",   "storeSigns", "add",    "call",     "count",  "loop",
+constexpr const char* kKindNames[] = {"compute", "copy",       "gather", "coordinate", "locate", "assign",
+                                      "store",   "storeSigns", "add",    "call",       "count",  "loop",
                                       "again",   "when",       "end",    "start"};
 static_assert(std::size(kKindNames) == Op::kStart + 1);
 
@@ -17,8 +17,8 @@ std::string field(Address address) {
 
 }  // namespace
 
-std::string note_on_values(const Lap& lap, size_t pointers) {
-  std::string note = "; function" + field(pointers) + field(lap.frame_bytes);
+std::string note_on_values(const Lap& lap, const Ports& ports) {
+  std::string note = "; function" + field(ports.pointers) + field(sizeof(Pointers)) + field(lap.frame_bytes);
   for (Id id = 0; id < lap.values.size(); ++id) {
     const Value& value = lap.values[id];
     note += "\n; value" + field(id) + field(value.bytes) + field(size_t{value.is_invariant});

@@ -4,13 +4,14 @@
 
 #include <string>
 
+#include "program/ports.h"
 #include "x86/lap.h"
 
 namespace lanewise::x86 {
 
-// The frame's offset of the ports' pointers, and that of its first spill. Then a line for each value: its
-// number, its bytes, whether it is invariant, and its home.
-std::string note_on_values(const Lap& lap, size_t pointers);
+// The frame's offset of the ports' pointers, the bytes of each port's, and the offset of the first spill.
+// Then a line for each value: its number, its bytes, whether it is invariant, and its home.
+std::string note_on_values(const Lap& lap, const Ports& ports);
 
 // By port, how far a lap's items lie beyond the pointer.
 std::string note_on_lap(const std::vector<size_t>& displacements);

@@ -12,11 +12,11 @@ constexpr Address kRunStart{Address::kRun};
 
 class Reader {
  public:
-  Reader(Lap& lap, Registers& registers, const Node& node, size_t lanes)
+  Reader(Lap& lap, Operands& operands, const Node& node, size_t lanes)
       : lap_(lap),
-        registers_(registers),
+        operands_(operands),
         node_(node),
-        table_(registers.address_of(node.arguments[0])),
+        table_(operands.address_of(node.arguments[0])),
         element_(static_cast<ElementType>(node.numbers()[0])),
         width_(width_of(element_)),
         stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0),
@@ -52,11 +52,11 @@ class Reader {
   void when_missed(auto rare_way) {
     const size_t start = lap_.ops.size();
     lap_.ops.push_back({Op::kWhen});
-    registers_.enter_region();
+    operands_.enter_region();
     is_rare_ = true;
     rare_way();
     is_rare_ = false;
-    registers_.leave_region();
+    operands_.leave_region();
     lap_.ops.push_back({Op::kEnd});
     for (Op& op : std::span(lap_.ops).subspan(start + 1)) op.is_rare = true;
   }
@@ -115,10 +115,10 @@ class Reader {
   }
 
   void locate_run() {
-    Id index = registers_.get(node_.arguments[1], lanes_)[0];
+    Id index = operands_.get(node_.arguments[1], lanes_)[0];
     Id doubt = kNoValue;
     if (stride_ > 0) {
-      const auto [first, unless_consecutive] = registers_.first_and_doubt(node_.arguments[2], lanes_);
+      const auto [first, unless_consecutive] = operands_.first_and_doubt(node_.arguments[2], lanes_);
       index = index_of(index, first, 16);
       if (!node_.is_shared) doubt = unless_consecutive;
     }
@@ -126,9 +126,8 @@ class Reader {
   }
 
   Id broadcast() {
-    const Encoding encoding =
-        width_ == 8 ? packed("vpbroadcastq", 0x3859, lap_.has_masks()) : broadcast_of(width_);
-    return extended(lap_.compute(encoding, bytes(), kNoValue, lap_.few_bytes(kRunStart)));
+    return extended(
+        lap_.compute(broadcast_of(width_, lap_.has_masks()), bytes(), kNoValue, lap_.few_bytes(kRunStart)));
   }
 
   Parts load_run() {
@@ -171,7 +170,7 @@ class Reader {
   }
 
   Id gather(size_t part) {
-    const auto operand = [&](size_t i) { return registers_.get(node_.arguments[i], lanes_)[part]; };
+    const auto operand = [&](size_t i) { return operands_.get(node_.arguments[i], lanes_)[part]; };
     const Id indices = stride_ == 0 ? operand(1) : index_of(operand(1), operand(2), 4 * lanes_);
     const Id inside = is_inside(indices);
     if (width_ >= 4) return gather_words(indices, width_, inside, fill());
@@ -199,7 +198,7 @@ class Reader {
   Id read_near(size_t part) {
     using enum Opcode;
     // A permute from memory would read a whole vector, where the column may have only half of one.
-    const Id indices = in_own_register(registers_.get(node_.arguments[1], lanes_)[part], 4 * lanes_);
+    const Id indices = in_own_register(operands_.get(node_.arguments[1], lanes_)[part], 4 * lanes_);
     const Id first = lap_.compute(broadcast_of(4), 4 * lanes_, kNoValue, indices);
     const Id start = apply(kLesser, first, route(lap_, std::vector<Pick>(lanes_, {indices, lanes_ - 1})));
     const Id within = apply(kSubtract, indices, start);
@@ -237,7 +236,7 @@ class Reader {
   }
 
   Lap& lap_;
-  Registers& registers_;
+  Operands& operands_;
   const Node& node_;
   Address table_;
   ElementType element_;
@@ -250,10 +249,10 @@ class Reader {
 
 }  // namespace
 
-void select_read(Lap& lap, Registers& registers, const std::vector<Node>& nodes, size_t position,
+void select_read(Lap& lap, Operands& operands, const std::vector<Node>& nodes, size_t position,
                  size_t lanes) {
-  Reader reader(lap, registers, nodes[position], lanes);
-  registers.set(position, reader.lanes(), reader.read());
+  Reader reader(lap, operands, nodes[position], lanes);
+  operands.set(position, reader.lanes(), reader.read());
 }
 
 }  // namespace lanewise::x86

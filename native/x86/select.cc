@@ -32,20 +32,22 @@ class Selector {
  public:
   Selector(Lap& lap, const Program& program, const Steps& steps, const Ports& ports)
       : lap_(lap),
+        program_(program),
         nodes_(program.nodes),
         steps_(steps),
-        registers_(lap, program, steps, ports),
+        operands_(lap, program, steps, ports),
         fusions_(find_fusions(nodes_, lap.has_masks())),
         last_needs_(nodes_.size()) {}
 
   void run() {
     find_last_needs();
+    lap_.turns_left = lap_.reserve(program_.counters * sizeof(size_t));
     narrow_lanes_ = prefers_halves() ? lap_.half() : lap_.full();
     const std::vector<bool> is_of_row = select_row();
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (is_computed(nodes_[i]) && !fusions_[i].is_inner && !is_of_row[i]) select(i);
     }
-    registers_.store_outputs();
+    operands_.store_outputs();
     drop_unused(lap_);
   }
 
@@ -54,16 +56,15 @@ class Selector {
     return !node.is_uniform && node.row().role != Role::kInput && node.row().role != Role::kEffect;
   }
 
-  // No call of the code crosses a row, so the numbers that are shared outside all loops are computed before
-  // its first lap. Gives those.
+  // No lap crosses a row, so the numbers that are shared outside all loops are computed before a row's first
+  // lap. Gives those.
   std::vector<bool> select_row() {
     std::vector<bool> is_plain(nodes_.size()), is_of_row(nodes_.size()), is_needed(nodes_.size());
     for (size_t i = 0; i < nodes_.size(); ++i) {
       const Node& node = nodes_[i];
       const bool is_arithmetic =
           node.row().role == Role::kPure && (find(node.opcode, node.type) || node.is_uniform);
-      is_plain[i] = node.depth == 0 &&
-                    (is_arithmetic || node.opcode == Opcode::kPosition || node.opcode == Opcode::kShared) &&
+      is_plain[i] = node.depth == 0 && (is_arithmetic || node.row().role == Role::kInput) &&
                     std::ranges::all_of(node.operands(), [&](size_t operand) { return is_plain[operand]; });
       is_of_row[i] = is_plain[i] && node.is_shared && !node.is_uniform && !fusions_[i].is_inner &&
                      is_among(node.result, kNumbers);
@@ -72,12 +73,12 @@ class Selector {
       for (const uint32_t operand : nodes_[i].operands())
         is_needed[operand] = is_needed[operand] || is_needed[i] || is_of_row[i];
     }
-    registers_.enter_region();
+    operands_.enter_region();
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if ((is_needed[i] || is_of_row[i]) && is_computed(nodes_[i]) && !fusions_[i].is_inner) select(i);
-      if (is_of_row[i]) registers_.make_invariant(i);
+      if (is_of_row[i]) operands_.make_invariant(i);
     }
-    registers_.leave_region();
+    operands_.leave_region();
     lap_.ops.push_back({Op::kStart});
     return is_of_row;
   }
@@ -98,7 +99,7 @@ class Selector {
   size_t bytes_of(LaneType type) const {
     return lap_.has_masks() && is_among(type, kMasks) ? 2 : lanes_ * lane_bytes(type);
   }
-  Parts operand(size_t i) { return registers_.get(node_->arguments[i], lanes_); }
+  Parts operand(size_t i) { return operands_.get(node_->arguments[i], lanes_); }
   Parts repeated(Id value) const { return Parts(lap_.items / lanes_, value); }
   Parts splat(LaneType type, double value) { return repeated(lap_.splat(bits_in(type, value))); }
 
@@ -260,7 +261,7 @@ class Selector {
 
   // `node` by its encoding in the table. With a mask, the other lanes get `otherwise`, or without that zeros.
   Parts by_table(const Node& node, const Parts& mask = {}, const Parts& otherwise = {}) {
-    const auto of = [&](size_t i) { return registers_.get(node.arguments[i], lanes_); };
+    const auto of = [&](size_t i) { return operands_.get(node.arguments[i], lanes_); };
     Op op = computing(*find(node.opcode, node.type), lane_bytes(node.type) == 8 ? node.type : node.result);
     op.encoding.overwrites = !otherwise.empty();
     op.zeroes = !mask.empty() && otherwise.empty() && !is_among(node.result, kMasks);
@@ -278,7 +279,7 @@ class Selector {
   Parts by_fusion(const Fusion& fusion) {
     const LaneType type = node_->type;
     const Node& inner = nodes_[node_->arguments[fusion.at]];
-    const auto of_inner = [&](size_t i) { return registers_.get(inner.arguments[i], lanes_); };
+    const auto of_inner = [&](size_t i) { return operands_.get(inner.arguments[i], lanes_); };
     if (fusion.kind == Fusion::kByte) {
       const uint32_t byte = nodes_[inner.arguments[1]].arguments[0] / 8;
       const Id controls = lap_.constant([byte](size_t lane) { return 0x80808000 + lane % 4 * 4 + byte; });
@@ -301,7 +302,6 @@ class Selector {
       const bool may_be_saturation =
           node.depth == 0 && (node.opcode == Opcode::kLesser || node.opcode == Opcode::kGreater);
       const bool borrows = fusions_[i].is_inner || may_be_saturation || node.opcode == Opcode::kSpread ||
-                           node.opcode == Opcode::kShared ||
                            (node.opcode >= Opcode::kAsInteger && node.opcode <= Opcode::kNarrowMask);
       for (const uint32_t operand : node.operands())
         last_needs_[operand] = std::max(last_needs_[operand], borrows ? last_needs_[i] : i);
@@ -325,7 +325,6 @@ class Selector {
       case kVariable:
       case kGet: return outlasts_its_value() ? each({Op::kCopy}, type, {}, operand(0)) : operand(0);
       case kSpread:
-      case kShared:
       case kAsInteger:
       case kAsFloat: return operand(0);
       case kWidenMask: return lap_.has_masks() ? operand(0) : Parts{};
@@ -368,8 +367,8 @@ class Selector {
     const Step& step = steps_.of(position);
     const Id function = lap_.splat(reinterpret_cast<uintptr_t>(step.meaning));
     Call call{function, lap_.reserve(lap_.items * lane_bytes(node_->result)), {}, step.uniforms};
-    for (const uint32_t operand : node_->operands()) call.operands.push_back(registers_.address_of(operand));
-    registers_.set_address(position, call.result);
+    for (const uint32_t operand : node_->operands()) call.operands.push_back(operands_.address_of(operand));
+    operands_.set_address(position, call.result);
     lap_.ops.push_back({.kind = Op::kCall, .number = lap_.calls.size()});
     lap_.calls.push_back(call);
   }
@@ -381,19 +380,23 @@ class Selector {
       case kLoop:
         if (!lap_.budget) lap_.budget = lap_.reserve(sizeof(Budget));
         loops_.push_back(lap_.ops.size());
-        lap_.ops.push_back({.kind = Op::kLoop, .number = node_->cost});
-        return registers_.enter_region();
+        lap_.ops.push_back({.kind = Op::kLoop, .number = node_->cost, .counter = node_->counter});
+        return operands_.enter_region();
       case kCount: {
         Op& loop = lap_.ops[loops_.back()];
         if (std::exchange(loop.length, 4) == 0) loop.address = lap_.reserve(4);
         return lap_.ops.push_back({.kind = Op::kCount, .address = loop.address});
       }
       case kAgain:
-        branch(Op::kAgain, node_->type, operand(0));
+        if (node_->counter != 0 && program_.is_always(node_->arguments[0]))
+          lap_.ops.push_back({Op::kAgain});
+        else
+          branch(Op::kAgain, node_->type, operand(0));
+        lap_.ops.back().counter = node_->counter;
         loops_.pop_back();
-        return registers_.leave_region();
-      case kWhen: branch(Op::kWhen, node_->type, operand(0)); return registers_.enter_region();
-      default: lap_.ops.push_back({Op::kEnd}); return registers_.leave_region();
+        return operands_.leave_region();
+      case kWhen: branch(Op::kWhen, node_->type, operand(0)); return operands_.enter_region();
+      default: lap_.ops.push_back({Op::kEnd}); return operands_.leave_region();
     }
   }
 
@@ -403,17 +406,18 @@ class Selector {
     if (node_->row().role == Role::kControl) return control();
     const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->opcode == Opcode::kReadRun) &&
                                static_cast<ElementType>(node_->numbers()[0]) != ElementType::kFloat16;
-    if (reads_in_code) return select_read(lap_, registers_, nodes_, position, lanes_);
+    if (reads_in_code) return select_read(lap_, operands_, nodes_, position, lanes_);
     Parts result = fusions_[position].kind == Fusion::kNone ? by_recipe() : by_fusion(fusions_[position]);
     if (result.empty() && !find(node_->opcode, node_->type)) return call_meaning(position);
     if (result.empty()) result = by_table(*node_);
-    registers_.set(position, lanes_, result);
+    operands_.set(position, lanes_, result);
   }
 
   Lap& lap_;
+  const Program& program_;
   const std::vector<Node>& nodes_;
   const Steps& steps_;
-  Registers registers_;
+  Operands operands_;
   std::vector<Fusion> fusions_;
   std::vector<size_t> last_needs_;
   std::vector<size_t> loops_;  // The ops of those that are open.

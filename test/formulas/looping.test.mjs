@@ -208,7 +208,9 @@ test('remainders of whole entries, and by powers of two, need no long division',
 
 test('random loops have the bits of the plain program', () => {
   const { compile } = compiler;
-  const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, to) => compile({ ...job, isPlain: true }, to));
+  const spy = vi
+    .spyOn(compiler, 'compile')
+    .mockImplementation((job, ...rest) => compile({ ...job, isPlain: true }, ...rest));
   for (let seed = 0; seed < 150; seed++) {
     const { text, args, values } = randomLoop(new Random(seed));
     expect([...indexed(text, { type: 'float64' })(...args)], text).toEqual(values.flat());

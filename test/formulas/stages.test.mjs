@@ -23,7 +23,7 @@ function hasWideLanes(text) {
 
 /** What a kernel gives, and the width of its program's lanes. */
 function run(text, options, args, isPlain) {
-  const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, to) => compile({ ...job, isPlain }, to));
+  const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, ...rest) => compile({ ...job, isPlain }, ...rest));
   const result = vectorize(text, options)(...args);
   const laneBytes = hasWideLanes(spy.mock.results[0].value.text()) ? 8 : 4;
   spy.mockRestore();

@@ -8,8 +8,6 @@ const MOVE = /^(vmovups|kmov[bw])$/;
 /** What System V lets a call overwrite, beside all vector and mask registers. */
 const VOLATILE = ['r0', 'r1', 'r2', 'r6', 'r7', 'r8', 'r9', 'r10', 'r11'];
 const ARGUMENTS = ['r7', 'r6', 'r2', 'r1'];
-/** The size of `Pointers` in native/contract/plan.h. */
-const POINTERS_BYTES = 24;
 const NOTHING = [];
 
 function readOp([kind, result, first, second, third, mask, commutes, ...addresses]) {
@@ -37,8 +35,16 @@ function functionsIn(listing) {
       op?.instructions.push(instruction);
       [start, startsLap] = [Number(end), false];
     } else if (kind === 'function') {
-      const [pointers, firstSpill] = fields.map(Number);
-      functions.push({ pointers, firstSpill, values: new Map(), ops: [], instructions: [], byStart: new Map() });
+      const [pointers, pointersBytes, firstSpill] = fields.map(Number);
+      functions.push({
+        pointers,
+        pointersBytes,
+        firstSpill,
+        values: new Map(),
+        ops: [],
+        instructions: [],
+        byStart: new Map(),
+      });
       displacements = [];
     } else if (kind === 'value') {
       current.values.set(fields[0], { bytes: Number(fields[1]), isInvariant: fields[2] === '1', home: fields[3] });
@@ -173,7 +179,7 @@ class Checker {
     const { op, name, places } = instruction;
     this.demand(op, 'it belongs to no op');
     if (['compute', 'gather', 'add'].includes(op.kind)) return this[op.kind](instruction);
-    if (op.kind === 'position') return this.state.set(places[0], [op.result]);
+    if (op.kind === 'coordinate') return this.state.set(places[0], [op.result]);
     this.demandIn(places.at(-1), op.kind === 'locate' && name !== 'vmovd' ? op.mask : op.second);
     if (op.kind === 'store') this.demand(this.resolve(places[0]) === op.addresses[0], 'it stores elsewhere');
     if (places[0][0] === 'r') this.state.delete(places[0]);
@@ -205,8 +211,9 @@ class Checker {
 
   /** What a general register holds once it is loaded from `address`. */
   pointerAt(address) {
-    const port = (address.split('+')[1] - this.pointers) / POINTERS_BYTES;
-    return Number.isInteger(port) && port >= 0 ? `port${port}` : `*${address}`;
+    const [base, offset] = address.split('+');
+    const port = Math.floor((offset - this.pointers) / this.pointersBytes);
+    return base === 'frame' && port >= 0 ? `port${port}` : `*${address}`;
   }
 
   scalar({ op, name, places: [to, from] }) {
@@ -215,14 +222,15 @@ class Checker {
       name === 'lea' && op?.kind === 'locate' ? [] : [to, from].map((place) => place && this.resolve(place));
     if (op?.kind === 'storeSigns' && to[0] === '[')
       this.demand(addresses[0] === op.addresses[0], 'it stores elsewhere');
-    if (op?.kind === 'position' && name === 'lea') this.demand(addresses[1] === op.addresses[0], 'it is another port');
+    if (op?.kind === 'coordinate' && name === 'lea')
+      this.demand(addresses[1] === op.addresses[0], 'it is another port');
     if (to?.[0] !== 'r' || ['cmp', 'push'].includes(name)) return;
     if (name === 'mov' && from)
       this.state.set(to, from[0] === '[' ? [this.pointerAt(addresses[1])] : this.contentsOf(from));
     else if (name === 'lea' && op?.kind === 'call') this.state.set(to, [`&${addresses[1]}`]);
     else if (name === 'cmova') this.state.set(to, [op.run]);
-    // Between laps, a port's pointer only moves on.
-    else if (op || !['add', 'cmove'].includes(name)) this.state.delete(to);
+    // Between laps and between turns, a port's pointer only moves on.
+    else if ((op && op.kind !== 'again') || !['add', 'cmove'].includes(name)) this.state.delete(to);
   }
 
   step(instruction) {

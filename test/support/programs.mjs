@@ -21,18 +21,29 @@ export function formOf(header, write) {
   op.f64 = (value) => op('constant', 'f64', ...new Uint32Array(Float64Array.of(value).buffer));
   op.i32 = (value) => op('constant', 'i32', value >>> 0, value >>> 0);
   write(op);
-  return { scalars: 0, ownTables: [], tables: 0, maxTurns: 1000, rowScalar: 0, ...header, instructions };
+  return {
+    scalars: 0,
+    ownTables: [],
+    tables: 0,
+    maxTurns: 1000,
+    axes: 0,
+    counters: 0,
+    accesses: [],
+    ...header,
+    instructions,
+  };
 }
 
-/** The arguments of the addon's `evaluate`, after the program. */
-export function callFor(form, out, inputs, { scalars = [], tables = [] } = {}) {
+/** The arguments of the addon's `evaluate`, after the program. `nest` has the words of native/formula/nest.h. */
+export function callFor(form, out, inputs, { scalars = [], tables = [], nest } = {}) {
+  const items = out.byteLength / form.outputs[0];
   const columns = [out, ...inputs].flatMap((array, i) => [array, [...form.outputs, ...form.inputs][i]]);
   return [
     1,
     inputs.length,
     tables.length,
     1,
-    Float64Array.from(scalars),
+    Float64Array.of(...scalars, ...(nest ?? (form.axes === 1 ? [items, 0, items] : []))),
     ...columns,
     ...tables.flatMap((table) => [table, 1]),
   ];

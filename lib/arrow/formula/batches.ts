@@ -3,11 +3,11 @@
 import type { Data, DataType, Vector } from 'apache-arrow';
 import type { Columns } from '../../../binding';
 import { typeError } from '../../errors';
-import { tablesAmong } from '../../formula/fixed';
-import type { Input } from '../../formula/lower/inputs';
-import type { Program } from '../../formula/run';
-import type { Variants } from '../../formula/variants';
+import type { Nested } from '../../formula/compile';
+import type { Input } from '../../formula/inputs';
 import type { Definition } from '../../kernels/vectorize/definition';
+import { tablesAmong } from '../../launch/bound';
+import type { Variants } from '../../launch/variants';
 import type { Bitmask } from '../../types';
 import { constantBits } from '../layout/bits';
 import { truthOf } from '../layout/chunks';
@@ -32,7 +32,7 @@ export interface Bound<P> {
 }
 
 /** The programs of each part, by what they are for. */
-const PROGRAMS = new WeakMap<Part, Map<string, Variants<Program>>>();
+const PROGRAMS = new WeakMap<Part, Map<string, Variants<Nested>>>();
 
 export class Job {
   constructor(
@@ -47,14 +47,14 @@ export class Job {
   ) {}
 
   /** `compile` runs once for each part and `purpose`. `scalars` are those of any inputs that it adds. */
-  bind<P extends Program>(
+  bind<P extends Nested>(
     part: Part,
     purpose: string,
     compile: (definition: Definition, inputs: Input[]) => Variants<P>,
     scalars: readonly unknown[] = [],
   ): Bound<P> {
     const { formula, feeds } = part;
-    const programs = PROGRAMS.get(part) ?? new Map<string, Variants<Program>>();
+    const programs = PROGRAMS.get(part) ?? new Map<string, Variants<Nested>>();
     const shape = { components: formula.results.length, isPlanar: false };
     const variants =
       programs.get(purpose) ??

@@ -4,7 +4,7 @@ import type { Data, DataType, Decimal, FixedSizeList, Vector } from 'apache-arro
 import type { Columns } from '../../../binding';
 import { STORED, type Stored, storedIn } from '../../elements/stored';
 import { type ClassName, typeOfClass } from '../../elements/types';
-import { type Input, isArray } from '../../formula/lower/inputs';
+import { type Input, isArray } from '../../formula/inputs';
 import { parser } from '../../kernels/internal/compiler';
 import { unpackMask } from '../../kernels/logic';
 import { doublesOf } from '../decimals';

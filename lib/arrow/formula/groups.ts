@@ -6,7 +6,7 @@ import { allocate } from '../../elements/allocate';
 import { STORED, type Stored } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import { rangeError, wrongKind } from '../../errors';
-import type { Input } from '../../formula/lower/inputs';
+import type { Input } from '../../formula/inputs';
 import { compare } from '../../kernels/compare';
 import { reduceRows } from '../../kernels/internal/strided';
 import { compileGrouper } from '../../kernels/reduce/programs';

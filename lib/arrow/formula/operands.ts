@@ -2,12 +2,12 @@
 
 import type { Vector } from 'apache-arrow';
 import { typeError, wrongKind } from '../../errors';
-import { Fixed } from '../../formula/fixed';
 import { LITERAL, OUTSIDE } from '../../formula/formula';
 import { kindOfScalar, valueFor } from '../../kernels/vectorize/arguments';
-import { readFixed } from '../../kernels/vectorize/fixed';
+import { readBound } from '../../kernels/vectorize/bound';
 import type { Parameter } from '../../kernels/vectorize/parameters';
 import { isDate } from '../../kinds';
+import { BoundArgument } from '../../launch/bound';
 import type { Scalar } from '../../types';
 import { familyOf } from '../families';
 import { admit, arrow } from '../layout/library';
@@ -17,7 +17,7 @@ import { hasNulls, itemsHaveNulls } from './columns';
 
 export interface CheckedArgument {
   readonly name: string;
-  readonly value: Vector | Scalar | boolean | string | null | Fixed;
+  readonly value: Vector | Scalar | boolean | string | null | BoundArgument;
   /** Tells those that need different programs apart. */
   readonly kind: string;
   readonly isText: boolean;
@@ -48,7 +48,7 @@ export function operandOf(
     const kind = `${type} ${(type as { bitWidth?: number }).bitWidth} ${nullables.map((each) => each.depth).join('/')} ${hasNullItems}`;
     return { name, value: given, kind, isText: familyOf(type) === 'text', nullables, hasNullItems };
   }
-  if (given instanceof Fixed) return { name, value: given, kind: given.key, isText: false, nullables: [] };
+  if (given instanceof BoundArgument) return { name, value: given, kind: given.key, isText: false, nullables: [] };
   if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, nullables: [] };
   const value = given as CheckedArgument['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);
@@ -83,7 +83,7 @@ export function readOperand(
   if (parameter === OUTSIDE) {
     const given = valueFor(fn, source, args, outside);
     const isArrowScalar = role === 'scalar' && (given === null || typeof given === 'string' || isDate(given));
-    return operandOf(fn, name, isArrowScalar ? given : readFixed(fn, source, given));
+    return operandOf(fn, name, isArrowScalar ? given : readBound(fn, source, given));
   }
   const parents: Nested[] = [];
   let value = args[parameter];
@@ -91,7 +91,7 @@ export function readOperand(
     if (isVector(value)) parents.push({ vector: value, depth: i });
     value = fieldOf(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, key);
   }
-  if (role !== 'presence') return operandOf(fn, name, readFixed(fn, source, value), parents, keys.length);
+  if (role !== 'presence') return operandOf(fn, name, readBound(fn, source, value), parents, keys.length);
   const operand = operandOf(fn, name, isVector(value) || value === null ? value : true, parents, keys.length);
   return { ...operand, isText: false };
 }

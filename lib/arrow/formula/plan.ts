@@ -4,7 +4,6 @@
 import type { DataType, FixedSizeList, Vector } from 'apache-arrow';
 import { STORED } from '../../elements/stored';
 import { typeError } from '../../errors';
-import { Fixed } from '../../formula/fixed';
 import {
   badFormula,
   type Formula,
@@ -15,9 +14,10 @@ import {
   type Term,
   withResults,
 } from '../../formula/formula';
-import type { Input } from '../../formula/lower/inputs';
+import type { Input } from '../../formula/inputs';
 import type { Definition } from '../../kernels/vectorize/definition';
 import type { Parameter } from '../../kernels/vectorize/parameters';
+import { BoundArgument } from '../../launch/bound';
 import type { Operator } from '../../types';
 import { compareAs } from '../compare';
 import { arrow } from '../layout/library';
@@ -124,7 +124,7 @@ function feedOf(
   reading: Reading,
 ): Feed {
   const valueFrom: Feed['valueFrom'] = (_, operands) => operands[source].value;
-  if (value instanceof Fixed) return { input: value.input, aspect: 'values', valueFrom };
+  if (value instanceof BoundArgument) return { input: value.input, aspect: 'values', valueFrom };
   if (!isVector(value) && parameter.components !== undefined)
     throw typeError(
       fn,

@@ -2,10 +2,10 @@
 
 import type { Vector } from 'apache-arrow';
 import type { Compiled } from '../../formula/compile';
-import { evaluate } from '../../formula/run';
 import { interleave } from '../../kernels/interleave';
 import { logicalOr, packMask, unpackMask } from '../../kernels/logic';
 import { compileStorer } from '../../kernels/vectorize/programs';
+import { evaluate } from '../../programs';
 import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';
 import { constantBits, type Validity } from '../layout/bits';

@@ -2,9 +2,9 @@
 
 import type { CheckedMask } from '../../checks/masks';
 import { loopsAmong, type Term } from '../../formula/formula';
-import { evaluate } from '../../formula/run';
 import { A, B } from '../../kernels/logic';
 import { compileStorer } from '../../kernels/vectorize/programs';
+import { evaluate } from '../../programs';
 import { columnOfBits } from '../../reduce/masks';
 import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';

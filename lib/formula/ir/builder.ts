@@ -26,6 +26,8 @@ export interface Value {
 export interface Loop {
   readonly outer: Loop | undefined;
   readonly depth: number;
+  /** Counts from 1, and is 0 if it has none. */
+  readonly counter: number;
   /** Whether an item may leave before the others. */
   readonly diverges: boolean;
   /** The items that run a first turn, if that may be none. */
@@ -71,7 +73,7 @@ export class Builder {
       const { signature, role } = OPERATIONS[name];
       const isUniform = role === 'pure' && operands.every((operand) => operand.isUniform);
       const depth = isUniform ? 0 : operands.reduce((deepest, operand) => Math.max(deepest, operand.depth), 0) + 1;
-      const isShared = name === 'shared' || (role !== 'input' && operands.every((operand) => operand.isShared));
+      const isShared = role !== 'input' && operands.every((operand) => operand.isShared);
       const isOfData = !isShared && (/^(load|read)/.test(name) || operands.some((operand) => operand.isOfData));
       const { loop } = operands.reduce<Pick<Value, 'loop'>>(
         (a, b) => ((b.loop?.depth ?? 0) > (a.loop?.depth ?? 0) ? b : a),
@@ -94,6 +96,11 @@ export class Builder {
       this.#known.set(key, value);
     }
     return value;
+  }
+
+  /** An input whose traits its operation does not tell. */
+  input(name: Name, type: Type, numbers: number[], traits: Pick<Value, 'isShared' | 'isOfData' | 'loop'>): Value {
+    return Object.assign(this.op(name, type, ...numbers), traits);
   }
 
   /** A part of a loop, which no other equals. */

@@ -150,11 +150,14 @@ export function expand(context: Context, node: Node): Value {
     case 'loadBits':
       return b.op(op, op === 'scalar' ? type : 'm32', Number(value));
     case 'load':
-      return b.op('load', type, Number(value), offset ?? 0, ElementType[element as 'int8']);
-    case 'position':
-      return b.op(op, type);
-    case 'shared':
-      return b.op(op, type, x);
+    case 'loadAccess':
+    case 'coordinate': {
+      const { isShared = false, isIndex } = node;
+      const numbers =
+        op === 'coordinate' ? [Number(value)] : [Number(value), offset ?? 0, ElementType[element as 'int8']];
+      const isOfData = !isShared && !isIndex && op !== 'coordinate';
+      return b.input(op, type, numbers, { isShared, isOfData, loop: loops.innermostOf(args) });
+    }
     case 'assume':
       return x;
     case 'loop':

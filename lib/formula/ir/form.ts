@@ -24,8 +24,10 @@ export interface Form {
   /** How many tables a call gives. */
   readonly tables: number;
   readonly maxTurns: number;
-  /** Counts from 1. That scalar is the length of a row, whose end no lap crosses. */
-  readonly rowScalar: number;
+  readonly axes: number;
+  readonly counters: number;
+  /** `counters` has a bit for each that moves it. */
+  readonly accesses: readonly { readonly table: number; readonly itemBytes: number; readonly counters: number }[];
   readonly instructions: readonly Instruction[];
 }
 
@@ -43,26 +45,14 @@ export function typeFor(letter: string, own: Type): Type {
 /** A letter for each argument. */
 export const parametersOf = (name: Name): string => OPERATIONS[name].signature.split('=')[1];
 
-export function encode({
-  outputs,
-  inputs,
-  scalars,
-  ownTables,
-  tables,
-  maxTurns,
-  rowScalar,
-  instructions,
-}: Form): Uint32Array {
+export function encode(form: Form): Uint32Array {
+  const { outputs, inputs, ownTables, accesses, instructions } = form;
   const header = [
-    outputs.length,
-    inputs.length,
-    scalars,
-    ownTables.length,
-    tables,
-    maxTurns,
-    rowScalar,
+    ...[outputs.length, inputs.length, form.scalars, ownTables.length, form.tables, form.maxTurns],
+    ...[form.axes, form.counters, accesses.length],
     ...outputs,
     ...inputs,
+    ...accesses.flatMap(({ table, itemBytes, counters }) => [table, itemBytes, counters]),
   ];
   const start = header.length + 256 * ownTables.length;
   const words = new Uint32Array(start + INSTRUCTION_WORDS * instructions.length);

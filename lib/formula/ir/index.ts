@@ -1,7 +1,6 @@
 // The last stage: from a graph's effects to the form of a program.
 
-import { ElementType, Ending } from '../../host/enums';
-import { MAX_TURNS } from '../formula';
+import { ElementType, Ending, MAX_TURNS } from '../../host/enums';
 import { type Effect, type Facts, type Node, nodesBehind } from '../graph';
 import { factsOf } from '../optimize/facts';
 import { Builder, isAll, type Loop, type Value } from './builder';
@@ -47,7 +46,7 @@ function instructionsFor(
   ];
 }
 
-export type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'rowScalar'>;
+export type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters'>;
 
 export function formOf(effects: readonly Effect[], header: Header, ownTables: readonly Uint32Array[]): Form {
   const b = new Builder();
@@ -75,6 +74,7 @@ export function formOf(effects: readonly Effect[], header: Header, ownTables: re
   loops.link();
   const order = new Order((end) => loops.all.get(end) as Loop);
   const kept = effects.flatMap(({ op, values: [end] }) => (op === 'keep' && !expanded(end).loop ? expanded(end) : []));
+  order.dropUnusedVariables([...kept, ...last]);
   for (const value of [...kept, ...last.flatMap(({ operands }) => operands), ...last]) order.place(value);
-  return { ...header, outputs, ownTables, maxTurns: MAX_TURNS, instructions: order.instructions };
+  return { ...header, accesses: [], outputs, ownTables, maxTurns: MAX_TURNS, instructions: order.instructions };
 }

@@ -1,6 +1,7 @@
 // A graph's loops, which say what one item does, as loops over many. A carried value goes on in every lane, and means
 // nothing once its item has left. Only the values that leave the loop are held under a mask.
 
+import { OPERATIONS } from '../../host/operations';
 import type { Lane, Node } from '../graph';
 import { type Builder, isAll, type Loop, type Value } from './builder';
 import { isMaskType, type Type, typeFor } from './form';
@@ -10,10 +11,12 @@ export const TYPES: Record<Lane, Type> = { int32: 'i32', int64: 'i64', float32: 
 /** The nodes that differ among the lanes of a lap. */
 function varyingAmong(nodes: readonly Node[]): Set<Node> {
   const users = new Map(nodes.map((node) => [node, [] as Node[]]));
-  for (const node of nodes)
-    if (node.op !== 'shared' && node.op !== 'loop')
-      for (const arg of [...node.args, node.next]) users.get(arg as Node)?.push(node);
-  const varying = new Set(nodes.filter(({ args, isUniform }) => args.length === 0 && !isUniform));
+  for (const node of nodes) {
+    const args = node.op === 'loop' ? [] : node.op === 'again' ? [node.args[2]] : [...node.args, node.next];
+    for (const arg of args) users.get(arg as Node)?.push(node);
+  }
+  const isInput = ({ op }: Node): boolean => OPERATIONS[op as 'load']?.role === 'input';
+  const varying = new Set(nodes.filter((node) => isInput(node) && !node.isShared));
   for (const node of varying) for (const user of users.get(node) ?? []) varying.add(user);
   return varying;
 }
@@ -33,6 +36,10 @@ export class Loops {
 
   #loopOf(node: Node): Loop {
     return this.all.get(node) as Loop;
+  }
+
+  innermostOf(loops: readonly Node[]): Loop | undefined {
+    return loops.map((loop) => this.#loopOf(loop)).sort((a, b) => b.depth - a.depth)[0];
   }
 
   #maskOf(node: Node): Value {
@@ -62,12 +69,13 @@ export class Loops {
     const loop: Loop = {
       outer,
       depth: (outer?.depth ?? 0) + 1,
+      counter: Number(again.value),
       diverges: this.#varying.has(again),
       enters: isAll(own, -1) ? undefined : this.b.withLanes(entering),
       variables: new Map(),
       inner: [],
     };
-    const type = typeFor('M', TYPES[again.args[1].lane]);
+    const type = typeFor('M', TYPES[again.args[2].lane]);
     loop.active = loop.diverges ? this.#variable(loop, this.b.as(type, entering), false) : entering;
     this.all.set(node, loop);
     return entering;
@@ -78,10 +86,11 @@ export class Loops {
     return this.#variable(this.#loopOf(node.args[0]), first, !this.#varying.has(node));
   }
 
-  end({ args: [start, test, ...counts] }: Node): Value {
+  end({ args: [start, , test, ...counts] }: Node): Value {
     const loop = this.#loopOf(start);
     const areCounted = counts.filter((_, i) => i % 2 === 0).map((mask) => this.b.as('m32', this.#maskOf(mask)));
-    if (areCounted.every((mask) => isAll(mask, 0))) loop.limited = 'all';
+    if (loop.counter > 0) loop.limited = undefined;
+    else if (areCounted.every((mask) => isAll(mask, 0))) loop.limited = 'all';
     else if (!areCounted.some((mask) => isAll(mask, -1)))
       loop.limited = this.b.withLanes(
         this.#both(this.b.not(areCounted.reduce((a, b) => this.b.or(a, b))), loop.active),

@@ -14,6 +14,20 @@ export class Order {
 
   constructor(readonly loopEndedBy: (end: Value) => Loop) {}
 
+  /** Takes the variables out of their loops that none of `roots` depends on. */
+  dropUnusedVariables(roots: readonly Value[]): void {
+    const [needed, loops] = [new Set(roots), new Set<Loop>()];
+    for (const value of needed) {
+      const loop = value.name === 'again' ? this.loopEndedBy(value) : undefined;
+      const variable = value.name === 'carry' ? value.loop?.variables.get(value) : undefined;
+      const own = loop ? [loop.enters, loop.goesOn, loop.limited, ...loop.inner] : [variable?.first, variable?.next];
+      for (const need of [...value.operands, ...own]) if (typeof need === 'object') needed.add(need);
+      if (loop) loops.add(loop);
+    }
+    for (const { variables } of loops)
+      for (const carried of variables.keys()) if (!needed.has(carried)) variables.delete(carried);
+  }
+
   #push(name: Name, type: Type, ...args: number[]): number {
     return this.instructions.push({ name, type, args }) - 1;
   }
@@ -75,14 +89,14 @@ export class Order {
         this.#push('variable', carried.type, this.#positionOf(first), Number(carried.isShared)),
       );
     if (enters) this.#push('when', enters.result, this.#positionOf(enters));
-    this.#push('loop', 'm32');
+    this.#push('loop', 'm32', loop.counter);
     if (typeof limited === 'object') this.#push('when', limited.result, this.#positionOf(limited));
     if (limited) this.#push('count', 'm32');
     if (typeof limited === 'object') this.#push('end', 'm32');
     for (const end of loop.inner) this.place(end);
 
-    // A variable that is set while its old value is still needed takes twice the registers. Those that the most
-    // others need come first in the text, so the last is set first.
+    // Variables are assigned in reverse order of declaration: later ones tend to read earlier ones, whose old values
+    // then need no copy.
     for (const [carried, { next }] of [...loop.variables].sort(
       ([a], [b]) => Number(a.isShared) - Number(b.isShared) || b.id - a.id,
     )) {

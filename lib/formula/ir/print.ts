@@ -16,6 +16,9 @@ function textOfConstant({ type, args }: Instruction): string {
 function textOfNumbers({ name }: Instruction, [first, second, third]: readonly number[]): string[] {
   const column = `${name.startsWith('load') ? 'input' : 'output'} ${first}`;
   if (name === 'load' || name === 'store') return [`${nameIn(ElementType, third)} at byte ${second} of ${column}`];
+  if (name === 'loadAccess') return [`${nameIn(ElementType, third)} at byte ${second} of access ${first}`];
+  if (name === 'coordinate') return [`axis ${first}`];
+  if (name === 'loop') return first ? [`by counter ${first - 1}`] : [];
   if (name === 'loadBits' || name === 'storeBits') return [column];
   if (name.startsWith('absorb')) return [`${nameIn(Ending, second)} of component ${third} in ring ${first}`];
   if (name.startsWith('read'))
@@ -28,9 +31,9 @@ function textOfNumbers({ name }: Instruction, [first, second, third]: readonly n
 }
 
 /** A line for each instruction, but for constants, which stand where they are used. */
-export function print({ instructions }: Form): string {
+export function print({ accesses, instructions }: Form): string {
   const names: string[] = [];
-  const lines: string[] = [];
+  const lines = accesses.map(({ table, itemBytes }, i) => `access ${i}: table ${table}, ${itemBytes} bytes an item`);
   let [values, depth] = [0, 0];
   for (const instruction of instructions) {
     const { name, type, args } = instruction;

@@ -1,14 +1,12 @@
 // Chooses how a table is read, from how the index differs among the lanes of a lap.
 
-import { ElementType } from '../../host/enums';
+import { ElementType, MAX_STRIDE } from '../../host/enums';
 import type { Node } from '../graph';
 import { sizeOf } from '../optimize/facts';
 import type { Builder, Value } from './builder';
 import type { Context } from './context';
 import { TYPES } from './loops';
 
-/** As kMaxStride in native/contract/plan.h. */
-const MAX_STRIDE = 8;
 const MAX_CHAIN = 16;
 const MAX_REACHED = 64;
 

@@ -2,9 +2,9 @@
 
 import { loopsAmong } from '../formula';
 import type { Effect, Graph, Node } from '../graph';
+import { isBound } from '../inputs';
 import { type Job, lower } from './index';
-import { isFixed } from './inputs';
-import { load, wordOf } from './loads';
+import type { Loads } from './loads';
 import { type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
 import { isPlaceIn } from './tables';
 import { asNumber, type Value } from './values';
@@ -33,8 +33,9 @@ function effectsFor(g: Graph, keys: readonly Node[], selected: Node, fields: rea
 }
 
 /** Each of the formula's results is a key. */
-export function count(g: Graph, job: Job): Grouped {
-  const { results, mask, loops } = lower(g, job);
+export function count(loads: Loads, job: Job): Grouped {
+  const { g } = loads;
+  const { results, mask, loops } = lower(loads, job);
   const keys = results.map((value) => g.op('toIndex', asNumber(g, value)));
   return { effects: [...effectsFor(g, keys, mask, []), ...loops], keys: keys.length, fields: 0, results: [] };
 }
@@ -62,20 +63,18 @@ function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts
  * The formula's inputs are followed by the keys and the number of groups, and then by any mask. Keys that are a table
  * have one for each row, and each group then has a cell for each column.
  */
-export function group(g: Graph, job: Job, reducing: Reducing): Grouped {
-  const { inputs, ranges = [], isMasked } = job;
-  const numberAt = (source: number, component = 0): Node => asNumber(g, load(g, inputs, ranges, source, component));
+export function group(loads: Loads, job: Job, reducing: Reducing): Grouped {
+  const [{ g }, { inputs, isMasked }] = [loads, job];
+  const numberAt = (source: number, component = 0): Node => asNumber(g, loads.load(source, component));
   const by = inputs.length - (isMasked ? 3 : 2);
   const [key, groups] = [numberAt(by), numberAt(by + 1)];
   const isKey = isPlaceIn(g, key, groups);
-  const hasColumns = isFixed(inputs[by]);
-  const cell = hasColumns
-    ? g.op('add', g.op('multiply', key, wordOf(g, inputs, ranges, by - 1, 1)), numberAt(by - 1, 1))
-    : key;
+  const hasColumns = isBound(inputs[by]);
+  const cell = hasColumns ? g.op('add', g.op('multiply', key, loads.wordOf(by - 1, 1)), numberAt(by - 1, 1)) : key;
 
   // The scatter itself drops a key past the last group, but that must run no loop, nor reach another's cell.
   const { results, mask, loops } = lower(
-    g,
+    loads,
     job,
     hasColumns || loopsAmong(job.formula.terms).length > 0 ? isKey : undefined,
   );

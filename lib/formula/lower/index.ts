@@ -1,22 +1,22 @@
 // The second stage: gives each term a type from those of the arguments, and the plainest lanes that hold it.
 
-import { badFormula, type Formula, loopsAmong, type Operation, spotOf, type Term } from '../formula';
-import type { Effect, Graph, Node } from '../graph';
+import { badFormula, type Formula, loopsAmong, nextsOf, type Operation, spotOf, type Term } from '../formula';
+import type { Effect, Node } from '../graph';
+import { type Input, isArray } from '../inputs';
+import type { Interior } from '../interior/index';
 import { fitsBig } from './bigints';
 import { rebuilt, shapeOf } from './carried';
 import { countsOf } from './counts';
 import type { Precision } from './functions';
-import { type Input, isArray, type Ranges } from './inputs';
-import { load } from './loads';
+import type { Loads } from './loads';
 import { BEYOND_64_BITS, Lowering, MAY_BE_UNDEFINED, MIXED } from './operators';
-import { choose, ofConstant, ofMask, truthOf, type Value } from './values';
+import { choose, numberOf, ofConstant, ofMask, ofNumber, truthOf, type Value } from './values';
 
 export interface Job {
   readonly formula: Formula;
   /** One for each of the formula's sources. */
   readonly inputs: readonly Input[];
   readonly precision: Precision;
-  readonly ranges?: Ranges;
   /** Whether a last input is a mask of the items that count. No other runs a loop. */
   readonly isMasked?: boolean;
   /** Leaves the third stage out, to show that it changes no result. */
@@ -44,6 +44,7 @@ class Pass {
     /** By carried term, a value of its kind. */
     readonly models: Map<Term, Value>,
     readonly hasBigints: boolean,
+    readonly interior: Interior | undefined,
   ) {}
 
   valueFor(term: Term): Value {
@@ -59,7 +60,8 @@ class Pass {
           : lowering.rounded(
               term.kind === 'constant' ? ofConstant(lowering.g, term.value) : read(term.source, term.component),
             );
-      this.#values.set(term, value);
+      const truth = this.interior?.truths.get(term);
+      this.#values.set(term, truth === undefined ? value : { ...value, truth: lowering.g.constant('int64', -truth) });
     }
   }
 
@@ -74,17 +76,39 @@ class Pass {
       case 'carry':
         return this.#carry(term, first(), args[1]);
       case 'again': {
-        for (let i = 2; i < args.length; i += 2) this.#link(term.args[i], args[i], args[i + 1]);
+        for (const [carried, next] of nextsOf(term)) this.#link(carried, this.valueFor(carried), this.valueFor(next));
         const goesOn = truthOf(g, args[1]);
-        const again = g.numbered('again', goesOn.lane, 0, [first(), goesOn, ...countsOf(g, first(), goesOn)]);
+        const counted = this.interior?.counted.find(({ loop }) => loop === term.args[0]);
+        const others = counted?.others.map((other) => truthOf(g, this.valueFor(other)));
+        const tested = others?.reduce((all, next) => g.op('and', all, next), g.constant('int64', -1)) ?? goesOn;
+        const again = g.numbered('again', goesOn.lane, counted ? counted.counter + 1 : 0, [
+          first(),
+          goesOn,
+          tested,
+          ...countsOf(g, first(), goesOn),
+        ]);
         this.loops.push({ op: 'keep', type: 'int32', values: [again], column: 0 });
         return ofMask(again);
       }
       case 'exit':
         return rebuilt(g, args[1], (part) => g.op('exit', first(), part(args[1])));
       default:
-        return this.lowering.apply(term, args);
+        return this.#compute(term, args);
     }
+  }
+
+  #compute(term: Operation, args: Value[]): Value {
+    const [{ g }, { interior }] = [this.lowering, this];
+    const [factors, inside] = [interior?.factors.get(term), interior?.reads.get(term)];
+    const loops = inside?.way?.counters.map((counter) =>
+      truthOf(g, this.valueFor(interior?.counted[counter].loop as Term)),
+    );
+    if (!factors) return this.lowering.apply(term, args, inside, loops);
+    const parts = factors.flatMap((factor, i) => {
+      const number = numberOf(g, args[i]);
+      return factor === 0 ? [] : factor === 1 ? number : g.op('multiply', number, factor);
+    });
+    return ofNumber(parts.reduce((sum, part) => g.op('add', sum, part)));
   }
 
   #carry(term: Term, loop: Node, first: Value): Value {
@@ -123,7 +147,7 @@ function requireStorable(formula: Formula, term: Term, { kind, constant, missing
   if (problem) throw badFormula(formula, spotOf(formula, term), problem);
 }
 
-function lowerWith(lowering: Lowering, mask: Node, read: Read): Lowered {
+function lowerWith(lowering: Lowering, mask: Node, read: Read, interior?: Interior): Lowered {
   const { formula } = lowering;
   const isBigint = (term: Term): boolean =>
     term.kind === 'constant'
@@ -137,7 +161,7 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read): Lowered {
     loopsAmong(formula.terms).length > 0 && formula.terms.some(isBigint),
   ];
   for (;;) {
-    const pass = new Pass(lowering, mask, models, hasBigints);
+    const pass = new Pass(lowering, mask, models, hasBigints, interior);
     pass.run(read);
     if (!pass.isSettled) continue;
     for (const term of formula.results) requireStorable(formula, term, pass.valueFor(term));
@@ -146,13 +170,14 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read): Lowered {
 }
 
 /** Only the items for which `selected` is set count, of those that the job's own mask leaves. */
-export function lower(g: Graph, { formula, inputs, precision, ranges = [], isMasked }: Job, selected?: Node): Lowered {
-  const loadOf: Read = (source, component) => load(g, inputs, ranges, source, component);
-  const own = isMasked ? truthOf(g, loadOf(inputs.length - 1, 0)) : undefined;
+export function lower(loads: Loads, { formula, inputs, precision, isMasked }: Job, selected?: Node): Lowered {
+  const { g } = loads;
+  const own = isMasked ? truthOf(g, loads.load(inputs.length - 1)) : undefined;
   const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.constant('int64', -1));
-  return lowerWith(new Lowering(g, formula, precision), mask, (source, component) => {
+  const read: Read = (source, component) => {
     const input = inputs[source];
-    if (!isArray(input) || !input.decoder) return loadOf(source, component);
-    return lowerWith(new Lowering(g, input.decoder, 'float64'), mask, (_, part) => loadOf(source, part)).results[0];
-  });
+    if (!isArray(input) || !input.decoder) return loads.load(source, component);
+    return lowerWith(new Lowering(g, input.decoder, 'float64'), mask, (_, part) => loads.load(source, part)).results[0];
+  };
+  return lowerWith(new Lowering(g, formula, precision), mask, read, loads.interior);
 }

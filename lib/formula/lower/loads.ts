@@ -1,97 +1,73 @@
-// From the bytes of an argument to a value.
+// From a call's arguments to values.
 
-import type { Stored } from '../../elements/stored';
-import type { TypeName } from '../../types';
-import type { Graph, Lane, Node } from '../graph';
-import { bigOf } from './bigints';
-import { coordinate } from './coordinates';
-import { type Input, isArray, isColumn, isFixed, isShape, isTable, type Ranges, wordsIn } from './inputs';
+import type { Graph, Node } from '../graph';
+import {
+  firstWordOf,
+  type Input,
+  isArray,
+  isBound,
+  isColumn,
+  isShape,
+  isTable,
+  type Ranges,
+  tableNumberOf,
+} from '../inputs';
+import type { Interior } from '../interior/index';
+import { coordinateOf, type Indices } from './coordinates';
+import { type Loader, loadElement } from './elements';
 import { read } from './tables';
 import { numberOf, ofMask, ofNumber, truthOf, type Value } from './values';
 
-const loadOf = (g: Graph, lane: Lane, column: number, element: TypeName, offset = 0): Node =>
-  g.numbered('load', lane, column, [], { element, offset });
+export class Loads {
+  constructor(
+    readonly g: Graph,
+    readonly inputs: readonly Input[],
+    readonly ranges: Ranges,
+    readonly indices: Indices,
+    readonly interior: Interior | undefined,
+  ) {}
 
-/** An element of under 4 bytes, extended. Among several components, it is cut from the word around it. */
-function loadNarrow(
-  g: Graph,
-  column: number,
-  { name, width, kind }: Stored,
-  components: number,
-  component: number,
-): Node {
-  if (components === 1 && name !== 'int24')
-    return loadOf(g, 'int32', column, kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
-  const [itemBytes, offset] = [width * components, width * component];
-  const start = Math.max(0, Math.min(offset - (offset % 4), itemBytes - 4));
-  const word =
-    itemBytes < 4
-      ? loadOf(g, 'int32', column, itemBytes === 2 ? 'uint16' : 'int24')
-      : loadOf(g, 'int32', column, 'int32', start);
-  const [bits, below] = [8 * width, 8 * (offset - start)];
-  if (kind === 'signed') return g.op('shiftRightSigned', g.op('shiftLeft', word, 32 - bits - below), 32 - bits);
-  return g.op('and', g.op('shiftRight', word, below), 2 ** bits - 1);
-}
-
-function loadElement(g: Graph, column: number, type: Stored, components: number, component: number): Value {
-  const { name, width, kind } = type;
-  const lane = kind === 'float' ? (width === 8 ? 'float64' : 'float32') : width === 8 ? 'int64' : 'int32';
-  if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf(g, 'float32', column, name)));
-  const bits =
-    width < 4 ? loadNarrow(g, column, type, components, component) : loadOf(g, lane, column, lane, width * component);
-  switch (name) {
-    case 'float64':
-      return ofNumber(bits);
-    case 'float32':
-      return ofNumber(g.op('toFloat64', bits));
-    case 'float16':
-      return ofNumber(g.op('toFloat64', g.op('fromFloat16', bits)));
-    case 'bfloat16':
-      return ofNumber(g.op('toFloat64', g.cast('float32', g.op('shiftLeft', bits, 16))));
-    case 'int64':
-    case 'uint64':
-      return { kind: 'bigint', big: bigOf(g, bits, name), types: [name] };
-    case 'uint32':
-      return {
-        kind: 'number',
-        number: g.op('unsignedToFloat64', bits),
-        big: bigOf(g, g.op('and', g.op('toInt64', bits), 0xffffffff), 'int64'),
-      };
-    default:
-      return { kind: 'number', number: g.op('toFloat64', bits), big: bigOf(g, g.op('toInt64', bits), 'int64') };
+  /** One of the words that a source has among the scalars. */
+  wordOf(source: number, i: number): Node {
+    const word = firstWordOf(this.inputs, source) + i;
+    const [scalar, range] = [this.g.numbered('scalar', 'float64', word), this.ranges[word]];
+    return range ? this.g.within(scalar, ...range) : scalar;
   }
-}
 
-/** One of the words that a source has among the scalars. */
-export function wordOf(g: Graph, inputs: readonly Input[], ranges: Ranges, source: number, i: number): Node {
-  const word = wordsIn(inputs.slice(0, source)) + i;
-  const scalar = g.numbered('scalar', 'float64', word);
-  return ranges[word] ? g.within(scalar, ...ranges[word]) : scalar;
-}
-
-export function load(g: Graph, inputs: readonly Input[], ranges: Ranges, source: number, component: number): Value {
-  const [input, before] = [inputs[source], inputs.slice(0, source)];
-  const column = before.filter(isColumn).length;
-  if (isArray(input)) return loadElement(g, column, input.type, input.components, component);
-  if (input === 'bits') return ofMask(g.op('toInt64', g.numbered('loadBits', 'int32', column)));
-
-  const numberAt = (i: number): Node => wordOf(g, inputs, ranges, source, i);
-  if (isShape(input)) {
-    const sizes = Array.from({ length: input.words }, (_, i) => numberAt(i));
-    return ofNumber(coordinate(g, sizes, component, input.hasRows));
+  #sizesOf(source: number): Node[] {
+    return Array.from({ length: (this.inputs[source] as { words: number }).words }, (_, i) => this.wordOf(source, i));
   }
-  if (isTable(input)) {
-    const table = { ...ofNumber(numberAt(0)), table: { ...input, number: before.filter(isTable).length } };
-    if (!input.along) return table;
-    const { axis, components, isMask } = input.along;
-    const at = numberOf(g, load(g, inputs, ranges, inputs.findLastIndex(isShape), axis));
-    const index = components === 1 ? at : g.op('add', g.op('multiply', at, components), component);
-    const entry = read(g, table, ofNumber(index)).orZero as Value;
-    return isMask ? ofMask(truthOf(g, entry)) : entry;
+
+  load(source: number, component = 0): Value {
+    const { g, inputs } = this;
+    const input = inputs[source];
+    const column = inputs.slice(0, source).filter(isColumn).length;
+    if (isArray(input)) {
+      const loadOf: Loader = (lane, element, offset) => g.numbered('load', lane, column, [], { element, offset });
+      return loadElement(g, loadOf, input.type, input.components, component);
+    }
+    if (input === 'bits') return ofMask(g.op('toInt64', g.numbered('loadBits', 'int32', column)));
+    if (isShape(input)) {
+      const own = inputs.findIndex(isShape);
+      const other = source === own ? undefined : this.#sizesOf(source);
+      return ofNumber(coordinateOf(g, this.indices, this.#sizesOf(own), component, other));
+    }
+    if (isTable(input)) {
+      const table = { ...ofNumber(this.wordOf(source, 0)), table: { ...input, number: tableNumberOf(inputs, source) } };
+      if (!input.along) return table;
+      const { axis, components, isMask } = input.along;
+      const matrix = inputs.findLastIndex(isShape);
+      const at = numberOf(g, this.load(matrix, axis));
+      const index = components === 1 ? at : g.op('add', g.op('multiply', at, components), component);
+      const inside =
+        matrix === inputs.findIndex(isShape) ? this.interior?.along(source, axis, components, component) : undefined;
+      const entry = read(g, table, ofNumber(index), inside).orZero as Value;
+      return isMask ? ofMask(truthOf(g, entry)) : entry;
+    }
+    if (input === 'number' || isBound(input)) return ofNumber(this.wordOf(source, component));
+    const word = firstWordOf(inputs, source);
+    const low = g.numbered('scalar', 'int64', word);
+    if (input === 'boolean') return ofMask(g.op('toInt64', g.op('toInt32', low)));
+    return { kind: 'bigint', big: { low, isNegative: g.numbered('scalar', 'int64', word + 1) }, types: [] };
   }
-  if (input === 'number' || isFixed(input)) return ofNumber(numberAt(component));
-  const word = wordsIn(before);
-  const low = g.numbered('scalar', 'int64', word);
-  if (input === 'boolean') return ofMask(g.op('toInt64', g.op('toInt32', low)));
-  return { kind: 'bigint', big: { low, isNegative: g.numbered('scalar', 'int64', word + 1) }, types: [] };
 }

@@ -2,7 +2,8 @@
 
 import { badFormula, type Constant, type Formula, type Operation } from '../formula';
 import type { Graph, Node } from '../graph';
-import { foldOf } from '../operators';
+import type { Inside } from '../interior/accesses';
+import { COMPARISONS, type Comparison, foldOf, type Relation } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
 import { type Big, fitsBig, isBigEqual, isBigLess, orderOfBig } from './bigints';
 import { approximate, type Precision } from './functions';
@@ -24,24 +25,10 @@ import {
   type Value,
 } from './values';
 
-type Relation = 'less' | 'lessOrEqual' | 'equal';
-
 export const BEYOND_64_BITS = 'this has a bigint beyond 64 bits; use a number';
 export const MAY_BE_UNDEFINED =
   'this 64-bit integer may be undefined; give it another value there, as in table[k] ?? 0n';
 export const MIXED = 'this is a 64-bit integer for some items and a number for others; pass the integer to Number()';
-
-/** Each comparison as a relation, and whether that has its sides swapped. */
-const COMPARISONS: Record<string, [Relation, boolean] | undefined> = {
-  '<': ['less', false],
-  '<=': ['lessOrEqual', false],
-  '>': ['less', true],
-  '>=': ['lessOrEqual', true],
-  '==': ['equal', false],
-  '===': ['equal', false],
-  '!=': ['equal', false],
-  '!==': ['equal', false],
-};
 
 function relate(g: Graph, relation: Relation, a: Value, b: Value): Node {
   if (a.kind !== 'bigint' && b.kind !== 'bigint') return g.op(relation, numberOf(g, a), numberOf(g, b));
@@ -110,16 +97,17 @@ export class Lowering {
     return (this.formula.bigintsAreNumbers ? areOfLikeKinds : areOfOneKind)(this.g, a, b);
   }
 
-  #compare(operator: string, [relation, swaps]: [Relation, boolean], a: Value, b: Value): Value {
+  #compare({ relation, isSwapped, isNegated, isStrict }: Comparison, a: Value, b: Value): Value {
     const { g } = this;
-    const related = swaps ? relate(g, relation, b, a) : relate(g, relation, a, b);
-    const strict = operator.length === 3 ? g.op('and', related, this.#areOfOneKind(a, b)) : related;
+    const related = isSwapped ? relate(g, relation, b, a) : relate(g, relation, a, b);
+    const strict = isStrict ? g.op('and', related, this.#areOfOneKind(a, b)) : related;
     const holds =
       relation === 'equal' && a.missing && b.missing ? g.op('or', strict, g.op('and', a.missing, b.missing)) : strict;
-    return ofMask(operator[0] === '!' ? g.not(holds) : holds);
+    return ofMask(isNegated ? g.not(holds) : holds);
   }
 
-  apply({ operator, at }: Operation, args: Value[]): Value {
+  /** For a read, `inside` and `loops` are as `read` takes them. */
+  apply({ operator, at }: Operation, args: Value[], inside?: Inside, loops?: readonly Node[]): Value {
     const { g } = this;
     const refuse = (problem: string): never => {
       throw badFormula(this.formula, at, problem);
@@ -140,9 +128,10 @@ export class Lowering {
     if (branched) return branched;
     if (args.some(({ kind }) => kind === 'mixed')) refuse(MIXED);
     const [a, b] = args;
-    if (operator === 'read') return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(asNumber(g, b)) : b));
+    if (operator === 'read')
+      return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(asNumber(g, b)) : b, inside, loops));
     const comparison = COMPARISONS[operator];
-    if (comparison) return this.#compare(operator, comparison, a, b);
+    if (comparison) return this.#compare(comparison, a, b);
 
     const isLenient = operator.startsWith('Number');
     if (!isLenient && args.some(({ kind }) => kind === 'bigint'))

@@ -1,8 +1,10 @@
 // `table[k]`, which is undefined unless `k` is a whole number within the table.
 
 import type { Graph, Lane, Node } from '../graph';
+import type { Inside, Way } from '../interior/accesses';
 import { bigOf } from './bigints';
-import { numberOf, type Table, type Value } from './values';
+import { type Loader, loadElement } from './elements';
+import { numberOf, ofNumber, type Table, type Value } from './values';
 
 const TOP_BIT = 2 ** 31;
 
@@ -23,9 +25,7 @@ function locate(g: Graph, { isFar }: Table, length: Node, key: Value): [index: N
   return [index, g.op('toInt64', g.not(g.op('less', unsigned(index), unsigned(g.op('toInt32', length)))))];
 }
 
-export function read(g: Graph, owner: Value, key: Value): Value {
-  const table = owner.table as Table;
-  const [index, missing] = locate(g, table, numberOf(g, owner), key);
+function readChecked(g: Graph, table: Table, index: Node, missing: Node): Value {
   const { name, kind, width } = table.type;
   const element = name === 'uint8clamped' ? 'uint8' : name;
   const entry = (lane: Lane, flag: boolean): Node =>
@@ -52,4 +52,33 @@ export function read(g: Graph, owner: Value, key: Value): Value {
     orZero: { kind: 'number', number: whole, big: bigOf(g, low, 'int64') },
     index: g.op('select', g.op('toInt32', missing), -1, bits),
   };
+}
+
+/** The same kinds of values as `read` gives, for an element that exists. */
+function existing(g: Graph, entry: Value): Value {
+  const missing = g.constant('int64', 0);
+  return entry.kind === 'number'
+    ? { ...ofNumber(entry.number), missing, orZero: entry }
+    : { ...entry, missing, orZero: entry };
+}
+
+/** `loops` are those whose counters move the way. */
+function loadThrough(
+  g: Graph,
+  { type }: Table,
+  way: Way,
+  { offset = 0, component = 0 }: Inside,
+  loops: readonly Node[],
+): Value {
+  const loadOf: Loader = (lane, element, within = 0) =>
+    g.numbered('loadAccess', lane, way.number, loops, { element, offset: offset + within, isShared: way.step === 0 });
+  return loadElement(g, loadOf, type, Math.max(1, way.step), component);
+}
+
+/** `inside` says that the element exists. */
+export function read(g: Graph, owner: Value, key: Value, inside?: Inside, loops: readonly Node[] = []): Value {
+  const table = owner.table as Table;
+  if (inside?.way) return existing(g, loadThrough(g, table, inside.way, inside, loops));
+  const checked = readChecked(g, table, ...locate(g, table, numberOf(g, owner), key));
+  return inside ? existing(g, checked.orZero as Value) : checked;
 }

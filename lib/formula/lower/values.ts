@@ -2,8 +2,8 @@
 
 import type { Constant } from '../formula';
 import type { Graph, Node } from '../graph';
+import type { TableInput } from '../inputs';
 import { type Big, bigConstant, bigOf, chooseBig, fitsBig, numberOfBig } from './bigints';
-import type { TableInput } from './inputs';
 
 export type Table = TableInput & { readonly number: number };
 

@@ -1,6 +1,6 @@
 // The facts of a carried value. They start as those of its first turn, and widen until every turn keeps them.
 
-import { MAX_TURNS } from '../formula';
+import { MAX_TURNS } from '../../host/enums';
 import type { Facts, Node } from '../graph';
 import { ANY, either, isWhole, sizeOf } from './facts';
 
@@ -75,7 +75,7 @@ export class Bounds {
 
   /** The limit on turns, or more for an item that it spares. A count that surely holds may say less. */
   #limitOf(loop: Node): number {
-    const counts = (this.agains.get(loop) as Node).args.slice(2).map(this.factsOf);
+    const counts = (this.agains.get(loop) as Node).args.slice(3).map(this.factsOf);
     let [most, sure] = [MAX_TURNS, Infinity];
     for (let i = 0; i < counts.length; i += 2) {
       // Fractions may round their way to a few more turns than the quotient says.

@@ -50,6 +50,7 @@ function ofInt32({ op, element }: Node, [a, b, c]: readonly Facts[]): Facts {
   const count = b?.min === b?.max ? b?.min : undefined;
   switch (op) {
     case 'load':
+    case 'loadAccess':
     case 'read':
     case 'readFar':
       return LOADED[element as 'int8'] ?? INT32;
@@ -133,7 +134,7 @@ function ofFloat({ op, args, element }: Node, [a, b, c]: readonly Facts[]): Fact
 /** From those of its arguments. */
 export function factsOf(node: Node, args: readonly Facts[]): Facts {
   if (node.facts) return node.facts;
-  if (node.op === 'exit' || node.op === 'shared') return args.at(-1) as Facts;
+  if (node.op === 'exit') return args.at(-1) as Facts;
   if (node.op === 'constant') return ofConstant(Number(node.value));
   if (node.lane === 'int64') return node.op === 'toInt64' ? args[0] : integers(-(2 ** 63), 2 ** 63);
   if (node.lane === 'int32') return ofInt32(node, args);

@@ -15,7 +15,7 @@ const OF_THE_CALL = /^(read|loop)/;
 export type Tabulator = (value: Node) => ArrayBuffer;
 
 function byteTypeOf({ op, args, element, lane }: Node): 'int8' | 'uint8' | undefined {
-  if (op === 'load') return element === 'int8' || element === 'uint8' ? element : undefined;
+  if (op === 'load' || op === 'loadAccess') return element === 'int8' || element === 'uint8' ? element : undefined;
   const operand = lane === 'int32' && args[1]?.op === 'constant' ? args[1].value : undefined;
   if ((op === 'and' && operand === 255) || (op === 'shiftRight' && operand === 24)) return 'uint8';
   return op === 'shiftRightSigned' && operand === 24 ? 'int8' : undefined;

@@ -1,9 +1,9 @@
 // Sorts keys in place: signed integers of any width, which native/order/keys.h makes of elements.
 
 import type { Width } from '../../../binding';
-import { requireDone, unlessEmpty } from '../../formula/run';
 import { addon } from '../../host/addon';
 import { settings } from '../../host/settings';
+import { requireDone, unlessEmpty } from '../../programs';
 import type { TypedArray } from '../../types';
 
 /** Fewer keys are sorted before a second thread has woken. */

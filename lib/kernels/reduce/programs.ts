@@ -4,10 +4,10 @@ import type { CheckedArray } from '../../checks/arrays';
 import { storedIn } from '../../elements/stored';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
 import { identityOf } from '../../formula/formula';
+import type { Input } from '../../formula/inputs';
 import type { Job } from '../../formula/lower/index';
-import type { Input } from '../../formula/lower/inputs';
 import type { Reducing } from '../../formula/lower/reductions';
-import { Variants } from '../../formula/variants';
+import { Variants } from '../../launch/variants';
 import { needsCount } from '../../reduce/kinds';
 import type { Request } from '../../reduce/request';
 import { compiler } from '../internal/compiler';
@@ -24,7 +24,7 @@ export function compileReducer(
   // Among several, an extreme of no entries is the infinity that its ring starts with.
   const counts = isRow || formula.results.length === 1 ? needsCount(kind) : kind.divides;
   const reducing = { ending: kind.ending, skipsNaN, counts, isRow };
-  return new Variants(formula, inputs, (ranges) => compiler().compileReduction({ ...job, ranges }, reducing));
+  return new Variants(formula, inputs, (variant) => compiler().compileReduction(job, variant, reducing));
 }
 
 /** formula/lower/groups.ts lists the inputs. Without `reducing`, the formula's results are counted. */
@@ -34,8 +34,8 @@ export function compileGrouper(
   isMasked: boolean,
   reducing?: Reducing,
 ): Variants<CompiledGrouping> {
-  return new Variants(formula, inputs, (ranges) =>
-    compiler().compileGrouping({ formula, inputs, precision, isMasked, ranges }, reducing),
+  return new Variants(formula, inputs, (variant) =>
+    compiler().compileGrouping({ formula, inputs, precision, isMasked }, variant, reducing),
   );
 }
 

@@ -6,11 +6,11 @@ import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
 import { readOptions } from '../../checks/options';
 import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
-import { Fixed } from '../../formula/fixed';
 import { OUTSIDE, type Source } from '../../formula/formula';
-import type { Input } from '../../formula/lower/inputs';
-import type { Cache, Kind } from './cache';
-import { readFixed } from './fixed';
+import type { Input } from '../../formula/inputs';
+import { BoundArgument } from '../../launch/bound';
+import type { Cache, Kind } from '../../launch/cache';
+import { readBound } from './bound';
 import { hintFor, type Parameter } from './parameters';
 
 export interface Arguments<Program> {
@@ -75,7 +75,7 @@ export function unwrap(
 ): unknown[] {
   const values = new Array(parameters.length);
   for (let i = 0; i < parameters.length; i++) {
-    const value = readFixed(fn, parameters[i], valueFor(fn, parameters[i], args, outside));
+    const value = readBound(fn, parameters[i], valueFor(fn, parameters[i], args, outside));
     const isMask = !ArrayBuffer.isView(value) && isBitmask(value);
     values[i] = isMask ? new Bits(readMask(fn, parameters[i].name, value)) : value;
   }
@@ -110,7 +110,7 @@ export function readArguments<Program>(
       continue;
     }
 
-    if (value instanceof Fixed) {
+    if (value instanceof BoundArgument) {
       programs = programs.after(value.input);
       items = value.count ?? items;
       continue;

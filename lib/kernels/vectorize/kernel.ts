@@ -4,14 +4,15 @@ import { OUT } from '../../checks/options';
 import { elementsPerValue } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import type { Compiled } from '../../formula/compile';
-import { tablesAmong } from '../../formula/fixed';
 import { outsideOf } from '../../formula/given';
-import { evaluate, explain } from '../../formula/run';
-import type { Variants } from '../../formula/variants';
+import { tablesAmong } from '../../launch/bound';
+import { Cache } from '../../launch/cache';
+import { store } from '../../launch/store';
+import type { Variants } from '../../launch/variants';
+import { explain } from '../../programs';
 import type { OutOptions, TypedArray } from '../../types';
 import { BINCOUNT_OPTIONS, OPTIONS } from '../reduce/options';
 import { inputsOf, optionsAmong, readArguments, unwrap } from './arguments';
-import { Cache } from './cache';
 import type { Definition } from './definition';
 import { placeResults, readFirstOut, typeOfResult, unwrapOut } from './destination';
 import { compileStorer } from './programs';
@@ -26,7 +27,7 @@ function storerOf(
   explains: boolean,
 ): (...args: unknown[]) => unknown {
   const { fn, formula, parameters, named, shape } = definition;
-  let last: Compiled | undefined;
+  let last: Variants<Compiled> | undefined;
   let repeat: Repeat<Compiled> | undefined;
   let lastOut: Expected;
 
@@ -42,21 +43,24 @@ function storerOf(
     const program = variants.programFor(values);
     if (explains) return explain(program);
     const { result, outputs } = placeResults(fn, out, first, program.type, items, shape);
-    evaluate(fn, program, items, outputs, columns, tablesAmong(values));
-    const isNewRepeat = program === last && program !== repeat?.program && variants.isSingle;
+    store(fn, variants, program, items, outputs, columns, tablesAmong(values));
+    const isNewRepeat = variants === last && variants !== repeat?.variants;
     if (isNewRepeat && program.type !== 'bits' && !shape.isPlanar && classNameOf(given)) {
-      repeat = Repeat.of(parameters, program, values);
+      repeat = Repeat.of(parameters, variants, values);
       lastOut = expectedOf(given, shape.components * elementsPerValue(program.type));
     }
-    last = program;
+    last = variants;
     return result;
   }
 
   return function kernel(...args) {
     const { out } = optionsAmong<OutOptions<unknown>>(fn, args, formula.parameters, OUT);
-    const columns = repeat?.columnsOf(args);
-    if (!repeat || !columns || itemsIn(out, lastOut) !== repeat.items) return runChecked(args, out);
-    evaluate(fn, repeat.program, repeat.items, [out as TypedArray, lastOut.itemBytes], columns);
+    const shortcut = repeat;
+    const arrays = shortcut?.arraysOf(args);
+    if (!shortcut || !arrays || itemsIn(out, lastOut) !== shortcut.items) return runChecked(args, out);
+    const { variants, items } = shortcut;
+    const outputs = [out as TypedArray, lastOut.itemBytes];
+    store(fn, variants, variants.program(), items, outputs, shortcut.inputsAmong(arrays), shortcut.tablesAmong(arrays));
     return out;
   };
 }

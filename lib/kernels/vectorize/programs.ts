@@ -3,15 +3,15 @@
 import { readStoring } from '../../checks/stored';
 import type { Stored, Storing } from '../../elements/stored';
 import type { Compiled, CompiledReduction } from '../../formula/compile';
-import { tablesAmong } from '../../formula/fixed';
-import type { Input } from '../../formula/lower/inputs';
-import { Variants } from '../../formula/variants';
+import type { Input } from '../../formula/inputs';
+import { tablesAmong } from '../../launch/bound';
+import type { Cache } from '../../launch/cache';
+import { Variants } from '../../launch/variants';
 import type { Request } from '../../reduce/request';
 import { compiler } from '../internal/compiler';
 import type { Matrix } from '../reduce/axes';
 import { compileReducer } from '../reduce/programs';
 import { inputsOf, readArguments } from './arguments';
-import type { Cache } from './cache';
 import type { Definition } from './definition';
 import type { Parameter } from './parameters';
 
@@ -23,11 +23,17 @@ export function compileStorer(
   isMasked = false,
 ): Variants<Compiled> {
   const storingFor = (stored: Stored): Storing => readStoring(fn, stored, storeOptions);
-  return new Variants(formula, inputs, (ranges) =>
-    compiler().compile(
-      { formula, inputs, precision, ranges, isMasked },
-      { fn, type, isPlanar: shape.isPlanar, storingFor },
-    ),
+  return new Variants(
+    formula,
+    inputs,
+    (variant) =>
+      compiler().compile({ formula, inputs, precision, isMasked }, variant, {
+        fn,
+        type,
+        isPlanar: shape.isPlanar,
+        storingFor,
+      }),
+    true,
   );
 }
 

@@ -6,11 +6,12 @@ import { readFlag } from '../../checks/options';
 import { STORED } from '../../elements/stored';
 import { rangeError, wrongLength } from '../../errors';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
-import { Fixed, tablesAmong } from '../../formula/fixed';
 import { identityOf } from '../../formula/formula';
 import { outsideOf } from '../../formula/given';
 import type { Reducing } from '../../formula/lower/reductions';
-import type { Variants } from '../../formula/variants';
+import { BoundArgument, tablesAmong } from '../../launch/bound';
+import { Cache } from '../../launch/cache';
+import type { Variants } from '../../launch/variants';
 import { type Job, jobOf } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
@@ -24,7 +25,6 @@ import { compileGrouper } from '../reduce/programs';
 import { destinationFor, reduceFlat, typeOfResults } from '../reduce/results';
 import { areWithin } from '../take';
 import { Bits, inputsOf, readArguments, unwrap } from './arguments';
-import { Cache } from './cache';
 import { type Definition, definitionOf } from './definition';
 import type { Parameter } from './parameters';
 import { matrixOfFormula, reducerFor } from './programs';
@@ -37,7 +37,7 @@ const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mas
 export class Reducers {
   readonly #reducers = new Cache<Variants<CompiledReduction>>();
   readonly #groupers = new Cache<Variants<CompiledGrouping>>();
-  #last: CompiledReduction | undefined;
+  #last: Variants<CompiledReduction> | undefined;
   #repeat: Repeat<CompiledReduction> | undefined;
   #repeatedKey = -1;
   #strays: Reducers | undefined;
@@ -61,19 +61,26 @@ export class Reducers {
 
   #flatJob(request: Request, args: readonly unknown[]): Job {
     const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
-    const repeated = repeat?.columnsOf(args);
-    if (repeat && repeated) return jobOf(request, repeat.program, repeat.items, repeated);
+    const repeated = repeat?.arraysOf(args);
+    if (repeat && repeated)
+      return jobOf(
+        request,
+        repeat.variants.program(),
+        repeat.items,
+        repeat.inputsAmong(repeated),
+        repeat.tablesAmong(repeated),
+      );
 
     const { formula, parameters } = this.definition;
     const values = unwrap(request.name, parameters, args, outsideOf(formula));
     const { items, columns, programs } = readArguments(request.name, parameters, values, this.#reducers);
     const variants = reducerFor(this.definition, request, parameters, programs);
     const program = variants.programFor(values);
-    if (program === this.#last && program !== this.#repeat?.program && variants.isSingle) {
-      this.#repeat = Repeat.of(parameters, program, values);
+    if (variants === this.#last && variants !== this.#repeat?.variants) {
+      this.#repeat = Repeat.of(parameters, variants, values);
       this.#repeatedKey = request.key;
     }
-    this.#last = program;
+    this.#last = variants;
     return jobOf(request, program, items, columns, tablesAmong(values));
   }
 
@@ -99,9 +106,9 @@ export class Reducers {
       values = [
         ...own,
         shape,
-        Fixed.table(keys, along),
+        BoundArgument.table(keys, along),
         groups,
-        ...(mask ? [Fixed.table(bytesOf(name, mask), along)] : []),
+        ...(mask ? [BoundArgument.table(bytesOf(name, mask), along)] : []),
       ];
     }
     const reducing = { ending: kind.ending, skipsNaN, counts: kind.divides };

@@ -5,7 +5,7 @@ import { asMask, BYTE_MASK, type CheckedMask } from '../../checks/masks';
 import { allocate } from '../../elements/allocate';
 import { classNameOf } from '../../elements/types';
 import { rangeError } from '../../errors';
-import { Fixed } from '../../formula/fixed';
+import { BoundArgument } from '../../launch/bound';
 import { unpackMask } from '../logic';
 import { Bits } from './arguments';
 import type { Parameter } from './parameters';
@@ -16,7 +16,7 @@ export const bytesOf = (fn: string, mask: CheckedMask): CheckedArray =>
 /** Undefined for what is no array. */
 function countItems(fn: string, { name, size }: Parameter, value: unknown): number | undefined {
   if (value instanceof Bits) return value.mask.length;
-  if (value instanceof Fixed) return value.count;
+  if (value instanceof BoundArgument) return value.count;
   return classNameOf(value) ? countGroups(fn, readArray(fn, name, value), size, 'components') : undefined;
 }
 
@@ -26,7 +26,7 @@ export interface Rows {
   readonly values: unknown[];
   readonly hasOneForAll: boolean;
   /** The matrix's, which those tables are read by. */
-  readonly shape: Fixed;
+  readonly shape: BoundArgument;
 }
 
 /** The end of a row costs as much as some hundred items, so one that serves all is repeated to about this length. */
@@ -74,7 +74,7 @@ export function readRows(
       );
     const isMask = value instanceof Bits;
     const row = isMask ? bytesOf(fn, value.mask) : readArray(fn, name, value);
-    return Fixed.table(repeated(fn, row, joined), {
+    return BoundArgument.table(repeated(fn, row, joined), {
       axis: 1,
       components: size,
       isMask,
@@ -85,6 +85,6 @@ export function readRows(
     rows,
     values,
     hasOneForAll,
-    shape: Fixed.shape([Math.ceil(rows / joined), joined * length], items, !isIndexed),
+    shape: BoundArgument.shape([Math.ceil(rows / joined), joined * length], items),
   };
 }

@@ -35,13 +35,10 @@ void prepare(const uint32_t* words, size_t count, bool wants_code, uint8_t* free
   const auto [module, lap_items, frame_bytes] =
       wants_code ? wasm::generate(program, steps, ports) : wasm::Generated{};
   if (!module.empty()) {
-    plan.code = {.entry = generated_entry,
-                 .streaming_entry = generated_entry,
-                 .lap_items = lap_items,
-                 .frame_bytes = frame_bytes,
-                 .ports = list_of(ports.ports),
-                 .before = list_of(ports.before),
-                 .after = list_of(ports.after)};
+    plan.code = ports.code();
+    plan.code.entry = plan.code.streaming_entry = generated_entry;
+    plan.code.lap_items = lap_items;
+    plan.code.frame_bytes = frame_bytes;
   }
   add_program(&plan, image_end, module.data(), module.size(), lap_items, generated_entry);
 }

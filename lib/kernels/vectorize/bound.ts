@@ -4,11 +4,11 @@ import { readArray } from '../../checks/arrays';
 import { readInteger } from '../../checks/options';
 import { classNameOf } from '../../elements/types';
 import { rangeError, show, typeError, wrongKind, wrongLength, wrongValue } from '../../errors';
-import { Fixed } from '../../formula/fixed';
+import { MAX_AXES } from '../../host/enums';
+import { BoundArgument } from '../../launch/bound';
 import type { Parameter } from './parameters';
 
-const MAX_AXES = 4;
-const MAX_ITEMS = 2 ** 40;
+export const MAX_ITEMS = 2 ** 40;
 /** Of the components that a formula reads from a plain array. */
 const MAX_LIST = 1024;
 
@@ -27,13 +27,13 @@ function numbersIn(fn: string, name: string, values: readonly unknown[]): Float6
   return numbers;
 }
 
-function readTable(fn: string, name: string, value: unknown): Fixed {
+function readTable(fn: string, name: string, value: unknown): BoundArgument {
   if (!Array.isArray(value) && !classNameOf(value))
     throw wrongKind(fn, name, 'a table: a typed array, or an array of numbers', value);
-  return Fixed.table(readArray(fn, name, Array.isArray(value) ? numbersIn(fn, name, value) : value));
+  return BoundArgument.table(readArray(fn, name, Array.isArray(value) ? numbersIn(fn, name, value) : value));
 }
 
-function readShape(fn: string, { name, components }: Parameter, value: unknown): Fixed {
+function readShape(fn: string, { name, components }: Parameter, value: unknown): BoundArgument {
   const isList = Array.isArray(value) || classNameOf(value) !== undefined;
   if (!isList && typeof value !== 'number') throw wrongKind(fn, 'the first argument', 'a count or a shape', value);
   const given = (isList ? value : [value]) as ArrayLike<unknown>;
@@ -49,10 +49,14 @@ function readShape(fn: string, { name, components }: Parameter, value: unknown):
     throw rangeError(fn, `the formula reads ${components} indices, but the shape has ${sizes.length}`);
   const count = sizes.includes(0) ? 0 : sizes.reduce((product, size) => product * size);
   if (count > MAX_ITEMS) throw wrongValue(fn, 'the number of items', 'at most 2 ** 40', count);
-  return Fixed.shape(sizes, count);
+  return BoundArgument.shape(sizes, count);
 }
 
-function readComponents(fn: string, { name, size, components = 0 }: Parameter, values: readonly unknown[]): Fixed {
+function readComponents(
+  fn: string,
+  { name, size, components = 0 }: Parameter,
+  values: readonly unknown[],
+): BoundArgument {
   if (values.length !== size)
     throw wrongLength(
       fn,
@@ -62,13 +66,13 @@ function readComponents(fn: string, { name, size, components = 0 }: Parameter, v
     );
   if (components > MAX_LIST)
     throw rangeError(fn, `a formula reads only the first ${MAX_LIST} components of a plain array`);
-  return Fixed.list([...numbersIn(fn, name, values.slice(0, components))]);
+  return BoundArgument.list([...numbersIn(fn, name, values.slice(0, components))]);
 }
 
 /** `value` itself unless it is of these kinds. */
-export function readFixed(fn: string, parameter: Parameter, value: unknown): unknown {
+export function readBound(fn: string, parameter: Parameter, value: unknown): unknown {
   const { name, role, components } = parameter;
-  if (value instanceof Fixed) return value;
+  if (value instanceof BoundArgument) return value;
   if (role === 'table') return readTable(fn, name, value);
   if (role === 'index') return readShape(fn, parameter, value);
   if (role === 'scalar' && !['number', 'bigint', 'boolean'].includes(typeof value))

@@ -1,5 +1,5 @@
-import type { Stored } from '../../elements/stored';
-import type { ArrayInput, Input } from '../../formula/lower/inputs';
+import type { Stored } from '../elements/stored';
+import type { ArrayInput, Input } from '../formula/inputs';
 
 export type Kind = Stored | Exclude<Input, ArrayInput>;
 

@@ -15,9 +15,9 @@ namespace lanewise::x86 {
 // The instruction that loads narrow elements into lanes.
 Encoding extension_of(ElementType element);
 
-class Registers {
+class Operands {
  public:
-  Registers(Lap& lap, const Program& program, const Steps& steps, const Ports& ports);
+  Operands(Lap& lap, const Program& program, const Steps& steps, const Ports& ports);
 
   // With `lanes` items in each register.
   Parts get(size_t node, size_t lanes);
@@ -31,7 +31,7 @@ class Registers {
   void make_invariant(size_t node);
 
   // For a ReadRun's offsets: a register whose first lane is the first, and one that has a bit set unless the
-  // others count on from that. A position needs none.
+  // others count on from that. A coordinate needs none.
   std::pair<Id, Id> first_and_doubt(size_t node, size_t lanes);
 
   void store_outputs();
@@ -41,16 +41,18 @@ class Registers {
   void leave_region();
 
  private:
-  // A node, or a column's port counted on from the last node. Then the lanes, or for a column the size of its
-  // elements, and which of those these are: the step and the phase.
+  // A node, or a place in a port, counted on from the last node. Then the lanes, or for a column the size of
+  // its elements, and which of those these are: the step and the phase.
   using Key = std::tuple<size_t, size_t, size_t, size_t>;
 
   Parts remember(const Key& key, Parts parts);
   Parts make(size_t node, size_t lanes);
   Parts load(size_t node, size_t lanes);
-  Id first_position(size_t node);
+  Address items_of(size_t input) const;
+  Id first_coordinate(size_t node);
+  Id broadcast(Address from, ElementType element, size_t lanes);
   Parts load_bits(Address from, size_t lanes);
-  Parts load_field(size_t port, size_t element_bytes, size_t step, size_t phase);
+  Parts load_field(Address items, size_t element_bytes, size_t step, size_t phase);
   Parts in_memory(Address from, size_t count, size_t bytes);
   Parts as_lanes(size_t node);
   std::vector<Pick> narrowed(size_t node, size_t bytes);

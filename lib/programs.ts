@@ -1,26 +1,21 @@
 // Calls a program.
 
-import type { Columns, Handle } from '../../binding';
-import { noMemory, rangeError } from '../errors';
-import { addon } from '../host/addon';
-import { settings } from '../host/settings';
-import { Fixed } from './fixed';
-import { MAX_TURNS } from './formula';
+import type { Columns, Handle } from '../binding';
+import { noMemory, rangeError } from './errors';
+import { addon } from './host/addon';
+import { MAX_TURNS, NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM } from './host/enums';
+import { settings } from './host/settings';
 
 export interface Program {
-  /** Two views of the words that a call writes its scalars to. */
+  /** The words of a call's scalars. */
   readonly numbers: Float64Array;
-  readonly bigints: BigInt64Array;
-  /** That of all its operations. */
+  /** The work of one item, as the bytes that a copy would move in that time. */
   readonly weight: number;
   /** The addon's name for it, or 0 if it has none. */
   handle: Handle;
   words(): Uint32Array;
   text(): string;
 }
-
-/** The least sums that native/formula/call.h gives for these refusals. */
-const [NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM] = [2 ** 10, 2 ** 20, 2 ** 30];
 
 export function requireDone(fn: string, refusal: number): void {
   if (refusal === 0) return;
@@ -49,27 +44,6 @@ export function wasForgotten(fn: string, program: Program, refusal: number): boo
   return refusal !== 0;
 }
 
-/** Takes the scalars among `values`. */
-export function setScalars(
-  { numbers, bigints }: Pick<Program, 'numbers' | 'bigints'>,
-  values: readonly unknown[],
-): void {
-  let word = 0;
-  for (let i = 0; i < values.length; i++) {
-    const scalar = values[i];
-    if (typeof scalar === 'number') {
-      numbers[word++] = scalar;
-    } else if (typeof scalar === 'boolean') {
-      bigints[word++] = scalar ? -1n : 0n;
-    } else if (typeof scalar === 'bigint') {
-      bigints[word++] = scalar;
-      bigints[word++] = scalar < 0n ? -1n : 0n;
-    } else if (scalar instanceof Fixed) {
-      for (const number of scalar.words) numbers[word++] = number;
-    }
-  }
-}
-
 /** Handing over an array takes time, even if it is empty. */
 export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (array.length > 0 ? array : 0);
 
@@ -83,27 +57,22 @@ export function evaluate(
   inputs: Columns,
   tables = NO_TABLES,
 ): void {
-  const { weight } = program;
-  const numbers = unlessEmpty(program.numbers);
-  const kernel = addon.evaluate;
-  const handle = handleOf(program);
-  const count = inputs.length / 2;
-  // V8 passes one spread straight on, but builds an array for two, and none is faster still.
-  const refusal =
-    outputs.length > 2 || tables.length > 0
-      ? kernel(
-          items,
-          handle,
-          outputs.length / 2,
-          count,
-          tables.length / 2,
-          weight,
-          numbers,
-          ...outputs.concat(inputs, tables),
-        )
-      : count === 1
-        ? kernel(items, handle, 1, 1, 0, weight, numbers, outputs[0], outputs[1], inputs[0], inputs[1])
-        : kernel(items, handle, 1, count, 0, weight, numbers, outputs[0], outputs[1], ...inputs);
+  // V8 passes one spread straight on, but builds an array for two.
+  const columns = new Array(outputs.length + inputs.length + tables.length);
+  let at = 0;
+  for (let i = 0; i < outputs.length; i++) columns[at++] = outputs[i];
+  for (let i = 0; i < inputs.length; i++) columns[at++] = inputs[i];
+  for (let i = 0; i < tables.length; i++) columns[at++] = tables[i];
+  const refusal = addon.evaluate(
+    items,
+    handleOf(program),
+    outputs.length / 2,
+    inputs.length / 2,
+    tables.length / 2,
+    program.weight,
+    unlessEmpty(program.numbers),
+    ...columns,
+  );
   if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, tables);
 }
 

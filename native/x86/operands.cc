@@ -1,4 +1,4 @@
-#include "x86/registers.h"
+#include "x86/operands.h"
 
 #include <bit>
 
@@ -23,46 +23,53 @@ Encoding extension_of(ElementType element) {
   }
 }
 
-Registers::Registers(Lap& lap, const Program& program, const Steps& steps, const Ports& ports)
+Operands::Operands(Lap& lap, const Program& program, const Steps& steps, const Ports& ports)
     : lap_(lap), program_(program), steps_(steps), ports_(ports), addresses_(program.nodes.size()) {
   for (const auto& [node, port] : ports.of_input) {
     const Node& input = program.nodes[node];
     const size_t item_bytes = ports.ports[port].item_bytes;
     const bool is_whole_item =
-        input.opcode == Opcode::kLoad && width_of(static_cast<ElementType>(input.arguments[2])) == item_bytes;
-    if (ports.ports[port].kind == Port::kSlot || (is_whole_item && item_bytes >= 4))
-      addresses_[node] = start_of(port);
+        item_bytes >= 4 && width_of(static_cast<ElementType>(input.arguments[2])) == item_bytes;
+    if (ports.ports[port].kind == Port::kSlot || is_whole_item) addresses_[node] = items_of(node);
   }
 }
 
-Parts Registers::remember(const Key& key, Parts parts) {
+// An access may load from a later item.
+Address Operands::items_of(size_t input) const {
+  const size_t port = ports_.of_input.at(input);
+  const size_t offset = ports_.ports[port].kind == Port::kAccess ? program_.nodes[input].arguments[1] : 0;
+  const size_t item_bytes = ports_.ports[port].item_bytes;
+  return start_of(port).plus(item_bytes == 0 ? offset : offset - offset % item_bytes);
+}
+
+Parts Operands::remember(const Key& key, Parts parts) {
   made_.push_back(key);
   return known_[key] = std::move(parts);
 }
 
-void Registers::leave_region() {
+void Operands::leave_region() {
   for (; made_.size() > marks_.back(); made_.pop_back()) known_.erase(made_.back());
   marks_.pop_back();
 }
 
-void Registers::set(size_t node, size_t lanes, Parts parts) {
+void Operands::set(size_t node, size_t lanes, Parts parts) {
   if (program_.nodes[node].is_shared) parts.assign(parts.size(), Id{parts[0]});
   remember({node, lanes, 0, 0}, std::move(parts));
 }
 
-Parts Registers::get(size_t node, size_t lanes) {
+Parts Operands::get(size_t node, size_t lanes) {
   const auto known = known_.find({node, lanes, 0, 0});
   if (known == known_.end()) set(node, lanes, make(node, lanes));
   return known_[{node, lanes, 0, 0}];
 }
 
-Parts Registers::in_memory(Address from, size_t count, size_t bytes) {
+Parts Operands::in_memory(Address from, size_t count, size_t bytes) {
   Parts parts;
   for (size_t i = 0; i < count; ++i) parts.push_back(lap_.add({bytes, from.plus(i * bytes)}));
   return parts;
 }
 
-Parts Registers::make(size_t node, size_t lanes) {
+Parts Operands::make(size_t node, size_t lanes) {
   const LaneType type = program_.nodes[node].result;
   const bool is_in_mask_registers = lap_.has_masks() && is_among(type, kMasks);
   const size_t count = lap_.items / lanes;
@@ -85,49 +92,60 @@ Parts Registers::make(size_t node, size_t lanes) {
   return lanes == lap_.full() ? join(lap_, other->second) : split(lap_, other->second);
 }
 
-Parts Registers::load(size_t node, size_t lanes) {
+Parts Operands::load(size_t node, size_t lanes) {
   const Node& input = program_.nodes[node];
   const size_t port = ports_.of_input.at(node);
   const auto element = static_cast<ElementType>(input.arguments[2]);
   const size_t width = width_of(element);
-  if (input.opcode == Opcode::kPosition) {
+  const Address items = items_of(node);
+  if (input.is_shared)
+    return Parts(lap_.items / lanes, input.opcode == Opcode::kCoordinate ? first_coordinate(node)
+                                                                         : broadcast(items, element, lanes));
+  if (input.opcode == Opcode::kCoordinate) {
     Parts parts;
     for (size_t first = 0; first < lap_.items; first += lanes)
-      parts.push_back(lap_.compute(encoding_of(Opcode::kAdd, LaneType::kI32), 4 * lanes, first_position(node),
-                                   lap_.counting_from(first)));
+      parts.push_back(lap_.compute(encoding_of(Opcode::kAdd, LaneType::kI32), 4 * lanes,
+                                   first_coordinate(node), lap_.counting_from(first)));
     return parts;
   }
   if (input.opcode == Opcode::kLoadBits) {
-    if (lanes >= 8) return load_bits(start_of(port), lanes);
+    if (lanes >= 8) return load_bits(items, lanes);
   } else if (width <= 2) {
     Parts parts;
     for (size_t first = 0; first < lap_.items; first += lanes)
       parts.push_back(lap_.compute(extension_of(element), 4 * lanes, kNoValue,
-                                   lap_.few_bytes(start_of(port).plus(first * width))));
+                                   lap_.few_bytes(items.plus(first * width))));
     return parts;
   } else if (lanes * lane_bytes(input.type) == lap_.vector_bytes) {
-    return width == 3
-               ? load_triples(lap_, start_of(port))
-               : load_field(port, width, ports_.ports[port].item_bytes / width, input.arguments[1] / width);
+    const size_t fields = ports_.ports[port].item_bytes / width;
+    return width == 3 ? load_triples(lap_, items)
+                      : load_field(items, width, fields, input.arguments[1] / width % fields);
   }
   return split(lap_, get(node, lap_.full()));
 }
 
-void Registers::make_invariant(size_t node) {
+Id Operands::broadcast(Address from, ElementType element, size_t lanes) {
+  const size_t width = width_of(element);
+  const Id copies = lap_.compute(broadcast_of(width, lap_.has_masks()), std::max<size_t>(16, lanes * width),
+                                 kNoValue, lap_.few_bytes(from));
+  return width >= 4 ? copies : lap_.compute(extension_of(element), 4 * lanes, kNoValue, copies);
+}
+
+void Operands::make_invariant(size_t node) {
   const Address address = lap_.reserve(lap_.vector_bytes);
   store(address, as_lanes(node)[0], lap_.vector_bytes, false);
   invariants_[node] = lap_.add({lap_.vector_bytes, address, true});
 }
 
-Id Registers::first_position(size_t node) {
+Id Operands::first_coordinate(size_t node) {
   const Key key{node, 0, 0, 0};
   if (known_.contains(key)) return known_[key][0];
-  const Id low = lap_.emit({.kind = Op::kPosition, .address = start_of(ports_.of_input.at(node))}, 16);
+  const Id low = lap_.emit({.kind = Op::kCoordinate, .address = start_of(ports_.of_input.at(node))}, 16);
   return remember(key, {lap_.compute(broadcast_of(4), lap_.vector_bytes, kNoValue, low)})[0];
 }
 
-std::pair<Id, Id> Registers::first_and_doubt(size_t node, size_t lanes) {
-  if (program_.nodes[node].opcode == Opcode::kPosition) return {first_position(node), kNoValue};
+std::pair<Id, Id> Operands::first_and_doubt(size_t node, size_t lanes) {
+  if (program_.nodes[node].counts_items()) return {first_coordinate(node), kNoValue};
   const Parts offsets = get(node, lanes);
   const Key key{node, lanes, 1, 0};
   if (known_.contains(key)) return {offsets[0], known_[key][0]};
@@ -145,7 +163,7 @@ std::pair<Id, Id> Registers::first_and_doubt(size_t node, size_t lanes) {
   return {offsets[0], remember(key, {doubt})[0]};
 }
 
-Parts Registers::load_bits(Address from, size_t lanes) {
+Parts Operands::load_bits(Address from, size_t lanes) {
   if (lap_.has_masks()) return in_memory(from, lap_.items / lanes, lanes / 8);
   const Id bits = lap_.constant([](size_t lane) { return 1 << lane; });
   Parts parts;
@@ -158,15 +176,16 @@ Parts Registers::load_bits(Address from, size_t lanes) {
 }
 
 // An even step is taken in halves, which the fields of an item share.
-Parts Registers::load_field(size_t port, size_t element_bytes, size_t step, size_t phase) {
-  const Key key{program_.nodes.size() + port, element_bytes, step, phase};
+Parts Operands::load_field(Address items, size_t element_bytes, size_t step, size_t phase) {
+  const size_t port = items.port;
+  const Key key{program_.nodes.size() + items.offset * ports_.ports.size() + port, element_bytes, step,
+                phase};
   if (known_.contains(key)) return known_[key];
   if (step == 1)
-    return remember(key,
-                    in_memory(start_of(port), lap_.items * ports_.ports[port].item_bytes / lap_.vector_bytes,
-                              lap_.vector_bytes));
+    return remember(key, in_memory(items, lap_.items * ports_.ports[port].item_bytes / lap_.vector_bytes,
+                                   lap_.vector_bytes));
   const size_t before = step % 2 == 0 ? step / 2 : 1;
-  const Parts vectors = load_field(port, element_bytes, before, phase % before);
+  const Parts vectors = load_field(items, element_bytes, before, phase % before);
   if (step != 2 * before || lap_.has_masks())
     return remember(key, every(lap_, vectors, element_bytes, step / before, phase / before));
   const auto sides = unzip(lap_, vectors, element_bytes);
@@ -175,7 +194,7 @@ Parts Registers::load_field(size_t port, size_t element_bytes, size_t step, size
 }
 
 // Full vectors, even of a mask.
-Parts Registers::as_lanes(size_t node) {
+Parts Operands::as_lanes(size_t node) {
   const LaneType type = program_.nodes[node].result;
   Parts parts = get(node, lap_.vector_bytes / lane_bytes(type));
   if (!lap_.has_masks() || !is_among(type, kMasks)) return parts;
@@ -184,7 +203,7 @@ Parts Registers::as_lanes(size_t node) {
   return parts;
 }
 
-Address Registers::address_of(size_t node) {
+Address Operands::address_of(size_t node) {
   if (program_.nodes[node].is_uniform) return {Address::kFrame, steps_.of(node).result * kUniformBytes};
   if (const auto address = addresses_[node]) return *address;
   const Parts parts = as_lanes(node);
@@ -194,7 +213,7 @@ Address Registers::address_of(size_t node) {
   return address;
 }
 
-void Registers::store(Address to, Id value, size_t bytes, bool may_stream) {
+void Operands::store(Address to, Id value, size_t bytes, bool may_stream) {
   const Encoding encoding = bytes == 2   ? to_rm(on_masks("kmovw", 0x0f91))
                             : bytes == 8 ? to_rm(packed("vmovq", 0x0fd6, true))
                                          : kStoreVector;
@@ -206,7 +225,7 @@ void Registers::store(Address to, Id value, size_t bytes, bool may_stream) {
                       .address = to});
 }
 
-void Registers::add_to_ring(size_t port, size_t node) {
+void Operands::add_to_ring(size_t port, size_t node) {
   const Encoding& add = encoding_of(Opcode::kAdd, program_.nodes[node].result);
   const Parts values = as_lanes(node);
   for (size_t i = 0; i < values.size(); ++i) {
@@ -220,20 +239,20 @@ void Registers::add_to_ring(size_t port, size_t node) {
   }
 }
 
-std::vector<Pick> Registers::narrowed(size_t node, size_t bytes) {
+std::vector<Pick> Operands::narrowed(size_t node, size_t bytes) {
   const auto saturation = find_saturation(program_.nodes, node, bytes);
   return saturation ? saturate(lap_, as_lanes(saturation->node), saturation->element)
                     : compress(lap_, as_lanes(node), bytes);
 }
 
-void Registers::store_outputs() {
+void Operands::store_outputs() {
   for (const auto& [port, nodes] : ports_.outputs) {
-    const auto [kind, number, item_bytes] = ports_.ports[port];
+    const auto [kind, is_bits, number, item_bytes] = ports_.ports[port];
     if (kind == Port::kRing) {
       add_to_ring(port, nodes[0]);
       continue;
     }
-    if (item_bytes == 0) {
+    if (is_bits) {
       const Parts parts = get(nodes[0], lap_.full());
       for (size_t i = 0; i < parts.size(); ++i) {
         if (lap_.has_masks()) store(start_of(port).plus(2 * i), parts[i], 2, false);

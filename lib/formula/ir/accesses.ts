@@ -1,0 +1,36 @@
+// Numbers the accesses that a finished program still loads through.
+
+import { ElementType } from '../../host/enums';
+import type { Way } from '../interior/accesses';
+import { constantOf, sumOf } from '../interior/wholes';
+import type { Access } from '../nest';
+import type { Form } from './form';
+
+const { int16, uint16, int64, float64, int32, float32 } = ElementType;
+const WIDTHS: Record<number, number> = { [int16]: 2, [uint16]: 2, [int32]: 4, [float32]: 4, [int64]: 8, [float64]: 8 };
+
+/** The form's loads name `ways`, at offsets of either sign. Each access starts at the first item that is loaded. */
+export function withAccesses(form: Form, ways: readonly Way[]): [Form, Access[]] {
+  const spans = new Map<number, { number: number; first: number; end: number }>();
+  for (const { name, args } of form.instructions) {
+    if (name !== 'loadAccess') continue;
+    const [way, offset, element] = args;
+    const { itemBytes } = ways[way];
+    const first = itemBytes === 0 ? offset : Math.floor(offset / itemBytes) * itemBytes;
+    const end = first + (itemBytes || (WIDTHS[element] ?? 1));
+    const span = spans.get(way) ?? { number: spans.size, first, end };
+    spans.set(way, { number: span.number, first: Math.min(span.first, first), end: Math.max(span.end, end) });
+  }
+  const instructions = form.instructions.map((instruction) => {
+    const [way, offset, element] = instruction.args;
+    const span = instruction.name === 'loadAccess' && spans.get(way);
+    return span ? { ...instruction, args: [span.number, offset - span.first, element] } : instruction;
+  });
+  const used = Array.from(spans, ([way, { first, end }]) => ({
+    ...ways[way],
+    start: sumOf(ways[way].start, constantOf(first)),
+    reach: end - first,
+    counters: ways[way].counters.reduce((set, counter) => set | (1 << counter), 0),
+  }));
+  return [{ ...form, accesses: used, instructions }, used];
+}

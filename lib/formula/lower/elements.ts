@@ -1,0 +1,56 @@
+// From the bytes of an item to the value of one of its elements.
+
+import type { Stored } from '../../elements/stored';
+import type { TypeName } from '../../types';
+import type { Graph, Lane, Node } from '../graph';
+import { bigOf } from './bigints';
+import { ofNumber, type Value } from './values';
+
+/** Loads what starts so many bytes into the item. */
+export type Loader = (lane: Lane, element: TypeName, offset?: number) => Node;
+
+/** An element of under 4 bytes, extended. Among several components, it is cut from the word around it. */
+function loadNarrow(
+  g: Graph,
+  loadOf: Loader,
+  { name, width, kind }: Stored,
+  components: number,
+  component: number,
+): Node {
+  if (components === 1 && name !== 'int24')
+    return loadOf('int32', kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
+  const [itemBytes, offset] = [width * components, width * component];
+  const start = Math.max(0, Math.min(offset - (offset % 4), itemBytes - 4));
+  const word = itemBytes < 4 ? loadOf('int32', itemBytes === 2 ? 'uint16' : 'int24') : loadOf('int32', 'int32', start);
+  const [bits, below] = [8 * width, 8 * (offset - start)];
+  if (kind === 'signed') return g.op('shiftRightSigned', g.op('shiftLeft', word, 32 - bits - below), 32 - bits);
+  return g.op('and', g.op('shiftRight', word, below), 2 ** bits - 1);
+}
+
+export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: number, component: number): Value {
+  const { name, width, kind } = type;
+  const lane = kind === 'float' ? (width === 8 ? 'float64' : 'float32') : width === 8 ? 'int64' : 'int32';
+  if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf('float32', name)));
+  const bits = width < 4 ? loadNarrow(g, loadOf, type, components, component) : loadOf(lane, lane, width * component);
+  switch (name) {
+    case 'float64':
+      return ofNumber(bits);
+    case 'float32':
+      return ofNumber(g.op('toFloat64', bits));
+    case 'float16':
+      return ofNumber(g.op('toFloat64', g.op('fromFloat16', bits)));
+    case 'bfloat16':
+      return ofNumber(g.op('toFloat64', g.cast('float32', g.op('shiftLeft', bits, 16))));
+    case 'int64':
+    case 'uint64':
+      return { kind: 'bigint', big: bigOf(g, bits, name), types: [name] };
+    case 'uint32':
+      return {
+        kind: 'number',
+        number: g.op('unsignedToFloat64', bits),
+        big: bigOf(g, g.op('and', g.op('toInt64', bits), 0xffffffff), 'int64'),
+      };
+    default:
+      return { kind: 'number', number: g.op('toFloat64', bits), big: bigOf(g, g.op('toInt64', bits), 'int64') };
+  }
+}

@@ -1,0 +1,190 @@
+// The programs for one mix of types. Subscripts and counters are far faster in 32-bit lanes, which needs bounds on the
+// scalars that steer them, and an interior rests on what its call was like. So a call that suits no program gets its own.
+
+import type { Box } from '../formula/box';
+import type { Nested, Variant } from '../formula/compile';
+import type { Formula } from '../formula/formula';
+import { boundOf, firstWordOf, type Input, isShape, isTable, type Ranges, wordsIn } from '../formula/inputs';
+import { axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
+import { settings } from '../host/settings';
+import { BoundArgument } from './bound';
+import { type Footprint, footprintsOf } from './footprints';
+import { steeringWords } from './steering';
+
+const MAX_PROGRAMS = 8;
+/** A compilation takes about as long as so many items do, and so does a call by itself as the next. */
+const [COMPILATION_ITEMS, CALL_ITEMS] = [2 ** 24, 2 ** 10];
+/** So many are free. Then calls that suit no program run a general one, until that has cost as much as another. */
+const FREE_COMPILATIONS = 12;
+
+type Range = Ranges[number];
+
+const holds = (range: Range, value: number): boolean =>
+  range !== undefined && boundOf(value) !== undefined && value >= range[0] && value <= range[1];
+
+/** A much wider range than a value needs may have cost the program its narrow lanes. */
+const isLoose = ([, max]: NonNullable<Range>, value: number): boolean =>
+  max > Math.max(2 ** 14, 2 ** 12 * Math.abs(value));
+
+const suits = (range: Range, value: number): boolean =>
+  range ? holds(range, value) && !isLoose(range, value) : boundOf(value) === undefined;
+
+/** The least range that holds both, or none if the value is not whole. */
+function widened([min, max]: NonNullable<Range>, value: number): Range {
+  const own = boundOf(value);
+  const bound = Math.max(max, own ?? 0);
+  return own === undefined ? undefined : [min < 0 || value < 0 ? -bound : Math.min(min, value), bound];
+}
+
+const EMPTY: NonNullable<Range> = [1, 0];
+
+interface Entry<P> {
+  readonly ranges: Ranges;
+  readonly program: P;
+  /** The program for its edges. */
+  checked?: P;
+}
+
+export class Variants<P extends Nested> {
+  /** Two views of the words of a call's scalars, which all programs share. */
+  readonly numbers: Float64Array;
+  readonly #bigints: BigInt64Array;
+  readonly #scalars: number;
+  readonly #steering: readonly number[];
+  /** The words that the choice depends on, and what they were when it was made. */
+  readonly #watched: readonly number[];
+  readonly #seen: Float64Array;
+  /** The last to be used comes first. */
+  readonly #entries: Entry<P>[] = [];
+  #general: Entry<P> | undefined;
+  #chosen: Entry<P> | undefined;
+  #credit = FREE_COMPILATIONS * COMPILATION_ITEMS;
+
+  /** The interior of the last call, if it has edges. */
+  box: Box | undefined;
+  /** By table, the only part of it that the last call's program needs, where that is worth knowing. */
+  footprints: readonly (Footprint | undefined)[] = [];
+
+  /** Only a caller that `stores` runs edges, and trims tables to their footprints. */
+  constructor(
+    formula: Formula,
+    inputs: readonly Input[],
+    readonly compile: (variant: Variant) => P,
+    readonly stores = false,
+  ) {
+    const hasShape = inputs.some(isShape);
+    const lengths = inputs.flatMap((input, i) => (hasShape && isTable(input) ? firstWordOf(inputs, i) : []));
+    this.#scalars = wordsIn(inputs);
+    this.#steering = steeringWords(formula, inputs);
+    this.#watched = [...this.#steering, ...lengths];
+    this.#seen = new Float64Array(this.#watched.length);
+    this.numbers = new Float64Array(new ArrayBuffer(8 * (this.#scalars + (hasShape ? MAX_NEST_WORDS : 0))));
+    this.#bigints = new BigInt64Array(this.numbers.buffer);
+  }
+
+  /** The program for these values, with its scalars set. */
+  programFor(values: readonly unknown[]): P {
+    const [numbers, bigints] = [this.numbers, this.#bigints];
+    for (let i = 0, word = 0; i < values.length; i++) {
+      const scalar = values[i];
+      if (typeof scalar === 'number') {
+        numbers[word++] = scalar;
+      } else if (typeof scalar === 'boolean') {
+        bigints[word++] = scalar ? -1n : 0n;
+      } else if (typeof scalar === 'bigint') {
+        bigints[word++] = scalar;
+        bigints[word++] = scalar < 0n ? -1n : 0n;
+      } else if (scalar instanceof BoundArgument) {
+        for (const number of scalar.words) numbers[word++] = number;
+      }
+    }
+    return this.program();
+  }
+
+  /** The program for the scalars that are in `numbers`. */
+  program(): P {
+    const [watched, seen] = [this.#watched, this.#seen];
+    let isSame = this.#chosen !== undefined && this.#chosen !== this.#general;
+    for (let i = 0; i < watched.length; i++) {
+      isSame &&= Object.is(seen[i], this.numbers[watched[i]]);
+      seen[i] = this.numbers[watched[i]];
+    }
+    if (isSame) return (this.#chosen as Entry<P>).program;
+    // The compiler may throw.
+    this.#chosen = undefined;
+    this.#chosen = this.#choose();
+    return this.#chosen.program;
+  }
+
+  /** The program for the edges of the last call. It assumes nothing, and takes a column of indices for each axis. */
+  checked(): P {
+    const chosen = this.#chosen as Entry<P>;
+    chosen.checked ??= this.#compiled(chosen.ranges, 'listed').program;
+    return chosen.checked;
+  }
+
+  #compiled(ranges: Ranges, indices?: Variant['indices']): Entry<P> {
+    const variant = { numbers: this.numbers, steering: this.#steering, ranges, mayHaveEdges: this.stores, indices };
+    return { ranges, program: this.compile(variant) };
+  }
+
+  /** Writes the words of the call's nest. False if the program was compiled for another kind of call. */
+  #place(nest: Nest | undefined): boolean {
+    const box = nest && interiorOf(nest, this.numbers);
+    const axes = box && axesOf(nest, box);
+    if (!axes) return !nest;
+    this.box = box.items < box.count ? box : undefined;
+    // Only WebAssembly pays for the rest of a table, which it has to copy.
+    this.footprints = this.stores && settings.tier === 'wasm' ? footprintsOf(nest, box) : [];
+    writeNest(this.numbers, this.#scalars, nest, box, axes, this.footprints);
+    return true;
+  }
+
+  #rangesFrom(rangeOf: (word: number, value: number) => Range): Ranges {
+    const ranges: Range[] = [];
+    for (const word of this.#steering) {
+      const range = rangeOf(word, this.numbers[word]);
+      ranges[word] = range && widened(range, this.numbers[word]);
+    }
+    return ranges;
+  }
+
+  #choose(): Entry<P> {
+    const [entries, steering, { numbers }] = [this.#entries, this.#steering, this];
+    const at = entries.findIndex(
+      ({ ranges, program }) =>
+        steering.every((word) => suits(ranges[word], numbers[word])) && this.#place(program.nest),
+    );
+    if (at > 0) entries.unshift(...entries.splice(at, 1));
+    if (at >= 0) return entries[0];
+    if (this.#credit < COMPILATION_ITEMS) return this.#chooseGeneral();
+
+    // The last program's ranges are kept where they do no harm, so that calls which take turns soon share one.
+    const entry = this.#compiled(
+      this.#rangesFrom((word, value) => {
+        const last = entries[0]?.ranges[word];
+        return last && !isLoose(last, value) ? last : EMPTY;
+      }),
+    );
+    this.#credit -= COMPILATION_ITEMS;
+    entries.length = Math.min(entries.unshift(entry), MAX_PROGRAMS);
+    this.#place(entry.program.nest);
+    return entry;
+  }
+
+  #chooseGeneral(): Entry<P> {
+    const old = this.#general;
+    const isHeld = this.#steering.every((word) => !old?.ranges[word] || holds(old.ranges[word], this.numbers[word]));
+    if (!old || !isHeld || !this.#place(old.program.nest)) {
+      const isFlat = old?.program.nest?.isFlat;
+      this.#general = this.#compiled(
+        this.#rangesFrom((word) => (old ? old.ranges[word] : EMPTY)),
+        isFlat ? 'flat' : 'rows',
+      );
+      this.#place(this.#general.program.nest);
+    }
+    const { nest } = (this.#general as Entry<P>).program;
+    this.#credit += CALL_ITEMS + (nest ? this.numbers[nest.firstWord + nest.axes] : 0);
+    return this.#general as Entry<P>;
+  }
+}
