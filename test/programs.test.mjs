@@ -106,7 +106,7 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
   );
 
   test.each(['int8', 'uint8', 'int16', 'uint16', 'int32', 'float32', 'float64', 'int64'])(
-    'a near read of %s is right at any slope, and stays within its table',
+    'a close read of %s is right at any slope, and stays within its table',
     (name) => {
       const random = new Random(24);
       const type = { float32: 'f32', float64: 'f64', int64: 'i64' }[name] ?? 'i32';

@@ -32,7 +32,7 @@ test.each([
   ['the scalar must exist', (op) => op('scalar', 'f64', 0)],
   ['the table must exist', (op) => op('table', 'i32', 1)],
   ['the stride must be short', (op) => op('readRun', 'f64', op('table', 'i32', 0), op.i32(0), 1, float64, 0, 9)],
-  ['a read is near or not', (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), int32, 0, 2)],
+  ['a read is close or not', (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), int32, 0, 2)],
   ['only a float may be NaN', (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), int32, 1)],
   [
     'a table must have a class of its own',

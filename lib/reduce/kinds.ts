@@ -1,7 +1,7 @@
 // The kinds of reduction. All other code asks this table, and never a kind's name.
 
 import type { Stored } from '../elements/stored';
-import type { EndingName } from '../formula/graph';
+import type { EndingName } from '../formula/graph/node';
 import type { Scalar } from '../types';
 
 export interface Kind {

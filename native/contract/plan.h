@@ -150,8 +150,7 @@ struct Plan {
   size_t outputs;
   List<uint32_t> item_bytes;  // By column. Zero for bits.
   size_t scalars;
-  size_t own_tables;  // The call's tables count after these.
-  size_t tables;
+  size_t tables;  // The call's. The program's own count after these.
   const uint8_t* table_bytes;
   size_t max_turns;
   size_t axes;

@@ -103,11 +103,11 @@ struct Interpreter {
 
   void write_table(uint8_t* slot, size_t number) const {
     TableValue table{};
-    if (number < plan.own_tables) {
-      table.data = plan.table_bytes + number * kLookUpBytes;
+    if (number >= plan.tables) {
+      table.data = plan.table_bytes + (number - plan.tables) * kLookUpBytes;
       table.byte_length = kLookUpBytes;
     } else {
-      const Whole whole = extras.tables[number - plan.own_tables];
+      const Whole whole = extras.tables[number];
       table.data = whole.data;
       table.byte_length = whole.byte_length;
     }

@@ -80,7 +80,6 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.outputs = program.outputs;
   plan_.item_bytes = list_of(program.item_bytes);
   plan_.scalars = program.scalars;
-  plan_.own_tables = program.own_tables();
   plan_.tables = program.tables;
   plan_.table_bytes = reinterpret_cast<const uint8_t*>(program.table_words.data());
   plan_.max_turns = program.max_turns;

@@ -153,7 +153,7 @@ class Verifier {
     if (!converts) check_element(node, numbers[0], 0, 8);
     require(numbers[0] <= static_cast<size_t>(ElementType::kFloat64), "a table must have a class of its own");
     require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
-    require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is near or not");
+    require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is close or not");
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
   }
 

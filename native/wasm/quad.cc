@@ -32,7 +32,7 @@ bool Quad::has_instructions_for(const Node& node) const {
     case kShiftRightSigned:
       return node.type == LaneType::kI32 ? operand(1).is_uniform : operand(1).opcode == kConstant;
     // Only a program's own table is sure to have 256 entries.
-    case kLookUp: return operand(0).arguments[0] < program_.own_tables();
+    case kLookUp: return operand(0).arguments[0] >= program_.tables;
     default: return node.row().role != Role::kPure || opcodes_of(node.opcode)[node.type] != Simd{};
   }
 }

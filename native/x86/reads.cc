@@ -20,9 +20,9 @@ class Reader {
         element_(static_cast<ElementType>(node.numbers()[0])),
         width_(width_of(element_)),
         stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0),
-        is_near_(node.opcode == Opcode::kRead && node.numbers()[2] != 0 && !node.is_shared),
+        is_close_(node.opcode == Opcode::kRead && node.numbers()[2] != 0 && !node.is_shared),
         // Only whole vectors are permuted.
-        lanes_((stride_ > 1 || is_near_) && width_ <= 4 ? lap.full() : lanes) {}
+        lanes_((stride_ > 1 || is_close_) && width_ <= 4 ? lap.full() : lanes) {}
 
   size_t lanes() const { return lanes_; }
 
@@ -195,7 +195,7 @@ class Reader {
 
   // Indices that lie within two vectors of the table permute those, which is far faster than a gather. That
   // window starts at the first index, or at the last if they descend.
-  Id read_near(size_t part) {
+  Id read_close(size_t part) {
     using enum Opcode;
     // A permute from memory would read a whole vector, where the column may have only half of one.
     const Id indices = in_own_register(operands_.get(node_.arguments[1], lanes_)[part], 4 * lanes_);
@@ -229,9 +229,9 @@ class Reader {
   }
 
   Parts read_each() {
-    lap_.has_near_reads |= is_near_;
+    lap_.has_close_reads |= is_close_;
     Parts parts;
-    for (size_t i = 0; i < lap_.items / lanes_; ++i) parts.push_back(is_near_ ? read_near(i) : gather(i));
+    for (size_t i = 0; i < lap_.items / lanes_; ++i) parts.push_back(is_close_ ? read_close(i) : gather(i));
     return parts;
   }
 
@@ -242,7 +242,7 @@ class Reader {
   ElementType element_;
   size_t width_;
   size_t stride_;  // Zero for a Read.
-  bool is_near_;
+  bool is_close_;
   size_t lanes_;
   bool is_rare_ = false;
 };

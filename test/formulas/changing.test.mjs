@@ -1,13 +1,12 @@
 // Random formulas whose outside values change between calls, in kind and in shape too. V8 is the oracle.
 
-import { createRequire } from 'node:module';
 import { vectorize } from 'lanewise';
 import { expect, test, vi } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
+import { addon } from '../support/addon.mjs';
 import { Random } from '../support/random.mjs';
 import { Memory } from '../sweep/memory.mjs';
 
-const compiler = createRequire(import.meta.url)('../../dist/formula/compile.js');
 const FUNCTIONS = [(a) => a * a, (a) => a - 1, (a, b = 4) => a + b, Math.abs, Math.floor];
 
 /** What each key of the outside object may become. */
@@ -78,7 +77,7 @@ onEveryTier(() => {
 });
 
 test('functions of one text share a program, and a kernel keeps those that it goes back to', () => {
-  const spy = vi.spyOn(compiler, 'compile');
+  const spy = vi.spyOn(addon, 'prepare');
   let curve;
   const [kernel, x] = [vectorize((v) => curve(v), { uses: () => [curve] }), Float64Array.of(3)];
   for (let call = 0; call < 50; call++) {

@@ -96,7 +96,7 @@ test('formulas at the limits work', () => {
 
 test('no text is evaluated, and the parser is loaded on first use', () => {
   const script = `const { vectorize } = require('lanewise');
-    const parts = () => Object.keys(require.cache).filter((file) => /acorn|simplify/.test(file)).length;
+    const parts = () => Object.keys(require.cache).filter((file) => /acorn|formula.compile/.test(file)).length;
     console.log(parts(), vectorize('(x) => x + 1')(Int8Array.of(1))[0], parts())`;
   expect(node(['--disallow-code-generation-from-strings', '-e', script]).stdout).toBe('0 2 2');
 });

@@ -1,15 +1,13 @@
 // Loops, tables and `indexed`. V8 running the same function is the oracle, and the sweep has the random formulas.
 
-import { createRequire } from 'node:module';
 import { configure, indexed, vectorize } from 'lanewise';
 import { expect, test, vi } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
+import { addon } from '../support/addon.mjs';
 import { rangeError, thrownBy, typeError } from '../support/expect.mjs';
-import { randomLoop } from '../support/looping.mjs';
 import { Random } from '../support/random.mjs';
 import { cornerArray } from '../support/storing.mjs';
 
-const compiler = createRequire(import.meta.url)('../../dist/formula/compile.js');
 const fill = (Class, length, at) => Class.from({ length }, (_, i) => at(i));
 const looped = (formula, count, ...args) => fill(Float64Array, count, (i) => formula(i, ...args));
 
@@ -158,7 +156,7 @@ test('an out that overlaps a table gets what a copy of the table would give', ()
 });
 
 test('a kernel keeps a few programs, however many values its scalars take', () => {
-  const spy = vi.spyOn(compiler, 'compile');
+  const spy = vi.spyOn(addon, 'prepare');
   const formula = (i, t, a, b) => t[a * i + b];
   const [kernel, random, table] = [indexed(formula), new Random(8), fill(Float32Array, 500, (i) => i)];
   const scalar = () => random.pick([random.between(-9, 99), random.between(0, 9) / 2, random.word(), 2 ** 45, -0, NaN]);
@@ -170,52 +168,25 @@ test('a kernel keeps a few programs, however many values its scalars take', () =
   spy.mockRestore();
 });
 
-test('a stencil keeps to 32-bit lanes, and loads its neighbours', () => {
-  const blur = indexed(
-    ([y, x], z, w) => {
-      let total = 0;
-      for (let dx = -1; dx <= 1; dx++) total += z[4 * (y * w + Math.min(Math.max(x + dx, 0), w - 1))];
-      return total;
-    },
-    { type: 'float32' },
-  );
-  const lines = blur.explain([100, 200], new Uint8Array(80_000), 200).split('\n');
-  expect(lines.filter((line) => / read/.test(line))).toEqual(
-    Array(3).fill(expect.stringMatching(/f32 = readRun .*stride 4$/)),
-  );
-});
-
 test.each([
   ['Math.floor(y * scale) * w + Math.floor(x * scale)', true],
   ['4 * ((y >> 1) * w + (x >> 1))', true],
   ['y * w + (w - 1 - x)', true],
   ['x * w + y', false],
   ['Math.floor(x * scale) * w', false],
-])('a read at %s is near: %s', (index, isNear) => {
+])('a read at %s is close: %s', (index, isClose) => {
   const kernel = indexed(`([y, x], z, w, scale) => z[${index}]`);
   expect(
     kernel
       .explain([100, 200], new Float32Array(9), 200, 0.7)
       .match(/= read .*/)[0]
-      .endsWith('near'),
-  ).toBe(isNear);
+      .endsWith('close'),
+  ).toBe(isClose);
 });
 
 test('remainders of whole entries, and by powers of two, need no long division', () => {
   const program = indexed((i, t, x) => (t[i] % 10) + (x[i] % 1)).explain(9, new Int32Array(9), new Float64Array(9));
   expect(program.match(/= (floor|remainder)/g)).toEqual(['= floor', '= floor']);
-});
-
-test('random loops have the bits of the plain program', () => {
-  const { compile } = compiler;
-  const spy = vi
-    .spyOn(compiler, 'compile')
-    .mockImplementation((job, ...rest) => compile({ ...job, isPlain: true }, ...rest));
-  for (let seed = 0; seed < 150; seed++) {
-    const { text, args, values } = randomLoop(new Random(seed));
-    expect([...indexed(text, { type: 'float64' })(...args)], text).toEqual(values.flat());
-  }
-  spy.mockRestore();
 });
 
 test('deep loops and long chains of assignments compile', () => {

@@ -3,14 +3,14 @@
 import { createRequire } from 'node:module';
 import { vectorize } from 'lanewise';
 import { expect, test, vi } from 'vitest';
+import { addon } from '../support/addon.mjs';
 import { randomFormula } from '../support/formulas.mjs';
 import { Random } from '../support/random.mjs';
-import { CLASSES, cornerArray, randomStoreOptions, withOneNaN } from '../support/storing.mjs';
+import { CLASSES, cornerArray, randomStoreOptions, stored, withOneNaN } from '../support/storing.mjs';
+import { sameBytes } from '../sweep/memory.mjs';
 
 const require = createRequire(import.meta.url);
-const compiler = require('../../dist/formula/compile.js');
 const { parseFormula } = require('../../dist/formula/parse/index.js');
-const { compile } = compiler;
 
 /** Whether a value that follows from a load has 64 bits. The others are computed once for a call. */
 function hasWideLanes(text) {
@@ -22,12 +22,9 @@ function hasWideLanes(text) {
 }
 
 /** What a kernel gives, and the width of its program's lanes. */
-function run(text, options, args, isPlain) {
-  const spy = vi.spyOn(compiler, 'compile').mockImplementation((job, ...rest) => compile({ ...job, isPlain }, ...rest));
-  const result = vectorize(text, options)(...args);
-  const laneBytes = hasWideLanes(spy.mock.results[0].value.text()) ? 8 : 4;
-  spy.mockRestore();
-  return { laneBytes, bits: withOneNaN(result, options.type) };
+function run(text, options, args) {
+  const kernel = vectorize(text, options);
+  return { laneBytes: hasWideLanes(kernel.explain(...args)) ? 8 : 4, bits: withOneNaN(kernel(...args), options.type) };
 }
 
 test('parsing turns variables and branches into choices, and drops what is unused', () => {
@@ -64,35 +61,33 @@ test.each([
   ['(a, b) => a * 255', 'float32', 'uint8clamped', 4],
   ['(a, b) => a * b', 'float32', 'uint8clamped', 4],
   ['(a, b) => a', 'float32', 'bfloat16', 4],
-])('%s of %s to %s has lanes of %i bytes, and the bits of the plain program', (text, from, type, laneBytes) => {
+])('%s of %s to %s has lanes of %i bytes, and the bits that V8 gives', (text, from, type, laneBytes) => {
   const random = new Random(4);
-  const args = [0, 1].map(() => cornerArray(random, CLASSES[from], 5000));
-  expect(run(text, { type }, args, false)).toEqual({ laneBytes, bits: run(text, { type }, args, true).bits });
+  const [formula, args] = [
+    new Function(`return ${text}`)(),
+    [0, 1].map(() => cornerArray(random, CLASSES[from], 5000)),
+  ];
+  const values = Array.from(args[0], (a, i) => [formula(a, args[1][i])].flat().map(Number));
+  expect(run(text, { type }, args)).toEqual({ laneBytes, bits: withOneNaN(stored(values.flat(), type, {}), type) });
 });
 
-test('random formulas have the bits of the plain program', () => {
+test('many random formulas get narrow lanes, and keep the bits that V8 gives', () => {
   const random = new Random(6);
   let narrowed = 0;
   for (let round = 0; round < 1500; round++) {
     const Class = random.pick([Uint8Array, Int8Array, Int16Array, Uint16Array, Int32Array, Float32Array]);
-    const { text, options, args } = randomFormula(random, Class, 150, 'numbers', 1);
+    const { text, options, args, values } = randomFormula(random, Class, 150, 'numbers', 1);
     const type = random.pick(['float32', 'float32', 'int32', 'uint8', 'float16', 'float64']);
     Object.assign(options, { type }, randomStoreOptions(random, type));
-    const [fast, plain] = [false, true].map((isPlain) => run(text, options, args, isPlain));
-    expect(Buffer.from(fast.bits.buffer).equals(Buffer.from(plain.bits.buffer)), text).toBe(true);
-    narrowed += fast.laneBytes < plain.laneBytes;
+    const { laneBytes, bits } = run(text, options, args);
+    expect(sameBytes(bits, withOneNaN(stored(values.flat(), type, options), type)), text).toBe(true);
+    narrowed += laneBytes === 4;
   }
   expect(narrowed).toBeGreaterThan(200);
 });
 
-test('random formulas have approximate functions, powers, and more live values than registers', () => {
-  const random = new Random(7);
-  const texts = random.list(300, () => randomFormula(random, Float32Array, 0, 'numbers', 1).text).join();
-  for (const part of [' ** ', 'Math.tanh', 'Math.atan2', 'const v32 ']) expect(texts).toContain(part);
-});
-
 test("a kernel compiles once for each mix of types, whatever its scalars' values", () => {
-  const spy = vi.spyOn(compiler, 'compile');
+  const spy = vi.spyOn(addon, 'prepare');
   const kernel = vectorize((x, k) => (x > k ? 1 : 0));
   const firsts = [0, 0.5, NaN, -1, -1n, 2n ** 63n].flatMap((k) => [
     kernel(Int8Array.of(0), k)[0],

@@ -5,8 +5,8 @@ import lanewise from 'lanewise';
 import { addon } from './addon.mjs';
 
 const require = createRequire(import.meta.url);
-export const { encode } = require('../../dist/formula/ir/form.js');
-export const { print } = require('../../dist/formula/ir/print.js');
+export const { encode } = require('../../dist/formula/form.js');
+export const { print } = require('../../dist/formula/print.js');
 export const { ElementType } = require('../../dist/host/enums.js');
 
 /** Every way that this machine has of running a program. */

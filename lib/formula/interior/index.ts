@@ -112,7 +112,7 @@ export class Interior {
       if (term.kind !== 'operation' || this.#shared.has(term)) continue;
       if (term.operator === 'loop') this.#count(term, agains.get(term) as Operation);
       else if (term.operator === 'read') this.#read(term);
-      else if (!this.#wholeOf(term) && term.operator !== '?:') this.#truthOf(term);
+      else if (this.#isOfIndices(term) && !this.#wholeOf(term) && term.operator !== '?:') this.#truthOf(term);
     }
   }
 
@@ -144,7 +144,14 @@ export class Interior {
         : operator === 'exit'
           ? depthOf((args[0] as Operation).args[0]) - 1
           : args.reduce((deepest, arg) => Math.max(deepest, depthOf(arg)), 0);
-    this.#depths.set(term, depth);
+    if (depth > 0) this.#depths.set(term, depth);
+  }
+
+  /** Whether some operand is linear or settled. Most terms are of the items' data, and need no further look. */
+  #isOfIndices({ operator, args }: Operation): boolean {
+    const isKnown = (arg: Term): boolean =>
+      arg.kind === 'operation' ? this.#wholes.get(arg) !== undefined || this.truths.has(arg) : arg.kind === 'input';
+    return operator === 'carry' || args.some(isKnown);
   }
 
   #assume(condition: Condition): boolean {

@@ -1,25 +1,33 @@
 // JavaScript's operators on numbers, in lanes of doubles.
 
-import type { Graph, Node, Op } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
+import type { Op } from '../graph/operations';
 
 type Rule = (g: Graph, ...args: Node[]) => Node;
 
 const as =
   (op: Op): Rule =>
   (g, ...args) =>
-    g.op(op, ...args);
+    g.make(op, 'f64', args);
+/** The result of one operator on bits is often the operand of the next. */
+const int32Of = (g: Graph, number: Node): Node =>
+  number.op === 'toFloat64' && number.args[0].type === 'i32' ? number.args[0] : g.op('toInt32', number);
 const onInt32 =
   (op: Op): Rule =>
   (g, ...args) =>
-    g.op('toFloat64', g.op(op, ...args.map((arg) => g.op('toInt32', arg))));
+    g.op('toFloat64', g.op(op, ...args.map((arg) => int32Of(g, arg))));
 const shift =
   (op: Op, toNumber: Op): Rule =>
   (g, a, b) =>
-    g.op(toNumber, g.op(op, g.op('toInt32', a), g.op('and', g.op('toInt32', b), 31)));
+    g.op(
+      toNumber,
+      g.op(op, int32Of(g, a), b.op === 'constant' ? Number(b.value) & 31 : g.op('and', int32Of(g, b), 31)),
+    );
 const extreme =
   (op: Op, ofNone: number): Rule =>
   (g, ...args) =>
-    args.length > 0 ? args.reduce((a, b) => g.op(op, a, b)) : g.constant('float64', ofNone);
+    args.length > 0 ? args.reduce((a, b) => g.op(op, a, b)) : g.constant('f64', ofNone);
 
 export const ARITHMETIC: Record<string, Rule | undefined> = {
   '+': as('add'),
@@ -35,7 +43,7 @@ export const ARITHMETIC: Record<string, Rule | undefined> = {
   '>>>': shift('shiftRight', 'unsignedToFloat64'),
   'unary -': as('negate'),
   'unary +': (_, a) => a,
-  'unary ~': (g, a) => g.op('toFloat64', g.not(g.op('toInt32', a))),
+  'unary ~': (g, a) => g.op('toFloat64', g.not(int32Of(g, a))),
   Number: (_, a) => a,
   'Math.abs': as('abs'),
   'Math.min': extreme('minimum', Infinity),
@@ -55,11 +63,17 @@ export const ARITHMETIC: Record<string, Rule | undefined> = {
   },
 };
 
+const isNotANumber: Rule = (g, a) => g.not(g.op('equal', a, a));
 const isFiniteNumber: Rule = (g, a) => g.op('less', g.op('abs', a), Infinity);
 
-/** Each gives a mask. */
-export const TESTS: Record<string, Rule | undefined> = {
-  isNaN: (g, a) => g.not(g.op('equal', a, a)),
-  isFinite: isFiniteNumber,
-  isInteger: (g, a) => g.op('and', isFiniteNumber(g, a), g.op('equal', g.op('trunc', a), a)),
+/** Each gives a mask. A strict one is false of anything but a number. */
+export const TESTS: Record<string, { readonly holds: Rule; readonly isStrict?: boolean } | undefined> = {
+  isNaN: { holds: isNotANumber },
+  isFinite: { holds: isFiniteNumber },
+  'Number.isNaN': { holds: isNotANumber, isStrict: true },
+  'Number.isFinite': { holds: isFiniteNumber, isStrict: true },
+  'Number.isInteger': {
+    holds: (g, a) => g.op('and', isFiniteNumber(g, a), g.op('equal', g.op('trunc', a), a)),
+    isStrict: true,
+  },
 };

@@ -1,6 +1,7 @@
 // 64-bit integers of either sign. With a 65th bit for the sign, one set of rules serves any mix of them.
 
-import type { Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 
 export interface Big {
   /** The value modulo 2 ** 64. */
@@ -15,11 +16,12 @@ const TOP_BIT = 1n << 63n;
 export const fitsBig = (value: bigint): boolean => value >= -TOP_BIT && value < 2n * TOP_BIT;
 
 export function bigOf(g: Graph, low: Node, type: 'int64' | 'uint64'): Big {
-  return { low, type, isNegative: type === 'int64' ? g.op('less', low, 0) : g.constant('int64', 0) };
+  const isKnown = type === 'uint64' || low.op === 'constant';
+  return { low, type, isNegative: isKnown ? g.truth(type === 'int64' && low.value < 0) : g.op('less', low, 0) };
 }
 
 export function bigConstant(g: Graph, value: bigint): Big {
-  return bigOf(g, g.constant('int64', value), value < TOP_BIT ? 'int64' : 'uint64');
+  return bigOf(g, g.constant('i64', value), value < TOP_BIT ? 'int64' : 'uint64');
 }
 
 export function chooseBig(g: Graph, mask: Node, a: Big, b: Big): Big {
@@ -37,7 +39,7 @@ export function isBigLess(g: Graph, a: Big, b: Big): Node {
 
 export function isBigEqual(g: Graph, a: Big, b: Big): Node {
   const sameBits = g.op('equal', a.low, b.low);
-  return a.type && a.type === b.type ? sameBits : g.op('and', sameBits, g.op('equal', a.isNegative, b.isNegative));
+  return a.type && a.type === b.type ? sameBits : g.op('and', sameBits, g.not(g.op('xor', a.isNegative, b.isNegative)));
 }
 
 /** The nearest double. */

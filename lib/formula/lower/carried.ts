@@ -1,6 +1,7 @@
 // Values that cross the end of a loop's turn, each as a few lanes.
 
-import type { Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 import { bigOf } from './bigints';
 import { bigIn, isUndefined, missingIn, numberOf, tagOf, truthOf, type Value } from './values';
 
@@ -8,17 +9,16 @@ import { bigIn, isUndefined, missingIn, numberOf, tagOf, truthOf, type Value } f
 type Part = (value: Value) => Node;
 
 /** A value like `model`, with `nodeFor` in the place of each of its nodes. */
-export function rebuilt(g: Graph, model: Value, nodeFor: (part: Part, isMask: boolean) => Node): Value {
+export function rebuilt(g: Graph, model: Value, nodeFor: (part: Part) => Node): Value {
   if (isUndefined(model)) return model;
-  const mask = (part: Part): Node => nodeFor(part, true);
-  if (model.kind === 'boolean') return { kind: 'boolean', truth: mask((value) => truthOf(g, value)) };
+  if (model.kind === 'boolean') return { kind: 'boolean', truth: nodeFor((value) => truthOf(g, value)) };
   const common = {
-    tag: model.tag && nodeFor((value) => tagOf(g, value), false),
-    missing: model.missing && mask((value) => missingIn(g, value)),
+    tag: model.tag && nodeFor((value) => tagOf(g, value)),
+    missing: model.missing && nodeFor((value) => missingIn(g, value)),
   };
-  if (model.kind === 'mixed') return { ...common, kind: 'mixed', truth: mask((value) => truthOf(g, value)) };
+  if (model.kind === 'mixed') return { ...common, kind: 'mixed', truth: nodeFor((value) => truthOf(g, value)) };
   const half = (name: 'low' | 'isNegative'): Node =>
-    nodeFor((value) => bigIn(g, value)?.[name] ?? g.constant('int64', 0), name !== 'low');
+    nodeFor((value) => bigIn(g, value)?.[name] ?? g.constant(name === 'low' ? 'i64' : 'm64', 0));
   const big =
     model.big &&
     (model.big.type ? bigOf(g, half('low'), model.big.type) : { low: half('low'), isNegative: half('isNegative') });
@@ -28,9 +28,9 @@ export function rebuilt(g: Graph, model: Value, nodeFor: (part: Part, isMask: bo
       kind: 'bigint',
       big: big as typeof model.big,
       types: model.types,
-      truth: mask((value) => truthOf(g, value)),
+      truth: nodeFor((value) => truthOf(g, value)),
     };
-  return { ...common, kind: 'number', number: nodeFor((value) => numberOf(g, value), false), big };
+  return { ...common, kind: 'number', number: nodeFor((value) => numberOf(g, value)), big };
 }
 
 /** The same for two values that `rebuilt` gives the same nodes. */

@@ -1,6 +1,8 @@
 // An item's index along an axis.
 
-import type { Facts, Graph, Node } from '../graph';
+import { ElementType } from '../../host/enums';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 
 /**
  * Where a program has its items' indices from. With `rows`, it has the shape's own axes. A `flat` one has a single axis, so
@@ -8,36 +10,46 @@ import type { Facts, Graph, Node } from '../graph';
  */
 export type Indices = 'rows' | 'flat' | 'listed';
 
-const greatestOf = ({ facts }: Node): number => (facts as Facts).max;
+/** `lanes` as a double. They are an int32 or a double, and sure to be a whole number from `min` to `max`. */
+export function wholeNumber(g: Graph, lanes: Node, min: number, max: number): Node {
+  const fits = min >= -(2 ** 31) && max < 2 ** 31;
+  if (lanes.type === 'f64' && !fits) return lanes.within(min, max);
+  return g.op('toFloat64', (lanes.type === 'f64' ? g.op('truncToInt32', lanes) : lanes).within(min, max));
+}
+
+/** A whole number that is the same for all items, and the greatest that it may be. */
+export interface Size {
+  readonly number: Node;
+  readonly most: number;
+}
 
 /** `sizes` has each axis of the program's shape, and then the count of items. `other` is another shape of the same items. */
 export function coordinateOf(
   g: Graph,
   indices: Indices,
-  sizes: readonly Node[],
+  sizes: readonly Size[],
   axis: number,
-  other?: readonly Node[],
+  other?: readonly Size[],
 ): Node {
-  const count = greatestOf(sizes.at(-1) as Node);
+  const count = (sizes.at(-1) as Size).most;
   const fits = indices === 'listed' || count < 2 ** 31;
   const inLane = (number: Node): Node => (fits ? g.op('toInt32', number) : number);
-  const asNumber = (whole: Node, limit: number): Node =>
-    g.within(fits ? g.op('toFloat64', whole) : whole, 0, limit - 1);
+  const asNumber = (index: Node, size: number): Node => wholeNumber(g, index, 0, size - 1);
   const last = indices === 'rows' ? sizes.length - 2 : 0;
   const along = (i: number): Node =>
     indices === 'listed'
-      ? g.numbered('load', 'int32', i, [], { element: 'int32', isIndex: true })
-      : g.numbered('coordinate', fits ? 'int32' : 'float64', i, [], { isShared: i < last });
-  if (indices !== 'flat' && !other) return asNumber(along(axis), greatestOf(sizes[axis]));
+      ? g.input('load', 'i32', [i, 0, ElementType.int32], { isOfData: false })
+      : g.input('coordinate', fits ? 'i32' : 'f64', [i], { isShared: i < last, isOfData: false });
+  if (indices !== 'flat' && !other) return asNumber(along(axis), sizes[axis].most);
 
   let rest = along(0);
-  for (let i = 1; i <= last; i++) rest = g.op('add', g.op('multiply', rest, inLane(sizes[i])), along(i));
+  for (let i = 1; i <= last; i++) rest = g.op('add', g.op('multiply', rest, inLane(sizes[i].number)), along(i));
   const wanted = other ?? sizes;
   for (let i = wanted.length - 2; i > 0; i--) {
-    const outer = inLane(g.op('floor', g.op('divide', asNumber(rest, count), wanted[i])));
-    if (i === axis)
-      return asNumber(g.op('subtract', rest, g.op('multiply', outer, inLane(wanted[i]))), greatestOf(wanted[i]));
+    const { number, most } = wanted[i];
+    const outer = inLane(g.op('floor', g.op('divide', asNumber(rest, count), number)));
+    if (i === axis) return asNumber(g.op('subtract', rest, g.op('multiply', outer, inLane(number))), most);
     rest = outer;
   }
-  return asNumber(rest, greatestOf(wanted[0]));
+  return asNumber(rest, wanted[0].most);
 }

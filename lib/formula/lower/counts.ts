@@ -1,6 +1,7 @@
 // Whether a loop's count is fixed at its entry. Such a loop surely ends, so the limit on turns spares it.
 
-import type { Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 
 /** A value in the first turn, and what each turn adds to it. */
 interface Progression {
@@ -14,33 +15,19 @@ const MAX_CHAIN = 16;
 const MOST_STEPS = 2 ** 50;
 
 class Counter {
-  readonly #varying = new Map<Node, boolean>();
-
   constructor(
     readonly g: Graph,
     readonly loop: Node,
   ) {}
 
-  /** Without recursion, since a chain can be thousands of nodes long. */
-  #varies(root: Node): boolean {
-    const known = this.#varying;
-    const pending = [root];
-    for (let node = pending.at(-1); node; node = pending.at(-1)) {
-      const open = node.id > this.loop.id && !known.has(node) && node.args.find((arg) => !known.has(arg));
-      if (open) pending.push(open);
-      else
-        known.set(
-          pending.pop() as Node,
-          known.get(node) ?? (node === this.loop || node.args.some((arg) => known.get(arg))),
-        );
-    }
-    return known.get(root) as boolean;
+  #varies(node: Node): boolean {
+    return node.depth >= this.loop.nesting;
   }
 
   /** What `value` adds to `carried`, if that is the same in every turn. */
   #stepFrom(carried: Node, value: Node, depth = 0): Node | undefined {
     const { g } = this;
-    if (value === carried) return g.constant('float64', 0);
+    if (value === carried) return g.constant('f64', 0);
     if (depth > MAX_CHAIN || (value.op !== 'add' && value.op !== 'subtract')) return undefined;
     const [a, b] = value.op === 'add' && !this.#varies(value.args[0]) ? value.args.toReversed() : value.args;
     const step = !this.#varies(b) && this.#stepFrom(carried, a, depth + 1);
@@ -50,8 +37,8 @@ class Counter {
   #progressionOf(node: Node, depth = 0): Progression | undefined {
     const { g } = this;
     const { op, args, next } = node;
-    if (node.lane !== 'float64' || depth > MAX_CHAIN) return undefined;
-    if (!this.#varies(node)) return { first: node, step: g.constant('float64', 0) };
+    if (node.type !== 'f64' || depth > MAX_CHAIN) return undefined;
+    if (!this.#varies(node)) return { first: node, step: g.constant('f64', 0) };
     if (op === 'carry') {
       const step = next && args[0] === this.loop && this.#stepFrom(node, next);
       return step ? { first: args[1], step } : undefined;
@@ -95,7 +82,7 @@ class Counter {
     };
     for (const [{ op, args }, holds] of pending) {
       const [a, b] = args;
-      const isBesideTrue = b?.op === 'constant' && b.value === -1n;
+      const isBesideTrue = b?.isAll(-1);
       if (op === 'xor' && isBesideTrue) add(a, !holds);
       else if (op === (holds ? 'and' : 'or') || (op === 'and' && isBesideTrue)) for (const arg of args) add(arg, holds);
       // A number is truthy while its size is above 0.

@@ -2,12 +2,14 @@
 
 import type { Stored } from '../../elements/stored';
 import type { TypeName } from '../../types';
-import type { Graph, Lane, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
+import type { Type } from '../graph/operations';
 import { bigOf } from './bigints';
 import { ofNumber, type Value } from './values';
 
 /** Loads what starts so many bytes into the item. */
-export type Loader = (lane: Lane, element: TypeName, offset?: number) => Node;
+export type Loader = (type: Type, element: TypeName, offset?: number) => Node;
 
 /** An element of under 4 bytes, extended. Among several components, it is cut from the word around it. */
 function loadNarrow(
@@ -18,10 +20,10 @@ function loadNarrow(
   component: number,
 ): Node {
   if (components === 1 && name !== 'int24')
-    return loadOf('int32', kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
+    return loadOf('i32', kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
   const [itemBytes, offset] = [width * components, width * component];
   const start = Math.max(0, Math.min(offset - (offset % 4), itemBytes - 4));
-  const word = itemBytes < 4 ? loadOf('int32', itemBytes === 2 ? 'uint16' : 'int24') : loadOf('int32', 'int32', start);
+  const word = itemBytes < 4 ? loadOf('i32', itemBytes === 2 ? 'uint16' : 'int24') : loadOf('i32', 'int32', start);
   const [bits, below] = [8 * width, 8 * (offset - start)];
   if (kind === 'signed') return g.op('shiftRightSigned', g.op('shiftLeft', word, 32 - bits - below), 32 - bits);
   return g.op('and', g.op('shiftRight', word, below), 2 ** bits - 1);
@@ -29,9 +31,9 @@ function loadNarrow(
 
 export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: number, component: number): Value {
   const { name, width, kind } = type;
-  const lane = kind === 'float' ? (width === 8 ? 'float64' : 'float32') : width === 8 ? 'int64' : 'int32';
-  if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf('float32', name)));
-  const bits = width < 4 ? loadNarrow(g, loadOf, type, components, component) : loadOf(lane, lane, width * component);
+  const lane = kind === 'float' ? (width === 8 ? 'f64' : 'f32') : width === 8 ? 'i64' : 'i32';
+  if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf('f32', name)));
+  const bits = width < 4 ? loadNarrow(g, loadOf, type, components, component) : loadOf(lane, name, width * component);
   switch (name) {
     case 'float64':
       return ofNumber(bits);
@@ -40,7 +42,7 @@ export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: 
     case 'float16':
       return ofNumber(g.op('toFloat64', g.op('fromFloat16', bits)));
     case 'bfloat16':
-      return ofNumber(g.op('toFloat64', g.cast('float32', g.op('shiftLeft', bits, 16))));
+      return ofNumber(g.op('toFloat64', g.as('f32', g.op('shiftLeft', bits, 16))));
     case 'int64':
     case 'uint64':
       return { kind: 'bigint', big: bigOf(g, bits, name), types: [name] };

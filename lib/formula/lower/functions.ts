@@ -1,6 +1,8 @@
 // The functions that are within 4 ULP. Unlike the exact operations, they have other bits in float32.
 
-import type { Graph, Node, Op } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
+import type { Op } from '../graph/operations';
 
 export type Precision = 'float32' | 'float64';
 

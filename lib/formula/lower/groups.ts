@@ -1,7 +1,8 @@
 // From values to the keys and fields that native/kernels/group.h scatters.
 
 import { loopsAmong } from '../formula';
-import type { Effect, Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Effect, Node } from '../graph/node';
 import { isBound } from '../inputs';
 import { type Job, lower } from './index';
 import type { Loads } from './loads';
@@ -27,9 +28,9 @@ export interface Grouped {
 }
 
 function effectsFor(g: Graph, keys: readonly Node[], selected: Node, fields: readonly Node[]): Effect[] {
-  const counted = keys.map((key) => g.op('select', g.op('toInt32', selected), key, -1));
-  const stores: Effect[] = [{ op: 'store', type: 'int32', values: counted, column: 0 }];
-  return fields.length > 0 ? [...stores, { op: 'store', type: 'int64', values: fields, column: 1 }] : stores;
+  const counted = keys.map((key) => g.op('select', selected, key, -1));
+  const stores: Effect[] = [{ op: 'store', width: 4, values: counted, column: 0 }];
+  return fields.length > 0 ? [...stores, { op: 'store', width: 8, values: fields, column: 1 }] : stores;
 }
 
 /** Each of the formula's results is a key. */
@@ -43,7 +44,7 @@ export function count(loads: Loads, job: Job): Grouped {
 function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts }: Reducing): [Node[], Fields[]] {
   const fields: Node[] = [];
   const add = (...nodes: Node[]): number => fields.push(...nodes) - nodes.length;
-  const one = g.constant('float64', 1);
+  const one = g.constant('f64', 1);
   let countOfAll: number | undefined;
   const results = (ending === 'sum' ? values : ofOneClass(g, values)).map((value): Fields => {
     const [content, number] = [contentOf(value), asNumber(g, value)];

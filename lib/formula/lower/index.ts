@@ -1,7 +1,16 @@
 // The second stage: gives each term a type from those of the arguments, and the plainest lanes that hold it.
 
-import { badFormula, type Formula, loopsAmong, nextsOf, type Operation, spotOf, type Term } from '../formula';
-import type { Effect, Node } from '../graph';
+import {
+  badFormula,
+  type Constant,
+  type Formula,
+  loopsAmong,
+  nextsOf,
+  type Operation,
+  spotOf,
+  type Term,
+} from '../formula';
+import type { Effect, Node } from '../graph/node';
 import { type Input, isArray } from '../inputs';
 import type { Interior } from '../interior/index';
 import { fitsBig } from './bigints';
@@ -19,8 +28,6 @@ export interface Job {
   readonly precision: Precision;
   /** Whether a last input is a mask of the items that count. No other runs a loop. */
   readonly isMasked?: boolean;
-  /** Leaves the third stage out, to show that it changes no result. */
-  readonly isPlain?: boolean;
 }
 
 export interface Lowered {
@@ -34,7 +41,8 @@ type Read = (source: number, component: number) => Value;
 /** One pass over the terms. A carried value's kind depends on later ones, so it is a guess that may have to widen. */
 class Pass {
   readonly loops: Effect[] = [];
-  isSettled = true;
+  /** The carried terms whose kinds this pass has guessed too narrow. */
+  readonly #widened = new Map<Term, Value>();
   readonly #values = new Map<Term, Value>();
   readonly #links = new Map<Term, ((next: Value) => void)[]>();
 
@@ -47,21 +55,31 @@ class Pass {
     readonly interior: Interior | undefined,
   ) {}
 
+  get isSettled(): boolean {
+    return this.#widened.size === 0;
+  }
+
   valueFor(term: Term): Value {
     return this.#values.get(term) as Value;
   }
 
   run(read: Read): void {
     const { lowering } = this;
+    const constants = new Map<unknown, Value>();
+    const constantOf = (constant: Constant): Value => {
+      const key = Object.is(constant, -0) ? '-0' : constant;
+      if (!constants.has(key)) constants.set(key, lowering.rounded(ofConstant(lowering.g, constant)));
+      return constants.get(key) as Value;
+    };
     for (const term of lowering.formula.terms) {
       const value =
         term.kind === 'operation'
           ? this.#apply(term)
-          : lowering.rounded(
-              term.kind === 'constant' ? ofConstant(lowering.g, term.value) : read(term.source, term.component),
-            );
+          : term.kind === 'constant'
+            ? constantOf(term.value)
+            : lowering.rounded(read(term.source, term.component));
       const truth = this.interior?.truths.get(term);
-      this.#values.set(term, truth === undefined ? value : { ...value, truth: lowering.g.constant('int64', -truth) });
+      this.#values.set(term, truth === undefined ? value : { ...value, truth: lowering.g.truth(truth) });
     }
   }
 
@@ -76,30 +94,29 @@ class Pass {
       case 'carry':
         return this.#carry(term, first(), args[1]);
       case 'again': {
-        for (const [carried, next] of nextsOf(term)) this.#link(carried, this.valueFor(carried), this.valueFor(next));
+        this.#link(nextsOf(term));
         const goesOn = truthOf(g, args[1]);
         const counted = this.interior?.counted.find(({ loop }) => loop === term.args[0]);
         const others = counted?.others.map((other) => truthOf(g, this.valueFor(other)));
-        const tested = others?.reduce((all, next) => g.op('and', all, next), g.constant('int64', -1)) ?? goesOn;
-        const again = g.numbered('again', goesOn.lane, counted ? counted.counter + 1 : 0, [
-          first(),
-          goesOn,
-          tested,
-          ...countsOf(g, first(), goesOn),
-        ]);
-        this.loops.push({ op: 'keep', type: 'int32', values: [again], column: 0 });
+        const tested = others?.reduce((all, next) => g.op('and', all, next), g.truth(true)) ?? goesOn;
+        // Beside the part that its lanes test, the end has the whole test and its counts, which bound what the loop carries.
+        const operands = [first(), tested, goesOn, ...countsOf(g, first(), goesOn)];
+        const again = g.make('again', 'm64', operands, [counted ? counted.counter + 1 : 0]);
+        this.loops.push({ op: 'keep', values: [again], column: 0 });
         return ofMask(again);
       }
       case 'exit':
-        return rebuilt(g, args[1], (part) => g.op('exit', first(), part(args[1])));
+        return rebuilt(g, args[1], (part) => g.make('exit', part(args[1]).type, [first(), part(args[1])]));
       default:
         return this.#compute(term, args);
     }
   }
 
   #compute(term: Operation, args: Value[]): Value {
-    const [{ g }, { interior }] = [this.lowering, this];
-    const [factors, inside] = [interior?.factors.get(term), interior?.reads.get(term)];
+    const { g } = this.lowering;
+    const { interior } = this;
+    const factors = interior?.factors.get(term);
+    const inside = interior?.reads.get(term);
     const loops = inside?.way?.counters.map((counter) =>
       truthOf(g, this.valueFor(interior?.counted[counter].loop as Term)),
     );
@@ -118,8 +135,8 @@ class Pass {
     const known = this.models.get(term);
     const links: ((next: Value) => void)[] = [];
     this.#links.set(term, links);
-    return rebuilt(g, known ? choose(g, loop, known, start) : start, (part, flag) => {
-      const carried = g.fresh('carry', [loop, part(first)], { flag });
+    return rebuilt(g, known ? choose(g, loop, known, start) : start, (part) => {
+      const carried = g.fresh('carry', [loop, part(first)]);
       links.push((next) => {
         carried.next = part(next);
       });
@@ -127,14 +144,36 @@ class Pass {
     });
   }
 
-  #link(term: Term, carried: Value, next: Value): void {
-    const either = choose(this.lowering.g, this.mask, carried, next);
-    if (shapeOf(either) === shapeOf(carried)) for (const link of this.#links.get(term) ?? []) link(next);
-    else {
-      this.models.set(term, either);
-      this.isSettled = false;
+  /** A kind that has had to widen goes on at once to the variables that are assigned from that one. Else a chain of them would take a pass for each. */
+  #link(nexts: readonly [carried: Term, next: Term][]): void {
+    const [{ g }, { models }] = [this.lowering, this];
+    const pending = nexts.map(([carried, next]): [Term, Value] => [carried, this.valueFor(next)]);
+    let heirs: Map<Term, Term[]> | undefined;
+    for (const [term, next] of pending) {
+      const carried = this.#widened.get(term) ?? this.valueFor(term);
+      const either = choose(g, this.mask, carried, next);
+      if (shapeOf(either) === shapeOf(carried)) continue;
+      models.set(term, either);
+      this.#widened.set(term, either);
+      heirs ??= heirsAmong(nexts);
+      for (const heir of heirs.get(term) ?? []) pending.push([heir, either]);
+    }
+    if (!this.isSettled) return;
+    for (const [carried, next] of nexts) for (const link of this.#links.get(carried) ?? []) link(this.valueFor(next));
+  }
+}
+
+/** By term, the carried values that may be assigned it as it is. */
+function heirsAmong(nexts: readonly [carried: Term, next: Term][]): Map<Term, Term[]> {
+  const heirs = new Map<Term, Term[]>();
+  for (const [carried, next] of nexts) {
+    const ways = new Set([next]);
+    for (const way of ways) {
+      if (way.kind === 'operation' && way.operator === '?:') for (const arg of way.args.slice(1)) ways.add(arg);
+      else heirs.set(way, [...(heirs.get(way) ?? []), carried]);
     }
   }
+  return heirs;
 }
 
 function requireStorable(formula: Formula, term: Term, { kind, constant, missing }: Value): void {
@@ -154,7 +193,7 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read, interior?: Interi
       ? typeof term.value === 'bigint'
       : term.kind === 'input' &&
         [read(term.source, term.component)].some(
-          ({ kind, table }) => kind === 'bigint' || table?.type.name.endsWith('int64'),
+          ({ kind, table }) => kind === 'bigint' || (table?.type.width === 8 && table.type.kind !== 'float'),
         );
   const [models, hasBigints] = [
     new Map<Term, Value>(),
@@ -173,7 +212,7 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read, interior?: Interi
 export function lower(loads: Loads, { formula, inputs, precision, isMasked }: Job, selected?: Node): Lowered {
   const { g } = loads;
   const own = isMasked ? truthOf(g, loads.load(inputs.length - 1)) : undefined;
-  const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.constant('int64', -1));
+  const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.truth(true));
   const read: Read = (source, component) => {
     const input = inputs[source];
     if (!isArray(input) || !input.decoder) return loads.load(source, component);

@@ -1,7 +1,10 @@
 // From a call's arguments to values.
 
-import type { Graph, Node } from '../graph';
+import { ElementType } from '../../host/enums';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 import {
+  type BoundInput,
   firstWordOf,
   type Input,
   isArray,
@@ -13,7 +16,7 @@ import {
   tableNumberOf,
 } from '../inputs';
 import type { Interior } from '../interior/index';
-import { coordinateOf, type Indices } from './coordinates';
+import { coordinateOf, type Indices, type Size, wholeNumber } from './coordinates';
 import { type Loader, loadElement } from './elements';
 import { read } from './tables';
 import { numberOf, ofMask, ofNumber, truthOf, type Value } from './values';
@@ -30,12 +33,17 @@ export class Loads {
   /** One of the words that a source has among the scalars. */
   wordOf(source: number, i: number): Node {
     const word = firstWordOf(this.inputs, source) + i;
-    const [scalar, range] = [this.g.numbered('scalar', 'float64', word), this.ranges[word]];
-    return range ? this.g.within(scalar, ...range) : scalar;
+    const [scalar, range] = [this.g.make('scalar', 'f64', [], [word]), this.ranges[word]];
+    return range ? wholeNumber(this.g, scalar, ...range) : scalar;
   }
 
-  #sizesOf(source: number): Node[] {
-    return Array.from({ length: (this.inputs[source] as { words: number }).words }, (_, i) => this.wordOf(source, i));
+  #sizesOf(source: number): Size[] {
+    const first = firstWordOf(this.inputs, source);
+    const { words } = this.inputs[source] as BoundInput;
+    return Array.from({ length: words }, (_, i) => ({
+      number: this.wordOf(source, i),
+      most: this.ranges[first + i]?.[1] ?? Infinity,
+    }));
   }
 
   load(source: number, component = 0): Value {
@@ -43,10 +51,11 @@ export class Loads {
     const input = inputs[source];
     const column = inputs.slice(0, source).filter(isColumn).length;
     if (isArray(input)) {
-      const loadOf: Loader = (lane, element, offset) => g.numbered('load', lane, column, [], { element, offset });
+      const loadOf: Loader = (type, element, offset = 0) =>
+        g.input('load', type, [column, offset, ElementType[element]]);
       return loadElement(g, loadOf, input.type, input.components, component);
     }
-    if (input === 'bits') return ofMask(g.op('toInt64', g.numbered('loadBits', 'int32', column)));
+    if (input === 'bits') return ofMask(g.as('m64', g.input('loadBits', 'm32', [column])));
     if (isShape(input)) {
       const own = inputs.findIndex(isShape);
       const other = source === own ? undefined : this.#sizesOf(source);
@@ -66,8 +75,12 @@ export class Loads {
     }
     if (input === 'number' || isBound(input)) return ofNumber(this.wordOf(source, component));
     const word = firstWordOf(inputs, source);
-    const low = g.numbered('scalar', 'int64', word);
-    if (input === 'boolean') return ofMask(g.op('toInt64', g.op('toInt32', low)));
-    return { kind: 'bigint', big: { low, isNegative: g.numbered('scalar', 'int64', word + 1) }, types: [] };
+    const low = g.make('scalar', 'i64', [], [word]);
+    if (input === 'boolean') return ofMask(g.as('m64', g.op('toInt32', low)));
+    return {
+      kind: 'bigint',
+      big: { low, isNegative: g.as('m64', g.make('scalar', 'i64', [], [word + 1])) },
+      types: [],
+    };
   }
 }

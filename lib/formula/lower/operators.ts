@@ -1,7 +1,8 @@
 // JavaScript's operators on values of any kind.
 
 import { badFormula, type Constant, type Formula, type Operation } from '../formula';
-import type { Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 import type { Inside } from '../interior/accesses';
 import { COMPARISONS, type Comparison, foldOf, type Relation } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
@@ -43,7 +44,8 @@ function relate(g: Graph, relation: Relation, a: Value, b: Value): Node {
 }
 
 /** The operators that ask only whether their first operand is truthy. */
-function branch(g: Graph, operator: string, [a, b, c]: Value[]): Value | undefined {
+function branch(g: Graph, operator: string, args: Value[]): Value | undefined {
+  const { 0: a, 1: b, 2: c } = args;
   switch (operator) {
     case 'unary !':
       return ofMask(g.not(truthOf(g, a)));
@@ -114,32 +116,35 @@ export class Lowering {
     };
     if (operator === 'undefined') return ofUndefined(g);
     if (operator === 'isUndefined') return ofMask(missingIn(g, args[0]));
-    const constants = args.map(({ constant }) => constant);
-    const asksKind = /^(===|!==|Number\.)/.test(operator) && args.some(({ kind }) => kind === 'bigint');
-    const folds = !constants.includes(undefined) && !(asksKind && this.formula.bigintsAreNumbers);
-    const folded = folds ? fold(operator, constants as Constant[]) : undefined;
-    if (folded !== undefined) return this.rounded(ofConstant(g, folded));
-    if (constants.some((constant) => typeof constant === 'bigint' && !fitsBig(constant))) refuse(BEYOND_64_BITS);
+    const hasBigints = args.some(({ kind }) => kind === 'bigint');
+    if (args.every(({ constant }) => constant !== undefined)) {
+      const asksKind = hasBigints && (COMPARISONS[operator]?.isStrict || TESTS[operator]?.isStrict);
+      const constants = args.map(({ constant }) => constant as Constant);
+      const folded = asksKind && this.formula.bigintsAreNumbers ? undefined : fold(operator, constants);
+      if (folded !== undefined) return this.rounded(ofConstant(g, folded));
+    }
+    if (hasBigints && args.some(({ constant }) => typeof constant === 'bigint' && !fitsBig(constant)))
+      refuse(BEYOND_64_BITS);
 
     if (operator === '??') return orElse(g, args[0], args[1]);
     const used = operator === '?:' ? args.slice(0, 1) : args;
-    if (used.some(({ kind, missing }) => kind === 'bigint' && missing)) refuse(MAY_BE_UNDEFINED);
+    if (hasBigints && used.some(({ kind, missing }) => kind === 'bigint' && missing)) refuse(MAY_BE_UNDEFINED);
     const branched = branch(g, operator, args);
     if (branched) return branched;
     if (args.some(({ kind }) => kind === 'mixed')) refuse(MIXED);
-    const [a, b] = args;
+    const { 0: a, 1: b } = args;
     if (operator === 'read')
       return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(asNumber(g, b)) : b, inside, loops));
     const comparison = COMPARISONS[operator];
     if (comparison) return this.#compare(comparison, a, b);
 
-    const isLenient = operator.startsWith('Number');
-    if (!isLenient && args.some(({ kind }) => kind === 'bigint'))
+    const test = TESTS[operator];
+    if (operator !== 'Number' && !test?.isStrict && hasBigints)
       refuse('a formula does no arithmetic on a 64-bit integer; compare it, or pass it to Number() first');
     const numbers = args.map((arg) => asNumber(g, arg));
-    const test = TESTS[operator.replace('Number.', '')]?.(g, numbers[0]);
     const isNumber = (): Node => g.op('and', this.#areOfOneKind(a, ofNumber(numbers[0])), g.not(missingIn(g, a)));
-    if (test) return ofMask(isLenient ? g.op('and', test, isNumber()) : test);
+    if (test)
+      return ofMask(test.isStrict ? g.op('and', test.holds(g, numbers[0]), isNumber()) : test.holds(g, numbers[0]));
     return this.rounded(
       ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)),
     );

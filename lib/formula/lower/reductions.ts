@@ -1,6 +1,8 @@
 // From values to the effects that reduce them.
 
-import type { Effect, EndingName, Graph, Node, Op } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Effect, EndingName, Node } from '../graph/node';
+import type { Op } from '../graph/operations';
 import type { Big } from './bigints';
 import { asNumber, numberOf, ofNumber, type Value } from './values';
 
@@ -13,12 +15,14 @@ export interface Reducing {
   readonly isRow?: boolean;
 }
 
+export const findsPositions = (ending: EndingName): boolean => ending === 'firstLeast' || ending === 'firstGreatest';
+
 export type Wide = 'int64' | 'uint64';
 
 /** What a result is made of. A sum of 64-bit integers is kept as two halves, and an unsigned extreme with its top bit flipped. */
 export type Content = 'floats' | 'integers' | Wide;
 
-export const isWideContent = (content: Content): content is Wide => content.endsWith('int64');
+export const isWideContent = (content: Content): content is Wide => content === 'int64' || content === 'uint64';
 
 export function contentOf(value: Value): Content {
   if (value.kind === 'bigint') return value.big.type ?? (value.types[0] === 'uint64' ? 'uint64' : 'int64');
@@ -28,7 +32,7 @@ export function contentOf(value: Value): Content {
 /** The low 32 bits and the rest, as doubles, whose sums stay exact for a long time. */
 export function halvesOf(g: Graph, { low, isNegative }: Big): Node[] {
   const high = g.op('toFloat64', g.op('shiftRight', low, 32));
-  const borrowed = g.op('select', isNegative, g.constant('float64', 2 ** 32), 0);
+  const borrowed = g.op('select', isNegative, g.constant('f64', 2 ** 32), 0);
   return [g.op('toFloat64', g.op('and', low, 0xffffffff)), g.op('subtract', high, borrowed)];
 }
 
@@ -62,7 +66,7 @@ function ringsOf(g: Graph, value: Value, selected: Node, { ending, skipsNaN, cou
   const number = numberOf(g, value);
   if (!skipsNaN || contentOf(value) !== 'floats') return [[ending, number, selected]];
   const kept = g.op('and', selected, g.op('equal', number, number));
-  const counter: Ring = ['sum', g.constant('float64', 1), kept];
+  const counter: Ring = ['sum', g.constant('f64', 1), kept];
   return [[ending, number, kept], ...(counts ? [counter] : [])];
 }
 
@@ -77,7 +81,7 @@ export interface Reduced {
 
 export function reduce(g: Graph, given: readonly Value[], selected: Node, reducing: Reducing): Reduced {
   const { ending, skipsNaN, counts, isRow } = reducing;
-  const hasPositions = ending.startsWith('first');
+  const hasPositions = findsPositions(ending);
   const skips = skipsNaN && given.some((value) => contentOf(value) === 'floats');
   // All results are finished alike. So if one needs a count, or may have no position, all are taken as floats.
   const areFloats = !isRow && given.length > 1 && skips && (counts || hasPositions);
@@ -87,12 +91,11 @@ export function reduce(g: Graph, given: readonly Value[], selected: Node, reduci
 
   const lists = values.map((value) => ringsOf(g, value, selected, reducing));
   const rings = Math.max(...lists.map(({ length }) => length));
-  const noHighHalf: Ring = ['sum', g.constant('float64', 0), selected];
+  const noHighHalf: Ring = ['sum', g.constant('f64', 0), selected];
   const effects = lists.flatMap((list, i) =>
     [...list, noHighHalf].slice(0, rings).map(
       ([op, value, mask], ring): Effect => ({
         op,
-        type: value.lane,
         values: [value, mask],
         column: isRow ? ring : 2 * i + ring,
         component: isRow ? i : 0,

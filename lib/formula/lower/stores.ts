@@ -1,13 +1,14 @@
 // From values to the bytes of a result.
 
 import type { Storing } from '../../elements/stored';
-import type { Effect, Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Effect, Node } from '../graph/node';
 import { type Big, bigConstant, chooseBig, isBigLess, numberOfBig, oddNumberOfBig, wrapToBig } from './bigints';
 import { bigIn, numberOf, type Value } from './values';
 
 /** Ties to even, by a sum that carries. A NaN would carry too, so it is made quiet instead. */
 function roundToBfloat16(g: Graph, float: Node): Node {
-  const bits = g.cast('int32', float);
+  const bits = g.as('i32', float);
   const high = g.op('shiftRight', bits, 16);
   const rounded = g.op('shiftRight', g.op('add', g.op('add', g.op('and', high, 1), 0x7fff), bits), 16);
   return g.op('select', g.op('equal', float, float), rounded, g.op('or', high, 0x40));
@@ -50,26 +51,22 @@ function pack(g: Graph, elements: Node[], width: number): Node {
   return placed.reduce((word, next) => g.op('or', word, next));
 }
 
-const TYPES_BY_WIDTH = { 1: 'int8', 2: 'int16', 3: 'int24', 4: 'int32', 8: 'int64' } as const;
-const typeOfWidth = (bytes: number): Effect['type'] => TYPES_BY_WIDTH[bytes as 1];
-
 /** Into a column for each value if `isPlanar`, and else into one. */
 export function store(g: Graph, values: readonly Value[], storing: Storing, isPlanar: boolean): Effect[] {
   const { width, kind } = storing.type;
   const elements = values.map((value) => (kind === 'float' ? floatBits : integerBits)(g, value, storing));
-  const [type, itemBytes] = [typeOfWidth(width), width * elements.length];
+  const itemBytes = width * elements.length;
   if (isPlanar || elements.length === 1)
-    return elements.map((bits, column) => ({ op: 'store', type, values: [bits], column }));
-  if (itemBytes <= 4)
-    return [{ op: 'store', type: typeOfWidth(itemBytes), values: [pack(g, elements, width)], column: 0 }];
-  if (width >= 3 || itemBytes % 4 !== 0) return [{ op: 'store', type, values: elements, column: 0 }];
+    return elements.map((bits, column) => ({ op: 'store', width, values: [bits], column }));
+  if (itemBytes <= 4) return [{ op: 'store', width: itemBytes, values: [pack(g, elements, width)], column: 0 }];
+  if (width >= 3 || itemBytes % 4 !== 0) return [{ op: 'store', width, values: elements, column: 0 }];
   const perWord = 4 / width;
   const words = Array.from({ length: itemBytes / 4 }, (_, i) =>
     pack(g, elements.slice(i * perWord, (i + 1) * perWord), width),
   );
-  return [{ op: 'store', type: 'int32', values: words, column: 0 }];
+  return [{ op: 'store', width: 4, values: words, column: 0 }];
 }
 
 export function storeBits(g: Graph, mask: Node): Effect[] {
-  return [{ op: 'storeBits', type: 'int32', values: [g.op('toInt32', mask)], column: 0 }];
+  return [{ op: 'storeBits', values: [g.as('m32', mask)], column: 0 }];
 }

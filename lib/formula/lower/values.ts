@@ -1,7 +1,8 @@
 // JavaScript's values in lanes, in their plainest form: a number is a double, and a boolean a 64-bit mask.
 
 import type { Constant } from '../formula';
-import type { Graph, Node } from '../graph';
+import type { Graph } from '../graph/graph';
+import type { Node } from '../graph/node';
 import type { TableInput } from '../inputs';
 import { type Big, bigConstant, bigOf, chooseBig, fitsBig, numberOfBig } from './bigints';
 
@@ -47,24 +48,24 @@ export const ofMask = (truth: Node): Value => ({ kind: 'boolean', truth });
 export const ofNumber = (number: Node): Value => ({ kind: 'number', number });
 
 export const ofUndefined = (g: Graph): Value => ({
-  ...ofNumber(g.constant('float64', NaN)),
-  missing: g.constant('int64', -1),
+  ...ofNumber(g.constant('f64', NaN)),
+  missing: g.truth(true),
 });
 
 /** Whether it is nothing but that. */
-export const isUndefined = ({ missing }: Value): boolean => missing?.op === 'constant' && missing.value !== 0n;
-export const missingIn = (g: Graph, { missing }: Value): Node => missing ?? g.constant('int64', 0);
+export const isUndefined = ({ missing }: Value): boolean => missing?.isAll(-1) === true;
+export const missingIn = (g: Graph, { missing }: Value): Node => missing ?? g.truth(false);
 
 export function ofConstant(g: Graph, constant: Constant): Value {
-  if (typeof constant === 'boolean') return { ...ofMask(g.constant('int64', -constant)), constant };
+  if (typeof constant === 'boolean') return { ...ofMask(g.truth(constant)), constant };
   if (typeof constant === 'bigint') return { kind: 'bigint', big: bigConstant(g, constant), types: [], constant };
   const big = Number.isInteger(constant) && fitsBig(BigInt(constant)) ? bigConstant(g, BigInt(constant)) : undefined;
-  return { kind: 'number', number: g.constant('float64', constant), big, constant };
+  return { kind: 'number', number: g.constant('f64', constant), big, constant };
 }
 
 /** Of a boolean or a number. */
 export function numberOf(g: Graph, value: Value): Node {
-  return value.kind === 'number' ? value.number : g.op('select', truthOf(g, value), g.constant('float64', 1), 0);
+  return value.kind === 'number' ? value.number : g.op('select', truthOf(g, value), g.constant('f64', 1), 0);
 }
 
 /** Of a bigint too, as `Number()` rounds it. */
@@ -73,7 +74,7 @@ export const asNumber = (g: Graph, value: Value): Node =>
 
 /** Undefined unless it is sure to be an integer. */
 export function bigIn(g: Graph, value: Value): Big | undefined {
-  if (value.kind === 'boolean') return bigOf(g, g.op('and', value.truth, 1), 'int64');
+  if (value.kind === 'boolean') return bigOf(g, g.typed('select', 'i64', [value.truth, 1, 0]), 'int64');
   return value.kind === 'mixed' ? undefined : value.big;
 }
 
@@ -84,24 +85,26 @@ export function truthOf(g: Graph, value: Value): Node {
 }
 
 export function tagOf(g: Graph, value: Value): Node {
-  return value.tag ?? g.constant('float64', KINDS.indexOf(value.kind));
+  return value.tag ?? g.constant('f64', KINDS.indexOf(value.kind));
 }
 
 /** Whether `typeof` gives the same for both. */
 export function areOfOneKind(g: Graph, a: Value, b: Value): Node {
-  return a.tag || b.tag ? g.op('equal', tagOf(g, a), tagOf(g, b)) : g.constant('int64', -(a.kind === b.kind));
+  return a.tag || b.tag ? g.op('equal', tagOf(g, a), tagOf(g, b)) : g.truth(a.kind === b.kind);
 }
 
 /** The same, where bigints and numbers are one kind. */
 export function areOfLikeKinds(g: Graph, a: Value, b: Value): Node {
-  if (!a.tag && !b.tag) return g.constant('int64', -((a.kind === 'boolean') === (b.kind === 'boolean')));
+  if (!a.tag && !b.tag) return g.truth((a.kind === 'boolean') === (b.kind === 'boolean'));
   const [left, right] = [a, b].map((value) => g.op('equal', tagOf(g, value), KINDS.indexOf('boolean')));
   return g.not(g.op('xor', left, right));
 }
 
-function chooseDefined(g: Graph, mask: Node, a: Value, b: Value, truth: Node): Value {
-  if (a.kind === 'boolean' && b.kind === 'boolean') return ofMask(truth);
+function chooseDefined(g: Graph, mask: Node, a: Value, b: Value, known: Node | undefined): Value {
   const tag = a.kind === b.kind && !a.tag && !b.tag ? undefined : g.op('select', mask, tagOf(g, a), tagOf(g, b));
+  const isPlainNumber = a.kind === 'number' && !tag;
+  const truth = (isPlainNumber ? undefined : (known ?? g.op('select', mask, truthOf(g, a), truthOf(g, b)))) as Node;
+  if (a.kind === 'boolean' && b.kind === 'boolean') return ofMask(truth);
   const [left, right] = [bigIn(g, a), bigIn(g, b)];
   const big = left && right && chooseBig(g, mask, left, right);
   if ([a, b].every(({ kind }) => kind === 'boolean' || kind === 'number'))
@@ -110,20 +113,14 @@ function chooseDefined(g: Graph, mask: Node, a: Value, b: Value, truth: Node): V
       number: g.op('select', mask, numberOf(g, a), numberOf(g, b)),
       big,
       tag,
-      truth: tag && truth,
+      truth,
     };
   const types = [...new Set([a, b].flatMap((value) => (value.kind === 'bigint' ? value.types : [])))];
   return big ? { kind: 'bigint', big, types, tag, truth } : { kind: 'mixed', truth };
 }
 
-/** `mask ? a : b`. */
-export function choose(
-  g: Graph,
-  mask: Node,
-  a: Value,
-  b: Value,
-  truth = g.op('select', mask, truthOf(g, a), truthOf(g, b)),
-): Value {
+/** `mask ? a : b`. `truth` is whether that is truthy, if the caller knows a simpler way to tell. */
+export function choose(g: Graph, mask: Node, a: Value, b: Value, truth?: Node): Value {
   if (isUndefined(a) && isUndefined(b)) return a;
   if (!a.missing && !b.missing) return chooseDefined(g, mask, a, b, truth);
   const missing = g.op('select', mask, missingIn(g, a), missingIn(g, b));
@@ -131,7 +128,10 @@ export function choose(
   const [left, right] = [a, b].map((way) =>
     isUndefined(way) && [a, b].some(({ kind }) => kind === 'bigint') ? (way === a ? b : a) : way,
   );
-  return { ...chooseDefined(g, mask, left, right, truth), missing };
+  return {
+    ...chooseDefined(g, mask, left, right, truth ?? g.op('select', mask, truthOf(g, a), truthOf(g, b))),
+    missing,
+  };
 }
 
 /** `a ?? b`. */

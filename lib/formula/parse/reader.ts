@@ -87,7 +87,8 @@ export class Reader {
   at<Result>(changes: Partial<Place>, read: () => Result): Result {
     const outer = this.place;
     this.terms.step();
-    this.place = { ...outer, ...changes };
+    const { scope = outer.scope, call = outer.call, loop = outer.loop, nesting = outer.nesting } = changes;
+    this.place = { scope, call, loop, nesting };
     try {
       return read();
     } finally {

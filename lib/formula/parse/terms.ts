@@ -37,6 +37,9 @@ const NO_NUMBER: Record<string, string> = {
   ambiguous: DEPENDS_ON_MODE,
 };
 
+const isFoldable = (term: Term): term is Extract<Term, { kind: 'constant' }> =>
+  term.kind === 'constant' && typeof term.value !== 'bigint';
+
 export class Terms {
   readonly all: Term[] = [];
   readonly sources: Source[] = [];
@@ -121,10 +124,10 @@ export class Terms {
   }
 
   make(operator: string, args: readonly Term[], at: Spot): Term {
-    const numbers = args.flatMap((arg) => (arg.kind === 'constant' && typeof arg.value !== 'bigint' ? arg.value : []));
-    const fold = numbers.length === args.length && foldOf(operator);
-    if (fold) return this.constant(fold(...(numbers as number[])));
-    const [a, b] = args.map((arg) => this.truthOf(arg));
+    const fold = args.every(isFoldable) && foldOf(operator);
+    if (fold) return this.constant(fold(...args.map(({ value }) => value as number)));
+    const a = args[0] && this.truthOf(args[0]);
+    const b = args[1] && this.truthOf(args[1]);
     if (operator === 'unary !' && a !== undefined) return this.constant(!a);
     const term = this.#add({ kind: 'operation', operator, args, at });
     if ((operator === '&&' && b === false) || (operator === '||' && b)) this.#truths.set(term, b);

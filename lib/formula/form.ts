@@ -1,14 +1,12 @@
 // The one form of a program that every engine runs: typed instructions, each of which names those before it.
 // native/contract/operations.def explains the operations, and native/program/program.h the words.
 
-import { LaneType } from '../../host/enums';
-import { OPERATIONS } from '../../host/operations';
+import { LaneType } from '../host/enums';
+import { OPERATIONS } from '../host/operations';
+import type { Instruction, Type } from './graph/operations';
 
-export type Name = keyof typeof OPERATIONS;
-export type Type = Exclude<keyof typeof LaneType, 'table'>;
-
-export interface Instruction {
-  readonly name: Name;
+export interface Line {
+  readonly name: Instruction;
   readonly type: Type;
   /** The positions of its operands, and then its plain numbers. */
   readonly args: readonly number[];
@@ -28,22 +26,10 @@ export interface Form {
   readonly counters: number;
   /** `counters` has a bit for each that moves it. */
   readonly accesses: readonly { readonly table: number; readonly itemBytes: number; readonly counters: number }[];
-  readonly instructions: readonly Instruction[];
+  readonly instructions: readonly Line[];
 }
 
 const INSTRUCTION_WORDS = 8;
-
-export const isWideType = (type: Type): boolean => type.endsWith('64');
-export const isMaskType = (type: Type): boolean => type[0] === 'm';
-
-/** The type that a letter of a signature stands for, in an instruction of type `own`. */
-export function typeFor(letter: string, own: Type): Type {
-  const fixed: Record<string, Type> = { i: 'i32', l: 'i64', f: 'f32', d: 'f64', m: 'm32', w: 'm64' };
-  return fixed[letter] ?? ('MIF'.includes(letter) ? (`${letter.toLowerCase()}${own.slice(1)}` as Type) : own);
-}
-
-/** A letter for each argument. */
-export const parametersOf = (name: Name): string => OPERATIONS[name].signature.split('=')[1];
 
 export function encode(form: Form): Uint32Array {
   const { outputs, inputs, ownTables, accesses, instructions } = form;
@@ -58,7 +44,11 @@ export function encode(form: Form): Uint32Array {
   const words = new Uint32Array(start + INSTRUCTION_WORDS * instructions.length);
   words.set(header);
   for (const [i, table] of ownTables.entries()) words.set(table, header.length + 256 * i);
-  for (const [i, { name, type, args }] of instructions.entries())
-    words.set([OPERATIONS[name].opcode, LaneType[type], ...args], start + INSTRUCTION_WORDS * i);
+  for (let i = 0, at = start; i < instructions.length; i++, at += INSTRUCTION_WORDS) {
+    const { name, type, args } = instructions[i];
+    words[at] = OPERATIONS[name].opcode;
+    words[at + 1] = LaneType[type];
+    words.set(args, at + 2);
+  }
   return words;
 }

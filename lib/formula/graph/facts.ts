@@ -1,16 +1,29 @@
 // The facts of a node, from those of its arguments.
 
-import type { Facts, Node } from '../graph';
+import { ElementType } from '../../host/enums';
+import type { Node } from './node';
+import { isMask } from './operations';
+
+/** What is sure about a node's values, whatever the arguments hold. */
+export interface Facts {
+  /** Both hold for every value but NaN. */
+  readonly min: number;
+  readonly max: number;
+  readonly mayBeNaN: boolean;
+  /** A power of two of which every finite value is a multiple, or 0. */
+  readonly grain: number;
+}
 
 export const ANY: Facts = { min: -Infinity, max: Infinity, mayBeNaN: true, grain: 0 };
-const integers = (min: number, max: number): Facts => ({ min, max, mayBeNaN: false, grain: 1 });
+export const integers = (min: number, max: number): Facts => ({ min, max, mayBeNaN: false, grain: 1 });
 const INT32 = integers(-(2 ** 31), 2 ** 31 - 1);
-const LOADED = {
-  int8: integers(-128, 127),
-  uint8: integers(0, 255),
-  int16: integers(-32768, 32767),
-  uint16: integers(0, 65535),
-  int24: integers(0, 2 ** 24 - 1),
+const MASK = integers(-1, 0);
+const LOADED: Partial<Record<ElementType, Facts>> = {
+  [ElementType.int8]: integers(-128, 127),
+  [ElementType.uint8]: integers(0, 255),
+  [ElementType.int16]: integers(-32768, 32767),
+  [ElementType.uint16]: integers(0, 65535),
+  [ElementType.int24]: integers(0, 2 ** 24 - 1),
 };
 
 export const isPowerOfTwo = (value = NaN): boolean =>
@@ -38,25 +51,45 @@ function ofConstant(value: number): Facts {
 /** For an operation whose extremes are at the corners. Rounding keeps them there. */
 function corners(a: Facts, b: Facts, operate: (a: number, b: number) => number, grain: number): Facts {
   if (sizeOf(a) === Infinity || sizeOf(b) === Infinity) return { ...ANY, grain };
-  const values = [a.min, a.max].flatMap((x) => [operate(x, b.min), operate(x, b.max)]);
-  return { min: Math.min(...values), max: Math.max(...values), mayBeNaN: a.mayBeNaN || b.mayBeNaN, grain };
+  const p = operate(a.min, b.min);
+  const q = operate(a.min, b.max);
+  const r = operate(a.max, b.min);
+  const s = operate(a.max, b.max);
+  return { min: Math.min(p, q, r, s), max: Math.max(p, q, r, s), mayBeNaN: a.mayBeNaN || b.mayBeNaN, grain };
 }
+
+const squareOf = ({ mayBeNaN, grain, ...range }: Facts): Facts => ({
+  min: 0,
+  max: Math.max(range.min * range.min, range.max * range.max),
+  mayBeNaN,
+  grain: grain * grain,
+});
 
 export function either(a: Facts, b: Facts, min = Math.min(a.min, b.min), max = Math.max(a.max, b.max)): Facts {
   return { min, max, mayBeNaN: a.mayBeNaN || b.mayBeNaN, grain: Math.min(a.grain, b.grain) };
 }
 
-function ofInt32({ op, element }: Node, [a, b, c]: readonly Facts[]): Facts {
-  const count = b?.min === b?.max ? b?.min : undefined;
-  switch (op) {
+export const both = (a: Facts, b: Facts): Facts =>
+  a === b
+    ? a
+    : {
+        min: Math.max(a.min, b.min),
+        max: Math.min(a.max, b.max),
+        mayBeNaN: a.mayBeNaN && b.mayBeNaN,
+        grain: Math.max(a.grain, b.grain),
+      };
+
+function ofInt32(node: Node, a: Facts, b: Facts, c: Facts): Facts {
+  const count = b?.min === b?.max && b?.min >= 0 && b.min < 32 ? b.min : undefined;
+  switch (node.op) {
     case 'load':
     case 'loadAccess':
     case 'read':
     case 'readFar':
-      return LOADED[element as 'int8'] ?? INT32;
+      return LOADED[node.element] ?? INT32;
     case 'and':
       return a.min >= 0 || b.min >= 0
-        ? integers(0, Math.min(...[a, b].map(({ min, max }) => (min >= 0 ? max : Infinity))))
+        ? integers(0, Math.min(a.min >= 0 ? a.max : Infinity, b.min >= 0 ? b.max : Infinity))
         : INT32;
     case 'or':
     case 'xor':
@@ -80,16 +113,17 @@ function ofInt32({ op, element }: Node, [a, b, c]: readonly Facts[]): Facts {
   }
 }
 
-function ofFloat({ op, args, element }: Node, [a, b, c]: readonly Facts[]): Facts {
+function ofFloat(node: Node, a: Facts, b: Facts, c: Facts): Facts {
+  const { op, args } = node;
   switch (op) {
     case 'read':
     case 'readFar':
-      return { ...(LOADED[element as 'int8'] ?? ANY), mayBeNaN: true };
+      return { ...(LOADED[node.element] ?? ANY), mayBeNaN: true };
     case 'toFloat64':
       // No float32 has a finer grain.
-      return { ...a, grain: Math.max(a.grain, 2 ** -149) };
+      return a.grain >= 2 ** -149 ? a : { ...a, grain: 2 ** -149 };
     case 'unsignedToFloat64':
-      return args[0].lane === 'int64' ? integers(0, 2 ** 64) : a.min >= 0 ? a : integers(0, 2 ** 32 - 1);
+      return args[0].type === 'i64' ? integers(0, 2 ** 64) : a.min >= 0 ? a : integers(0, 2 ** 32 - 1);
     case 'toFloat32':
       return a;
     case 'add':
@@ -97,9 +131,12 @@ function ofFloat({ op, args, element }: Node, [a, b, c]: readonly Facts[]): Fact
     case 'subtract':
       return corners(a, b, (x, y) => x - y, Math.min(a.grain, b.grain));
     case 'multiply':
-      return corners(a, b, (x, y) => x * y, a.grain * b.grain);
+      return args[0] === args[1] ? squareOf(a) : corners(a, b, (x, y) => x * y, a.grain * b.grain);
     case 'divide':
+    case 'divideByWhole':
       return mayBeZero(b) ? ANY : corners(a, b, (x, y) => x / y, 0);
+    case 'squareRoot':
+      return { min: 0, max: Math.sqrt(Math.max(0, a.max)), mayBeNaN: a.mayBeNaN || a.min < 0, grain: 0 };
     case 'remainder': {
       const [limit, mayBeNaN] = [sizeOf(b), a.mayBeNaN || b.mayBeNaN || mayBeZero(b) || sizeOf(a) === Infinity];
       return { ...either(a, b, Math.max(Math.min(a.min, 0), -limit), Math.min(Math.max(a.max, 0), limit)), mayBeNaN };
@@ -131,13 +168,16 @@ function ofFloat({ op, args, element }: Node, [a, b, c]: readonly Facts[]): Fact
   }
 }
 
-/** From those of its arguments. */
-export function factsOf(node: Node, args: readonly Facts[]): Facts {
-  if (node.facts) return node.facts;
-  if (node.op === 'exit') return args.at(-1) as Facts;
-  if (node.op === 'constant') return ofConstant(Number(node.value));
-  if (node.lane === 'int64') return node.op === 'toInt64' ? args[0] : integers(-(2 ** 63), 2 ** 63);
-  if (node.lane === 'int32') return ofInt32(node, args);
-  const facts = ofFloat(node, args);
-  return node.lane === 'float32' ? { ...facts, min: Math.fround(facts.min), max: Math.fround(facts.max) } : facts;
+/** Those of its arguments must be known. A carried value has none of its own, since it depends on later nodes. */
+export function factsOf(node: Node): Facts {
+  const { op, type, args } = node;
+  const a = args[0]?.facts;
+  const b = args[1]?.facts;
+  if (op === 'exit') return b;
+  if (op === 'constant') return ofConstant(Number(node.value));
+  if (isMask(type)) return MASK;
+  if (type === 'i64') return op === 'toInt64' ? a : integers(-(2 ** 63), 2 ** 63);
+  if (type === 'i32') return ofInt32(node, a, b, args[2]?.facts);
+  const facts = ofFloat(node, a, b, args[2]?.facts);
+  return type === 'f32' ? { ...facts, min: Math.fround(facts.min), max: Math.fround(facts.max) } : facts;
 }

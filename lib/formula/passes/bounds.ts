@@ -1,8 +1,8 @@
 // The facts of a carried value. They start as those of its first turn, and widen until every turn keeps them.
 
 import { MAX_TURNS } from '../../host/enums';
-import type { Facts, Node } from '../graph';
-import { ANY, either, isWhole, sizeOf } from './facts';
+import { ANY, both, either, type Facts, isWhole, sizeOf } from '../graph/facts';
+import type { Node } from '../graph/node';
 
 /** A chain that is longer says nothing about a value's steps. */
 const MAX_CHAIN = 64;
@@ -10,12 +10,6 @@ const MAX_CHAIN = 64;
 const WIDENINGS = [2 ** 31 - 1, 2 ** 32 - 1, Infinity];
 const NO_STEP: Facts = { min: 0, max: 0, mayBeNaN: false, grain: 1 };
 
-const both = (a: Facts, b: Facts): Facts => ({
-  min: Math.max(a.min, b.min),
-  max: Math.min(a.max, b.max),
-  mayBeNaN: a.mayBeNaN && b.mayBeNaN,
-  grain: Math.max(a.grain, b.grain),
-});
 const sumOf = (a: Facts, b: Facts): Facts => ({ ...either(a, b), min: a.min + b.min, max: a.max + b.max });
 const covers = (a: Facts, b: Facts): boolean =>
   a.min <= b.min && a.max >= b.max && a.grain <= Math.min(b.grain, 1) && (a.mayBeNaN || !b.mayBeNaN);
@@ -46,7 +40,7 @@ export class Bounds {
   }
 
   #testOf({ args: [loop] }: Node): Node {
-    return (this.agains.get(loop) as Node).args[1];
+    return (this.agains.get(loop) as Node).args[2];
   }
 
   /** What `value` adds to `start`, if that is all it does. */

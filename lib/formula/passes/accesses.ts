@@ -1,10 +1,10 @@
 // Numbers the accesses that a finished program still loads through.
 
 import { ElementType } from '../../host/enums';
+import type { Form } from '../form';
 import type { Way } from '../interior/accesses';
 import { constantOf, sumOf } from '../interior/wholes';
 import type { Access } from '../nest';
-import type { Form } from './form';
 
 const { int16, uint16, int64, float64, int32, float32 } = ElementType;
 const WIDTHS: Record<number, number> = { [int16]: 2, [uint16]: 2, [int32]: 4, [float32]: 4, [int64]: 8, [float64]: 8 };

@@ -1,0 +1,142 @@
+// Makes nodes. Equal ones are one object, so a repeated value is computed once, and each passes through the graph's rules.
+
+import { Node, Variance } from './node';
+import { isFloat, isMask, isWide, OPS, type Op, type Type, typeFor } from './operations';
+
+export interface Rule {
+  readonly op: Op;
+  /** Gives a node with the same bits, or undefined. */
+  rewrite(g: Graph, node: Node): Node | undefined;
+}
+
+/** By the operation that they rewrite. */
+export type Rules = Partial<Record<Op, readonly Rule[]>>;
+
+/** A plain number is a constant of the type that its place wants. */
+export type Operand = Node | number | bigint;
+
+const NONE: readonly never[] = [];
+const words = new Int32Array(2);
+const VIEWS = {
+  i32: new Int32Array(words.buffer),
+  i64: new BigInt64Array(words.buffer),
+  f32: new Float32Array(words.buffer),
+  f64: new Float64Array(words.buffer),
+};
+const viewFor = (type: Type): (typeof VIEWS)['i32' | 'i64'] => VIEWS[type as 'i32'] ?? VIEWS.i32;
+
+function areEqual<T>(a: readonly T[], b: readonly T[]): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
+}
+
+export class Graph {
+  /** The newest node of each hash. */
+  readonly #known = new Map<number, Node>();
+  #size = 0;
+  #true: Node | undefined;
+  #false: Node | undefined;
+
+  constructor(readonly rules: Rules = {}) {}
+
+  /** `type` is the result's, and the operands must fit already. */
+  make(op: Op, type: Type, args: readonly Node[] = NONE, numbers: readonly number[] = NONE): Node {
+    let hash = OPS[op].number;
+    for (let i = 0; i < args.length; i++) hash = (Math.imul(hash, 0x9e3779b1) + args[i].id) | 0;
+    for (let i = 0; i < numbers.length; i++) hash = (Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + numbers[i]) | 0;
+    hash = (hash ^ (hash >>> 15)) & 0x3fffffff;
+    const first = this.#known.get(hash);
+    for (let known = first; known; known = known.ofSameHash) {
+      if (known.op === op && known.type === type && areEqual(known.args, args) && areEqual(known.numbers, numbers))
+        return known.rewritten ?? known;
+    }
+    const node = new Node(this.#size++, op, type, args, numbers);
+    node.ofSameHash = first;
+    this.#known.set(hash, node);
+    const rules = this.rules[op] ?? NONE;
+    for (let i = 0; i < rules.length && !node.rewritten; i++) node.rewritten = rules[i].rewrite(this, node);
+    return node.rewritten ?? node;
+  }
+
+  /** An operation of type `own`, whose operands are converted to what its signature wants. */
+  typed(op: Op, own: Type, operands: readonly Operand[], numbers?: readonly number[]): Node {
+    const letters = OPS[op].operands;
+    const args = operands.map((operand, i) => {
+      const wanted = typeFor(letters[i], own);
+      return typeof operand === 'object' ? this.as(wanted, operand) : this.constant(wanted, operand);
+    });
+    return this.make(op, typeFor(OPS[op].result, own), args, numbers);
+  }
+
+  /** An operation with the type of its last operand that is a node. */
+  op(op: Op, ...operands: Operand[]): Node {
+    let last = operands.length - 1;
+    while (typeof operands[last] !== 'object') last--;
+    return this.typed(op, (operands[last] as Node).type, operands);
+  }
+
+  /** A loop or a carried value, which no other equals. */
+  fresh(op: 'loop' | 'carry', args: readonly Node[]): Node {
+    return new Node(this.#size++, op, (args.at(-1) as Node).type, args, NONE);
+  }
+
+  /** What differs from item to item unless it `isShared`. Indices are not `isOfData`. */
+  input(
+    op: Op,
+    type: Type,
+    numbers: readonly number[],
+    traits: { isShared?: boolean; isOfData?: boolean; loops?: readonly Node[] } = {},
+  ): Node {
+    const { isShared = false, isOfData = !isShared, loops } = traits;
+    return Object.assign(this.make(op, type, loops, numbers), {
+      variance: isShared ? Variance.shared : Variance.varying,
+      isOfData,
+    });
+  }
+
+  constant(type: Type, value: number | bigint): Node {
+    if (type === 'i64') VIEWS.i64[0] = BigInt(value);
+    else viewFor(type)[0] = Number(value);
+    return this.#ofBits(type, words[0], words[type === 'i64' || type === 'f64' ? 1 : 0]);
+  }
+
+  /** A mask that is the same for all items. */
+  truth(isTrue: boolean): Node {
+    return isTrue ? (this.#true ??= this.constant('m64', -1)) : (this.#false ??= this.constant('m64', 0));
+  }
+
+  /** A narrow constant has its bits twice. */
+  #ofBits(type: Type, low: number, high: number): Node {
+    const node = this.make('constant', type, NONE, [low, high]);
+    words[0] = low;
+    words[1] = high;
+    node.value = viewFor(type)[0];
+    return node;
+  }
+
+  /** The same bits, where true is all ones. Only a mask may change its width. */
+  as(type: Type, node: Node): Node {
+    if (node.type === type) return node;
+    if (node.op === 'constant') return this.#ofBits(type, node.numbers[0], node.numbers[1]);
+    if (isMask(type)) {
+      const mask = isMask(node.type) ? node : this.typed('less', typeFor('I', node.type), [node, 0]);
+      return mask.type === type ? mask : this.make(isWide(type) ? 'widenMask' : 'narrowMask', type, [mask]);
+    }
+    if (isMask(node.type)) return this.typed('select', type, [node, this.constant(typeFor('I', type), -1), 0]);
+    return this.make(isFloat(type) ? 'asFloat' : 'asInteger', type, [node]);
+  }
+
+  not(mask: Node): Node {
+    return this.op('xor', mask, -1);
+  }
+
+  /** `node`, which is of another graph, with these arguments. */
+  copy(node: Node, args: readonly Node[]): Node {
+    const { op, type, numbers } = node;
+    if (op === 'constant') return this.#ofBits(type, numbers[0], numbers[1]);
+    if (op === 'loop' || op === 'carry') return this.fresh(op, args);
+    if (OPS[op].role === 'input')
+      return this.input(op, type, numbers, { isShared: node.isShared, isOfData: node.isOfData, loops: args });
+    return this.make(op, type, args, numbers);
+  }
+}

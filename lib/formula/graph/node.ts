@@ -1,0 +1,190 @@
+// One operation on lanes. Every stage from the types on works on graphs of these.
+
+import type { ElementType, Ending } from '../../host/enums';
+import { both, type Facts, factsOf, integers } from './facts';
+import { isWide, OPS, type Op, type Type } from './operations';
+
+/** Over which items a value stays the same: those of a whole call, those of a lap, or none. */
+export const Variance = { uniform: 0, shared: 1, varying: 2 } as const;
+export type Variance = (typeof Variance)[keyof typeof Variance];
+
+export class Node {
+  /** Of a constant. A mask is -1 or 0. */
+  value: number | bigint = 0;
+  /** Of a carried value: what it is in the next turn. */
+  next: Node | undefined = undefined;
+  variance: Variance;
+  /** Whether it depends on what the items hold, and not just on where they are. */
+  isOfData: boolean;
+  /** The innermost one whose turns it depends on. */
+  readonly loop: Node | undefined;
+  /** Of a loop: 1 for an outermost one, and so on. */
+  readonly nesting: number = 0;
+  /** What is known of it from elsewhere, and not from its arguments. */
+  stated: Facts | undefined = undefined;
+  /** Its graph's own notes: an older node with the same hash, and what the rules have made of this one. */
+  ofSameHash: Node | undefined = undefined;
+  rewritten: Node | undefined = undefined;
+  #facts: Facts | undefined = undefined;
+
+  constructor(
+    readonly id: number,
+    readonly op: Op,
+    /** Of the result. */
+    readonly type: Type,
+    readonly args: readonly Node[],
+    /** The plain numbers of its signature, such as a load's column. */
+    readonly numbers: readonly number[],
+  ) {
+    const { role } = OPS[op];
+    let variance: Variance = role === 'input' ? Variance.varying : role === 'pure' ? Variance.uniform : Variance.shared;
+    let isOfData = role === 'input';
+    let loop: Node | undefined;
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
+      if (arg.variance > variance) variance = arg.variance;
+      if (arg.loop && (!loop || arg.loop.nesting > loop.nesting)) loop = arg.loop;
+      isOfData ||= arg.isOfData || arg.type === 'table';
+    }
+    // The items that enter a loop, or that its counter stops, all turn together.
+    this.variance = op === 'loop' ? Variance.shared : op === 'again' ? varianceOfEnd(this) : variance;
+    this.isOfData = this.variance === Variance.varying && isOfData;
+    this.loop = op === 'loop' ? this : op === 'again' ? args[0].args[1] : op === 'exit' ? args[0].loop : loop;
+    if (op === 'loop') this.nesting = (args[1]?.nesting ?? 0) + 1;
+  }
+
+  get isUniform(): boolean {
+    return this.variance === Variance.uniform;
+  }
+
+  /** A uniform value is shared too. */
+  get isShared(): boolean {
+    return this.variance !== Variance.varying;
+  }
+
+  /** How many loops it lies in. */
+  get depth(): number {
+    return this.loop?.nesting ?? 0;
+  }
+
+  /** What a load or a read takes. */
+  get element(): ElementType {
+    return this.numbers[this.args[0]?.type === 'table' ? 0 : 2] as ElementType;
+  }
+
+  /** An item's work, as the bytes that a copy would move in that time. */
+  get weight(): number {
+    return this.isUniform ? 0 : (OPS[this.op].weight || 1) * (isWide(this.type) ? 2 : 1);
+  }
+
+  /** They are worked out when first asked for, without recursion, since a chain can be thousands of nodes long. */
+  get facts(): Facts {
+    if (this.#facts) return this.#facts;
+    const pending: Node[] = [this];
+    while (pending.length > 0) {
+      const node = pending[pending.length - 1];
+      const waiting = pending.length;
+      for (let i = 0; i < node.args.length; i++) if (!node.args[i].#facts) pending.push(node.args[i]);
+      if (pending.length === waiting) (pending.pop() as Node).#facts ??= factsOf(node);
+    }
+    return this.#facts as unknown as Facts;
+  }
+
+  /** Adds what is known from elsewhere. That must hold for every use of this node. */
+  refine(facts: Facts): this {
+    this.#facts = both(this.facts, facts);
+    return this;
+  }
+
+  /** As `refine`, for a graph whose facts are not needed yet. */
+  within(min: number, max: number): this {
+    this.stated = this.stated ? both(this.stated, integers(min, max)) : integers(min, max);
+    return this;
+  }
+
+  /** Takes the facts of `same`, which has the very values, where those are worked out. */
+  inherit(same: Node): this {
+    if (same.#facts && this.op !== 'constant') this.#facts = this.#facts ? both(this.#facts, same.#facts) : same.#facts;
+    return this;
+  }
+
+  /** Whether it is a constant with all its bits as in `word`. */
+  isAll(word: 0 | -1): boolean {
+    return this.op === 'constant' && this.numbers[0] === word && this.numbers[1] === word;
+  }
+}
+
+/** A value for some nodes of one graph. It is a plain array without gaps, which is far faster than a map. */
+export class ByNode<Value> {
+  readonly #values: (Value | undefined)[] = [];
+
+  get({ id }: Node): Value | undefined {
+    return id < this.#values.length ? this.#values[id] : undefined;
+  }
+
+  set({ id }: Node, value: Value): void {
+    while (this.#values.length < id) this.#values.push(undefined);
+    this.#values[id] = value;
+  }
+
+  /** In the order of their nodes. */
+  values(): Value[] {
+    return this.#values.filter((value) => value !== undefined);
+  }
+}
+
+/** The operand of a loop's end that its lanes are tested by. */
+export const testOf = ({ args }: Node): Node => args[1];
+
+const varianceOfEnd = (again: Node): Variance => Math.max(Variance.shared, testOf(again).variance) as Variance;
+
+/** The nodes that `roots` depend on, each after its arguments. The search goes no further than a node that `isEnd`. */
+export function nodesBehind(roots: readonly Node[], isEnd?: (node: Node) => boolean): Node[] {
+  const reached = new ByNode<Node>();
+  const pending = [...roots];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (reached.get(node)) continue;
+    reached.set(node, node);
+    if (isEnd?.(node)) continue;
+    for (let i = 0; i < node.args.length; i++) pending.push(node.args[i]);
+    if (node.next) pending.push(node.next);
+  }
+  return reached.values();
+}
+
+/** A carried value also varies if its next one does, which comes after it. So this ends the analysis, once all are there. */
+export function settleVariance(nodes: readonly Node[]): void {
+  const varying = nodes.filter(({ next, isShared }) => isShared && next && !next.isShared);
+  if (varying.length === 0) return;
+  const users = new Map<Node | undefined, Node[]>(nodes.map((node) => [node, []]));
+  for (const node of nodes) {
+    const args = node.op === 'loop' ? [] : node.op === 'again' ? [testOf(node)] : [...node.args, node.next];
+    for (const arg of args) users.get(arg)?.push(node);
+  }
+  for (const node of varying) {
+    if (!node.isShared) continue;
+    node.variance = Variance.varying;
+    varying.push(...(users.get(node) as Node[]));
+  }
+}
+
+export type EndingName = keyof typeof Ending;
+
+/** An end of a graph: what becomes of some values. */
+export interface Effect {
+  /** `keep` only makes a loop run. */
+  readonly op: 'store' | 'storeBits' | 'keep' | EndingName;
+  /** For a reduction: its value, and a mask of the items that count. */
+  readonly values: readonly Node[];
+  /** Among the outputs, or a reduction's rings, of which each result has room for two. */
+  readonly column: number;
+  /** The bytes that a store writes of each value. */
+  readonly width?: number;
+  /** The component that a reduction absorbs. */
+  readonly component?: number;
+  /** Forbids narrower lanes for a reduction. */
+  readonly keepsLanes?: boolean;
+}
+
+export const isStore = ({ op }: Effect): boolean => op === 'store' || op === 'storeBits';
+export const valuesOf = (effects: readonly Effect[]): Node[] => effects.flatMap(({ values }) => values);

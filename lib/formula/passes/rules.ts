@@ -1,0 +1,181 @@
+// Every rewrite of the compiler, a law to a line. A condition says when the law keeps the bits.
+
+import { isPowerOfTwo, sizeOf } from '../graph/facts';
+import type { Rule } from '../graph/graph';
+import type { Node } from '../graph/node';
+import { isInteger, isMask } from '../graph/operations';
+import { type Match, not, ONES, PATTERNS, rule, WILDCARDS, ZEROS } from '../graph/patterns';
+import {
+  areSmallWholes,
+  between,
+  bounded,
+  dividesExactly,
+  extreme,
+  indexOf,
+  isOfInt32,
+  leadingZerosOf,
+  remainderOf,
+  roundedQuotient,
+  wrapped,
+} from './expansions';
+
+const { x, y, z, a, b, m, c, k } = WILDCARDS;
+const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideByWhole, equal, exit, greater } =
+  PATTERNS;
+const { leadingZeros, less, lesser, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or, remainder } =
+  PATTERNS;
+const { select, subtract, toIndex, toInt32, widenMask, xor } = PATTERNS;
+
+const numberIn = ({ value }: Node): number => Number(value);
+const onInt32 = ({ x }: Match): boolean => x.type === 'i32';
+const onIntegers = ({ x }: Match): boolean => isInteger(x.type);
+const onMasks = ({ node }: Match): boolean => isMask(node.type);
+/** Facts are doubles, which round a 64-bit integer. */
+const areOrdered = ({ x, y }: Match): boolean => x.type !== 'i64' && !x.facts.mayBeNaN && !y.facts.mayBeNaN;
+
+/** These make a graph smaller, in any lanes. */
+export const SIMPLIFICATIONS: readonly Rule[] = [
+  ...(['floor', 'ceil', 'trunc', 'nearest'] as const).map((op) =>
+    rule(PATTERNS[op](x), x, ({ x }) => x.facts.grain >= 1),
+  ),
+  rule(clamp(x, y, z), bound(x, y, z), ({ x, y }) => !x.facts.mayBeNaN || y.isAll(0)),
+  rule(abs(x), x, ({ x }) => isOfInt32(x) && x.facts.min >= 0),
+  rule(add(x, 0), x, ({ x }) => isOfInt32(x)),
+  rule(add(0, x), x, ({ x }) => isOfInt32(x)),
+  rule(subtract(x, 0), x, ({ x }) => isOfInt32(x)),
+  rule(multiply(x, 1), x, ({ x }) => isOfInt32(x)),
+  rule(multiply(1, x), x, ({ x }) => isOfInt32(x)),
+  rule(
+    divide(x, c),
+    (g, { x, c }) => g.op('multiply', x, 1 / numberIn(c)),
+    ({ c }) => hasExactInverse(c),
+  ),
+
+  rule(less(x, x), ZEROS),
+  rule(equal(x, x), ONES, ({ x }) => !x.facts.mayBeNaN),
+  rule(less(x, y), ONES, (match) => areOrdered(match) && match.x.facts.max < match.y.facts.min),
+  rule(less(x, y), ZEROS, ({ x, y }) => x.type !== 'i64' && x.facts.min >= y.facts.max),
+  rule(lessOrEqual(x, y), ONES, (match) => areOrdered(match) && match.x.facts.max <= match.y.facts.min),
+  rule(lessOrEqual(x, y), ZEROS, ({ x, y }) => x.type !== 'i64' && x.facts.min > y.facts.max),
+
+  rule(select(ONES, a, b), a),
+  rule(select(ZEROS, a, b), b),
+  rule(select(m, a, a), a),
+  rule(select(not(m), a, b), select(m, b, a)),
+  rule(exit(m, x), x, ({ x }) => x.isUniform),
+
+  rule(and(x, ONES), x),
+  rule(and(ONES, x), x),
+  rule(and(x, ZEROS), ZEROS),
+  rule(and(ZEROS, x), ZEROS),
+  rule(
+    and(c, k),
+    (_, { c, k }) => numberIn(c) & numberIn(k),
+    ({ c }) => c.type === 'i32',
+  ),
+  rule(
+    and(x, c),
+    x,
+    ({ x, c }) => x.type === 'i32' && isPowerOfTwo(numberIn(c) + 1) && x.facts.min >= 0 && x.facts.max <= c.value,
+  ),
+  rule(or(x, ZEROS), x),
+  rule(or(ZEROS, x), x),
+  rule(or(x, ONES), ONES, onMasks),
+  rule(or(ONES, x), ONES, onMasks),
+  rule(xor(x, ZEROS), x),
+  rule(xor(ZEROS, x), x),
+  rule(not(ONES), ZEROS),
+  rule(not(not(x)), x),
+  ...(['shiftLeft', 'shiftRight', 'shiftRightSigned'] as const).map((op) => rule(PATTERNS[op](x, 0), x)),
+];
+
+function hasExactInverse(divisor: Node): boolean {
+  const inverse = 1 / numberIn(divisor);
+  return isPowerOfTwo(numberIn(divisor)) && isPowerOfTwo(divisor.type === 'f32' ? Math.fround(inverse) : inverse);
+}
+
+const isDoubling = ({ x, c }: Match): boolean => x.type === 'i32' && !x.isUniform && isPowerOfTwo(numberIn(c));
+const shifted: Parameters<typeof rule>[1] = (g, { x, c }) => g.op('shiftLeft', x, Math.log2(numberIn(c)));
+
+/** These leave only what the engines have, in its cheapest form. */
+export const EXPANSIONS: readonly Rule[] = [
+  rule(abs(x), andNot(-0, x)),
+  rule(negate(x), xor(x, -0)),
+  rule(minimum(x, y), lesser(x, y), onInt32),
+  rule(maximum(x, y), greater(x, y), onInt32),
+  rule(minimum(x, y), (g, { x, y }) => extreme(g, 'lesser', x, y)),
+  rule(maximum(x, y), (g, { x, y }) => extreme(g, 'greater', x, y)),
+  rule(clamp(x, y, z), (g, { x, y, z }) => bounded(g, g.op('select', g.op('equal', x, x), x, 0), x, y, z)),
+  rule(bound(x, y, z), (g, { x, y, z }) => bounded(g, x, x, y, z)),
+  rule(leadingZeros(x), (g, { x }) => leadingZerosOf(g, x)),
+  rule(toIndex(x), (g, { x }) => indexOf(g, x)),
+  rule(
+    toInt32(x),
+    (g, { x }) => wrapped(g, x),
+    ({ x }) => x.type === 'f64' && !x.facts.mayBeNaN && sizeOf(x.facts) < 2 ** 50,
+  ),
+
+  rule(add(x, x), PATTERNS.shiftLeft(x, 1), onInt32),
+  rule(multiply(x, c), shifted, isDoubling),
+  rule(multiply(c, x), shifted, isDoubling),
+  rule(divide(x, c), divideByWhole(x, c), ({ x, c }) => dividesExactly(x, numberIn(c))),
+  rule(remainder(x, y), (g, { x, y }) => remainderOf(g, x, y)),
+  ...(['floor', 'trunc', 'truncToInt32'] as const).flatMap((op) =>
+    [divide, divideByWhole].map((quotient) =>
+      rule(
+        PATTERNS[op](quotient(x, y)),
+        (g, { x, y }) => roundedQuotient(g, op, x, y),
+        ({ x, y }) => areSmallWholes(x, y) && y.isUniform && y.facts.min > 0,
+      ),
+    ),
+  ),
+
+  // The CPU compares integers only by `<` and `==`.
+  rule(
+    lessOrEqual(x, c),
+    (g, { x, c }) => g.op('less', x, numberIn(c) + 1),
+    ({ x, c }) => x.type === 'i32' && c.value < 2 ** 31 - 1,
+  ),
+  rule(
+    lessOrEqual(c, x),
+    (g, { x, c }) => g.op('less', numberIn(c) - 1, x),
+    ({ x, c }) => x.type === 'i32' && c.value > -(2 ** 31),
+  ),
+  rule(lessOrEqual(x, y), not(less(y, x)), onIntegers),
+  rule(and(less(c, x), less(x, k)), (g, { c, x, k }) => between(g, c, x, k), onInt32),
+  rule(and(less(x, k), less(c, x)), (g, { c, x, k }) => between(g, c, x, k), onInt32),
+  rule(
+    and(and(m, less(c, x)), less(x, k)),
+    and(m, and(less(c, x), less(x, k))),
+    ({ x, c, k }) => x.type === 'i32' && numberIn(c) + 1 < k.value,
+  ),
+  rule(
+    and(and(m, less(x, k)), less(c, x)),
+    and(m, and(less(c, x), less(x, k))),
+    ({ x, c, k }) => x.type === 'i32' && numberIn(c) + 1 < k.value,
+  ),
+
+  // A negation moves outwards, where a choice swaps its ways or another negation cancels it.
+  rule(and(not(x), not(y)), not(or(x, y))),
+  rule(and(x, not(y)), andNot(y, x)),
+  rule(and(not(x), y), andNot(x, y)),
+  rule(or(not(x), not(y)), not(and(x, y))),
+  rule(or(not(x), y), not(andNot(y, x)), onMasks),
+  rule(or(x, not(y)), not(andNot(x, y)), onMasks),
+  rule(widenMask(not(m)), not(widenMask(m))),
+  rule(narrowMask(not(m)), not(narrowMask(m))),
+  rule(widenMask(narrowMask(m)), m),
+  rule(narrowMask(widenMask(m)), m),
+  rule(asFloat(asInteger(x)), x),
+  rule(asInteger(asFloat(x)), x),
+
+  // No engine chooses between masks.
+  rule(select(m, ONES, b), or(m, b), onMasks),
+  rule(select(m, m, b), or(m, b)),
+  rule(select(m, a, ZEROS), and(m, a), onMasks),
+  rule(select(m, a, m), and(m, a)),
+  rule(select(m, a, ONES), or(not(m), a), onMasks),
+  rule(select(m, a, b), or(and(m, a), and(not(m), b)), onMasks),
+  rule(and(m, m), m),
+  rule(or(m, m), m),
+];

@@ -1,0 +1,151 @@
+// Puts a graph's nodes in order. Each comes as late as it can, and the highest operand first, so that few wait in
+// registers. But it stands outside every loop whose turns it does not depend on.
+
+import type { Line } from '../form';
+import type { Graph } from '../graph/graph';
+import { type Node, nodesBehind } from '../graph/node';
+import { type Instruction, isMask, OPS, type Type } from '../graph/operations';
+import { type Expanded, withLanes } from './expand';
+
+/** A loop goes before the values around it, which would only wait in registers. */
+const HEIGHT_OF_A_LOOP = 2 ** 20;
+const NONE: readonly Node[] = [];
+
+/** The nodes that must stand before this one. A loop's end places what the loop needs by itself. */
+function operandsOf({ op, args }: Node): readonly Node[] {
+  if (op === 'exit') return [args[0]];
+  return OPS[op].role === 'structure' || OPS[op].role === 'input' ? NONE : args;
+}
+
+/** The type of the instruction, which for a comparison or a conversion is that of its operand. */
+const ownTypeOf = ({ op, type, args }: Node): Type =>
+  op === 'table' ? 'i32' : OPS[op].result === 'T' || args.length === 0 ? type : args[0].type;
+
+class Schedule {
+  readonly lines: Line[] = [];
+  /** By node: where it stands, where its variable does, and the longest chain of work on items behind it. */
+  readonly #positions: number[] = [];
+  readonly #variables: number[] = [];
+  readonly #heights: number[] = [];
+  /** By loop, its carried values and the ends of the loops within. */
+  readonly #members = new Map<Node | undefined, Node[]>();
+
+  constructor(
+    readonly g: Graph,
+    nodes: readonly Node[],
+  ) {
+    for (const node of nodes) {
+      let height = node.op === 'again' || node.op === 'exit' ? HEIGHT_OF_A_LOOP : 0;
+      if (OPS[node.op].role !== 'structure' && !node.isUniform)
+        height = 1 + operandsOf(node).reduce((highest, { id }) => Math.max(highest, this.#heights[id]), 0);
+      this.#heights[node.id] = height;
+      if (node.op === 'loop') this.#members.set(node, []);
+      if (node.op === 'carry' || node.op === 'again')
+        this.#members.get(node.op === 'carry' ? node.args[0] : node.loop)?.push(node);
+    }
+  }
+
+  /** A choice's condition goes last, since mask registers are few. */
+  #urgencyOf({ id, type }: Node): number {
+    return isMask(type) ? -1 / (1 + this.#heights[id]) : this.#heights[id];
+  }
+
+  #push(name: Instruction, type: Type, ...args: number[]): number {
+    return this.lines.push({ name, type, args }) - 1;
+  }
+
+  /** Without recursion, since a chain can be thousands of nodes long. */
+  place(wanted: Node): number {
+    const pending = [wanted];
+    const positions = this.#positions;
+    while (pending.length > 0) {
+      const node = pending[pending.length - 1];
+      const operands = operandsOf(node);
+      let next: Node | undefined;
+      for (let i = 0; i < operands.length; i++) {
+        const operand = operands[i];
+        if (positions[operand.id] === undefined && (!next || this.#urgencyOf(operand) > this.#urgencyOf(next)))
+          next = operand;
+      }
+      if (next) pending.push(next);
+      else positions[(pending.pop() as Node).id] ??= this.#write(node);
+    }
+    return positions[wanted.id];
+  }
+
+  #write(node: Node): number {
+    const { op, type, args, numbers } = node;
+    if (op === 'again') return this.#writeLoop(node);
+    if (op === 'carry' || op === 'exit')
+      return this.#push('get', type, this.#variables[(op === 'exit' ? args[1] : node).id]);
+    const positions = operandsOf(node).map(({ id }) => this.#positions[id]);
+    return this.lines.push({ name: op as Instruction, type: ownTypeOf(node), args: positions.concat(numbers) }) - 1;
+  }
+
+  #membersOf(loop: Node, op: 'carry' | 'again'): Node[] {
+    return (this.#members.get(loop) as Node[]).filter((member) => member.op === op);
+  }
+
+  /** The masks of a loop as regions take them. One that is constant needs no region. */
+  #masksOf({
+    args: [loop, goesOn, limited],
+  }: Node): [enters: Node | undefined, goesOn: Node, limited: Node | undefined] {
+    const { g } = this;
+    return [
+      loop.args[0].isAll(-1) ? undefined : withLanes(g, loop.args[0]),
+      withLanes(g, goesOn),
+      limited.op === 'constant' ? undefined : withLanes(g, limited),
+    ];
+  }
+
+  #needsOf(again: Node): Node[] {
+    const [loop] = again.args;
+    const carried = this.#membersOf(loop, 'carry').flatMap(({ args, next }) => [args[1], next]);
+    return [...this.#masksOf(again), ...carried, ...this.#membersOf(loop, 'again')].filter(
+      (need) => need !== undefined,
+    );
+  }
+
+  /** Places what the loop takes from outside, and gives all that lies within. */
+  #placeAround(again: Node): Set<Node> {
+    const needs = new Set(this.#needsOf(again));
+    const outer: Node[] = [];
+    for (const node of needs) {
+      if (node.depth < again.args[0].nesting) outer.push(node);
+      else for (const need of node.op === 'again' ? this.#needsOf(node) : operandsOf(node)) needs.add(need);
+    }
+    for (const node of outer.sort((a, b) => (this.#heights[b.id] ?? 0) - (this.#heights[a.id] ?? 0))) this.place(node);
+    return needs;
+  }
+
+  #writeLoop(again: Node): number {
+    const needs = this.#placeAround(again);
+    const [[loop], [enters, goesOn, limited]] = [again.args, this.#masksOf(again)];
+    const carried = this.#membersOf(loop, 'carry');
+    for (const { id, type, args, isShared } of carried)
+      this.#variables[id] = this.#push('variable', type, this.place(args[1]), Number(isShared));
+    if (enters) this.#push('when', enters.type, this.place(enters));
+    this.#push('loop', 'm32', again.numbers[0]);
+    if (limited) this.#push('when', limited.type, this.place(limited));
+    if (!again.args[2].isAll(0)) this.#push('count', 'm32');
+    if (limited) this.#push('end', 'm32');
+    for (const inner of this.#membersOf(loop, 'again')) this.place(inner);
+
+    // Variables are assigned in reverse order of declaration: later ones tend to read earlier ones, whose old values
+    // then need no copy.
+    for (const variable of carried.sort((a, b) => Number(a.isShared) - Number(b.isShared) || b.id - a.id)) {
+      const position = this.place(variable.next as Node);
+      if (needs.has(variable)) this.place(variable);
+      this.#push('set', variable.type, this.#variables[variable.id], position);
+    }
+    const end = this.#push('again', goesOn.type, this.place(goesOn));
+    return enters ? this.#push('end', 'm32') : end;
+  }
+}
+
+export function schedule({ g, agains, effects }: Expanded): Line[] {
+  const order = new Schedule(g, nodesBehind([...agains, ...effects]));
+  const outermost = agains.filter(({ loop }) => !loop);
+  for (const node of [...outermost, ...effects.flatMap(({ args }) => args), ...effects]) order.place(node);
+  return order.lines;
+}
