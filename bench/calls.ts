@@ -1,7 +1,7 @@
 // Usage: npm run bench:calls
 // What surrounds a kernel: the cost of a call, a new result, and threads.
 
-import { configure, runtime, where } from 'lanewise';
+import { configure, indexed, runtime, sum, vectorize, where } from 'lanewise';
 import { randomByteMask, randomFloats } from './inputs';
 import { JOBS } from './jobs/jobs';
 import { figure, machine, sizeName, table } from './report';
@@ -38,6 +38,27 @@ async function smallCalls(n: number): Promise<void> {
   console.log(table([`${n} items, ns a call`, 'loop', 'ours', 'loop ÷ ours'], lines));
 }
 
+async function formulaCalls(n: number): Promise<void> {
+  const [x, y, out] = [0, 1, 2].map(() => randomFloats(new Float32Array(n)));
+  const [mask, options, gain] = [randomByteMask(n), { out }, 2];
+  const byValue = vectorize((a, b) => a + b);
+  const byIndex = indexed((i, a, b) => a[i] + b[i]);
+  const withUses = vectorize((a) => gain * a, { uses: () => [gain] });
+  const ns = await race(
+    {
+      where: sideOf(() => where(mask, x, y, options)),
+      vectorize: sideOf(() => byValue(x, y, options)),
+      'vectorize, with uses': sideOf(() => withUses(x, options)),
+      indexed: sideOf(() => byIndex(n, x, y, options)),
+      sum: sideOf(() => sum(x)),
+      "a kernel's sum": sideOf(() => byValue.sum(x, y)),
+    },
+    1,
+  );
+  const lines = Object.entries(ns).map(([name, each]) => [name, figure(each), figure(each / ns.where)]);
+  console.log(table([`${n} items`, 'ns a call', '÷ where'], lines));
+}
+
 async function allocation(n: number): Promise<void> {
   const { inputs, run } = ROWS.where(n);
   const [mask, x, y] = inputs as [Uint8Array, Float32Array, Float32Array];
@@ -72,6 +93,7 @@ async function main(): Promise<void> {
   const threads = Math.max(2, runtime().threads);
   console.log(`${machine()}\n`);
   await smallCalls(128);
+  await formulaCalls(128);
   await allocation(2 ** 24);
   await threading(threads);
 }

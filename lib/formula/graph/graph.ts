@@ -34,8 +34,7 @@ export class Graph {
   /** The newest node of each hash. */
   readonly #known = new Map<number, Node>();
   #size = 0;
-  #true: Node | undefined;
-  #false: Node | undefined;
+  #truths: readonly Node[] | undefined;
 
   constructor(readonly rules: Rules = {}) {}
 
@@ -102,7 +101,8 @@ export class Graph {
 
   /** A mask that is the same for all items. */
   truth(isTrue: boolean): Node {
-    return isTrue ? (this.#true ??= this.constant('m64', -1)) : (this.#false ??= this.constant('m64', 0));
+    this.#truths ??= [this.constant('m64', 0), this.constant('m64', -1)];
+    return this.#truths[Number(isTrue)];
   }
 
   /** A narrow constant has its bits twice. */

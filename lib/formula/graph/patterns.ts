@@ -50,8 +50,9 @@ function hasShape(pattern: Pattern, node: Node): boolean {
 
 function bind(pattern: Pattern, node: Node, match: Partial<Match>): boolean {
   if (typeof pattern === 'number' || 'word' in pattern) return true;
-  if ('name' in pattern) return (match[pattern.name] ??= node) === node;
-  return pattern.args.every((arg, i) => bind(arg, node.args[i], match));
+  if ('op' in pattern) return pattern.args.every((arg, i) => bind(arg, node.args[i], match));
+  match[pattern.name] ??= node;
+  return match[pattern.name] === node;
 }
 
 function build(g: Graph, pattern: Pattern, match: Match): Operand {

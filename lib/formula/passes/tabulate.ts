@@ -38,7 +38,8 @@ function dependenceOf(node: Node, dependences: readonly (Dependence | undefined)
   let weight = 0;
   for (let i = 0; i < node.args.length; i++) {
     const arg = dependences[node.args[i].id];
-    if (!arg || (arg.byte && (byte ??= arg.byte) !== arg.byte)) return undefined;
+    byte ??= arg?.byte;
+    if (!arg || (arg.byte && arg.byte !== byte)) return undefined;
     weight = Math.max(weight, arg.weight);
   }
   return node.args.length > 0 && OPS[node.op].role === 'pure' ? { byte, weight: weight + node.weight } : undefined;
