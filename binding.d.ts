@@ -17,7 +17,7 @@ export type Columns = (Bytes | number)[];
 /** A prepared program: the addon's number for it, or an object of WebAssembly's binding. */
 export type Handle = number | object;
 
-/** Runs a program. `columns` are its outputs, inputs and tables. native/formula/call.h lists the refusals. */
+/** Runs a program. `columns` are its outputs, inputs and tables. native/enums.h lists the refusals. */
 type Evaluate = (
   items: number,
   program: Handle,
@@ -29,26 +29,17 @@ type Evaluate = (
   ...columns: Columns
 ) => number;
 
-/** The same for a program that reduces. native/formula/driver.h explains it. */
+/** The same for a program that reduces. Its scalars end with the fields that native/kernels/reduce.h explains. */
 type Reduce = (
   items: number,
   program: Handle,
   inputs: number,
   tables: number,
   grain: number,
-  components: number,
-  type: ElementType,
-  planes: number,
+  grainBytes: number,
   rows: number,
-  runRows: number,
-  period: number,
   weight: number,
-  finish: Finish,
-  entries: number,
-  origin: number,
-  unbeaten: number,
-  firstItem: number,
-  scalars: Bytes | 0,
+  scalars: Bytes,
   rowMask: Bytes | 0,
   out: Bytes,
   ...columns: Columns
@@ -178,6 +169,17 @@ export interface Addon {
    */
   inspect(handle: Handle, vectorBytes?: 32 | 64): string;
   readonly evaluate: Evaluate;
+  /** As `evaluate`, for a program that stores to targets. `columns` are its inputs, its other tables, and those. */
+  modify(
+    items: number,
+    program: Handle,
+    inputs: number,
+    tables: number,
+    targets: number,
+    weight: number,
+    scalars: Bytes | 0,
+    ...columns: Columns
+  ): number;
   readonly reduce: Reduce;
   /** native/kernels/group.h explains it. */
   group(
@@ -185,17 +187,7 @@ export interface Addon {
     program: Handle,
     inputs: number,
     tables: number,
-    ending: Ending,
-    isOfIntegers: Flag,
-    skipsNaN: Flag,
-    keys: number,
-    fields: number,
-    groups: number,
-    copies: number,
-    period: number,
-    firstItem: number,
-    allItems: number,
-    scalars: Bytes | 0,
+    scalars: Bytes,
     cells: Bytes,
     totals: Bytes,
     room: Bytes,

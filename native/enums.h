@@ -13,6 +13,7 @@ constexpr size_t kMaxAccesses = 64;
 constexpr size_t kMaxStride = 8;  // In lanes. Up to this, the neighbours in a row are loaded together.
 constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
 constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
+constexpr size_t kFields = 10;              // Of either kind of reduction.
 constexpr size_t kGroupTileBytes = 0x3000;  // Of the keys and values that wait to be scattered.
 
 // What a piece of a program's call returns when it refuses. A call sums its pieces, so these lie far apart.
@@ -61,6 +62,34 @@ enum class LaneType : uint8_t { kI32, kI64, kF32, kF64, kM32, kM64, kTable };
 
 // What a reduction makes of its rings. A sum of 64-bit integers has a ring for each half.
 enum class Finish : uint8_t { kPartials, kTotal, kMean, kHalves, kMeanOfHalves };
+
+// The numbers that end the scalars of a reduction. kernels/reduce.h explains them.
+enum class ReduceField : uint8_t {
+  kComponents,
+  kPeriod,
+  kRunRows,
+  kType,
+  kPlanes,
+  kFinish,
+  kEntries,
+  kOrigin,
+  kUnbeaten,
+  kFirstItem,
+};
+
+// The same for a reduction by groups, which kernels/group.h explains.
+enum class GroupField : uint8_t {
+  kEnding,
+  kIsOfIntegers,
+  kSkipsNaN,
+  kKeys,
+  kValues,
+  kGroups,
+  kCopies,
+  kPeriod,
+  kFirstItem,
+  kAllItems,
+};
 
 // What a reduction keeps of its values.
 enum class Ending : uint8_t {

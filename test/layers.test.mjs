@@ -33,7 +33,7 @@ test.each(['native', 'lib'])('each part of %s uses only those below it', (folder
   expect(files.flatMap((file) => upwards(file).map((used) => `${file} uses ${used}`))).toEqual([]);
 });
 
-test('only isa/ knows the instruction set', () => {
+test('only isa/ has intrinsics', () => {
   const knowing = filesIn('native').filter((file) => /\b_mm\d*_|__AVX|#if.*LANEWISE_/.test(read(`native/${file}`)));
   expect(new Set(knowing.map((file) => file.split('/')[0]))).toEqual(new Set(['isa']));
 });
@@ -42,9 +42,9 @@ test('no backend calls the addon itself', () => {
   const callers = filesIn('lib').filter((file) => importsOf.lib(file).includes('host/addon.ts'));
   expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual([
     'elements',
-    'formula',
     'kernels',
     'reduce',
+    'run.ts',
     'runtime.ts',
   ]);
 });

@@ -53,6 +53,33 @@ test.each([
   );
 });
 
+const isInRow = (op) => op('equal', 'i32', op('coordinate', 'i32', 1), op.i32(0));
+const ACCESSES = [
+  { table: 0, itemBytes: 4, counters: 0 },
+  { table: 1, itemBytes: 6, counters: 1 },
+];
+
+test.each([
+  ['the axis must exist', (op) => op('coordinate', 'i32', 2)],
+  ['the counter must exist', (op) => op('loop', 'm32', 2)],
+  ['a counter must have one loop', (op) => [op('loop', 'm32', 1), op('loop', 'm32', 1)]],
+  ['the access must exist', (op) => op('loadAccess', 'i32', 2, 0, int32)],
+  ['the element must lie near its item', (op) => op('loadAccess', 'i32', 0, 2 ** 30, int32)],
+  ['the element must lie within its item', (op) => op('loadAccess', 'i32', 0, 2, int32)],
+  ['the element must suit its access', (op) => op('loadAccess', 'i32', 0, 0, ElementType.uint8)],
+  [
+    'an access must be within the loops that move it',
+    (op) => op('storeAccess', 'i32', isInRow(op) - 2, 2, 1, 0, int32),
+  ],
+  ['a store must be to a target', (op) => op('storeAccess', 'i32', isInRow(op) - 2, 2, 0, 0, int32)],
+  ['a store must be to a target', (op) => op('storeAt', 'i32', op('table', 'i32', 0), 1, 1, isInRow(op), int32)],
+  ['a target must not be looked up', (op) => op('lookUp', 'i32', op('table', 'i32', 1), op.i32(0))],
+  ['a program must either store or reduce', (op) => op('absorb', 'i32', op('coordinate', 'i32', 1), 0, 0, 0)],
+])('of a program with axes, the verifier says that %s', (rule, write) => {
+  const header = { outputs: [], inputs: [], tables: 2, targets: 1, axes: 2, counters: 1, accesses: ACCESSES };
+  expect(thrownBy(() => addon.prepare(encode(formOf(header, write))))).toContain(rule);
+});
+
 test('a handle that was never given is refused', () => {
   const [form, x] = [
     formOf({ outputs: [8], inputs: [8] }, (op) => op('store', 'f64', load(op), 0, 0, float64)),

@@ -7,7 +7,7 @@ import { compare } from '../kernels/compare';
 import { countTrue } from '../kernels/count';
 import { interleave } from '../kernels/interleave';
 import { Numbering } from '../kernels/internal/numbering';
-import { bincount } from '../kernels/reductions';
+import { bincount } from '../kernels/reduce/index';
 import { take as takeElements } from '../kernels/take';
 import { vectorize } from '../kernels/vectorize/index';
 import type { TextKernel } from '../kernels/vectorize/types';

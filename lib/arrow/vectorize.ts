@@ -1,13 +1,12 @@
 import type { Bool, DataType, FixedSizeList, Float64, Int64, Uint64, Vector } from 'apache-arrow';
 import { LITERAL } from '../formula/formula';
-import { outsideOf } from '../formula/given';
 import { optionsAmong } from '../kernels/vectorize/arguments';
 import type { Definition } from '../kernels/vectorize/definition';
-import { kernelFor, withReductions } from '../kernels/vectorize/readings';
+import { kernelFor, type Methods, type Outside } from '../kernels/vectorize/readings';
 import type { ByResults, Extremes, FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
-import { explain } from '../programs';
+import { explain } from '../run';
 import type { Scalar } from '../types';
-import { Planner } from './formula/batches';
+import { type Job, Planner } from './formula/batches';
 import { type CheckedArgument, readOperand } from './formula/operands';
 import { requireOnlyCompared } from './formula/plan';
 import { OPTIONS, reduce } from './formula/reduce';
@@ -63,28 +62,25 @@ type ResultType<R, Name> = 0 extends 1 & R
 
 const hasColumns = (value: unknown): boolean => isTable(value) || isVector(value);
 
-function kernelOf(definition: Definition): unknown {
+function methodsFor(definition: Definition): Methods {
   const { formula, parameters, named } = definition;
   if (named) arrowTypeOf('vectorize', arrow, named);
   requireOnlyCompared(formula, (source) => formula.sources[source].parameter === LITERAL);
   const planner = new Planner(definition);
-  const operandsIn = (fn: string, args: unknown[]): CheckedArgument[] => {
-    const outside = outsideOf(formula);
-    return parameters.map((each) => readOperand(fn, each, args, outside));
+  const operandsIn = (fn: string, args: readonly unknown[], outside?: Outside): CheckedArgument[] =>
+    parameters.map((each) => readOperand(fn, each, args, outside));
+  const jobFor = (fn: string, args: readonly unknown[], outside?: Outside): Job => {
+    optionsAmong(fn, args, formula.parameters, []);
+    return planner.jobFor(fn, operandsIn(fn, args, outside), 'value');
   };
-
-  function kernel(...args: unknown[]): Vector {
-    optionsAmong('vectorize', args, formula.parameters, []);
-    return store(planner.jobFor('vectorize', operandsIn('vectorize', args), 'value'));
-  }
-  kernel.explain = (...args: unknown[]): string => {
-    optionsAmong('explain', args, formula.parameters, []);
-    return explain(storerFor(planner.jobFor('explain', operandsIn('explain', args), 'value')).program);
+  return {
+    store: (args, outside) => store(jobFor('vectorize', args, outside)),
+    explain: (args, outside) => explain(storerFor(jobFor('explain', args, outside)).program),
+    reduce(name, args, outside) {
+      const given = optionsAmong(name, args, formula.parameters, OPTIONS);
+      return reduce(name, planner, operandsIn(name, args, outside), given);
+    },
   };
-  return withReductions(kernel, (name) => (...args) => {
-    const given = optionsAmong(name, args, formula.parameters, OPTIONS);
-    return reduce(name, planner, operandsIn(name, args), given);
-  });
 }
 
 /**
@@ -106,5 +102,5 @@ export function vectorize(
   options?: ArrowVectorizeOptions<ArrowTypeName | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, kernelOf);
+  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, methodsFor);
 }

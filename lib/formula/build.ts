@@ -1,7 +1,7 @@
 // The stages in order, from a parsed formula to a program.
 
-import { MAX_TURNS } from '../host/enums';
-import { evaluate, type Program } from '../programs';
+import { FIELDS, MAX_TURNS } from '../host/enums';
+import { evaluate, type Program } from '../run';
 import { encode, type Form } from './form';
 import { Graph } from './graph/graph';
 import { type Effect, isStore, type Node, nodesBehind, valuesOf } from './graph/node';
@@ -35,6 +35,8 @@ interface Plain {
   readonly effects: readonly Effect[];
   /** As in a nest. */
   readonly leastRow: number;
+  /** Whether a call ends its scalars with the fields of a reduction. */
+  readonly hasFields?: boolean;
 }
 
 type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters' | 'ownTables'>;
@@ -67,7 +69,7 @@ function tableOf(value: Node): ArrayBuffer {
   const table = new Uint8Array(BYTES.length * width);
   const effects: Effect[] = [{ op: 'store', width, values: [value], column: 0 }];
   const form = formOf(effects, { inputs: [1], scalars: 0, tables: 0, axes: 0, counters: 0, ownTables: [] });
-  evaluate('lanewise', programOf(form, effects, new Float64Array(0)), BYTES.length, [table, width], [BYTES, 1]);
+  evaluate('lanewise', programOf(form, effects, new Float64Array(0)), BYTES.length, 1, 1, [table, width, BYTES, 1]);
   return table.buffer;
 }
 
@@ -102,8 +104,9 @@ export function build<T extends Plain>(
   const {
     effects: plain,
     leastRow,
+    hasFields,
     ...rest
-  } = lowerWith(new Loads(new Graph(), inputs, variant.ranges, indices, assumed));
+  } = lowerWith(new Loads(new Graph(), inputs, job.roles.matrix, variant.ranges, indices, assumed));
   const [effects, ownTables] = tabulate(narrow(plain), tables, tableOf);
 
   const columns = inputs.filter(isColumn).map((input) => (isArray(input) ? input.type.width * input.components : 0));
@@ -121,6 +124,9 @@ export function build<T extends Plain>(
   // Only the finished program shows whether its rows can be joined. Its edges may also have made them too short.
   if (nest && !axesOf(nest, interior.box))
     return build(job, variant, lowerWith, 'flat', Math.max(leastRow, (interior.box.sizes.at(-1) as number) + 1));
-  const numbers = variant.numbers.subarray(0, header.scalars + (nest ? wordsInNest(nest) : 0));
+  const numbers = variant.numbers.subarray(
+    0,
+    header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),
+  );
   return [rest, { ...programOf(form, effects, numbers), nest }, effects.map(({ values }) => values[0].type)];
 }

@@ -68,7 +68,7 @@ export function compileReduction(job: Job, variant: Variant, reducing: Reducing)
   const [{ absorbs, ...reduced }, program, types] = build(job, variant, (loads) => {
     const { results, mask, loops } = lower(loads, job);
     const { effects, ...rest } = reduce(loads.g, results, mask, reducing);
-    return { ...rest, effects: [...effects, ...loops], absorbs: effects.length, leastRow: LONG_ROW };
+    return { ...rest, effects: [...effects, ...loops], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
   });
   return {
     ...program,
@@ -89,6 +89,7 @@ export function compileGrouping(job: Job, variant: Variant, reducing: Reducing |
   const [grouped, program] = build(job, variant, (loads) => ({
     ...(reducing ? group(loads, job, reducing) : count(loads, job)),
     leastRow: LONG_ROW,
+    hasFields: true,
   }));
   const contents = grouped.results.map(({ content }) => content);
   return { ...program, ...grouped, contents, wide: contents.find(isWideContent) };

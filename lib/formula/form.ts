@@ -21,6 +21,8 @@ export interface Form {
   readonly ownTables: readonly Uint32Array[];
   /** How many tables a call gives. */
   readonly tables: number;
+  /** How many of those it may write to. They come last. */
+  readonly targets?: number;
   readonly maxTurns: number;
   readonly axes: number;
   readonly counters: number;
@@ -35,7 +37,7 @@ export function encode(form: Form): Uint32Array {
   const { outputs, inputs, ownTables, accesses, instructions } = form;
   const header = [
     ...[outputs.length, inputs.length, form.scalars, ownTables.length, form.tables, form.maxTurns],
-    ...[form.axes, form.counters, accesses.length],
+    ...[form.axes, form.counters, accesses.length, form.targets ?? 0],
     ...outputs,
     ...inputs,
     ...accesses.flatMap(({ table, itemBytes, counters }) => [table, itemBytes, counters]),

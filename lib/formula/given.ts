@@ -52,7 +52,8 @@ export class Given {
 
   /** What each list gives. */
   get outside(): (readonly unknown[])[] {
-    return this.lists.map((_, number) => this.#valuesOf(number));
+    for (let number = 0; number < this.lists.length; number++) this.#valuesOf(number);
+    return this.#outside;
   }
 
   listAt(place: List | ListPlace): List {
@@ -84,12 +85,13 @@ export class Given {
   }
 
   /** In the parser's order, an assumption is tested only once those hold that lead to its value. */
-  holds(assumption: Assumption): boolean {
+  holdAll(assumptions: readonly Assumption[]): boolean {
+    for (let i = 0; i < assumptions.length; i++) if (!this.#holds(assumptions[i])) return false;
+    return true;
+  }
+
+  #holds(assumption: Assumption): boolean {
     if ('sort' in assumption) return this.sortAt(assumption) === assumption.sort;
     return this.listAt(assumption.place) === this.listAt(this.lists[assumption.list]);
   }
 }
-
-/** What each of the formula's lists gives now. */
-export const outsideOf = ({ fn, lists }: Formula): unknown[] | undefined =>
-  lists?.length ? new Given(fn, lists).outside : undefined;

@@ -12,7 +12,7 @@ export interface ArrayInput {
 
 /**
  * Makes a table stand for an array, where the items are a matrix. It has an entry for each row (axis 0) or each
- * column (axis 1), which serves all the items there. The last shape among the inputs is the matrix's.
+ * column (axis 1), which serves all the items there.
  */
 export interface Along {
   readonly axis: 0 | 1;
@@ -34,6 +34,12 @@ type ShapeInput = Extract<BoundInput, { is: 'index' }>;
 export type TableInput = Extract<BoundInput, { is: 'table' }>;
 
 export type Input = ArrayInput | BoundInput | 'bits' | 'number' | 'bigint' | 'boolean';
+
+/**
+ * The inputs that are none of the formula's own, each with its place among all. `mask` has the items that count, and no
+ * other runs a loop. `matrix` is the shape by which tables serve whole rows or columns.
+ */
+export type Roles = Partial<Record<'mask' | 'keys' | 'groups' | 'matrix', number>>;
 
 /** By word of the scalars: the least and the greatest that it may be, if it is sure to be a whole number. */
 export type Ranges = readonly (readonly [min: number, max: number] | undefined)[];

@@ -21,7 +21,10 @@ function textOfNumbers(name: Line['name'], [first, second, third]: readonly numb
     case 'load':
     case 'store':
       return [`${element(third)} at byte ${second} of ${name === 'load' ? 'input' : 'output'} ${first}`];
+    case 'storeAt':
+      return [element(first)];
     case 'loadAccess':
+    case 'storeAccess':
       return [`${element(third)} at byte ${second} of access ${first}`];
     case 'loadBits':
       return [`input ${first}`];

@@ -6,6 +6,7 @@ export const MAX_ACCESSES = 64;
 export const MAX_STRIDE = 8;
 export const MAX_REACH = 0x7fffffff;
 export const MAX_TURNS = 0x1000000;
+export const FIELDS = 10;
 export const GROUP_TILE_BYTES = 0x3000;
 export const MALFORMED = 1;
 export const NO_MEMORY = 0x400;
@@ -91,6 +92,34 @@ export const Finish = {
   meanOfHalves: 4,
 } as const;
 export type Finish = (typeof Finish)[keyof typeof Finish];
+
+export const ReduceField = {
+  components: 0,
+  period: 1,
+  runRows: 2,
+  type: 3,
+  planes: 4,
+  finish: 5,
+  entries: 6,
+  origin: 7,
+  unbeaten: 8,
+  firstItem: 9,
+} as const;
+export type ReduceField = (typeof ReduceField)[keyof typeof ReduceField];
+
+export const GroupField = {
+  ending: 0,
+  isOfIntegers: 1,
+  skipsNaN: 2,
+  keys: 3,
+  values: 4,
+  groups: 5,
+  copies: 6,
+  period: 7,
+  firstItem: 8,
+  allItems: 9,
+} as const;
+export type GroupField = (typeof GroupField)[keyof typeof GroupField];
 
 export const Ending = {
   sum: 0,

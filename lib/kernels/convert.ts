@@ -2,14 +2,14 @@ import { readArray } from '../checks/arrays';
 import { readOptions } from '../checks/options';
 import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
 import { allocate } from '../elements/allocate';
-import { elementsPerValue, type Stored, type Storing, storedIn } from '../elements/stored';
+import { elementsPerValue, type Stored, storedIn } from '../elements/stored';
 import { wrongKind, wrongLength } from '../errors';
 import type { Compiled } from '../formula/compile';
 import { type Formula, IDENTITY, type Term } from '../formula/formula';
-import { Variants } from '../launch/variants';
-import { evaluate } from '../programs';
+import { Programs } from '../launch/programs';
+import type { Variants } from '../launch/variants';
+import { evaluate } from '../run';
 import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeName } from '../types';
-import { compiler } from './internal/compiler';
 
 /** The options of {@link convert}. */
 export interface ConvertOptions<O> extends StoreOptions, OutOptions<O> {
@@ -39,20 +39,21 @@ function formulaOf(operators: readonly string[]): Formula {
 
 /** The operators for neither of scale and offset, the first, the second, and both. */
 const STEPS = [[], ['*'], ['+'], ['*', '+']];
-const programs = new Map<number, Variants<Compiled>>();
+/** By the steps, and by how values are rounded and saturated. */
+const sources: Programs[] = [];
 
-function programsFor(from: Stored, steps: number, storing: Storing): Variants<Compiled> {
-  const how = 2 * ROUNDINGS.indexOf(storing.rounding) + Number(storing.saturates);
-  const key = from.id | (storing.type.id << 4) | (steps << 8) | (how << 10);
-  let variants = programs.get(key);
-  if (!variants) {
-    const inputs = [{ type: from, components: 1 }, ...STEPS[steps].map(() => 'number' as const)];
-    const job = { formula: formulaOf(STEPS[steps]), inputs, precision: 'float64' } as const;
-    const destination = { fn: 'convert', type: storing.type, isPlanar: false, storingFor: () => storing };
-    variants = new Variants(job.formula, inputs, (variant) => compiler().compile(job, variant, destination));
-    programs.set(key, variants);
-  }
-  return variants;
+function programsFor(from: Stored, steps: number, type: Stored, storeOptions: StoreOptions): Variants<Compiled> {
+  const how = 2 * (1 + ROUNDINGS.indexOf(storeOptions.rounding as never)) + Number(storeOptions.saturate);
+  const key = steps + STEPS.length * how;
+  sources[key] ??= new Programs({
+    formula: formulaOf(STEPS[steps]),
+    precision: 'float64',
+    storeOptions,
+    isPlanar: false,
+  });
+  let programs = sources[key].after(from);
+  for (let i = 0; i < STEPS[steps].length; i++) programs = programs.after('number');
+  return programs.storing('convert', type);
 }
 
 function isGiven(name: string, value: unknown): boolean {
@@ -86,7 +87,9 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
 ): O extends object ? O : ArraysByType[Name] {
   const fn = 'convert';
   const { from, scale, offset, rounding, saturate, out } = readOptions(fn, options, OPTIONS);
-  const storing = readStoring(fn, readType(fn, 'type', type), readStoreOptions(fn, rounding, saturate));
+  const stored = readType(fn, 'type', type);
+  const storeOptions = readStoreOptions(fn, rounding, saturate);
+  const storing = readStoring(fn, stored, storeOptions);
   const steps = readSteps(scale, offset);
 
   const named = from === undefined ? undefined : readType(fn, 'from', from);
@@ -96,8 +99,8 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   if (!Number.isInteger(items)) throw wrongLength(fn, 'x', data.length, 'int24 needs a multiple of 3');
   if (out !== undefined) requireValues(fn, readHolder(fn, 'out', out, storing.type), storing.type, items);
 
-  const program = programsFor(source, steps, storing).programFor([scale, offset]);
+  const program = programsFor(source, steps, stored, storeOptions).programFor([scale, offset]);
   const result = out ?? allocate(storing.type.className, items * elementsPerValue(storing.type));
-  evaluate(fn, program, items, [result, storing.type.width], [x, source.width]);
+  evaluate(fn, program, items, 1, 1, [result, storing.type.width, x, source.width]);
   return result as never;
 }

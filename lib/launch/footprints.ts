@@ -28,7 +28,6 @@ export function footprintsOf({ accesses, readsTable, axes }: Nest, box: Box): (F
 }
 
 export function trimmed(tables: Columns, footprints: readonly (Footprint | undefined)[]): Columns {
-  if (footprints.length === 0) return tables;
   return tables.map((table, i) => {
     const [footprint, view] = [i % 2 === 0 && footprints[i / 2], table as TypedArray];
     return footprint

@@ -3,7 +3,7 @@
 import type { Columns } from '../../binding';
 import type { Box } from '../formula/box';
 import type { Compiled } from '../formula/compile';
-import { evaluate } from '../programs';
+import { evaluate } from '../run';
 import { Edges } from './edges';
 import { trimmed } from './footprints';
 import type { Variants } from './variants';
@@ -11,20 +11,35 @@ import type { Variants } from './variants';
 /** Calls like the one before have the same box, and so list their edges once. */
 const EDGES = new WeakMap<Box, Edges>();
 
-/** `program` is the last that `variants` has given. */
+function edgesOf(box: Box): Edges {
+  if (!EDGES.has(box)) EDGES.set(box, new Edges(box));
+  return EDGES.get(box) as Edges;
+}
+
+/** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
 export function store(
   fn: string,
   variants: Variants<Compiled>,
-  program: Compiled,
   items: number,
-  outputs: Columns,
-  inputs: Columns,
-  tables: Columns,
+  outputs: number,
+  inputs: number,
+  columns: Columns,
 ): void {
-  const { box, footprints } = variants;
-  const edges = box && (EDGES.get(box) ?? (EDGES.set(box, new Edges(box)).get(box) as Edges));
+  const { chosen, box, footprints } = variants;
+  if (items === 0 || (!box && footprints.length === 0)) {
+    evaluate(fn, chosen, items, outputs, inputs, columns);
+    return;
+  }
+  const [results, tables] = [columns.slice(0, 2 * outputs), columns.slice(2 * (outputs + inputs))];
+  const edges = box && edgesOf(box);
   // The edges come first, since an output may overlap a table.
-  if (edges) evaluate(fn, variants.checked(), edges.count, edges.resultsLike(outputs), edges.columns, tables);
-  evaluate(fn, program, items, outputs, inputs, items === 0 ? tables : trimmed(tables, footprints));
-  edges?.scatter(outputs);
+  if (edges) {
+    const listed = [...edges.resultsLike(results), ...edges.columns, ...tables];
+    evaluate(fn, variants.checked(), edges.count, outputs, box.sizes.length, listed);
+  }
+  evaluate(fn, chosen, items, outputs, inputs, [
+    ...columns.slice(0, 2 * (outputs + inputs)),
+    ...trimmed(tables, footprints),
+  ]);
+  edges?.scatter(results);
 }

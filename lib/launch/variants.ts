@@ -3,9 +3,10 @@
 
 import type { Box } from '../formula/box';
 import type { Nested, Variant } from '../formula/compile';
-import type { Formula } from '../formula/formula';
-import { boundOf, firstWordOf, type Input, isShape, isTable, type Ranges, wordsIn } from '../formula/inputs';
+import { boundOf, firstWordOf, isShape, isTable, type Ranges, wordsIn } from '../formula/inputs';
+import type { Job } from '../formula/lower/index';
 import { axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
+import { FIELDS } from '../host/enums';
 import { settings } from '../host/settings';
 import { BoundArgument } from './bound';
 import { type Footprint, footprintsOf } from './footprints';
@@ -67,8 +68,7 @@ export class Variants<P extends Nested> {
 
   /** Only a caller that `stores` runs edges, and trims tables to their footprints. */
   constructor(
-    formula: Formula,
-    inputs: readonly Input[],
+    { formula, inputs }: Job,
     readonly compile: (variant: Variant) => P,
     readonly stores = false,
   ) {
@@ -78,7 +78,7 @@ export class Variants<P extends Nested> {
     this.#steering = steeringWords(formula, inputs);
     this.#watched = [...this.#steering, ...lengths];
     this.#seen = new Float64Array(this.#watched.length);
-    this.numbers = new Float64Array(new ArrayBuffer(8 * (this.#scalars + (hasShape ? MAX_NEST_WORDS : 0))));
+    this.numbers = new Float64Array(new ArrayBuffer(8 * (this.#scalars + (hasShape ? MAX_NEST_WORDS : 0) + FIELDS)));
     this.#bigints = new BigInt64Array(this.numbers.buffer);
   }
 
@@ -106,14 +106,19 @@ export class Variants<P extends Nested> {
     const [watched, seen] = [this.#watched, this.#seen];
     let isSame = this.#chosen !== undefined && this.#chosen !== this.#general;
     for (let i = 0; i < watched.length; i++) {
-      isSame &&= Object.is(seen[i], this.numbers[watched[i]]);
-      seen[i] = this.numbers[watched[i]];
+      const value = this.numbers[watched[i]];
+      isSame &&= value === 0 ? Object.is(seen[i], value) : seen[i] === value;
+      seen[i] = value;
     }
     if (isSame) return (this.#chosen as Entry<P>).program;
     // The compiler may throw.
     this.#chosen = undefined;
     this.#chosen = this.#choose();
     return this.#chosen.program;
+  }
+
+  get chosen(): P {
+    return (this.#chosen as Entry<P>).program;
   }
 
   /** The program for the edges of the last call. It assumes nothing, and takes a column of indices for each axis. */

@@ -2,11 +2,10 @@ import { OUT } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
-import { outsideOf } from '../formula/given';
 import { kindOfScalar, optionsAmong, valueFor } from '../kernels/vectorize/arguments';
 import { readBound } from '../kernels/vectorize/bound';
 import type { Definition } from '../kernels/vectorize/definition';
-import { kernelFor, withReductions } from '../kernels/vectorize/readings';
+import { kernelFor, type Methods, type Outside } from '../kernels/vectorize/readings';
 import type {
   ByResults,
   Extremes,
@@ -107,8 +106,12 @@ function withComponents(caller: string, operand: CheckedNdArray, size: number): 
   return { ...operand, ...asItems(copy) };
 }
 
-function readOperands(caller: string, { formula, parameters }: Definition, args: readonly unknown[]): NdOperand[] {
-  const outside = outsideOf(formula);
+function readOperands(
+  caller: string,
+  { parameters }: Definition,
+  args: readonly unknown[],
+  outside?: Outside,
+): NdOperand[] {
   const operands = parameters.map((parameter): NdOperand => {
     const { name, components, size } = parameter;
     const value = readBound(caller, parameter, valueFor(caller, parameter, args, outside));
@@ -141,27 +144,24 @@ function store(
   return target;
 }
 
-function kernelOf(definition: Definition): unknown {
+function methodsFor(definition: Definition): Methods {
   refuseInt24(fn, definition.named?.name);
-  const [formula, count] = [new StridedFormula(definition), definition.formula.parameters];
-
-  function kernel(...args: unknown[]): unknown {
-    const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, OUT));
-    const result = store(formula, definition.shape.components, readOperands(fn, definition, args), given);
-    return out ?? denseOf(result);
-  }
-  kernel.explain = (...args: unknown[]): string => {
-    const { given } = readOut('explain', optionsAmong<OutOptions<unknown>>('explain', args, count, OUT));
-    return formula.explain(given, readOperands('explain', definition, args));
+  const [formula, { parameters: count, results }] = [new StridedFormula(definition), definition.formula];
+  return {
+    store(args, outside) {
+      const { out, given } = readOut(fn, optionsAmong<OutOptions<unknown>>(fn, args, count, OUT));
+      const result = store(formula, results.length, readOperands(fn, definition, args, outside), given);
+      return out ?? denseOf(result);
+    },
+    explain(args, outside) {
+      const { given } = readOut('explain', optionsAmong<OutOptions<unknown>>('explain', args, count, OUT));
+      return formula.explain(given, readOperands('explain', definition, args, outside));
+    },
+    reduce: (name, args, outside) =>
+      reduceFormula(name, formula, optionsAmong(name, args, count, OPTIONS), () =>
+        readOperands(name, definition, args, outside),
+      ),
   };
-  return withReductions(
-    kernel,
-    (name) =>
-      (...args) =>
-        reduceFormula(name, formula, optionsAmong(name, args, count, OPTIONS), () =>
-          readOperands(name, definition, args),
-        ),
-  );
 }
 
 /**
@@ -183,5 +183,5 @@ export function vectorize(
   options?: NdVectorizeOptions<NdTypeName | undefined>,
 ): NdKernel<Argument[], TypedArray, Scalar>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, { isOfBackend: true }, kernelOf);
+  return kernelFor(source, options, { isOfBackend: true }, methodsFor);
 }

@@ -7,8 +7,8 @@ import { allocate } from '../elements/allocate';
 import { STORED, type Stored } from '../elements/stored';
 import type { CompiledReduction } from '../formula/compile';
 import { addon } from '../host/addon';
-import { Ending, Finish } from '../host/enums';
-import { handleOf, NO_TABLES, requireDone, unlessEmpty, wasForgotten } from '../programs';
+import { Ending, FIELDS, Finish, ReduceField } from '../host/enums';
+import { handleOf, NO_TABLES, requireDone, wasForgotten } from '../run';
 import type { Scalar, TypedArray } from '../types';
 import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, type Kind, needsCount } from './kinds';
@@ -41,7 +41,6 @@ export type Out = TypedArray | bigint[];
 
 /** Stands for no position. In a `Uint32Array` it becomes 2³² - 1. */
 const NO_POSITION = Number.MAX_SAFE_INTEGER;
-const NO_MASK = new Uint8Array(0);
 /** Most partial results are few, and are done with before the next reduction starts. */
 const FEW_PARTIALS = new Float64Array(1024);
 
@@ -121,6 +120,17 @@ export function reduce(job: Job, out: Out, type: Stored): number {
   const isDirect = runs === 1 && chunks.length === 1 && !isExact;
   const numbers = isDirect || size <= FEW_PARTIALS.length ? FEW_PARTIALS : allocate<Float64Array>('Float64Array', size);
 
+  const written = isDirect ? type : STORED.float64;
+  const planes = (isDirect ? 1 : rings) * contents.length;
+  const fields = program.numbers;
+  const at = fields.length - FIELDS;
+  fields[at + ReduceField.components] = components;
+  fields[at + ReduceField.period] = period;
+  fields[at + ReduceField.runRows] = runRows;
+  fields[at + ReduceField.type] = written.id;
+  fields[at + ReduceField.planes] = planes;
+  fields[at + ReduceField.finish] = isDirect ? finishFor(kind, program) : Finish.partials;
+
   let entries = job.length;
   let unbeaten = NO_POSITION;
   let firstItem = 0;
@@ -128,15 +138,20 @@ export function reduce(job: Job, out: Out, type: Stored): number {
   for (const chunk of chunks) {
     const { items } = chunk;
     const { inputs, mask } = chunk.read();
-    const origin = (firstItem / components) % Math.max(1, job.length);
+    const origin = firstItem === 0 ? 0 : (firstItem / components) % Math.max(1, job.length);
     const entriesPerRow = skipsRows ? 1 : components;
     if (mask && needsCount(kind)) entries -= (mask.length - countOf(mask)) / entriesPerRow;
-    // No float has the least rank. An integer may, and if all do, the first entry is the extreme.
+    // `argmax` starts from the least integer, and moves only for a greater one. If all values equal that, the answer is
+    // the first position that counts. No float needs this.
     if (kind.gives === 'position' && !program.isOfFloats && unbeaten === NO_POSITION && items > 0) {
       const first = mask ? firstOf(mask, 1) : 0;
       if (first !== mask?.length) unbeaten = origin + first / entriesPerRow;
     }
     if (mask && !skipsRows) inputs.push(...columnOf(mask));
+    fields[at + ReduceField.entries] = entries;
+    fields[at + ReduceField.origin] = origin;
+    fields[at + ReduceField.unbeaten] = unbeaten;
+    fields[at + ReduceField.firstItem] = firstItem;
     let refusal: number;
     do {
       refusal = addon.reduce(
@@ -145,20 +160,11 @@ export function reduce(job: Job, out: Out, type: Stored): number {
         inputs.length / 2,
         tables.length / 2,
         grain,
-        components,
-        (isDirect ? type : STORED.float64).id,
-        (isDirect ? 1 : rings) * contents.length,
+        written.width * planes * components,
         rows,
-        runRows,
-        period,
         program.weight * rows,
-        isDirect ? finishFor(kind, program) : Finish.partials,
-        entries,
-        origin,
-        unbeaten,
-        firstItem,
-        unlessEmpty(program.numbers),
-        mask && skipsRows ? mask.bytes : unlessEmpty(NO_MASK),
+        fields,
+        mask && skipsRows ? mask.bytes : 0,
         isDirect ? (out as TypedArray) : filled === 0 ? numbers : numbers.subarray(filled),
         ...(tables.length > 0 ? inputs.concat(tables) : inputs),
       );

@@ -8,8 +8,8 @@ import { viewAs } from '../elements/types';
 import { noMemory, rangeError } from '../errors';
 import type { CompiledGrouping } from '../formula/compile';
 import { addon } from '../host/addon';
-import { Ending, GROUP_TILE_BYTES } from '../host/enums';
-import { handleOf, unlessEmpty, wasForgotten } from '../programs';
+import { Ending, FIELDS, GROUP_TILE_BYTES, GroupField } from '../host/enums';
+import { handleOf, wasForgotten } from '../run';
 import type { Out } from './driver';
 import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, KINDS, type Kind } from './kinds';
@@ -84,35 +84,26 @@ function scatter(
 ): void {
   const { program, tables, groups, columns } = job;
   const { keys, fields, wide } = program;
-  const allItems = itemsOf(job);
-  let firstItem = 0;
+  const { numbers } = program;
+  const at = numbers.length - FIELDS;
+  numbers[at + GroupField.ending] = Ending[kind.ending];
+  numbers[at + GroupField.isOfIntegers] = Number(wide !== undefined);
+  numbers[at + GroupField.skipsNaN] = Number(skipsNaN);
+  numbers[at + GroupField.keys] = keys;
+  numbers[at + GroupField.values] = fields;
+  numbers[at + GroupField.groups] = groups * columns;
+  numbers[at + GroupField.copies] = copies;
+  numbers[at + GroupField.period] = period;
+  numbers[at + GroupField.firstItem] = 0;
+  numbers[at + GroupField.allItems] = itemsOf(job);
   for (const { items, read } of job.chunks) {
     const inputs = read();
+    const counts = [inputs.length / 2, tables.length / 2] as const;
     let refusal: number;
     do {
-      refusal = addon.group(
-        items,
-        handleOf(program),
-        inputs.length / 2,
-        tables.length / 2,
-        Ending[kind.ending],
-        wide ? 1 : 0,
-        skipsNaN ? 1 : 0,
-        keys,
-        fields,
-        groups * columns,
-        copies,
-        period,
-        firstItem,
-        allItems,
-        unlessEmpty(program.numbers),
-        cells,
-        totals,
-        room,
-        ...inputs.concat(tables),
-      );
+      refusal = addon.group(items, handleOf(program), ...counts, numbers, cells, totals, room, ...inputs, ...tables);
     } while (wasForgotten(job.fn, program, refusal));
-    firstItem += items;
+    numbers[at + GroupField.firstItem] += items;
   }
 }
 

@@ -2,9 +2,7 @@
 
 import { BYTE_MASK, type CheckedMask, readMask } from '../checks/masks';
 import { readFlag } from '../checks/options';
-import { STORED } from '../elements/stored';
 import { wrongLength } from '../errors';
-import type { Input } from '../formula/inputs';
 import type { ReduceOptions } from '../types';
 import { KINDS, type Kind, REDUCTIONS, type ReductionName } from './kinds';
 
@@ -15,8 +13,6 @@ export interface Request {
   readonly kind: Kind;
   readonly mask: CheckedMask | undefined;
   readonly skipsNaN: boolean;
-  /** What the program reads beside the formula's own inputs. */
-  readonly inputs: readonly Input[];
   /** Tells the request from others in a cache. */
   readonly key: number;
 }
@@ -24,14 +20,11 @@ export interface Request {
 /** A lookup by a name that varies would cost a short call a tenth. */
 const ROWS: Kind[] = Object.values(KINDS);
 
-/** For no mask, one of bytes and one of bits. */
-const MASK_INPUTS: Input[][] = [[], [{ type: STORED.uint8, components: 1 }], ['bits']];
-
 export function requestFor(name: ReductionName, mask: CheckedMask | undefined, skipsNaN: boolean): Request {
   const form = mask ? (mask.offset === BYTE_MASK ? 1 : 2) : 0;
   const row = REDUCTIONS.indexOf(name);
   const key = (row << 3) | (form << 1) | Number(skipsNaN);
-  return { name, kind: ROWS[row], mask, skipsNaN, inputs: MASK_INPUTS[form], key };
+  return { name, kind: ROWS[row], mask, skipsNaN, key };
 }
 
 export function readRequest(name: ReductionName, { mask, skipNaN }: ReduceOptions): Request {

@@ -4,17 +4,13 @@ import { readArray } from '../checks/arrays';
 import { byteMaskOf } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
-import type { CompiledReduction } from '../formula/compile';
 import { IDENTITY, type Source } from '../formula/formula';
-import { type Matrix, matrixOf } from '../kernels/reduce/axes';
+import { type Matrix, matrixOf, matrixOfFormula } from '../kernels/reduce/axes';
 import { reduceFlat } from '../kernels/reduce/results';
-import { readArguments } from '../kernels/vectorize/arguments';
+import { type Operands, readOperands } from '../kernels/vectorize/arguments';
 import { type Definition, definitionOf } from '../kernels/vectorize/definition';
-import { kernelOf } from '../kernels/vectorize/kernel';
-import { matrixOfFormula, reducerFor } from '../kernels/vectorize/programs';
-import { BoundArgument, tablesAmong } from '../launch/bound';
-import { Cache } from '../launch/cache';
-import type { Variants } from '../launch/variants';
+import { FlatKernel } from '../kernels/vectorize/kernel';
+import { BoundArgument } from '../launch/bound';
 import { flatJob } from '../reduce/driver';
 import type { ReductionName } from '../reduce/kinds';
 import { type Request, requestFor } from '../reduce/request';
@@ -28,8 +24,6 @@ export type StridedArgument = View | Scalar | boolean | BoundArgument;
 
 export const isView = <V extends View>(operand: V | Exclude<StridedArgument, View>): operand is V =>
   typeof operand === 'object' && !(operand instanceof BoundArgument);
-
-type Flat = (...args: unknown[]) => unknown;
 
 const viewsAmong = (operands: readonly StridedArgument[]): View[] => operands.filter(isView);
 
@@ -45,8 +39,8 @@ const withNoItems = (operands: readonly StridedArgument[]): unknown[] =>
   );
 
 /** An empty array of the class that `flat` gives. A mask is bytes. */
-function modelOf(flat: Flat, operands: readonly StridedArgument[]): TypedArray {
-  const empty = flat(...withNoItems(operands));
+function modelOf(flat: FlatKernel, operands: readonly StridedArgument[]): TypedArray {
+  const empty = flat.store(withNoItems(operands));
   return classNameOf(empty) ? (empty as TypedArray) : new Uint8Array(0);
 }
 
@@ -54,10 +48,9 @@ export class StridedFormula {
   /** A call has an operand for each of these, in this order. */
   readonly sources: readonly Source[];
   readonly #definition: Definition;
-  readonly #flat: Flat;
+  readonly #flat: FlatKernel;
   /** Gives the values as they are, whatever the options say of storing them. */
-  readonly #unstored: Flat;
-  readonly #reducers = new Cache<Variants<CompiledReduction>>();
+  readonly #unstored: FlatKernel;
 
   constructor(definition: Definition) {
     this.sources = definition.formula.sources;
@@ -67,8 +60,8 @@ export class StridedFormula {
       formula: { ...definition.formula, parameters: parameters.length, lists: [] },
       parameters,
     };
-    this.#flat = kernelOf(this.#definition) as Flat;
-    this.#unstored = kernelOf({ ...this.#definition, named: undefined, storeOptions: {} }) as Flat;
+    this.#flat = new FlatKernel(this.#definition);
+    this.#unstored = new FlatKernel({ ...this.#definition, named: undefined, storeOptions: {} });
   }
 
   /** The class of a new result. */
@@ -77,14 +70,15 @@ export class StridedFormula {
   }
 
   explain(out: View | undefined, operands: readonly StridedArgument[]): string {
-    const { explain } = this.#flat as Flat & { explain: Flat };
-    return explain(...withNoItems(operands), { out: out?.data.subarray(0, 0) }) as string;
+    return this.#flat.explain([...withNoItems(operands), { out: out?.data.subarray(0, 0) }]);
   }
 
   store(out: View, given: readonly StridedArgument[]): void {
     // An early tile must not change what a later one looks up.
     const operands = given.map((operand) => (operand instanceof BoundArgument ? operand.apartFrom(out.data) : operand));
-    mapTiles(out, viewsAmong(operands), (flat, ...tiles) => this.#flat(...withTiles(operands, tiles), { out: flat }));
+    mapTiles(out, viewsAmong(operands), (flat, ...tiles) =>
+      this.#flat.store([...withTiles(operands, tiles), { out: flat }]),
+    );
   }
 
   /** Positions are row-major. Other reductions take the values in the order of the first whole operand's memory. */
@@ -95,11 +89,9 @@ export class StridedFormula {
     mask: View | undefined,
     skipsNaN: boolean,
   ): Scalar | undefined | TypedArray {
-    const { parameters } = this.#definition;
     const views = viewsAmong(operands);
     const request = requestFor(name, mask && byteMaskOf(mask.data), skipsNaN);
-    const { programs } = readArguments(name, parameters, withNoItems(operands), this.#reducers);
-    const variants = reducerFor(this.#definition, request, parameters, programs);
+    const { programs, tables } = this.#operandsOf(name, withNoItems(operands)).requireItems();
 
     const lead = views.find(
       (view) => request.kind.gives !== 'position' && isSameList(view.shape, shape) && !view.strides.includes(0),
@@ -116,7 +108,7 @@ export class StridedFormula {
         return { inputs: columns, mask: mask && byteMaskOf(flats[views.length]) };
       },
     }));
-    return reduceFlat(request, flatJob(request, variants.programFor(operands), chunks, tablesAmong(operands)));
+    return reduceFlat(request, flatJob(request, programs.reducing(request).programFor(operands), chunks, tables));
   }
 
   reduceAlong(
@@ -127,16 +119,20 @@ export class StridedFormula {
     skipsNaN: boolean,
   ): View {
     const request = requestFor(name, undefined, skipsNaN);
-    const values = { shape, inputs: viewsAmong(operands), results: this.#definition.shape.components };
+    const values = { shape, inputs: viewsAmong(operands), results: this.#definition.formula.results.length };
     return reduceAlong(request, { ...values, ...this.#sourceOfValues(request, operands) }, axes);
   }
 
+  #operandsOf(fn: string, values: readonly unknown[]): Operands {
+    return readOperands(fn, this.#definition.parameters, values, this.#flat.programs);
+  }
+
   #sourceOfValues(request: Request, operands: readonly StridedArgument[]): Pick<Values, 'areStored' | 'matrixOf'> {
-    const { formula, parameters, shape } = this.#definition;
-    const ofArray = (array: unknown): Matrix => matrixOf(readArray(request.name, 'x', array), shape.components);
+    const { formula } = this.#definition;
+    const results = formula.results.length;
+    const ofArray = (array: unknown): Matrix => matrixOf(readArray(request.name, 'x', array), results);
     if (formula.terms === IDENTITY.terms) return { areStored: false, matrixOf: (_, [tile]) => ofArray(tile) };
-    const ofFormula = (values: unknown[]): Matrix =>
-      matrixOfFormula(request.name, this.#definition, parameters, values, this.#reducers);
+    const ofFormula = (values: unknown[]): Matrix => matrixOfFormula(this.#operandsOf(request.name, values));
     // Short rows are fastest once they are stored. But no one array holds 64-bit integers and other numbers exactly.
     if (ofFormula(withNoItems(operands)).programFor(requestFor('sum', undefined, false)).wide)
       return { areStored: false, matrixOf: (_, tiles) => ofFormula(withTiles(operands, tiles)) };
@@ -144,9 +140,9 @@ export class StridedFormula {
     return {
       areStored: true,
       matrixOf: (items, tiles) => {
-        const length = items * shape.components;
+        const length = items * results;
         if (scratch.length < length) scratch = allocate(classNameOf(scratch) as ClassName, length);
-        return ofArray(this.#unstored(...withTiles(operands, tiles), { out: scratch.subarray(0, length) }));
+        return ofArray(this.#unstored.store([...withTiles(operands, tiles), { out: scratch.subarray(0, length) }]));
       },
     };
   }

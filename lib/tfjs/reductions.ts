@@ -6,7 +6,7 @@ import { classNameOf, viewAs } from '../elements/types';
 import { compare } from '../kernels/compare';
 import { any } from '../kernels/count';
 import { reduceRows } from '../kernels/internal/strided';
-import { max, min } from '../kernels/reductions';
+import { max, min } from '../kernels/reduce/index';
 import type { ReductionName } from '../reduce/kinds';
 import { copyView } from '../strided/copy';
 import { AS_IT_IS } from '../strided/formula';

@@ -33,7 +33,8 @@ struct Instruction {
 
 // Computes an operation for `count` items, which fill whole vectors of 32-bit lanes. Bit i of `uniforms` says
 // that operand i is the same for all items, and so has only one vector. A read's last two numbers come in the
-// bits from kFillShift and kStrideShift on.
+// bits from kFillShift and kStrideShift on. A store has no result. StoreAt's mask takes that place, and for
+// StoreAccess it is the first element's address, with the bytes per item from kStrideShift on.
 using Meaning = void (*)(uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t* c, size_t count,
                          size_t uniforms);
 constexpr size_t kFillShift = 3;
@@ -48,6 +49,7 @@ struct TableValue {
   uint32_t lengths[4];  // The same in elements of 1, 2, 4 and 8 bytes.
   uint32_t last_word;   // The last offset that has 4 bytes.
   uint8_t padded[8];
+  uint8_t* home;  // The caller's own bytes, which a store changes beside any padded copy.
 };
 static_assert(sizeof(TableValue) <= kUniformBytes);
 
@@ -150,7 +152,8 @@ struct Plan {
   size_t outputs;
   List<uint32_t> item_bytes;  // By column. Zero for bits.
   size_t scalars;
-  size_t tables;  // The call's. The program's own count after these.
+  size_t tables;   // The call's. The program's own count after these.
+  size_t targets;  // So many of them, from the last back, may be written.
   const uint8_t* table_bytes;
   size_t max_turns;
   size_t axes;

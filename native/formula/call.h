@@ -52,6 +52,12 @@ struct Extras {
   Planes<Whole> tables;
   uint64_t origin;  // The position of the columns' first item.
   Watch* watch;
+  size_t target_count = 0;
+  Planes<Whole> targets = {};  // They count after the other tables.
+
+  Whole table(size_t number) const {
+    return number < table_count ? tables[number] : targets[number - table_count];
+  }
 };
 
 // False if the call must end.

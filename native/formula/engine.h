@@ -98,7 +98,8 @@ class Engine {
 
   bool fits(const Extras& extras) const {
     bool all_fit = columns_.output_count == plan_.outputs && columns_.count() == plan_.item_bytes.count &&
-                   extras.scalars.byte_length / 8 >= plan_.scalars && extras.table_count == plan_.tables &&
+                   extras.scalars.byte_length / 8 >= plan_.scalars && extras.target_count == plan_.targets &&
+                   extras.table_count + extras.target_count == plan_.tables &&
                    plan_.results == reduction_.results;
     for (size_t i = 0; all_fit && i < columns_.count(); ++i)
       all_fit = columns_[i].item_bytes == plan_.item_bytes.first[i];
@@ -122,7 +123,8 @@ class Engine {
   void run_rows(size_t first, Stretch stretch) {
     const auto [items, rows] = stretch;
     const size_t lap = code_.lap_items;
-    if (rows == 1 || !is_all_code_ || items < lap || items >= kItemsWorthAligning || is_in_place()) {
+    if (rows == 1 || !is_all_code_ || items < lap || items >= kItemsWorthAligning ||
+        (items % lap != 0 && !may_repeat_items())) {
       for (size_t row = 0; row < rows; ++row, first += nest_.pitch()) run_row(first, first + items);
       return;
     }
@@ -142,15 +144,15 @@ class Engine {
 
   void run_row(size_t first, size_t end) {
     const size_t lap = code_.lap_items;
-    const size_t head =
-        end - first >= kItemsWorthAligning && !columns_[0].streams && columns_[0].item_bytes != 0
-            ? items_before_line(columns_.widest(), first)
-            : 0;
+    const size_t head = end - first >= kItemsWorthAligning && plan_.outputs > 0 && !columns_[0].streams &&
+                                columns_[0].item_bytes != 0
+                            ? items_before_line(columns_.widest(), first)
+                            : 0;
     const size_t start = first + head;
     const size_t stop = code_.entry ? end - ((end - start) & (lap - 1)) : end;
     // The odd items at either end are fastest as a whole lap, which does some of their neighbours once more.
     const bool may_repeat =
-        (start > first || stop < end) && code_.entry && end - first >= lap && !is_in_place();
+        (start > first || stop < end) && code_.entry && end - first >= lap && may_repeat_items();
     run_tiles(first, may_repeat && head > 0 ? greater(start, first + lap) : start);
     run_tiles(start, stop);
     run_tiles(may_repeat && stop < end ? end - lap : stop, end);
@@ -206,7 +208,7 @@ class Engine {
   // The lanes after the last item repeat its columns, but their indices go on. So they must steer no loop,
   // and their accesses must fit.
   bool may_fill_lap(size_t first) {
-    if (!plan_.has_loops || !is_all_code_ || reduction_.entries != 0) return false;
+    if (!plan_.has_loops || !is_all_code_ || plan_.outputs == 0) return false;
     if (plan_.axes == 0) return true;
     nest_.move_to(interpreter_.extras.origin + first);
     return !plan_.diverges && nest_.has_room_for(code_.lap_items);
@@ -234,11 +236,12 @@ class Engine {
     return true;
   }
 
-  bool is_in_place() const {
-    for (size_t i = 0; i < columns_.input_count; ++i) {
-      if (columns_.inputs[i].data == columns_[0].data) return true;
+  // Not if an item's first run may have changed what its second would read.
+  bool may_repeat_items() const {
+    for (size_t i = 0; i < columns_.input_count && plan_.targets == 0; ++i) {
+      if (columns_.inputs[i].data == columns_[0].data) return false;
     }
-    return false;
+    return plan_.targets == 0;
   }
 
   void start() {
@@ -308,7 +311,7 @@ class Engine {
   // Of any port but a ring. The nest must be at `first`.
   uint8_t* start_of(const Port& port, size_t first) const {
     if (port.kind == Port::kSlot) return interpreter_.slots[port.number];
-    if (port.kind == Port::kAccess) return const_cast<uint8_t*>(nest_.address_of(port.number));
+    if (port.kind == Port::kAccess) return nest_.address_of(port.number);
     if (port.kind == Port::kCoordinate)  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed.
       return reinterpret_cast<uint8_t*>(nest_.coordinate(port.number));
     const Column column = columns_[port.number];

@@ -72,7 +72,18 @@ struct Interpreter {
         using enum Opcode;
         case kLoad:
         case kLoadBits: load_input(step, first, count, lanes); break;
-        case kLoadAccess: load_access(step, counted + 1, count); break;
+        case kLoadAccess:
+          load_elements(slots[step.result], address_of(step.arguments, counted + 1),
+                        plan.accesses.first[step.arguments[0]].item_bytes,
+                        static_cast<ElementType>(step.arguments[2]), count);
+          break;
+        case kStoreAccess:
+          step.meaning(address_of(step.arguments + 2, counted + 1), operand(0), operand(1), nullptr, count,
+                       step.uniforms);
+          break;
+        case kStoreAt:
+          step.meaning(operand(3), operand(0), operand(1), operand(2), count, step.uniforms);
+          break;
         case kCoordinate: load_coordinate(step, lanes); break;
         case kStore:
         case kStoreBits: store_output(step, first, count); break;
@@ -107,8 +118,8 @@ struct Interpreter {
       table.data = plan.table_bytes + (number - plan.tables) * kLookUpBytes;
       table.byte_length = kLookUpBytes;
     } else {
-      const Whole whole = extras.tables[number];
-      table.data = whole.data;
+      const Whole whole = extras.table(number);
+      table.data = table.home = whole.data;
       table.byte_length = whole.byte_length;
     }
     if (table.byte_length < sizeof table.padded) {
@@ -140,16 +151,14 @@ struct Interpreter {
     }
   }
 
-  // `turns` has the turn that each counter is in.
-  void load_access(const Step& step, const size_t* turns, size_t count) const {
-    const size_t number = step.arguments[0];
-    const Access& access = plan.accesses.first[number];
-    const uint8_t* from = nest.address_of(number) + step.arguments[1];
+  // `numbers` are an access and an offset, and `turns` has the turn that each counter is in.
+  uint8_t* address_of(const uint32_t* numbers, const size_t* turns) const {
+    uint8_t* address = nest.address_of(numbers[0]) + numbers[1];
     for (size_t counter = 0; counter < plan.counters; ++counter) {
-      if (access.counters >> counter & 1) from += nest.step_of(number, counter) * int64_t(turns[counter]);
+      if (plan.accesses.first[numbers[0]].counters >> counter & 1)
+        address += nest.step_of(numbers[0], counter) * int64_t(turns[counter]);
     }
-    load_elements(slots[step.result], from, access.item_bytes, static_cast<ElementType>(step.arguments[2]),
-                  count);
+    return address;
   }
 
   void load_input(const Step& step, size_t first, size_t count, size_t lanes) const {

@@ -7,6 +7,7 @@
 #include "formula/math/arcs.h"
 #include "formula/math/hyperbolic.h"
 #include "formula/reads.h"
+#include "formula/stores.h"
 #include "isa/numbers.h"
 
 namespace lanewise {
@@ -241,6 +242,8 @@ inline Meaning meaning_on_float64(Opcode opcode) {
 // Null for the instructions that the interpreter does itself.
 inline Meaning meaning_of(const Instruction& instruction) {
   const auto [opcode, type, arguments] = instruction;
+  if (opcode == Opcode::kStoreAt || opcode == Opcode::kStoreAccess)
+    return meaning_of_store(opcode, arguments[4]);
   if (opcode == Opcode::kRead) return meaning_of_read<Opcode::kRead>(type, arguments[2]);
   if (opcode == Opcode::kReadRun) return meaning_of_read<Opcode::kReadRun>(type, arguments[3]);
   if (opcode == Opcode::kReadFar) return meaning_of_read<Opcode::kReadFar>(type, arguments[2]);

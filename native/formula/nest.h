@@ -1,11 +1,12 @@
 // The axes of one call, the box within them that its program runs, and where its accesses point.
 //
 // These follow the program's scalars, each as a double:
-//   for each axis      its size, and the first index of the box and the one after its last
-//   for each counter   the turns of its loop
-//   for each access    its byte where all indices are 0, then its stride along each axis but the last, and
-//   then
-//                      its stride for each counter
+//
+// - for each axis: its size, the first index of the box, and the one after its last
+// - for each counter: the turns of its loop
+// - for each access: its byte where all indices are 0, its stride along each axis but the last, and its
+// stride
+//   for each counter
 //
 // Nothing checks an access again, so this proves that each stays within its table, at the corners of the box.
 #pragma once
@@ -53,7 +54,7 @@ class Nest {
     paths_ = scratch.take<Path>(plan_.accesses.count);
     for (size_t i = 0; i < plan_.accesses.count; ++i) {
       Path& path = paths_[i];
-      const Whole table = extras.tables[plan_.accesses.first[i].table];
+      const Whole table = extras.table(plan_.accesses.first[i].table);
       path.data = table.data;
       path.byte_length = table.byte_length;
       path.start = take(-kLargest, kLargest);
@@ -119,7 +120,7 @@ class Nest {
   }
 
   // In the first turn of every loop.
-  const uint8_t* address_of(size_t access) const {
+  uint8_t* address_of(size_t access) const {
     const Path& path = paths_[access];
     int64_t offset = path.start;
     for (size_t axis = 0; axis < plan_.axes; ++axis) offset += path.strides[axis] * at_[axis];
@@ -141,7 +142,7 @@ class Nest {
   };
 
   struct Path {
-    const uint8_t* data;
+    uint8_t* data;
     size_t byte_length;
     int64_t start;
     int64_t strides[kMaxAxes];

@@ -2,8 +2,8 @@
 // scattered. The items go in their order, so no tier or thread changes a bit.
 #pragma once
 
+#include "formula/fields.h"
 #include "kernels/evaluate.h"
-#include "kernels/join_partials.h"
 #include "reduce/scatter.h"
 
 namespace lanewise {
@@ -31,22 +31,33 @@ inline const uint8_t* source_of(const Plan& plan, const Columns& columns, size_t
   return nullptr;
 }
 
-// Without fields it counts the keys, of which an item may have several. `cells` and `totals` start as zeros,
-// and keep the state from chunk to chunk. If there are totals, sums are folded into them every `period`
-// items, and after the last of `all_items`. `room` is scratch.
-inline size_t group(Items items, Prepared program, size_t input_count, size_t table_count, Ending ending,
-                    bool is_of_integers, bool skips_nan, size_t keys, size_t fields, size_t groups,
-                    size_t copies, size_t period, uint64_t first_item, uint64_t all_items, Whole scalars,
+// Each item has kKeys keys and kValues values. Without values it counts the keys, of which an item may then
+// have several. `cells` and `totals` start as zeros, and keep the state from chunk to chunk. If there are
+// totals, sums are folded into them every kPeriod items, and after the last of kAllItems. `room` is scratch.
+inline size_t group(Items items, Prepared program, size_t input_count, size_t table_count, Whole scalars,
                     Whole cell_bytes, Whole totals, Whole room, Planes<Column> inputs, Planes<Whole> tables) {
   if (!program.plan) return kUnknownProgram;
+  using enum GroupField;
+  Fields<GroupField> given(scalars);
+  const Ending ending = given.choice(kEnding, Ending::kFirstGreatest);
+  const bool is_of_integers = given.choice(kIsOfIntegers, true);
+  const bool skips_nan = given.choice(kSkipsNaN, true);
+  const size_t keys = given.take(kKeys, 1, kMaxResults);
+  const size_t fields = given.take(kValues, 0, 3 * kMaxResults);
+  const size_t groups = given.take(kGroups, 0, INT32_MAX);
+  const size_t copies = given.take(kCopies, 1, 8);
+  const size_t period = given.take(kPeriod, 1, INT32_MAX);
+  const uint64_t origin = given.count(kFirstItem) + items.position - items.first;
+  const uint64_t all_items = given.count(kAllItems);
+  if (!given.is_sound() || (copies != 1 && copies != 4 && copies != 8)) return kMalformed;
+
   const bool sums = ending == Ending::kSum && fields > 0;
   const uint64_t row_bytes = fields == 0 ? 4 : sums ? 8 * pitch_of(fields) : 16 * fields;
   const size_t item_bytes = 4 * keys + 8 * fields;
   const size_t tile = greater(kGroupTileBytes / item_bytes / 128, 1) * 128;
-  const uint64_t origin = first_item + items.position - items.first;
   const bool folds = sums && totals.byte_length > 0;
   room = from_first_line(room);
-  if (copies == 2 || (fields > 0 && keys > 1) || cell_bytes.byte_length / row_bytes / copies <= groups ||
+  if ((fields > 0 && keys > 1) || cell_bytes.byte_length / row_bytes / copies <= groups ||
       (folds && totals.byte_length / 16 / fields < groups) ||
       room.byte_length < tile * item_bytes + kCacheLineBytes)
     return kMalformed;
@@ -100,11 +111,9 @@ inline size_t group(Items items, Prepared program, size_t input_count, size_t ta
   return engine.refusal();
 }
 
-constexpr Kernel kGroup = in_order(
-    describe<group>("group", kHandle, kColumnCount, kColumnCount, choice_up_to(Ending::kFirstGreatest), kFlag,
-                    kFlag, number(1, kMaxResults), number(0, 3 * kMaxResults), number(0, INT32_MAX),
-                    power_of_two(1, 8), number(1, INT32_MAX), kCount, kCount, kOptionalInput, kWholeOutput,
-                    kWholeOutput, kWholeOutput, kInput.columns_counted_by(1), tables_counted_by(2)));
+constexpr Kernel kGroup =
+    in_order(describe<group>("group", kHandle, kColumnCount, kColumnCount, kWholeInput, kWholeOutput,
+                             kWholeOutput, kWholeOutput, kInput.columns_counted_by(1), tables_counted_by(2)));
 
 }  // namespace
 }  // namespace lanewise

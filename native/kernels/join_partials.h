@@ -2,7 +2,9 @@
 #pragma once
 
 #include "contract/describe.h"
-#include "formula/driver.h"
+#include "formula/scratch.h"
+#include "reduce/layout.h"
+#include "reduce/results.h"
 
 namespace lanewise {
 namespace {
@@ -38,14 +40,10 @@ inline size_t join_partials(Items items, size_t runs, size_t planes, size_t comp
   return 0;
 }
 
-constexpr auto kRingEntries = number(1, size_t{1} << 24);
-constexpr auto kPlanes = number(1, kMaxRings);
-constexpr auto kFinish = choice_up_to(Finish::kMeanOfHalves);
-constexpr auto kCount = number<uint64_t>(0, low_bits(53));
-
 constexpr Kernel kJoinPartials = describe<join_partials>(
-    "joinPartials", kSize, kPlanes, kRingEntries, kNumberType, choice_up_to(Ending::kFirstGreatest), kFlag,
-    kFinish, kCount, kOutput.sized_by(2).times(3),
+    "joinPartials", kSize, number(1, kMaxRings), number(1, kMaxRingEntries), kNumberType,
+    choice_up_to(Ending::kFirstGreatest), kFlag, choice_up_to(Finish::kMeanOfHalves),
+    number<uint64_t>(0, low_bits(53)), kOutput.sized_by(2).times(3),
     kInput.never_in_place().bytes_each(8).times(0).times(1).times(2));
 
 }  // namespace

@@ -89,6 +89,8 @@ Ports::Ports(const Program& program, const Steps& steps) {
         node.row().role == Role::kInput && !is_coordinate && !is_access &&
         (!is_in_column || (is_column_of_lanes(program, node) && for_interpreter.contains(i)));
     const bool is_handed_over = for_interpreter.contains(i) && !is_loaded;
+    if (node.opcode == Opcode::kStoreAccess)
+      of_store[i] = port_for(Port::kAccess, node.numbers()[0], program.item_bytes_of(node));
     if (is_loaded) before.push_back(steps.of(i));
     if (is_handed_over) outputs[slot_port(i)].push_back(i);
     if (node.row().role != Role::kInput || !(for_code.contains(i) || is_handed_over)) continue;

@@ -14,6 +14,9 @@ struct Ports {
   // A Code with the fields that are the same for all generators.
   Code code() const;
 
+  // Whether generated code would have anything to do.
+  bool has_work(const Program& program) const { return !outputs.empty() || program.targets > 0; }
+
   // Places in the frame.
   size_t pointers_of(size_t port) const { return pointers + port * sizeof(Pointers); }
   size_t turning_of(size_t port, size_t counter) const {
@@ -33,6 +36,8 @@ struct Ports {
 
   // By the position of an input, the port that has it: its column, or the slot that the interpreter fills.
   std::map<size_t, size_t> of_input;
+  // The same for each StoreAccess.
+  std::map<size_t, size_t> of_store;
   // By port, the values that go there, in the order of their fields.
   std::map<size_t, std::vector<size_t>> outputs;
   // By counter, the ports of the accesses that it moves.

@@ -1,9 +1,12 @@
 // A program, and what the verifier has found out about it. TypeScript hands it over in words of 32 bits:
 //
-//   outputs, inputs, scalars, own tables, the call's tables, the most turns of a loop, axes, counters,
-//   accesses the bytes per item of each column, or 0 for bits for each access: its table, its bytes per item,
-//   and the set of its counters 256 words for each own table for each instruction: its opcode, its type, and
-//   six arguments
+// - the counts of outputs, inputs, scalars, own tables and the call's tables
+// - the most turns of a loop
+// - the counts of axes, counters, accesses, and of the call's tables that are targets, which come last
+// - the bytes per item of each column, or 0 for bits
+// - for each access: its table, its bytes per item, and the set of its counters
+// - 256 words for each own table
+// - for each instruction: its opcode, its type, and six arguments
 #pragma once
 
 #include <span>
@@ -15,8 +18,8 @@
 namespace lanewise {
 
 // A pure operation on uniform values gives a uniform one, which is computed once for all items. No other
-// does.
-enum class Role : uint8_t { kPure, kInput, kCopy, kControl, kEffect };
+// does, nor a read of a target.
+enum class Role : uint8_t { kPure, kInput, kCopy, kControl, kOrdered, kEffect };
 
 // Sets of lane types.
 constexpr unsigned set_of(LaneType type) { return 1U << static_cast<unsigned>(type); }
@@ -56,9 +59,10 @@ constexpr Row kRowsOfOperations[] = {
 struct Node : Instruction {
   LaneType result = {};
   bool is_uniform = false;
-  bool is_shared = false;  // The same in all the lanes of a lap, as a uniform value is too.
-  uint32_t last_use = 0;   // Within a loop that it comes from outside of, a value lasts to the loop's end.
-  uint32_t partner = 0;    // The other end of a region, or the loop of a Count.
+  bool is_shared = false;     // The same in all the lanes of a lap, as a uniform value is too.
+  bool reads_target = false;  // So it must happen just where it stands.
+  uint32_t last_use = 0;      // Within a loop that it comes from outside of, a value lasts to the loop's end.
+  uint32_t partner = 0;       // The other end of a region, or the loop of a Count.
   uint32_t depth = 0;
   // Of a Loop: the work of one turn, without the loops within. A slow operation counts as several.
   uint32_t cost = 0;
@@ -71,6 +75,7 @@ struct Node : Instruction {
   }
   // Whether each lane is one more than the lane before.
   bool counts_items() const { return opcode == Opcode::kCoordinate && !is_shared; }
+  bool has_access() const { return opcode == Opcode::kLoadAccess || opcode == Opcode::kStoreAccess; }
   bool is_read() const { return opcode >= Opcode::kRead && opcode <= Opcode::kReadFar; }
   const uint32_t* numbers() const { return arguments + operands().size(); }
   uint64_t bits() const { return uint64_t{arguments[1]} << 32 | arguments[0]; }
@@ -80,6 +85,7 @@ struct Program {
   size_t outputs = 0;
   size_t scalars = 0;
   size_t tables = 0;
+  size_t targets = 0;
   size_t max_turns = 0;
   size_t axes = 0;
   size_t counters = 0;
@@ -90,6 +96,9 @@ struct Program {
 
   size_t own_tables() const { return table_words.size() * 4 / kLookUpBytes; }
 
+  bool stores() const { return outputs + targets > 0; }
+  bool is_target(size_t table) const { return table < tables && table >= tables - targets; }
+
   // Whether the node is a mask that is true in every lane.
   bool is_always(size_t position) const {
     const Node& node = nodes[position];
@@ -99,7 +108,7 @@ struct Program {
 
   // The bytes per item of the column or the access that a load or a Store names.
   size_t item_bytes_of(const Node& node) const {
-    if (node.opcode == Opcode::kLoadAccess) return accesses[node.arguments[0]].item_bytes;
+    if (node.has_access()) return accesses[node.numbers()[0]].item_bytes;
     return item_bytes[node.opcode == Opcode::kLoad ? outputs + node.arguments[0] : node.arguments[1]];
   }
 };

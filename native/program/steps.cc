@@ -58,7 +58,8 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
     }
     if (node.is_read()) step.uniforms |= node.numbers()[1] << kFillShift | node.numbers()[2] << kStrideShift;
     // The interpreter hands every meaning three slots, so no plain number may stand among the arguments.
-    if (!node.operands().empty() && node.row().role != Role::kEffect)
+    if (node.opcode == Opcode::kStoreAccess) step.uniforms |= program.item_bytes_of(node) << kStrideShift;
+    if (!node.operands().empty() && node.row().role < Role::kOrdered)
       std::ranges::fill(std::span(step.arguments).subspan(node.operands().size()), 0);
     place_in_body[i] = body_.size();
     if (node.opcode == Opcode::kAgain) step.partner = place_in_body[node.partner];
@@ -81,6 +82,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.item_bytes = list_of(program.item_bytes);
   plan_.scalars = program.scalars;
   plan_.tables = program.tables;
+  plan_.targets = program.targets;
   plan_.table_bytes = reinterpret_cast<const uint8_t*>(program.table_words.data());
   plan_.max_turns = program.max_turns;
   plan_.axes = program.axes;

@@ -73,6 +73,7 @@ class Verifier {
     program_.axes = take(kMaxAxes, rule);
     program_.counters = take(program_.axes == 0 ? 0 : kMaxCounters, rule);
     program_.accesses.resize(take(program_.axes == 0 ? 0 : kMaxAccesses, rule));
+    program_.targets = take(program_.outputs == 0 ? program_.tables : 0, rule);
     for (size_t i = 0; i < program_.outputs + inputs; ++i)
       program_.item_bytes.push_back(take(kMaxItemBytes, rule));
     for (Access& access : program_.accesses) {
@@ -113,7 +114,8 @@ class Verifier {
         "the arguments that it does not take must be 0");
     check_numbers(node);
     if (node.opcode == Opcode::kCoordinate) node.is_shared = node.numbers()[0] + 1 < program_.axes;
-    if (node.opcode == Opcode::kLoadAccess) add_to_access(node);
+    if (node.has_access()) add_to_access(node);
+    if (node.has_access() || row.parameters().starts_with('t')) follow_targets(node);
     if (node.opcode == Opcode::kVariable) node.is_shared = node.numbers()[0] != 0;
     is_in_scope_.push_back(row.has_result());
     if (!loops_.empty()) program_.nodes[loops_.back()].cost += std::max(row.weight, 1U);
@@ -128,8 +130,8 @@ class Verifier {
     require(operand.result == type_for(letter, node.type) &&
                 (operand.opcode == Opcode::kVariable) == (letter == 'V'),
             "an operand must have the type of the signature");
-    const bool needs_lanes =
-        node.row().role == Role::kEffect || node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen;
+    const bool needs_lanes = (node.row().role >= Role::kOrdered && letter != 't') ||
+                             node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen;
     require(!needs_lanes || !operand.is_uniform, "an effect or a region must not take a uniform value");
     node.is_uniform = node.is_uniform && operand.is_uniform;
     node.is_shared = node.is_shared && operand.is_shared;
@@ -140,7 +142,7 @@ class Verifier {
     require(element <= static_cast<size_t>(ElementType::kInt24), "the element type must exist");
     const size_t width = width_of(static_cast<ElementType>(element));
     const bool is_half =
-        static_cast<ElementType>(element) == ElementType::kFloat16 && node.opcode != Opcode::kStore;
+        static_cast<ElementType>(element) == ElementType::kFloat16 && node.row().has_result();
     require(width >= 4 ? width == lane_bytes(node.type)
                        : node.type == (is_half ? LaneType::kF32 : LaneType::kI32),
             "the element must suit the lanes");
@@ -160,7 +162,7 @@ class Verifier {
   // Generated code loads whole items, so an access reaches to the end of the last item that it touches.
   void add_to_access(Node& node) {
     const auto [number, offset, element] =
-        std::array{node.arguments[0], node.arguments[1], node.arguments[2]};
+        std::array{node.numbers()[0], node.numbers()[1], node.numbers()[2]};
     require(number < program_.accesses.size(), "the access must exist");
     require(offset <= kMaxOffset, "the element must lie near its item");
     Access& access = program_.accesses[number];
@@ -168,12 +170,23 @@ class Verifier {
     const size_t within_item = node.is_shared ? 0 : offset % access.item_bytes;
     check_element(node, element, within_item, node.is_shared ? 8 : access.item_bytes);
     const auto type = static_cast<ElementType>(element);
-    require(node.is_shared ? type != ElementType::kInt24 && type != ElementType::kFloat16
-                           : suits_registers(width_of(type), within_item, access.item_bytes),
+    require(node.opcode == Opcode::kStoreAccess ||
+                (node.is_shared ? type != ElementType::kInt24 && type != ElementType::kFloat16
+                                : suits_registers(width_of(type), within_item, access.item_bytes)),
             "the element must suit its access");
     require((access.counters & ~open_counters_) == 0, "an access must be within the loops that move it");
     const size_t bytes = node.is_shared ? width_of(type) : access.item_bytes;
     access.reach = std::max<size_t>(access.reach, offset - within_item + bytes);
+  }
+
+  void follow_targets(Node& node) const {
+    const bool is_target =
+        program_.is_target(node.has_access() ? program_.accesses[node.numbers()[0]].table
+                                             : program_.nodes[node.arguments[0]].arguments[0]);
+    require(is_target || node.row().has_result(), "a store must be to a target");
+    require(!is_target || node.opcode != Opcode::kLookUp, "a target must not be looked up");
+    node.reads_target = is_target && node.row().has_result();
+    node.is_uniform = node.is_uniform && !is_target;
   }
 
   size_t input_bytes(size_t input) const {
@@ -202,6 +215,10 @@ class Verifier {
       case kTable: return require(numbers[0] < tables, "the table must exist");
       case kLoad: return check_element(node, numbers[2], numbers[1], input_bytes(numbers[0]));
       case kStore: return check_element(node, numbers[2], numbers[1], output_bytes(numbers[0]));
+      case kStoreAt:
+        check_element(node, numbers[0], 0, 8);
+        return require(numbers[0] <= static_cast<size_t>(ElementType::kFloat64),
+                       "a table must have a class of its own");
       case kRead:
       case kReadRun:
       case kReadFar: return check_read(node, numbers);
@@ -215,7 +232,7 @@ class Verifier {
 
   void check_ending(const Node& node, size_t ring, size_t ending) const {
     const auto is = [ending](Ending known) { return ending == static_cast<size_t>(known); };
-    require(program_.outputs == 0, "a program must either store or reduce");
+    require(!program_.stores(), "a program must either store or reduce");
     require(is(Ending::kSum) || is(Ending::kLeast) || is(Ending::kGreatest) || is(Ending::kFirstLeast) ||
                 is(Ending::kFirstGreatest) || (is(Ending::kWideSum) && node.type == LaneType::kF32),
             "the ending must exist");

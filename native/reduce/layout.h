@@ -8,6 +8,8 @@ namespace {
 
 // The results that are made together. Their entries stay in the L1 cache.
 constexpr size_t kTileEntries = 1024;
+constexpr size_t kMaxRingEntries = size_t{1} << 24;
+constexpr size_t kMaxRows = size_t{1} << 15;
 
 // Each `grain` items give `components` results, and item i belongs to number i % components of those.
 // With several `rows`, each column of the call holds so many rows of all its items, which share their

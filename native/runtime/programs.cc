@@ -34,6 +34,7 @@ void Programs::grow(Known& known, size_t bytes) {
   by_age.reserve(known_.size());
   for (const auto& [handle, each] : known_) by_age.emplace_back(each.last_use, handle);
   std::ranges::sort(by_age);
+  found_ = nullptr;
   for (size_t i = 0; i + 1 < by_age.size() && bytes_ > kMaxProgramBytes / 2; ++i)
     bytes_ -= known_.extract(by_age[i].second).mapped().bytes;
 }
@@ -48,9 +49,13 @@ uint64_t Programs::prepare(const std::vector<uint32_t>& words) {
 }
 
 const Plan* Programs::find(uint64_t handle, const Tier& tier, bool wants_code) {
-  const auto found = known_.find(handle);
-  if (found == known_.end()) return nullptr;
-  Known& known = found->second;
+  if (!found_ || handle != found_handle_) {
+    const auto found = known_.find(handle);
+    if (found == known_.end()) return nullptr;
+    found_handle_ = handle;
+    found_ = &found->second;
+  }
+  Known& known = *found_;
   known.last_use = ++uses_;
   for (const Variant& variant : known.variants) {
     if (variant.tier == &tier && variant.wants_code == wants_code) return &variant.plan;

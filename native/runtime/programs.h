@@ -53,6 +53,9 @@ class Programs {
   void grow(Known& known, size_t bytes);
 
   std::unordered_map<uint64_t, Known> known_;
+  // What `find` has found last. A short call would notice the search.
+  Known* found_ = nullptr;
+  uint64_t found_handle_ = 0;
   uint64_t last_handle_ = 0;
   uint64_t uses_ = 0;
   size_t bytes_ = 0;

@@ -1,11 +1,12 @@
 // The kernels that run prepared programs.
 
 #include "kernels/group.h"
+#include "kernels/modify.h"
 #include "kernels/reduce.h"
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kEvaluate, kGroup, kReduce};
+constexpr Kernel kKernels[] = {kEvaluate, kGroup, kModify, kReduce};
 extern constinit const Unit kFormulas = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

@@ -49,7 +49,7 @@ class Generator {
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (!is_cut_[i]) continue;
       stage(start, i);
-      nodes_[i].row().role == Role::kPure ? call(i) : control(nodes_[i], true);
+      nodes_[i].row().role == Role::kControl ? control(nodes_[i], true) : call(i);
       start = i + 1;
     }
     stage(start, nodes_.size());
@@ -146,10 +146,19 @@ class Generator {
                                    : Address{Encoder::kFrame, places_.buffers[node].value_or(0)};
   }
 
+  // Or what a store has in its place.
+  Address result_of(size_t position) const {
+    const Node& node = nodes_[position];
+    if (node.opcode == Opcode::kStoreAccess)
+      return {pointers_[ports_.of_store.at(position)], node.numbers()[1]};
+    return memory_of(node.opcode == Opcode::kStoreAt ? node.arguments[3] : position);
+  }
+
   void call(size_t position) {
     const auto operands = nodes_[position].operands();
     for (size_t i = 0; i <= 3; ++i) {
-      const Address address = memory_of(i == 0 || i > operands.size() ? position : operands[i - 1]);
+      const Address address =
+          i == 0 ? result_of(position) : memory_of(i > operands.size() ? position : operands[i - 1]);
       out_.get(address.base).integer(int32_t(address.offset)).op(Plain::kAdd);
     }
     const Step& step = steps_.of(position);
@@ -266,7 +275,7 @@ class Generator {
 }  // namespace
 
 Generated generate(const Program& program, const Steps& steps, const Ports& ports) {
-  if (ports.outputs.empty() || program.nodes.size() > kMaxNodes) return {};
+  if (!ports.has_work(program) || program.nodes.size() > kMaxNodes) return {};
   return Generator(program, steps, ports).run();
 }
 

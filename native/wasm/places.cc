@@ -61,7 +61,8 @@ Vector Places::of(size_t node, size_t half) {
   if (program_.nodes[node].is_uniform) return {local_of(node, 0)};
   if (const auto buffer = buffers[node])
     return {{}, Address{buffer_cursors[halves_of(type) - 1], *buffer + 16 * (quad * halves_of(type) + half)}};
-  if (is_lanes_in_port(node)) return {{}, items_of(node).plus(16 * half)};
+  if (is_lanes_in_port(node) && !program_.nodes[node].reads_target)
+    return {{}, items_of(node).plus(16 * half)};
   return {local_of(node, half)};
 }
 
@@ -126,8 +127,9 @@ void Places::push_narrow(Address from, ElementType element) {
 
 void Places::load_input(size_t node) {
   const auto found = ports_.of_input.find(node);
-  if (found == ports_.of_input.end() || (is_lanes_in_port(node) && !buffers[node])) return;
   const Node& input = program_.nodes[node];
+  if (found == ports_.of_input.end() || (is_lanes_in_port(node) && !buffers[node] && !input.reads_target))
+    return;
   const size_t port = found->second;
   const size_t halves = halves_of(input.result);
   const auto element = static_cast<ElementType>(input.arguments[2]);

@@ -16,6 +16,8 @@ bool Quad::has_instructions_for(const Node& node) const {
   const auto operand = [&](size_t i) { return program_.nodes[node.arguments[i]]; };
   switch (node.opcode) {
     using enum Opcode;
+    case kStoreAt:
+    case kStoreAccess: return false;
     case kRead:
     case kReadRun:
     case kSelect:

@@ -26,7 +26,7 @@ class Writer {
     const size_t row_top = out_.here();
     write_row();
     // A reduction takes one row at a time.
-    if (function_.program.axes > 1 && function_.program.outputs > 0) next_row(row_top);
+    if (function_.program.axes > 1 && function_.program.stores()) next_row(row_top);
     for (const auto& [at, reg] : emitter_.held_sums)
       out_.vector(kStoreVector, lap_.vector_bytes, addressing_.place_of(at), {}, place_of_register(reg));
     leave(0);

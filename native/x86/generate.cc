@@ -46,14 +46,14 @@ Written write_lap(Assembler& out, const Program& program, const Ports& ports, co
 
 // Rows may be short, and with loops even a few items are much work.
 bool wants_short_laps(const Program& program, const Plan& plan) {
-  return program.outputs > 0 && (program.axes > 1 || plan.has_loops);
+  return program.stores() && (program.axes > 1 || plan.has_loops);
 }
 
 }  // namespace
 
 Generated::Generated(const Program& program, const Steps& steps, size_t vector_bytes, std::string* listing)
     : ports_(program, steps) {
-  if (ports_.outputs.empty()) return;
+  if (!ports_.has_work(program)) return;
   const auto [shortest, longer] = laps_for(program, steps, ports_, vector_bytes);
   Assembler assembler(shortest.has_masks(), listing);
   std::vector<Written> all;

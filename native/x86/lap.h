@@ -112,7 +112,7 @@ class Lap {
   std::vector<uint32_t> constants;
   std::optional<Address> budget;  // If there are loops.
   Address turns_left;             // A word for each counter.
-  bool has_close_reads = false;    // They wait as long as a gather does, and in some calls become one.
+  bool has_close_reads = false;   // They wait as long as a gather does, and in some calls become one.
 
   size_t usual_ops() const { return std::ranges::count(ops, false, &Op::is_rare); }
   bool gathers() const {

@@ -30,7 +30,8 @@ Operands::Operands(Lap& lap, const Program& program, const Steps& steps, const P
     const size_t item_bytes = ports.ports[port].item_bytes;
     const bool is_whole_item =
         item_bytes >= 4 && width_of(static_cast<ElementType>(input.arguments[2])) == item_bytes;
-    if (ports.ports[port].kind == Port::kSlot || is_whole_item) addresses_[node] = items_of(node);
+    if (ports.ports[port].kind == Port::kSlot || (is_whole_item && !input.reads_target))
+      addresses_[node] = items_of(node);
   }
 }
 
@@ -88,7 +89,8 @@ Parts Operands::make(size_t node, size_t lanes) {
                               parts[i], 2);
     return parts;
   }
-  if (program_.nodes[node].row().role == Role::kInput) return load(node, lanes);
+  if (program_.nodes[node].row().role == Role::kInput && !program_.nodes[node].reads_target)
+    return load(node, lanes);
   return lanes == lap_.full() ? join(lap_, other->second) : split(lap_, other->second);
 }
 
@@ -129,6 +131,17 @@ Id Operands::broadcast(Address from, ElementType element, size_t lanes) {
   const Id copies = lap_.compute(broadcast_of(width, lap_.has_masks()), std::max<size_t>(16, lanes * width),
                                  kNoValue, lap_.few_bytes(from));
   return width >= 4 ? copies : lap_.compute(extension_of(element), 4 * lanes, kNoValue, copies);
+}
+
+void Operands::load_now(size_t node) {
+  if (!ports_.of_input.contains(node)) return;
+  // What this loads on the way must not serve a later load.
+  enter_region();
+  const size_t in_vector = lap_.vector_bytes / lane_bytes(program_.nodes[node].type);
+  Parts parts = load(node, in_vector);
+  leave_region();
+  for (Id& part : parts) part = lap_.emit({.kind = Op::kCopy, .second = part}, lap_.values[part].bytes);
+  set(node, in_vector, parts);
 }
 
 void Operands::make_invariant(size_t node) {

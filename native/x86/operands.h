@@ -27,6 +27,9 @@ class Operands {
   Address address_of(size_t node);
   void set_address(size_t node, Address address) { addresses_[node] = address; }
 
+  // A store may change what an input reads, so its lanes go into registers of their own at once.
+  void load_now(size_t node);
+
   // Keeps a shared number in the frame, for all laps.
   void make_invariant(size_t node);
 

@@ -35,6 +35,7 @@ class Selector {
         program_(program),
         nodes_(program.nodes),
         steps_(steps),
+        ports_(ports),
         operands_(lap, program, steps, ports),
         fusions_(find_fusions(nodes_, lap.has_masks())),
         last_needs_(nodes_.size()) {}
@@ -53,7 +54,8 @@ class Selector {
 
  private:
   static bool is_computed(const Node& node) {
-    return !node.is_uniform && node.row().role != Role::kInput && node.row().role != Role::kEffect;
+    const bool is_loaded_when_needed = node.row().role == Role::kInput && !node.reads_target;
+    return !node.is_uniform && !is_loaded_when_needed && node.row().role != Role::kEffect;
   }
 
   // No lap crosses a row, so the numbers that are shared outside all loops are computed before a row's first
@@ -64,7 +66,8 @@ class Selector {
       const Node& node = nodes_[i];
       const bool is_arithmetic =
           node.row().role == Role::kPure && (find(node.opcode, node.type) || node.is_uniform);
-      is_plain[i] = node.depth == 0 && (is_arithmetic || node.row().role == Role::kInput) &&
+      is_plain[i] = node.depth == 0 && !node.reads_target &&
+                    (is_arithmetic || node.row().role == Role::kInput) &&
                     std::ranges::all_of(node.operands(), [&](size_t operand) { return is_plain[operand]; });
       is_of_row[i] = is_plain[i] && node.is_shared && !node.is_uniform && !fusions_[i].is_inner &&
                      is_among(node.result, kNumbers);
@@ -366,9 +369,17 @@ class Selector {
   void call_meaning(size_t position) {
     const Step& step = steps_.of(position);
     const Id function = lap_.splat(reinterpret_cast<uintptr_t>(step.meaning));
-    Call call{function, lap_.reserve(lap_.items * lane_bytes(node_->result)), {}, step.uniforms};
+    Call call{function, {}, {}, step.uniforms};
     for (const uint32_t operand : node_->operands()) call.operands.push_back(operands_.address_of(operand));
-    operands_.set_address(position, call.result);
+    if (node_->opcode == Opcode::kStoreAt) {
+      call.result = call.operands.back();
+      call.operands.pop_back();
+    } else if (node_->opcode == Opcode::kStoreAccess) {
+      call.result = {Address::kPort, node_->numbers()[1], ports_.of_store.at(position)};
+    } else {
+      call.result = lap_.reserve(lap_.items * lane_bytes(node_->result));
+      operands_.set_address(position, call.result);
+    }
     lap_.ops.push_back({.kind = Op::kCall, .number = lap_.calls.size()});
     lap_.calls.push_back(call);
   }
@@ -404,6 +415,7 @@ class Selector {
     node_ = &nodes_[position];
     lanes_ = lane_bytes(node_->type) == 8 || lane_bytes(node_->result) == 8 ? lap_.half() : narrow_lanes_;
     if (node_->row().role == Role::kControl) return control();
+    if (node_->row().role == Role::kInput) return operands_.load_now(position);
     const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->opcode == Opcode::kReadRun) &&
                                static_cast<ElementType>(node_->numbers()[0]) != ElementType::kFloat16;
     if (reads_in_code) return select_read(lap_, operands_, nodes_, position, lanes_);
@@ -417,6 +429,7 @@ class Selector {
   const Program& program_;
   const std::vector<Node>& nodes_;
   const Steps& steps_;
+  const Ports& ports_;
   Operands operands_;
   std::vector<Fusion> fusions_;
   std::vector<size_t> last_needs_;

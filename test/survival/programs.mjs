@@ -1,5 +1,5 @@
-// Records real programs and their calls, then runs them on guarded memory with single words changed. Each must be
-// refused, or stay within its arrays.
+// Records real programs and their calls, then runs them on guarded memory with single words changed: those of the program,
+// or the call's boxes, bases, strides and fields. Each must be refused, or stay within its arrays.
 
 import assert from 'node:assert/strict';
 import { createContext, Script } from 'node:vm';
@@ -7,8 +7,10 @@ import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
 import { checkListing } from '../support/allocation.mjs';
 import { isArray } from '../support/arrays.mjs';
+import { randomLoads, randomStores, storesCallFor } from '../support/nests.mjs';
 import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
+import { randomStencil } from '../support/stencils.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
@@ -49,6 +51,38 @@ for (let round = 0; round < 40; round++) {
   const { form } = randomRegions(random);
   const rest = callFor(form, new Float64Array(70), [random.array(Float64Array, 70)]);
   calls.push([original.evaluate, 70, encode({ ...form, maxTurns: 9 }), rest]);
+}
+for (let round = 0; round < 60; round++) {
+  const { text, call } = randomStencil(random);
+  lanewise.indexed(text)(...call().args);
+  const { form, nest, table, wanted } = randomLoads(random);
+  calls.push([original.evaluate, wanted.length, encode(form), callFor(form, wanted, [], { nest, tables: [table] })]);
+  const stores = randomStores(random);
+  calls.push([
+    original.modify,
+    stores.indices.length,
+    encode(stores.form),
+    storesCallFor(stores.nest, stores.indices, stores.targets),
+  ]);
+}
+
+const NUMBERS = [
+  (number) => number + random.pick([1, -1, 4, -4, 64, 0.5]),
+  (number) => -number,
+  (number) => 2 * number,
+  () => random.pick([0, 1, -1, NaN, Infinity, 2 ** 31, 2 ** 32, 2 ** 48, -(2 ** 48), 2 ** 63]),
+];
+
+/** The scalars are a call's first array. */
+function withMutatedScalars(args) {
+  const at = args.findIndex(isArray);
+  if (!(args[at] instanceof Float64Array)) return args;
+  const scalars = args[at].slice();
+  for (let changes = random.between(1, 2); changes > 0; changes--) {
+    const word = random.below(scalars.length);
+    scalars[word] = random.pick(NUMBERS)(scalars[word]);
+  }
+  return args.with(at, scalars);
 }
 
 const WORDS = [
@@ -98,14 +132,15 @@ const ROUNDS = 60_000;
 let runs = 0;
 for (let round = 0; round < ROUNDS; round++) {
   const [kernel, items, words, rest] = random.pick(calls);
-  const program = handleOf(mutated(words));
+  const keepsProgram = random.oneIn(6);
+  const program = handleOf(keepsProgram ? words.with(MAX_TURNS_AT, 9) : mutated(words));
   if (program === 0) continue;
   const listing = original.inspect(program, random.pick([32, 64]));
-  checkListing(listing);
+  if (!keepsProgram) checkListing(listing);
   lanewise.configure({ ...random.pick(ENGINES), threads: 2 });
   addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
   const memory = new Memory(random);
-  const args = [program, ...rest].map((arg) => memory.place(arg));
+  const args = [program, ...(keepsProgram ? withMutatedScalars(rest) : rest)].map((arg) => memory.place(arg));
   const run = () => kernel(items, ...args);
   runs += (hasLoop(listing) ? withinTimeout(run) : run()) === 0;
   assert.ok(memory.isIntact, `round ${round} wrote outside its views`);

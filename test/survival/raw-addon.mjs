@@ -6,6 +6,8 @@ import lanewise from 'lanewise';
 import { compare, filter, ifElse, isIn, sortIndices, take } from 'lanewise/arrow';
 import { addon } from '../support/addon.mjs';
 import { bytesOf, isArray } from '../support/arrays.mjs';
+import { randomStores, storesCallFor } from '../support/nests.mjs';
+import { encode } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { checkStridedCopies } from '../sweep/strided.mjs';
@@ -71,6 +73,10 @@ for (const [name, { types, trial }] of Object.entries(cases)) {
   }
 }
 checkStridedCopies(100);
+for (let round = 0; round < 5; round++) {
+  const { form, nest, indices, targets } = randomStores(random);
+  addon.modify(indices.length, addon.prepare(encode(form)), ...storesCallFor(nest, indices, targets));
+}
 for (const name of ['mean', 'argmax']) lanewise[name](random.array(Int8Array, 40_000), { components: 2 });
 lanewise.max(random.array(Uint8Array, 27_000), { components: 9000, mask: [1, 0, 1] });
 lanewise.filter(random.array(Uint16Array, 300), random.array(Uint8Array, 300), { out: new Uint16Array(300) });

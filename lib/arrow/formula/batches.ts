@@ -4,9 +4,9 @@ import type { Data, DataType, Vector } from 'apache-arrow';
 import type { Columns } from '../../../binding';
 import { typeError } from '../../errors';
 import type { Nested } from '../../formula/compile';
-import type { Input } from '../../formula/inputs';
 import type { Definition } from '../../kernels/vectorize/definition';
 import { tablesAmong } from '../../launch/bound';
+import { Programs } from '../../launch/programs';
 import type { Variants } from '../../launch/variants';
 import type { Bitmask } from '../../types';
 import { constantBits } from '../layout/bits';
@@ -31,8 +31,7 @@ export interface Bound<P> {
   inputsOf(batch: Batch): Columns;
 }
 
-/** The programs of each part, by what they are for. */
-const PROGRAMS = new WeakMap<Part, Map<string, Variants<Nested>>>();
+const PROGRAMS = new WeakMap<Part, Programs>();
 
 export class Job {
   constructor(
@@ -46,27 +45,26 @@ export class Job {
     readonly model: DataType,
   ) {}
 
-  /** `compile` runs once for each part and `purpose`. `scalars` are those of any inputs that it adds. */
+  /** `choose` picks among the part's programs. `scalars` are those of any inputs that it adds. */
   bind<P extends Nested>(
     part: Part,
-    purpose: string,
-    compile: (definition: Definition, inputs: Input[]) => Variants<P>,
+    choose: (programs: Programs) => Variants<P>,
     scalars: readonly unknown[] = [],
   ): Bound<P> {
     const { formula, feeds } = part;
-    const programs = PROGRAMS.get(part) ?? new Map<string, Variants<Nested>>();
-    const shape = { components: formula.results.length, isPlanar: false };
-    const variants =
-      programs.get(purpose) ??
-      compile(
-        { ...this.definition, formula, shape },
-        feeds.map(({ input }) => input),
+    if (!PROGRAMS.has(part))
+      PROGRAMS.set(
+        part,
+        new Programs(
+          { ...this.definition, formula },
+          feeds.map(({ input }) => input),
+        ),
       );
-    PROGRAMS.set(part, programs.set(purpose, variants));
+    const variants = choose(PROGRAMS.get(part) as Programs);
     const positions = feeds.map((feed) => this.plan.feeds.indexOf(feed));
     const values = positions.map((position) => this.values[position]);
     return {
-      program: variants.programFor([...values, ...scalars]) as P,
+      program: variants.programFor([...values, ...scalars]),
       tables: tablesAmong(values),
       inputsOf({ columns }) {
         const inputs: Columns = [];

@@ -6,10 +6,8 @@ import { allocate } from '../../elements/allocate';
 import { STORED, type Stored } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import { rangeError, wrongKind } from '../../errors';
-import type { Input } from '../../formula/inputs';
 import { compare } from '../../kernels/compare';
 import { reduceRows } from '../../kernels/internal/strided';
-import { compileGrouper } from '../../kernels/reduce/programs';
 import { typeOfResults } from '../../kernels/reduce/results';
 import { requireWithin } from '../../kernels/take';
 import { type GroupJob, reduceGroups, requireCells } from '../../reduce/groups';
@@ -42,14 +40,13 @@ function readGrouping({ fn, batches }: Job, by: unknown): Keys {
 
 function jobOf(name: ReductionName, job: Job, cohort: Cohort, skipsNaN: boolean, { indices, groups }: Keys): GroupJob {
   const masks = countedRowsOf(job, cohort);
-  const { kind, mask, key, inputs: maskInputs } = requestFor(name, masks[0], skipsNaN);
+  const request = requestFor(name, masks[0], skipsNaN);
   // Every group has a row, so only a mask or a NaN can leave it empty.
-  const reducing = { ending: kind.ending, skipsNaN, counts: kind.divides || mask !== undefined || skipsNaN };
-  const further: Input[] = [{ type: STORED.uint32, components: 1 }, 'number', ...maskInputs];
+  const counts = request.kind.divides || request.mask !== undefined || skipsNaN;
   const { program, tables, inputsOf } = job.bind(
     cohort.values,
-    `group ${key}`,
-    (definition, inputs) => compileGrouper(definition, [...inputs, ...further], mask !== undefined, reducing),
+    (programs) =>
+      programs.after(STORED.uint32, 1, 'keys').after('number', 1, 'groups').masked(request).grouping(request, counts),
     [groups],
   );
   let first = 0;
@@ -101,7 +98,7 @@ function sideBySide(cohorts: readonly Cohort[], parts: readonly Results[], type:
 
 export function reduceByGroups(name: ReductionName, job: Job, skipsNaN: boolean, by: unknown): Vector {
   const [{ fn, plan, definition, model }, kind] = [job, KINDS[name]];
-  const [keys, results] = [readGrouping(job, by), definition.shape.components];
+  const [keys, results] = [readGrouping(job, by), definition.formula.results.length];
   const { groups } = keys;
   requireCells(fn, groups, results);
   const jobs = plan.cohorts.map((cohort) => jobOf(name, job, cohort, skipsNaN, keys));

@@ -3,7 +3,6 @@
 import { readFlag } from '../../checks/options';
 import { allocate } from '../../elements/allocate';
 import type { CompiledReduction } from '../../formula/compile';
-import { compileReducer } from '../../kernels/reduce/programs';
 import { reduceFlat, typeOfResults } from '../../kernels/reduce/results';
 import { flatJob } from '../../reduce/driver';
 import { emptyIn, KINDS, type ReductionName } from '../../reduce/kinds';
@@ -34,9 +33,7 @@ function reduceCohort(name: ReductionName, job: Job, cohort: Cohort, skipsNaN: b
   const [{ batches }, masks] = [job, countedRowsOf(job, cohort)];
   const run = (how: ReductionName): [CompiledReduction, Scalar | TypedArray | undefined] => {
     const request = requestFor(how, masks[0], skipsNaN);
-    const { program, tables, inputsOf } = job.bind(cohort.values, `reduce ${request.key}`, (definition, inputs) =>
-      compileReducer(definition, inputs, request),
-    );
+    const { program, tables, inputsOf } = job.bind(cohort.values, (programs) => programs.reducing(request));
     const chunks = batches.map((batch, i) => ({
       items: batch.items,
       read: () => ({ inputs: inputsOf(batch), mask: masks[i] }),
@@ -59,7 +56,7 @@ function reduceAll(name: ReductionName, job: Job, skipsNaN: boolean): Outcome['r
   const outcomes = cohorts.map((cohort) => reduceCohort(name, job, cohort, skipsNaN));
   if (cohorts.length === 1 || outcomes.every(({ result }) => result === null)) return outcomes[0].result;
   const type = typeOfResults(kind, contentsOfAll(outcomes.map(({ program }) => program)));
-  const all = allocate(type.className, job.definition.shape.components);
+  const all = allocate(type.className, job.definition.formula.results.length);
   for (const [i, { result }] of outcomes.entries()) {
     for (const [j, position] of cohorts[i].positions.entries()) {
       const entry = result === null ? emptyIn(type, kind) : typeof result === 'object' ? result[j] : result;

@@ -4,8 +4,7 @@ import type { Vector } from 'apache-arrow';
 import type { Compiled } from '../../formula/compile';
 import { interleave } from '../../kernels/interleave';
 import { logicalOr, packMask, unpackMask } from '../../kernels/logic';
-import { compileStorer } from '../../kernels/vectorize/programs';
-import { evaluate } from '../../programs';
+import { evaluate } from '../../run';
 import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';
 import { constantBits, type Validity } from '../layout/bits';
@@ -18,9 +17,7 @@ import { arrowTypeOf, classOf, listOf } from './results';
 import { validitiesOf } from './validity';
 
 export function storerFor(job: Job): Bound<Compiled> {
-  return job.bind(job.plan.values, 'store', (definition, inputs) =>
-    compileStorer(job.fn, definition, inputs, definition.named),
-  );
+  return job.bind(job.plan.values, (programs) => programs.storing(job.fn, job.definition.named));
 }
 
 /** The validity of the rows, which are null if all their results are, and of their items. `masks` has one for each cohort. */
@@ -39,7 +36,7 @@ export function store(job: Job): Vector {
   const { fn, definition, plan, batches, model } = job;
   const validities = plan.cohorts.map((cohort) => validitiesOf(job, cohort));
   const { program, tables, inputsOf } = storerFor(job);
-  const [{ type: stored }, { components }] = [program, definition.shape];
+  const [{ type: stored }, components] = [program, definition.formula.results.length];
   const library = libraryOf(model);
   const itemType = arrowTypeOf(fn, library, stored);
   const type = listOf(library, itemType, components);
@@ -47,7 +44,8 @@ export function store(job: Job): Vector {
   const chunks = batches.map((batch, i) => {
     const { items } = batch;
     const values = stored === 'bits' ? arena.mask(items).bits : arena.array(classOf(stored), items * components);
-    evaluate(fn, program, items, [values, stored === 'bits' ? 0 : stored.width * components], inputsOf(batch), tables);
+    const [inputs, itemBytes] = [inputsOf(batch), stored === 'bits' ? 0 : stored.width * components];
+    evaluate(fn, program, items, 1, inputs.length / 2, [values, itemBytes, ...inputs, ...tables]);
     const [ofRows, ofItems] = validitiesOfList(
       plan.cohorts,
       validities.map((masks) => masks?.[i]),

@@ -3,9 +3,8 @@
 import type { CheckedMask } from '../../checks/masks';
 import { loopsAmong, type Term } from '../../formula/formula';
 import { A, B } from '../../kernels/logic';
-import { compileStorer } from '../../kernels/vectorize/programs';
-import { evaluate } from '../../programs';
 import { columnOfBits } from '../../reduce/masks';
+import { evaluate } from '../../run';
 import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';
 import { bothValid, combine } from '../layout/bits';
@@ -46,13 +45,13 @@ export function validitiesOf(job: Job, { validity }: Cohort): Bitmask[] | undefi
   }
   // A row that is masked out must not run a loop.
   const isMasked = batches[0]?.mask !== undefined && loopsAmong(terms).length > 0;
-  const { program, tables, inputsOf } = job.bind(validity, `validity ${isMasked}`, (definition, inputs) =>
-    compileStorer(fn, definition, isMasked ? [...inputs, 'bits'] : inputs, 'bits', isMasked),
+  const { program, tables, inputsOf } = job.bind(validity, (programs) =>
+    (isMasked ? programs.after('bits', 1, 'mask') : programs).storing(fn, 'bits'),
   );
   return batches.map((batch) => {
     const [out, inputs] = [arena.mask(batch.items), inputsOf(batch)];
     if (isMasked) inputs.push(...columnOfBits(batch.mask as Bitmask));
-    evaluate(fn, program, batch.items, columnOfBits(out), inputs, tables);
+    evaluate(fn, program, batch.items, 1, inputs.length / 2, [...columnOfBits(out), ...inputs, ...tables]);
     return out;
   });
 }

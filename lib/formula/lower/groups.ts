@@ -3,7 +3,6 @@
 import { loopsAmong } from '../formula';
 import type { Graph } from '../graph/graph';
 import type { Effect, Node } from '../graph/node';
-import { isBound } from '../inputs';
 import { type Job, lower } from './index';
 import type { Loads } from './loads';
 import { type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
@@ -60,18 +59,15 @@ function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts
   return [fields, results];
 }
 
-/**
- * The formula's inputs are followed by the keys and the number of groups, and then by any mask. Keys that are a table
- * have one for each row, and each group then has a cell for each column.
- */
+/** With a matrix, the keys are those of its rows, and each group has a cell for each column. */
 export function group(loads: Loads, job: Job, reducing: Reducing): Grouped {
-  const [{ g }, { inputs, isMasked }] = [loads, job];
-  const numberAt = (source: number, component = 0): Node => asNumber(g, loads.load(source, component));
-  const by = inputs.length - (isMasked ? 3 : 2);
-  const [key, groups] = [numberAt(by), numberAt(by + 1)];
-  const isKey = isPlaceIn(g, key, groups);
-  const hasColumns = isBound(inputs[by]);
-  const cell = hasColumns ? g.op('add', g.op('multiply', key, loads.wordOf(by - 1, 1)), numberAt(by - 1, 1)) : key;
+  const [{ g }, { keys, groups, matrix }] = [loads, job.roles];
+  const numberAt = (source: number | undefined, component = 0): Node =>
+    asNumber(g, loads.load(source as number, component));
+  const key = numberAt(keys);
+  const isKey = isPlaceIn(g, key, numberAt(groups));
+  const hasColumns = matrix !== undefined;
+  const cell = hasColumns ? g.op('add', g.op('multiply', key, loads.wordOf(matrix, 1)), numberAt(matrix, 1)) : key;
 
   // The scatter itself drops a key past the last group, but that must run no loop, nor reach another's cell.
   const { results, mask, loops } = lower(

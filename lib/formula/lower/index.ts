@@ -11,7 +11,7 @@ import {
   type Term,
 } from '../formula';
 import type { Effect, Node } from '../graph/node';
-import { type Input, isArray } from '../inputs';
+import { type Input, isArray, type Roles } from '../inputs';
 import type { Interior } from '../interior/index';
 import { fitsBig } from './bigints';
 import { rebuilt, shapeOf } from './carried';
@@ -23,11 +23,10 @@ import { choose, numberOf, ofConstant, ofMask, ofNumber, truthOf, type Value } f
 
 export interface Job {
   readonly formula: Formula;
-  /** One for each of the formula's sources. */
+  /** One for each of the formula's sources, and then those with a role. */
   readonly inputs: readonly Input[];
   readonly precision: Precision;
-  /** Whether a last input is a mask of the items that count. No other runs a loop. */
-  readonly isMasked?: boolean;
+  readonly roles: Roles;
 }
 
 export interface Lowered {
@@ -209,9 +208,9 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read, interior?: Interi
 }
 
 /** Only the items for which `selected` is set count, of those that the job's own mask leaves. */
-export function lower(loads: Loads, { formula, inputs, precision, isMasked }: Job, selected?: Node): Lowered {
+export function lower(loads: Loads, { formula, inputs, precision, roles }: Job, selected?: Node): Lowered {
   const { g } = loads;
-  const own = isMasked ? truthOf(g, loads.load(inputs.length - 1)) : undefined;
+  const own = roles.mask === undefined ? undefined : truthOf(g, loads.load(roles.mask));
   const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.truth(true));
   const read: Read = (source, component) => {
     const input = inputs[source];

@@ -25,6 +25,7 @@ export class Loads {
   constructor(
     readonly g: Graph,
     readonly inputs: readonly Input[],
+    readonly matrix: number | undefined,
     readonly ranges: Ranges,
     readonly indices: Indices,
     readonly interior: Interior | undefined,
@@ -65,7 +66,7 @@ export class Loads {
       const table = { ...ofNumber(this.wordOf(source, 0)), table: { ...input, number: tableNumberOf(inputs, source) } };
       if (!input.along) return table;
       const { axis, components, isMask } = input.along;
-      const matrix = inputs.findLastIndex(isShape);
+      const matrix = this.matrix as number;
       const at = numberOf(g, this.load(matrix, axis));
       const index = components === 1 ? at : g.op('add', g.op('multiply', at, components), component);
       const inside =

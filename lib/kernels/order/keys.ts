@@ -3,7 +3,7 @@
 import type { Width } from '../../../binding';
 import { addon } from '../../host/addon';
 import { settings } from '../../host/settings';
-import { requireDone, unlessEmpty } from '../../programs';
+import { requireDone, unlessEmpty } from '../../run';
 import type { TypedArray } from '../../types';
 
 /** Fewer keys are sorted before a second thread has woken. */

@@ -16,8 +16,9 @@ import { type Request, requestFor, requireEntryPerItem } from '../../reduce/requ
 import type { TypedArray } from '../../types';
 import { modelOf } from '../internal/results';
 import { unpackMask } from '../logic';
+import type { Operands } from '../vectorize/arguments';
 import { where } from '../where';
-import { programFor } from './programs';
+import { programFor } from './identity';
 import { destinationFor, typeOfResults } from './results';
 
 /** The values that are reduced, row after row. */
@@ -31,6 +32,12 @@ export interface Matrix {
 }
 
 /** With several `results`, an item has an element for each. */
+/** A formula's values for one call. */
+export function matrixOfFormula(operands: Operands): Matrix {
+  const { items, columns, tables, values, programs } = operands.requireItems();
+  return { items, columns, tables, programFor: (request) => programs.reducing(request).programFor(values) };
+}
+
 export function matrixOf(x: CheckedArray, results = 1): Matrix {
   return {
     items: x.length / results,

@@ -7,18 +7,11 @@ import { readOptions } from '../../checks/options';
 import { storedIn } from '../../elements/stored';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
 import { OUTSIDE, type Source } from '../../formula/formula';
-import type { Input } from '../../formula/inputs';
 import { BoundArgument } from '../../launch/bound';
-import type { Cache, Kind } from '../../launch/cache';
+import type { Kind, Programs, Role } from '../../launch/programs';
+import type { TypedArray } from '../../types';
 import { readBound } from './bound';
 import { hintFor, type Parameter } from './parameters';
-
-export interface Arguments<Program> {
-  readonly items: number;
-  readonly columns: Columns;
-  /** Those for these kinds of arguments. */
-  readonly programs: Cache<Program>;
-}
 
 /** A checked `Bitmask`, which no argument can pass for. */
 export class Bits {
@@ -91,56 +84,65 @@ export function kindOfScalar(fn: string, name: string, value: unknown): (Kind & 
   return 'bigint';
 }
 
-export function readArguments<Program>(
+/** A call's values, checked and in the order in which its programs take them. */
+export class Operands {
+  items = -1;
+  readonly columns: Columns = [];
+  readonly tables: Columns = [];
+  readonly values: unknown[] = [];
+  /** The name of the array that has set `items`. */
+  #first = '';
+
+  /** `programs` grow by a level for each operand. */
+  constructor(
+    readonly fn: string,
+    public programs: Programs,
+  ) {}
+
+  add({ name, size = 1, components }: Pick<Parameter, 'name'> & Partial<Parameter>, value: unknown, role?: Role): this {
+    const { fn } = this;
+    let kind: Kind | undefined = components === undefined ? kindOfScalar(fn, name, value) : undefined;
+    if (value instanceof BoundArgument) {
+      kind = value.input;
+      this.items = value.count ?? this.items;
+      if (value.table) this.tables.push(value.table, 1);
+    } else if (!ArrayBuffer.isView(value) && value instanceof Bits && components === undefined) {
+      kind = 'bits';
+      this.#addColumn(name, value.mask.length, value.mask.bytes, -value.mask.offset);
+    } else if (!kind) {
+      const data = readArray(fn, name, value);
+      kind = storedIn(data.className, data.type);
+      this.#addColumn(name, countGroups(fn, data, size, 'components'), data.array, size * data.type.width);
+    }
+    this.programs = this.programs.after(kind, size, role);
+    this.values.push(value);
+    return this;
+  }
+
+  #addColumn(name: string, count: number, array: TypedArray, layout: number): void {
+    if (this.items < 0) [this.items, this.#first] = [count, name];
+    if (count !== this.items)
+      throw rangeError(
+        this.fn,
+        `${name} has ${count} ${count === 1 ? 'item' : 'items'}, but ${this.#first} has ${this.items}`,
+      );
+    this.columns.push(array, layout);
+  }
+
+  requireItems(): this {
+    if (this.items >= 0) return this;
+    throw typeError(this.fn, 'at least one argument that the formula names must be an array, but all are scalars');
+  }
+}
+
+/** The formula's own operands. Any further one may still give the number of items. */
+export function readOperands(
   fn: string,
   parameters: readonly Parameter[],
   values: readonly unknown[],
-  cache: Cache<Program>,
-): Arguments<Program> {
-  const columns: Columns = [];
-  let programs = cache;
-  let items = -1;
-  let first = '';
-  for (let i = 0; i < values.length; i++) {
-    const { name, size, components } = parameters[i];
-    const value = values[i];
-    const scalar = components === undefined ? kindOfScalar(fn, name, value) : undefined;
-    if (scalar) {
-      programs = programs.after(scalar);
-      continue;
-    }
-
-    if (value instanceof BoundArgument) {
-      programs = programs.after(value.input);
-      items = value.count ?? items;
-      continue;
-    }
-
-    let count: number;
-    if (!ArrayBuffer.isView(value) && value instanceof Bits && components === undefined) {
-      count = value.mask.length;
-      programs = programs.after('bits');
-      columns.push(value.mask.bytes, -value.mask.offset);
-    } else {
-      const data = readArray(fn, name, value);
-      count = countGroups(fn, data, size, 'components');
-      programs = programs.after(storedIn(data.className, data.type));
-      columns.push(data.array, size * data.type.width);
-    }
-    if (items < 0) {
-      items = count;
-      first = name;
-    }
-    if (count !== items)
-      throw rangeError(fn, `${name} has ${count} ${count === 1 ? 'item' : 'items'}, but ${first} has ${items}`);
-  }
-  if (items < 0)
-    throw typeError(fn, 'at least one argument that the formula names must be an array, but all are scalars');
-  return { items, columns, programs };
-}
-
-export function inputsOf(parameters: readonly Parameter[], kinds: readonly Kind[]): Input[] {
-  return kinds.map((kind, i) =>
-    typeof kind === 'string' || 'words' in kind ? kind : { type: kind, components: parameters[i].size },
-  );
+  programs: Programs,
+): Operands {
+  const operands = new Operands(fn, programs);
+  for (let i = 0; i < values.length; i++) operands.add(parameters[i], values[i]);
+  return operands;
 }

@@ -6,21 +6,15 @@ import type { Stored } from '../../elements/stored';
 import { typeError, wrongKind } from '../../errors';
 import type { Dialect, Formula } from '../../formula/formula';
 import { helperIn, isKernel, type List } from '../../formula/helpers';
-import type { Precision } from '../../formula/lower/functions';
-import type { StoreOptions } from '../../types';
-import { parser } from '../internal/compiler';
-import type { Shape } from './destination';
+import { parser } from '../../launch/compiler';
+import type { Source } from '../../launch/programs';
 import { type Parameter, readParameters, withNumericKeys } from './parameters';
 import type { VectorizeOptions } from './types';
 
-export interface Definition {
+export interface Definition extends Source {
   readonly fn: string;
-  readonly formula: Formula;
   readonly parameters: readonly Parameter[];
-  readonly precision: Precision;
   readonly named: Stored | undefined;
-  readonly storeOptions: StoreOptions;
-  readonly shape: Shape;
 }
 
 const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate', 'uses'];
@@ -87,8 +81,7 @@ export function readDefinition(
   const define = (args?: readonly unknown[]): Definition => {
     const parsed = parser().parseFormula(fn, text, { ...flavor, precision }, lists, args);
     const formula = flavor.isIndexed ? parsed : withNumericKeys(parsed, components);
-    const shape = { components: formula.results.length, isPlanar };
-    return { fn, formula, parameters: readParameters(formula, components), precision, named, storeOptions, shape };
+    return { fn, formula, parameters: readParameters(formula, components), precision, named, storeOptions, isPlanar };
   };
   return [define, lists.length > 0];
 }
@@ -99,6 +92,13 @@ export const define = (source: unknown, options: VectorizeOptions): Definition =
 /** The definition of a formula of the library's own, with no options but the `components` of its arrays. */
 export function definitionOf(formula: Formula, components = 1): Definition {
   const parameters = formula.sources.map((source) => ({ ...source, size: components }));
-  const shape = { components: formula.results.length, isPlanar: false };
-  return { fn: 'vectorize', formula, parameters, precision: 'float64', named: undefined, storeOptions: {}, shape };
+  return {
+    fn: 'vectorize',
+    formula,
+    parameters,
+    precision: 'float64',
+    named: undefined,
+    storeOptions: {},
+    isPlanar: false,
+  };
 }

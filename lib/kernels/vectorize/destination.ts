@@ -11,7 +11,8 @@ import { show, typeError, wrongKind, wrongLength } from '../../errors';
 import type { TypedArray } from '../../types';
 import { maskFor } from '../internal/results';
 
-export interface Shape {
+/** How the results of one item lie in memory. */
+export interface Packing {
   readonly components: number;
   readonly isPlanar: boolean;
 }
@@ -23,7 +24,7 @@ export interface Out {
   readonly planes: readonly unknown[] | undefined;
 }
 
-export function unwrapOut(fn: string, given: unknown, { components, isPlanar }: Shape): Out {
+export function unwrapOut(fn: string, given: unknown, { components, isPlanar }: Packing): Out {
   if (given === undefined || classNameOf(given) !== undefined) return { given, mask: undefined, planes: undefined };
   if (isBitmask(given)) return { given, mask: readMaskOut(fn, { out: given }), planes: undefined };
   if (!Array.isArray(given) || !isPlanar)
@@ -93,7 +94,7 @@ export function placeResults(
   first: CheckedArray | undefined,
   type: Stored | 'bits',
   items: number,
-  { components, isPlanar }: Shape,
+  { components, isPlanar }: Packing,
 ): { result: unknown; outputs: Columns } {
   if (type === 'bits') {
     const { result, bytes, offset } = maskFor(fn, out.mask, items);

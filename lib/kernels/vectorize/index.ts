@@ -1,5 +1,5 @@
 import type { Bitmask, TypedArray, TypeName } from '../../types';
-import { kernelOf } from './kernel';
+import { FlatKernel } from './kernel';
 import { kernelFor } from './readings';
 import type {
   ArgumentsFor,
@@ -33,5 +33,5 @@ export function vectorize<Name extends TypeName | undefined = undefined>(
   options?: VectorizeOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function vectorize(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, {}, kernelOf);
+  return kernelFor(source, options, {}, (definition) => new FlatKernel(definition));
 }

@@ -1,5 +1,5 @@
 import type { Bitmask, Scalar, TypedArray, TypeName } from '../../types';
-import { kernelOf } from './kernel';
+import { FlatKernel } from './kernel';
 import { kernelFor } from './readings';
 import type { FormulaFunction, Kernel, KernelResult, KernelValue, TextKernel, VectorizeOptions } from './types';
 
@@ -38,5 +38,5 @@ export function indexed<Name extends TypeName | undefined = undefined>(
   options?: IndexedOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function indexed(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, { isIndexed: true }, kernelOf);
+  return kernelFor(source, options, { isIndexed: true }, (definition) => new FlatKernel(definition));
 }

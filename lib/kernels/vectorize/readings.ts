@@ -8,49 +8,65 @@ import { REDUCTIONS, type ReductionName } from '../../reduce/kinds';
 import { type Definition, type Flavor, readDefinition } from './definition';
 import type { VectorizeOptions } from './types';
 
-type Method = (...args: unknown[]) => unknown;
-type Kernel = Method & Record<string, Method>;
+/** What each of the formula's lists has given for this call. */
+export type Outside = readonly (readonly unknown[])[];
+
+/** What the kernels of one entry do, for one reading of their formula. */
+export interface Methods {
+  store(args: readonly unknown[], outside?: Outside): unknown;
+  explain(args: readonly unknown[], outside?: Outside): string;
+  reduce(name: ReductionName, args: readonly unknown[], outside?: Outside): unknown;
+  /** Backends have none. */
+  bincount?(args: readonly unknown[], outside?: Outside): unknown;
+}
 
 interface Reading {
   readonly formula: Formula;
-  readonly kernel: Kernel;
+  readonly methods: Methods;
 }
+
+type Act = (methods: Methods, args: readonly unknown[], outside?: Outside) => unknown;
 
 /** Past so many, the reading that has gone unused for longest is dropped. */
 const MAX_READINGS = 8;
 
-/** `make` gives the kernel of one reading. With outside values, the first is made at the first call. */
+/** With outside values, the first reading is made at the first call. */
 export function kernelFor(
   source: unknown,
   options: VectorizeOptions | undefined,
   flavor: Flavor,
-  make: (definition: Definition) => unknown,
+  methodsFor: (definition: Definition) => Methods,
 ): unknown {
   const [define, hasUses] = readDefinition(source, options, flavor);
   const read = (args?: readonly unknown[]): Reading => {
     const definition = define(args);
-    return { formula: definition.formula, kernel: make(definition) as Kernel };
+    return { formula: definition.formula, methods: methodsFor(definition) };
   };
   /** The last to be used comes first. */
   const readings = hasUses ? [] : [read()];
-  if (readings[0]?.formula.assumptions?.length === 0) return asKernel(readings[0].kernel);
+  const only = readings[0]?.formula.assumptions?.length === 0 ? readings[0].methods : undefined;
 
-  function kernelOf(args: readonly unknown[]): Kernel {
-    const at = readings.findIndex(({ formula: { fn, lists = [], assumptions = [] } }) => {
+  function withReading(act: Act, args: readonly unknown[]): unknown {
+    for (let at = 0; ; at++) {
+      const isNew = at === readings.length;
+      const reading = isNew ? read(args) : readings[at];
+      const { fn, lists = [], assumptions = [] } = reading.formula;
       const given = new Given(fn, lists, args, flavor.hasColumns);
-      return assumptions.every((assumption) => given.holds(assumption));
-    });
-    if (at !== 0) readings.unshift(at < 0 ? read(args) : readings.splice(at, 1)[0]);
-    readings.length = Math.min(readings.length, MAX_READINGS);
-    return readings[0].kernel;
+      if (!isNew && !given.holdAll(assumptions)) continue;
+      if (at > 0 || isNew) readings.splice(0, at + 1, reading, ...readings.slice(0, Math.min(at, MAX_READINGS - 1)));
+      return act(reading.methods, args, given.outside);
+    }
   }
-  const methods = ['explain', ...(flavor.isOfBackend ? [] : ['bincount']), ...REDUCTIONS].map(
-    (name): [string, Method] => [name, (...args) => kernelOf(args)[name](...args)],
-  );
-  return asKernel(Object.assign((...args: unknown[]) => kernelOf(args)(...args), Object.fromEntries(methods)));
-}
-
-/** Gives `kernel` a method for each reduction. */
-export function withReductions(kernel: object, methodFor: (name: ReductionName) => Method): unknown {
-  return Object.assign(kernel, Object.fromEntries(REDUCTIONS.map((name) => [name, methodFor(name)])));
+  const methodFor =
+    (act: Act) =>
+    (...args: unknown[]) =>
+      only ? act(only, args) : withReading(act, args);
+  const store: Act = (methods, args, outside) => methods.store(args, outside);
+  const kernel = (...args: unknown[]): unknown => (only ? only.store(args) : withReading(store, args));
+  const acts: [string, Act][] = [
+    ['explain', (methods, args, outside) => methods.explain(args, outside)],
+    ...REDUCTIONS.map((name): [string, Act] => [name, (methods, args, outside) => methods.reduce(name, args, outside)]),
+  ];
+  if (!flavor.isOfBackend) acts.push(['bincount', (methods, args, outside) => methods.bincount?.(args, outside)]);
+  return asKernel(Object.assign(kernel, Object.fromEntries(acts.map(([name, act]) => [name, methodFor(act)]))));
 }

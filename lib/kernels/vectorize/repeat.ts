@@ -4,14 +4,15 @@
 import type { Columns } from '../../../binding';
 import { type ClassName, classNameOf, lengthOf, typeOfClass } from '../../elements/types';
 import type { Nested } from '../../formula/compile';
+import { OUTSIDE } from '../../formula/formula';
 import type { TableInput } from '../../formula/inputs';
 import { MAX_REACH } from '../../host/enums';
 import { BoundArgument } from '../../launch/bound';
 import type { Variants } from '../../launch/variants';
-import { NO_TABLES } from '../../programs';
 import type { TypedArray } from '../../types';
 import { MAX_ITEMS } from './bound';
 import type { Parameter } from './parameters';
+import type { Outside } from './readings';
 
 export interface Expected {
   /** Undefined for a number. */
@@ -33,18 +34,21 @@ export function itemsIn(value: unknown, { className, size }: Expected): number {
   return size === 1 ? length : length % size === 0 ? length / size : 0;
 }
 
-/** How one source is taken from the arguments. */
+/** How one source is taken from the arguments, or from an entry of a list. */
 interface Step extends Expected {
   readonly takes: 'number' | 'length' | 'shape' | 'column' | 'table';
   readonly parameter: number;
-  /** Its first among the scalars. */
+  readonly list: number;
+  readonly entry: number;
+  /** Its first place among the scalars, and its place among the columns. */
   readonly word: number;
+  readonly column: number;
 }
 
 function takesOf({ keys, role, parameter }: Parameter, value: unknown): Step['takes'] | undefined {
-  if (parameter < 0) return undefined;
-  if (keys.length > 0)
-    return keys.length === 1 && keys[0] === 'length' && typeof value === 'number' ? 'length' : undefined;
+  const depth = parameter === OUTSIDE ? 2 : 0;
+  if (keys.length > depth)
+    return keys.length === depth + 1 && keys[depth] === 'length' && typeof value === 'number' ? 'length' : undefined;
   if (value instanceof BoundArgument)
     return role === 'index' ? 'shape' : role === 'table' && !(value.input as TableInput).isFar ? 'table' : undefined;
   return typeof value === 'number' ? 'number' : classNameOf(value) ? 'column' : undefined;
@@ -63,16 +67,20 @@ function takeShape(numbers: Float64Array, { word, size: axes }: Step, shape: unk
   return count <= MAX_ITEMS ? count : 0;
 }
 
+/** An array that has only ever held numbers would change its kind in each call. */
+const NO_ARRAY = new Uint8Array(0);
+
 export class Repeat<P extends Nested> {
-  /** The items of the call that `arraysOf` took last. */
+  /** The items of the call that `columnsOf` took last. */
   items = 0;
 
   private constructor(
     readonly variants: Variants<P>,
     /** A shape may have getters, so it comes first. */
     readonly steps: readonly Step[],
-    readonly arrays: number,
-    readonly hasTables: boolean,
+    readonly inputs: number,
+    /** The columns, with a stand-in for each array. */
+    readonly blank: Columns,
   ) {}
 
   /** For a call that has passed its checks. Undefined if it is not of the simple kind. */
@@ -80,67 +88,65 @@ export class Repeat<P extends Nested> {
     parameters: readonly Parameter[],
     variants: Variants<P>,
     values: readonly unknown[],
+    outputs: number,
   ): Repeat<P> | undefined {
-    const steps: Step[] = [];
-    let word = 0;
-    for (const [i, { parameter, size }] of parameters.entries()) {
-      const [value, takes] = [values[i], takesOf(parameters[i], values[i])];
-      if (!takes) return undefined;
+    const kinds = parameters.map((parameter, i) => takesOf(parameter, values[i]));
+    if (kinds.includes(undefined)) return undefined;
+    const inputs = kinds.filter((takes) => takes === 'column').length;
+    const [steps, blank]: [Step[], Columns] = [[], Array.from({ length: 2 * (outputs + inputs) }, () => NO_ARRAY)];
+    let [word, nextInput] = [0, 2 * outputs];
+    for (const [i, { parameter, keys, size: components }] of parameters.entries()) {
+      const [value, takes] = [values[i], kinds[i] as Step['takes']];
       const bound = value instanceof BoundArgument ? value : undefined;
-      const { className, itemBytes } = expectedOf(bound?.table ?? value, size);
-      const step = {
+      const { className, itemBytes } = expectedOf(bound?.table ?? value, components);
+      const size = bound && takes === 'shape' ? bound.words.length - 1 : components;
+      const column = takes === 'table' ? blank.push(NO_ARRAY, 1) - 2 : nextInput;
+      if (takes === 'column') [blank[column + 1], nextInput] = [itemBytes, column + 2];
+      const [list, entry] = parameter === OUTSIDE ? keys.map(Number) : [0, 0];
+      steps[takes === 'shape' ? 'unshift' : 'push']({
         className,
-        size: bound && takes === 'shape' ? bound.words.length - 1 : size,
+        size,
         itemBytes,
         takes,
         parameter,
+        list,
+        entry,
         word,
-      };
-      steps[takes === 'shape' ? 'unshift' : 'push'](step);
+        column,
+      });
       word += bound ? bound.words.length : takes === 'column' ? 0 : 1;
     }
-    const count = (takes: Step['takes']): number => steps.filter((step) => step.takes === takes).length;
-    if (count('column') > 0 && count('table') > 0) return undefined;
-    return new Repeat(variants, steps, count('column') + count('table'), count('table') > 0);
+    return new Repeat(variants, steps, inputs, blank);
   }
 
-  /** The columns or else the tables of a call, whose scalars this also writes. Undefined if the call differs. */
-  arraysOf(args: readonly unknown[]): Columns | undefined {
+  /** As `evaluate` takes them, but for the outputs. This also writes the call's scalars. Undefined if the call differs. */
+  columnsOf(args: readonly unknown[], outside: Outside | undefined): Columns | undefined {
     const { steps } = this;
     const { numbers } = this.variants;
-    const arrays: Columns = new Array(2 * this.arrays);
+    const columns = this.blank.slice();
     let items = 0;
-    for (let i = 0, at = 0; i < steps.length; i++) {
+    for (let i = 0; i < steps.length; i++) {
       const step = steps[i];
-      const value = args[step.parameter];
-      if (step.takes === 'number') {
-        if (typeof value !== 'number') return undefined;
-        numbers[step.word] = value;
-      } else if (step.takes === 'length') {
-        if (!classNameOf(value) || (value as TypedArray).length !== lengthOf(value as TypedArray)) return undefined;
-        numbers[step.word] = lengthOf(value as TypedArray);
-      } else if (step.takes === 'shape') {
-        items = takeShape(numbers, step, value);
-        if (items === 0) return undefined;
-      } else {
+      const value = step.parameter === OUTSIDE ? outside?.[step.list][step.entry] : args[step.parameter];
+      if (step.takes === 'column' || step.takes === 'table') {
         const own = itemsIn(value, step);
         const isTable = step.takes === 'table';
         if (own === 0 || (isTable ? own * step.itemBytes > MAX_REACH : items > 0 && own !== items)) return undefined;
         if (isTable) numbers[step.word] = own;
         else items = own;
-        arrays[at++] = value as TypedArray;
-        arrays[at++] = isTable ? 1 : step.itemBytes;
+        columns[step.column] = value as TypedArray;
+      } else if (step.takes === 'number') {
+        if (typeof value !== 'number') return undefined;
+        numbers[step.word] = value;
+      } else if (step.takes === 'shape') {
+        items = takeShape(numbers, step, value);
+        if (items === 0) return undefined;
+      } else {
+        if (!classNameOf(value) || (value as TypedArray).length !== lengthOf(value as TypedArray)) return undefined;
+        numbers[step.word] = lengthOf(value as TypedArray);
       }
     }
     this.items = items;
-    return arrays;
-  }
-
-  inputsAmong(arrays: Columns): Columns {
-    return this.hasTables ? [] : arrays;
-  }
-
-  tablesAmong(arrays: Columns): Columns {
-    return this.hasTables ? arrays : NO_TABLES;
+    return columns;
   }
 }

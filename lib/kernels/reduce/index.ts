@@ -1,12 +1,13 @@
-import { countGroups, readArray } from '../checks/arrays';
-import { isBitmask } from '../checks/masks';
-import { readOptions } from '../checks/options';
-import { jobOf, reduceToOne } from '../reduce/driver';
-import type { ReductionName } from '../reduce/kinds';
-import { MAX_SHORT_ROW } from '../reduce/layout';
-import { readRequest } from '../reduce/request';
-import type { Bitmask, FloatArray, Out, Result, TypedArray, ValueOf, WideArray } from '../types';
-import { matrixOf, reduceAxis } from './reduce/axes';
+import { countGroups, readArray } from '../../checks/arrays';
+import { isBitmask } from '../../checks/masks';
+import { readOptions } from '../../checks/options';
+import { jobOf, reduceToOne } from '../../reduce/driver';
+import type { ReductionName } from '../../reduce/kinds';
+import { MAX_SHORT_ROW } from '../../reduce/layout';
+import { readRequest } from '../../reduce/request';
+import type { Bitmask, FloatArray, Out, Result, TypedArray, ValueOf, WideArray } from '../../types';
+import { matrixOf, reduceAxis } from './axes';
+import { programFor } from './identity';
 import {
   type AnyOptions,
   type AxisOptions,
@@ -17,9 +18,8 @@ import {
   type GroupOptions,
   OPTIONS,
   readArrangement,
-} from './reduce/options';
-import { programFor } from './reduce/programs';
-import { identityFor } from './vectorize/reducers';
+} from './options';
+import { reducersOfItems } from './reducers';
 
 type Extremes<T> = T extends WideArray ? T : Float64Array;
 
@@ -36,7 +36,7 @@ function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined):
     // A short row is one item, whose components the scatter adds as one vector.
     const isShort = size <= MAX_SHORT_ROW;
     const rows = { ...arrangement, components: isShort ? undefined : size };
-    return identityFor(isShort ? size : 1).reduceGroups(request, [x], rows, by, out, size > 1);
+    return reducersOfItems(isShort ? size : 1).reduceGroups(request, [x], rows, by, out, size > 1);
   }
   if (components !== undefined) return reduceAxis(request, matrixOf(data), components, axis, out);
   return reduceToOne(jobOf(request, programFor(request, data), items, [data.array, data.type.width]));
@@ -164,5 +164,5 @@ export function bincount<O extends Out<Uint32Array> = undefined>(
 ): Result<Uint32Array, O> {
   const checked = readOptions('bincount', options, BINCOUNT_OPTIONS);
   if (!isBitmask(x)) readArray('bincount', 'x', x);
-  return identityFor(1).bincount([x], checked, 'x') as never;
+  return reducersOfItems(1).bincount([x], undefined, checked, 'x') as never;
 }

@@ -3,7 +3,7 @@
 import { rangeError, show } from '../../errors';
 import type { Term } from '../../formula/formula';
 import type { Scalar } from '../../types';
-import type { Definition } from './definition';
+import type { Definition } from '../vectorize/definition';
 
 /**
  * The formula with 1 for each result that is a stray, and NaN for the others. It takes two more arguments: the number of

@@ -1,16 +1,13 @@
 // A kernel's reductions: of all its items, along an axis, or by groups.
 
-import { readArray } from '../../checks/arrays';
+import { type CheckedArray, readArray } from '../../checks/arrays';
 import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
 import { readFlag } from '../../checks/options';
 import { STORED } from '../../elements/stored';
 import { rangeError, wrongLength } from '../../errors';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
-import { identityOf } from '../../formula/formula';
-import { outsideOf } from '../../formula/given';
-import type { Reducing } from '../../formula/lower/reductions';
-import { BoundArgument, tablesAmong } from '../../launch/bound';
-import { Cache } from '../../launch/cache';
+import { BoundArgument } from '../../launch/bound';
+import { Programs } from '../../launch/programs';
 import type { Variants } from '../../launch/variants';
 import { type Job, jobOf } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
@@ -19,69 +16,75 @@ import { countOf } from '../../reduce/masks';
 import { type Request, readRequest, requestFor } from '../../reduce/request';
 import type { Scalar, TypedArray } from '../../types';
 import { modelOf, resultFor } from '../internal/results';
-import { reduceAxis } from '../reduce/axes';
-import { type AnyOptions, type Arrangement, readArrangement, readGroups, readMode } from '../reduce/options';
-import { compileGrouper } from '../reduce/programs';
-import { destinationFor, reduceFlat, typeOfResults } from '../reduce/results';
 import { areWithin } from '../take';
-import { Bits, inputsOf, readArguments, unwrap } from './arguments';
-import { type Definition, definitionOf } from './definition';
-import type { Parameter } from './parameters';
-import { matrixOfFormula, reducerFor } from './programs';
-import { Repeat } from './repeat';
+import { Bits, type Operands, readOperands, unwrap } from '../vectorize/arguments';
+import type { Definition } from '../vectorize/definition';
+import type { Outside } from '../vectorize/readings';
+import { Repeat } from '../vectorize/repeat';
+import { matrixOfFormula, reduceAxis } from './axes';
+import { identityFor } from './identity';
+import { type AnyOptions, type Arrangement, readArrangement, readGroups, readMode } from './options';
+import { destinationFor, reduceFlat, typeOfResults } from './results';
 import { bytesOf, readRows } from './rows';
 import { markingStrays, strayError } from './strays';
 
 const asValue = (mask: CheckedMask): unknown => (mask.offset === BYTE_MASK ? mask.bytes : new Bits(mask));
 
+function groupJobOf(
+  { fn, items, columns, tables, values }: Operands,
+  variants: Variants<CompiledGrouping>,
+): Pick<GroupJob, 'fn' | 'program' | 'tables' | 'chunks'> {
+  return { fn, program: variants.programFor(values), tables, chunks: [{ items, read: () => columns }] };
+}
+
 export class Reducers {
-  readonly #reducers = new Cache<Variants<CompiledReduction>>();
-  readonly #groupers = new Cache<Variants<CompiledGrouping>>();
   #last: Variants<CompiledReduction> | undefined;
   #repeat: Repeat<CompiledReduction> | undefined;
   #repeatedKey = -1;
   #strays: Reducers | undefined;
 
-  constructor(readonly definition: Definition) {}
+  constructor(
+    readonly definition: Definition,
+    readonly programs = new Programs(definition),
+  ) {}
 
-  reduce(name: ReductionName, args: readonly unknown[], options: AnyOptions): unknown {
+  reduce(name: ReductionName, args: readonly unknown[], outside: Outside | undefined, options: AnyOptions): unknown {
     const { formula, parameters } = this.definition;
     const { mask, skipNaN, by, out } = options;
     const arrangement = readArrangement(name, options, formula.results.length);
     const request = readRequest(name, { mask, skipNaN });
     const { components, axis, groups } = arrangement;
-    if (components === undefined && groups === undefined) return reduceFlat(request, this.#flatJob(request, args), out);
-    const values = unwrap(name, parameters, args, outsideOf(formula));
+    if (components === undefined && groups === undefined)
+      return reduceFlat(request, this.#flatJob(request, args, outside), out);
+    const values = unwrap(name, parameters, args, outside);
     if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
     const rows = readRows(name, parameters, values, components as number, true);
-    const all = rows.hasOneForAll ? [...rows.values, rows.shape] : values;
-    const matrix = matrixOfFormula(name, this.definition, this.#parametersFor(all), all, this.#reducers);
-    return reduceAxis(request, matrix, components as number, axis, out);
+    const operands = this.#operandsOf(name, rows.values);
+    if (rows.hasOneForAll) operands.add({ name: 'the matrix' }, rows.shape, 'matrix');
+    return reduceAxis(request, matrixOfFormula(operands), components as number, axis, out);
   }
 
-  #flatJob(request: Request, args: readonly unknown[]): Job {
-    const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
-    const repeated = repeat?.arraysOf(args);
-    if (repeat && repeated)
-      return jobOf(
-        request,
-        repeat.variants.program(),
-        repeat.items,
-        repeat.inputsAmong(repeated),
-        repeat.tablesAmong(repeated),
-      );
+  #operandsOf(fn: string, values: readonly unknown[]): Operands {
+    return readOperands(fn, this.definition.parameters, values, this.programs);
+  }
 
-    const { formula, parameters } = this.definition;
-    const values = unwrap(request.name, parameters, args, outsideOf(formula));
-    const { items, columns, programs } = readArguments(request.name, parameters, values, this.#reducers);
-    const variants = reducerFor(this.definition, request, parameters, programs);
-    const program = variants.programFor(values);
+  #flatJob(request: Request, args: readonly unknown[], outside: Outside | undefined): Job {
+    const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
+    const repeated = repeat?.columnsOf(args, outside);
+    if (repeat && repeated) {
+      const tables = repeated.length > 2 * repeat.inputs ? repeated.splice(2 * repeat.inputs) : undefined;
+      return jobOf(request, repeat.variants.program(), repeat.items, repeated, tables);
+    }
+
+    const { parameters } = this.definition;
+    const operands = this.#operandsOf(request.name, unwrap(request.name, parameters, args, outside)).requireItems();
+    const variants = operands.programs.reducing(request);
     if (variants === this.#last && variants !== this.#repeat?.variants) {
-      this.#repeat = Repeat.of(parameters, variants, values);
+      this.#repeat = Repeat.of(parameters, variants, operands.values, 0);
       this.#repeatedKey = request.key;
     }
     this.#last = variants;
-    return jobOf(request, program, items, columns, tablesAmong(values));
+    return jobOf(request, variants.programFor(operands.values), operands.items, operands.columns, operands.tables);
   }
 
   /** `hasRows` says that the formula's results are the components of a row. */
@@ -97,23 +100,20 @@ export class Reducers {
     const { formula, parameters } = this.definition;
     const [keys, columns] = [readArray(name, 'by', by), components ?? 1];
     requireCells(name, groups, columns * formula.results.length);
-    let values = [...given, keys.array, groups, ...(mask ? [asValue(mask)] : [])];
-    if (components !== undefined) {
-      const { rows, values: own, shape } = readRows(name, parameters, given, components);
+    const matrix = components === undefined ? undefined : readRows(name, parameters, given, components);
+    const operands = this.#operandsOf(name, matrix?.values ?? given);
+    const perRow = (array: CheckedArray): BoundArgument =>
+      BoundArgument.table(array, { axis: 0, components: 1, isMask: false });
+    if (matrix) {
       for (const each of mask ? [keys, mask] : [keys])
-        if (each.length !== rows) throw wrongLength(name, each.name, each.length, `there are ${rows} rows`);
-      const along = { axis: 0, components: 1, isMask: false } as const;
-      values = [
-        ...own,
-        shape,
-        BoundArgument.table(keys, along),
-        groups,
-        ...(mask ? [BoundArgument.table(bytesOf(name, mask), along)] : []),
-      ];
+        if (each.length !== matrix.rows)
+          throw wrongLength(name, each.name, each.length, `there are ${matrix.rows} rows`);
+      operands.add({ name: 'the matrix' }, matrix.shape, 'matrix');
     }
-    const reducing = { ending: kind.ending, skipsNaN, counts: kind.divides };
+    operands.add(keys, matrix ? perRow(keys) : keys.array, 'keys').add({ name: 'groups' }, groups, 'groups');
+    if (mask) operands.add(mask, matrix ? perRow(bytesOf(name, mask)) : asValue(mask), 'mask');
     const job = {
-      ...this.#groupJob(name, values, mask !== undefined, request.key, reducing),
+      ...groupJobOf(operands, operands.programs.grouping(request, kind.divides)),
       groups,
       columns,
       hasRows: hasRows || columns > 1,
@@ -127,7 +127,7 @@ export class Reducers {
       finish,
     } = out === undefined ? withRoomFor(name, groups, destination) : destination();
     if (!skipsStrays && (keys.type.kind === 'float' || !areWithin(keys, groups)))
-      identityFor(1).#requireKeys(name, request, [keys.array], groups, 'by');
+      reducersOfItems(1).#requireKeys(name, request, [keys.array], undefined, groups, 'by');
     reduceGroups(job, kind, skipsNaN, results, type);
     return finish();
   }
@@ -135,11 +135,12 @@ export class Reducers {
   /** `name` is that of the one argument, if the formula gives that as it is. */
   bincount(
     args: readonly unknown[],
+    outside: Outside | undefined,
     { groups: given, mask, skipNaN, mode, out }: AnyOptions,
     name?: string,
   ): Uint32Array {
     const fn = 'bincount';
-    const { formula, parameters } = this.definition;
+    const { parameters } = this.definition;
     const [groups, skipsStrays, skipsNaN] = [
       readGroups(fn, given),
       readMode(fn, mode),
@@ -147,9 +148,10 @@ export class Reducers {
     ];
     requireCells(fn, groups, 1);
     const masks = mask === undefined ? [] : [readMask(fn, 'mask', mask)];
-    const values = [...unwrap(fn, parameters, args, outsideOf(formula)), ...masks.map(asValue)];
+    const operands = this.#operandsOf(fn, unwrap(fn, parameters, args, outside));
+    if (masks[0]) operands.add(masks[0], asValue(masks[0]), 'mask');
     const job = {
-      ...this.#groupJob(fn, values, masks.length > 0, -1 - masks.length),
+      ...groupJobOf(operands.requireItems(), operands.programs.counting()),
       groups,
       columns: 1,
       hasRows: false,
@@ -160,7 +162,7 @@ export class Reducers {
     const counts = out === undefined ? withRoomFor(fn, groups, destination) : destination();
     countKeys(job, counts, (uncounted) => {
       if (skipsStrays || uncounted === (masks[0] ? total - countOf(masks[0]) * job.program.keys : 0)) return;
-      this.#requireKeys(fn, { mask: masks[0], skipsNaN }, args, groups, name);
+      this.#requireKeys(fn, { mask: masks[0], skipsNaN }, args, outside, groups, name);
     });
     return counts;
   }
@@ -170,6 +172,7 @@ export class Reducers {
     fn: string,
     { mask, skipsNaN }: Pick<Request, 'mask' | 'skipsNaN'>,
     args: readonly unknown[],
+    outside: Outside | undefined,
     groups: number,
     name?: string,
   ): void {
@@ -178,7 +181,7 @@ export class Reducers {
       results.length === 1 ? [outcome as Scalar] : [...(outcome as TypedArray)];
     this.#strays ??= new Reducers(markingStrays(this.definition));
     const search = requestFor('argmax', mask, true);
-    const job = this.#strays.#flatJob(search, [...args.slice(0, parameters), groups, skipsNaN]);
+    const job = this.#strays.#flatJob(search, [...args.slice(0, parameters), groups, skipsNaN], outside);
     const positions = listed(reduceFlat(search, job)) as number[];
     const position = Math.min(...positions.filter((each) => each >= 0));
     if (position === Infinity) return;
@@ -187,42 +190,17 @@ export class Reducers {
     bytes[Math.floor(position / 8)] = 1 << (position % 8);
     const ofItem = requestFor('max', { name: 'mask', bytes, offset: 0, length: job.length }, false);
     const result = positions.indexOf(position);
-    const key = listed(reduceFlat(ofItem, this.#flatJob(ofItem, args)))[result];
+    const key = listed(reduceFlat(ofItem, this.#flatJob(ofItem, args, outside)))[result];
     const ofFormula = `${results.length > 1 ? `result ${result}` : 'the result'} of item ${position}`;
     throw strayError(fn, name ? `${name}[${position}]` : ofFormula, key, groups);
   }
-
-  /** The formula's parameters, and one for each value that follows theirs. A message can name only keys or a mask. */
-  #parametersFor(values: readonly unknown[], isMasked = false): readonly Parameter[] {
-    const { parameters } = this.definition;
-    if (values.length === parameters.length) return parameters;
-    const nameAt = (i: number): string => (isMasked && i === values.length - 1 ? 'mask' : 'by');
-    return values.map((_, i) => parameters[i] ?? { name: nameAt(i), parameter: i, keys: [], size: 1 });
-  }
-
-  #groupJob(
-    fn: string,
-    values: readonly unknown[],
-    isMasked: boolean,
-    key: number,
-    reducing?: Reducing,
-  ): Pick<GroupJob, 'fn' | 'program' | 'tables' | 'chunks'> {
-    const parameters = this.#parametersFor(values, isMasked);
-    const { items, columns, programs } = readArguments(fn, parameters, values, this.#groupers);
-    const variants =
-      programs.get(key) ??
-      programs.add(key, compileGrouper(this.definition, inputsOf(parameters, programs.kinds), isMasked, reducing));
-    return {
-      fn,
-      program: variants.programFor(values),
-      tables: tablesAmong(values),
-      chunks: [{ items, read: () => columns }],
-    };
-  }
 }
 
-const identities: Reducers[] = [];
+const PLAIN: Reducers[] = [];
 
-/** The reductions of the formula that returns an item's components as they are. */
-export const identityFor = (components: number): Reducers =>
-  (identities[components] ??= new Reducers(definitionOf(identityOf(components), components)));
+/** The reductions of an array's own elements, so many to an item. */
+export function reducersOfItems(components: number): Reducers {
+  const { definition, programs } = identityFor(components);
+  PLAIN[components] ??= new Reducers(definition, programs);
+  return PLAIN[components];
+}

@@ -7,8 +7,8 @@ import { classNameOf } from '../../elements/types';
 import { rangeError } from '../../errors';
 import { BoundArgument } from '../../launch/bound';
 import { unpackMask } from '../logic';
-import { Bits } from './arguments';
-import type { Parameter } from './parameters';
+import { Bits } from '../vectorize/arguments';
+import type { Parameter } from '../vectorize/parameters';
 
 export const bytesOf = (fn: string, mask: CheckedMask): CheckedArray =>
   readArray(fn, mask.name, mask.offset === BYTE_MASK ? mask.bytes : unpackMask(asMask(mask)));

@@ -49,31 +49,28 @@ export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (ar
 
 export const NO_TABLES: Columns = [];
 
+/** `columns` has so many outputs, then so many inputs, and then the tables. */
 export function evaluate(
   fn: string,
   program: Program,
   items: number,
-  outputs: Columns,
-  inputs: Columns,
-  tables = NO_TABLES,
+  outputs: number,
+  inputs: number,
+  columns: Columns,
 ): void {
-  // V8 passes one spread straight on, but builds an array for two.
-  const columns = new Array(outputs.length + inputs.length + tables.length);
-  let at = 0;
-  for (let i = 0; i < outputs.length; i++) columns[at++] = outputs[i];
-  for (let i = 0; i < inputs.length; i++) columns[at++] = inputs[i];
-  for (let i = 0; i < tables.length; i++) columns[at++] = tables[i];
+  const tables = columns.length / 2 - outputs - inputs;
+  const numbers = unlessEmpty(program.numbers);
   const refusal = addon.evaluate(
     items,
     handleOf(program),
-    outputs.length / 2,
-    inputs.length / 2,
-    tables.length / 2,
+    outputs,
+    inputs,
+    tables,
     program.weight,
-    unlessEmpty(program.numbers),
+    numbers,
     ...columns,
   );
-  if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, tables);
+  if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, columns);
 }
 
 /** How `program` would run, and then its instructions. */
