@@ -3,11 +3,12 @@
 import { configure } from 'lanewise';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { addon } from './support/addon.mjs';
-import { randomLoads, randomStores, storesCallFor } from './support/nests.mjs';
+import { randomLoads } from './support/nests.mjs';
 import { callFor, ElementType, ENGINES, encode, formOf, print, randomRegions, run } from './support/programs.mjs';
 import { Random } from './support/random.mjs';
 import { CLASSES, valuesIn } from './support/storing.mjs';
 import { Memory } from './sweep/memory.mjs';
+import { checkAccesses, checkStores } from './sweep/nests.mjs';
 
 const { float64, int32 } = ElementType;
 const [MALFORMED, TOO_MANY_TURNS] = [1, 2 ** 20];
@@ -133,15 +134,7 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
   );
 
   test('accesses load what their strides say, within the box alone', () => {
-    const random = new Random(25);
-    for (let round = 0; round < 300; round++) {
-      const [{ form, nest, table, wanted }, memory] = [randomLoads(random), new Memory(random)];
-      const out = memory.place(new Int32Array(wanted.length).fill(-1));
-      const refusal = run(form, out, [], { nest, tables: [memory.place(table)] });
-      // WebAssembly copies a whole window back, so there the items outside the box get any values.
-      const got = engine.tier === 'wasm' ? out.map((value, i) => (wanted[i] === -1 ? -1 : value)) : out;
-      expect([refusal, got], print(form)).toEqual([0, wanted]);
-    }
+    expect(checkAccesses(300)).toBe(300);
   });
 
   test('an access that would leave its table by one element is refused, with nothing written', () => {
@@ -159,17 +152,7 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
   });
 
   test('stores keep their order and their masks, and no item runs twice', () => {
-    const random = new Random(27);
-    for (let round = 0; round < 300; round++) {
-      const [{ form, nest, indices, targets, wanted }, memory] = [randomStores(random), new Memory(random)];
-      const placed = targets.map((target) => memory.place(target));
-      const refusal = addon.modify(
-        indices.length,
-        addon.prepare(encode(form)),
-        ...storesCallFor(nest, indices, placed),
-      );
-      expect([refusal, placed, memory.isIntact], print(form)).toEqual([0, wanted, true]);
-    }
+    expect(checkStores(300)).toBe(300);
   });
 
   test('scalars and tables travel with the call', () => {

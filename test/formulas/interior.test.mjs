@@ -5,45 +5,20 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { addon } from '../support/addon.mjs';
 import { ENGINES } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
-import { randomStencil } from '../support/stencils.mjs';
-import { flatSum } from '../support/sum-order.mjs';
 import { Memory } from '../sweep/memory.mjs';
+import { checkStencils } from '../sweep/nests.mjs';
 
 const fill = (Class, length, at) => Class.from({ length }, (_, i) => at(i));
 const operationsIn = (text) => Array.from(text.matchAll(/^ *(?:v\d+: \w+ = )?([a-z]\w*)/gm), ([, name]) => name);
 
-afterEach(() => {
-  addon.setThresholds();
-  vi.restoreAllMocks();
-});
+afterEach(() => vi.restoreAllMocks());
 
 test('random stencils give what V8 gives, while their shapes, scalars and tables change', () => {
   const seen = { loadAccess: 0, 'by counter': 0, 'for the interior': 0 };
-  for (let seed = 0; seed < 120; seed++) {
-    const random = new Random(seed);
-    const { text, gives, call } = randomStencil(random);
-    const planar = gives === 'three' && random.oneIn(3);
-    const kernel = indexed(text, { planar });
-    for (let round = 0; round < 4; round++) {
-      configure({ ...random.pick(ENGINES), threads: 2 });
-      addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));
-      const [{ args: given, values }, memory] = [call(), new Memory(random)];
-      const args = given.map((arg) => memory.place(arg));
-      const wanted = planar ? [0, 1, 2].flatMap((i) => values.map((item) => item[i])) : values.flat();
-      const out = gives === 'boolean' ? undefined : memory.place(new Float64Array(wanted.length));
-      // The third call of a kind takes the shortcut.
-      const results = random.list(3, () => kernel(...args, { out }));
-      const got = gives === 'boolean' ? unpackMask(results[2]) : out;
-      expect(
-        wanted.findIndex((value, i) => !Object.is(value, got[i])),
-        `seed ${seed}: ${text}`,
-      ).toBe(-1);
-      expect(memory.isIntact).toBe(true);
-      if (gives === 'number') expect(kernel.sum(...args), text).toBe(flatSum(wanted));
-      const program = kernel.explain(...args);
-      for (const part of Object.keys(seen)) seen[part] += program.includes(part);
-    }
-  }
+  checkStencils(120, (kernel, args) => {
+    const program = kernel.explain(...args);
+    for (const part of Object.keys(seen)) seen[part] += program.includes(part);
+  });
   for (const [part, count] of Object.entries(seen)) expect(count, part).toBeGreaterThan(50);
 });
 

@@ -1,4 +1,4 @@
-// The order in which floats are added, in plain JavaScript. It decides the last bits of a sum, which are released.
+// The order in which floats are added, in plain JavaScript. It decides the last bits of a sum, on which all tiers must agree.
 // Each function takes a list of numbers in which whatever does not count is 0.
 
 const RUN = 32768;

@@ -6,6 +6,7 @@ import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
 import { checkEveryProgram } from '../support/allocation.mjs';
+import { checkAccesses, checkStencils, checkStores } from './nests.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
 
@@ -35,7 +36,8 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(cases))
   count(() => sweep(name, chosen, thinning));
 for (const each of positionals.length > 0 ? [] : chosen) {
   lanewise.configure({ tier: each });
-  count(() => checkStridedCopies(Math.ceil(300 / thinning)));
+  for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
+  count(() => checkStencils(Math.ceil(80 / thinning)));
 }
 console.log(`${chosen.join('+')}: ${passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

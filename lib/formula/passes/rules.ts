@@ -165,8 +165,6 @@ export const EXPANSIONS: readonly Rule[] = [
   rule(widenMask(not(m)), not(widenMask(m))),
   rule(narrowMask(not(m)), not(narrowMask(m))),
   rule(widenMask(narrowMask(m)), m),
-  rule(narrowMask(widenMask(m)), m),
-  rule(asFloat(asInteger(x)), x),
   rule(asInteger(asFloat(x)), x),
 
   // No engine chooses between masks.

@@ -1,0 +1,71 @@
+// Every rule of the compiler must rewrite some formula that is held against V8.
+
+import { createRequire } from 'node:module';
+import { convert, indexed, vectorize } from 'lanewise';
+import { expect, test } from 'vitest';
+import * as compiler from '../../lib/formula/compile.ts';
+import { EXPANSIONS, SIMPLIFICATIONS } from '../../lib/formula/passes/rules.ts';
+import { randomFormula } from '../support/formulas.mjs';
+import { randomLoop } from '../support/looping.mjs';
+import { Random } from '../support/random.mjs';
+import { cornerArray, randomStoreOptions, stored, withOneNaN } from '../support/storing.mjs';
+import { sameBytes } from '../sweep/memory.mjs';
+
+// The package's compiler is joined into one file, whose rules nothing can reach. So kernels get the one from the source.
+const require = createRequire(import.meta.url);
+require.cache[require.resolve('../../dist/formula/compile.js')] = { exports: compiler, loaded: true };
+
+const CLASSES = [Uint8Array, Int16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
+const unused = new Set();
+for (const [list, rules] of Object.entries({ SIMPLIFICATIONS, EXPANSIONS }))
+  rules.forEach((rule, i) => {
+    const [name, { rewrite }] = [`${list}[${i}], of ${rule.op}`, rule];
+    unused.add(name);
+    rule.rewrite = (g, node) => {
+      const result = rewrite(g, node);
+      if (result) unused.delete(name);
+      return result;
+    };
+  });
+
+function check(text, got, values, options = { type: 'float64' }) {
+  const wanted = stored(values.flat(), options.type, options);
+  const [left, right] = [got, wanted].map((array) => withOneNaN(array, options.type));
+  expect(sameBytes(left, right), text).toBe(true);
+}
+
+/** What random formulas seldom come to. The arguments are of int32. */
+const RARE = [
+  'Math.floor(a / 7)',
+  'Math.trunc(a / 7)',
+  'Math.trunc(a / 3000000)',
+  '(a / 7) | 0',
+  'a > 3 && a < 90',
+  'a < 90 && a > 3',
+  'b > a && a > -5 && a < 90',
+  'b > a && a < 90 && a > -5',
+];
+
+test('every rule is used, and keeps the bits that V8 gives', () => {
+  const random = new Random(31);
+  for (let round = 0; round < 500; round++) {
+    const { text, options, args, values } = randomFormula(random, random.pick(CLASSES), 40, 'numbers', 1);
+    const type = random.pick(['float64', 'float32', 'int32', 'int16', 'uint8clamped']);
+    Object.assign(options, { type }, randomStoreOptions(random, type));
+    check(text, vectorize(text, options)(...args), values, options);
+  }
+  for (let round = 0; round < 100; round++) {
+    const { text, args, values } = randomLoop(new Random(round));
+    check(text, indexed(text, { type: 'float64' })(...args), values);
+  }
+  const args = random.list(2, () => cornerArray(random, Int32Array, 2000));
+  for (const body of RARE) {
+    const text = `(a, b) => ${body}`;
+    const formula = new Function(`return ${text}`)();
+    const values = Array.from(args[0], (a, i) => Number(formula(a, args[1][i])));
+    check(text, vectorize(text, { type: 'float64' })(...args), values);
+  }
+  const brains = Uint16Array.of(0x3f80, 0xc049, 0x8000);
+  expect(convert(brains, 'bfloat16', { from: 'bfloat16' })).toEqual(brains);
+  expect([...unused]).toEqual([]);
+});
