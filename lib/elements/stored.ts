@@ -39,11 +39,11 @@ export const STORED: Record<TypeName, Stored> = {
   float64: stored('float64', 'Float64Array'),
 };
 
-const BY_ID = Object.values(STORED).sort((a, b) => a.id - b.id);
+export const STORED_BY_ID = Object.values(STORED).sort((a, b) => a.id - b.id);
 
 /** What assigning to an array of this class does. */
 export function storedIn(className: ClassName, { id }: Element): Stored {
-  return className === 'Uint8ClampedArray' ? STORED.uint8clamped : BY_ID[id];
+  return className === 'Uint8ClampedArray' ? STORED.uint8clamped : STORED_BY_ID[id];
 }
 
 /** Whether an array of such elements can hold `type`. Image libraries hand out clamped bytes in any byte array. */

@@ -5,6 +5,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { addon } from '../support/addon.mjs';
 import { ENGINES } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
+import { CLASSES } from '../support/storing.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { checkStencils } from '../sweep/nests.mjs';
 
@@ -68,6 +69,15 @@ test('a counted loop tests nothing, and computes no index', () => {
     return total;
   });
   expect(fir.explain(100, new Float64Array(130), new Float64Array(31))).not.toMatch(/= (less|read|coordinate)|count\n/);
+});
+
+test.each(Object.values(CLASSES))('an element of %o serves a whole row', (Class) => {
+  const table = Class.from(['5', '7', '100']);
+  const got = indexed(`([y, x], table) => Number(table[y] ?? ${Class.name.startsWith('Big') ? '0n' : 0}) + x`)(
+    [2, 40],
+    table,
+  );
+  expect([...got]).toEqual([5, 7].flatMap((first) => Array.from({ length: 40 }, (_, x) => first + x)));
 });
 
 test('an out that overlaps a table gets what a copy would give, at the edges too', () => {

@@ -1,13 +1,10 @@
 // Numbers the accesses that a finished program still loads through.
 
-import { ElementType } from '../../host/enums';
+import { STORED_BY_ID } from '../../elements/stored';
 import type { Form } from '../form';
 import type { Way } from '../interior/accesses';
 import { constantOf, sumOf } from '../interior/wholes';
 import type { Access } from '../nest';
-
-const { int16, uint16, int64, float64, int32, float32 } = ElementType;
-const WIDTHS: Record<number, number> = { [int16]: 2, [uint16]: 2, [int32]: 4, [float32]: 4, [int64]: 8, [float64]: 8 };
 
 /** The form's loads name `ways`, at offsets of either sign. Each access starts at the first item that is loaded. */
 export function withAccesses(form: Form, ways: readonly Way[]): [Form, Access[]] {
@@ -17,7 +14,7 @@ export function withAccesses(form: Form, ways: readonly Way[]): [Form, Access[]]
     const [way, offset, element] = args;
     const { itemBytes } = ways[way];
     const first = itemBytes === 0 ? offset : Math.floor(offset / itemBytes) * itemBytes;
-    const end = first + (itemBytes || (WIDTHS[element] ?? 1));
+    const end = first + (itemBytes || STORED_BY_ID[element].width);
     const span = spans.get(way) ?? { number: spans.size, first, end };
     spans.set(way, { number: span.number, first: Math.min(span.first, first), end: Math.max(span.end, end) });
   }
