@@ -66,8 +66,7 @@ class Selector {
       const Node& node = nodes_[i];
       const bool is_arithmetic =
           node.row().role == Role::kPure && (find(node.opcode, node.type) || node.is_uniform);
-      is_plain[i] = node.depth == 0 && !node.reads_target &&
-                    (is_arithmetic || ports_.of_input.contains(i)) &&
+      is_plain[i] = node.depth == 0 && !node.reads_target && (is_arithmetic || ports_.of_input.contains(i)) &&
                     std::ranges::all_of(node.operands(), [&](size_t operand) { return is_plain[operand]; });
       is_of_row[i] = is_plain[i] && node.is_shared && !node.is_uniform && !fusions_[i].is_inner &&
                      is_among(node.result, kNumbers);
