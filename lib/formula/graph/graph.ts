@@ -60,10 +60,13 @@ export class Graph {
   /** An operation of type `own`, whose operands are converted to what its signature wants. */
   typed(op: Op, own: Type, operands: readonly Operand[], numbers?: readonly number[]): Node {
     const letters = OPS[op].operands;
-    const args = operands.map((operand, i) => {
+    const args = operands.slice() as Node[];
+    for (let i = 0; i < args.length; i++) {
+      const operand = operands[i];
       const wanted = typeFor(letters[i], own);
-      return typeof operand === 'object' ? this.as(wanted, operand) : this.constant(wanted, operand);
-    });
+      if (typeof operand !== 'object') args[i] = this.constant(wanted, operand);
+      else if (operand.type !== wanted) args[i] = this.as(wanted, operand);
+    }
     return this.make(op, typeFor(OPS[op].result, own), args, numbers);
   }
 

@@ -114,7 +114,7 @@ export class Node {
   }
 }
 
-/** A value for some nodes of one graph. It is a plain array without gaps, which is far faster than a map. */
+/** A value for some nodes of one graph. It is a plain array, which is far faster than a map. */
 export class ByNode<Value> {
   readonly #values: (Value | undefined)[] = [];
 
@@ -123,7 +123,8 @@ export class ByNode<Value> {
   }
 
   set({ id }: Node, value: Value): void {
-    while (this.#values.length < id) this.#values.push(undefined);
+    // V8 makes a hash table of an array that is written far past its end.
+    if (id >= this.#values.length) this.#values.length = 2 * id + 1;
     this.#values[id] = value;
   }
 

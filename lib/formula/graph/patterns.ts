@@ -10,7 +10,7 @@ const NAMES = ['x', 'y', 'z', 'a', 'b', 'm', 'c', 'k'] as const;
 export type Match = Record<(typeof NAMES)[number] | 'node', Node>;
 
 interface Wildcard {
-  readonly name: keyof Match;
+  readonly name: (typeof NAMES)[number];
 }
 
 /** A constant of any type whose bits are all as in this word. */
@@ -38,21 +38,27 @@ export const PATTERNS = Object.fromEntries(
 
 export const not = (mask: Pattern): Tree => PATTERNS.xor(mask, ONES);
 
-/** Whether `node` has the operations and constants of `pattern`. Most do not, and this allocates nothing. */
-function hasShape(pattern: Pattern, node: Node): boolean {
-  if (typeof pattern === 'number') return node.op === 'constant' && Object.is(Number(node.value), pattern);
-  if ('word' in pattern) return node.isAll(pattern.word);
-  if ('name' in pattern) return node.op === 'constant' || (pattern.name !== 'c' && pattern.name !== 'k');
-  if (pattern.op !== node.op) return false;
-  for (let i = 0; i < pattern.args.length; i++) if (!hasShape(pattern.args[i], node.args[i])) return false;
-  return true;
-}
+/** What the wildcards have matched so far. Most tries fail, and those allocate nothing. */
+const bound: Node[] = [];
 
-function bind(pattern: Pattern, node: Node, match: Partial<Match>): boolean {
-  if (typeof pattern === 'number' || 'word' in pattern) return true;
-  if ('op' in pattern) return pattern.args.every((arg, i) => bind(arg, node.args[i], match));
-  match[pattern.name] ??= node;
-  return match[pattern.name] === node;
+type Matcher = (node: Node) => boolean;
+
+/** `seen` has the wildcards that stand to the left of `pattern`, and gets its own. */
+function matcherOf(pattern: Pattern, seen: Set<Wildcard>): Matcher {
+  if (typeof pattern === 'number') return ({ op, value }) => op === 'constant' && Object.is(Number(value), pattern);
+  if ('word' in pattern) return (node) => node.isAll(pattern.word);
+  if ('op' in pattern) {
+    const [first, second, third] = pattern.args.map((arg) => matcherOf(arg, seen));
+    return ({ op, args }) =>
+      op === pattern.op && first(args[0]) && (!second || second(args[1])) && (!third || third(args[2]));
+  }
+  const [slot, isConstant] = [NAMES.indexOf(pattern.name), pattern.name === 'c' || pattern.name === 'k'];
+  if (seen.has(pattern)) return (node) => node === bound[slot];
+  seen.add(pattern);
+  return (node) => {
+    bound[slot] = node;
+    return !isConstant || node.op === 'constant';
+  };
 }
 
 function build(g: Graph, pattern: Pattern, match: Match): Operand {
@@ -67,10 +73,22 @@ export function rule(
   replacement: Pattern | ((g: Graph, match: Match) => Operand | undefined),
   holds?: (match: Match) => boolean,
 ): Rule {
+  let matches: Matcher | undefined;
   const rewrite: Rule['rewrite'] = (g, node) => {
-    if (!hasShape(pattern, node)) return undefined;
-    const match = { node } as Match;
-    if (!bind(pattern, node, match) || (holds && !holds(match))) return undefined;
+    matches ??= matcherOf(pattern, new Set());
+    if (!matches(node)) return undefined;
+    const match = {
+      x: bound[0],
+      y: bound[1],
+      z: bound[2],
+      a: bound[3],
+      b: bound[4],
+      m: bound[5],
+      c: bound[6],
+      k: bound[7],
+      node,
+    };
+    if (holds && !holds(match)) return undefined;
     const result = typeof replacement === 'function' ? replacement(g, match) : build(g, replacement, match);
     if (result === undefined) return undefined;
     return typeof result === 'object' ? g.as(node.type, result) : g.constant(node.type, result);
