@@ -10,7 +10,8 @@ namespace {
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the scratch is sized from the members before it.
 class Engine {
  public:
-  Engine(const Plan& plan, const Columns& columns, const Extras& extras, const Reduction& reduction = {})
+  LANEWISE_INLINE Engine(const Plan& plan, const Columns& columns, const Extras& extras,
+                         const Reduction& reduction = {})
       : plan_(plan),
         code_(code_for(plan, columns, extras)),
         columns_(columns),
@@ -275,16 +276,16 @@ class Engine {
     pointers_ = reinterpret_cast<Pointers*>(frame_ + code_.pointers);
     for (size_t counter = 0; counter < plan_.counters; ++counter)
       counts_->turns[counter] = nest_.turns_of(counter);
-    is_all_code_ = code_.before.count + code_.after.count == 0;
     uint64_t bytes = columns_.bytes();
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
-      is_all_code_ = is_all_code_ && !port.is_bits;
+      has_bits_ |= port.is_bits;
       if (port.kind != Port::kAccess) continue;
       bytes += uint64_t{port.item_bytes} * columns_.items;
       for (size_t counter = 0; counter < plan_.counters; ++counter)
         pointers_[i].turnings[counter].step = nest_.step_of(port.number, counter);
     }
+    is_all_code_ = code_.before.count + code_.after.count == 0 && !has_bits_;
     is_far_ = bytes > kNearBytes;
   }
 
@@ -294,7 +295,7 @@ class Engine {
   }
 
   bool has_shifted_bits(size_t first) const {
-    for (size_t i = 0; i < code_.ports.count; ++i) {
+    for (size_t i = 0; has_bits_ && i < code_.ports.count; ++i) {
       if (shift_of(code_.ports.first[i], first) != 0) return true;
     }
     return false;
@@ -346,7 +347,7 @@ class Engine {
     const size_t count = stretch.items;
     if (code_.before.count > 0) interpreter_.run(code_.before, first, count);
     set_pointers(first, stretch);
-    for (size_t i = 0; i < code_.ports.count; ++i) {
+    for (size_t i = 0; has_bits_ && i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
       const unsigned shift = shift_of(port, first);
       if (shift == 0) continue;
@@ -369,7 +370,7 @@ class Engine {
     counts_->laps = count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items);
     if (entry(frame_, code_.constants, counts_->laps, is_far_) != 0) return false;
 
-    for (size_t i = 0; i < code_.ports.count; ++i) {
+    for (size_t i = 0; has_bits_ && i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
       const unsigned shift = shift_of(port, first);
       if (shift == 0 || port.number >= plan_.outputs) continue;
@@ -388,6 +389,7 @@ class Engine {
   size_t tile_;
   size_t refusal_ = 0;
   bool is_all_code_ = false;  // It has no steps for the interpreter, and no bits.
+  bool has_bits_ = false;
   bool adds_in_code_ = false;
   bool is_far_ = false;
   size_t absorbed_first_ = 0;  // The items that `absorb` has been given.

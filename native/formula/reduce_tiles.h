@@ -20,8 +20,8 @@ inline void for_each_selected(Whole mask, size_t first, size_t end, auto visit) 
 }
 
 // Puts the `count` items of a tile into the rings. `row` is the number of their first row in `row_mask`.
-inline void absorb_tile(Engine& engine, Extras& extras, const Layout& layout, Items items, size_t first,
-                        size_t count, Whole row_mask, size_t row) {
+inline void absorb_tile(Engine& engine, Extras& extras, const Layout& layout, const Items& items,
+                        size_t first, size_t count, Whole row_mask, size_t row) {
   const Reduction& rings = engine.reduction();
   const uint64_t origin = extras.origin;
   const size_t entries = layout.entries_for(count);
@@ -86,7 +86,7 @@ inline void spread_elements(uint8_t* to, size_t step, const uint8_t* from, size_
 }
 
 // `row_mask` is empty, or has a byte for each row.
-inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras extras, Items items,
+inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& extras, const Items& items,
                            const Layout& layout, Whole row_mask, const Outcome& outcome) {
   const auto [grain, components, period, rows, run_rows] = layout;
   const auto [out, type, planes, finish, entries, origin, unbeaten] = outcome;

@@ -20,7 +20,7 @@ inline size_t join_partials(Items items, size_t runs, size_t planes, size_t comp
   if (!scratch.exists()) return kNoMemory;
   const Rings rings{{scratch.take<uint8_t>(ring_bytes), scratch.take<uint8_t>(ring_bytes)},
                     {combiner_for(ending, is_of_integers ? ElementType::kInt64 : ElementType::kFloat64),
-                     planes == 2 ? combiner_for(Ending::kSum, ElementType::kFloat64) : Combiner{}}};
+                     planes == 2 ? combiner_for(Ending::kSum, ElementType::kFloat64) : &kNoCombiner}};
   uint8_t* spare = scratch.take<uint8_t>(16 * longest);
   if (rings.count() != planes) return kMalformed;
 

@@ -33,8 +33,8 @@ inline size_t reduce(Items items, Prepared program, size_t input_count, size_t t
       grain_bytes != uint64_t{width_of(outcome.type)} * outcome.planes * layout.components)
     return kMalformed;
   const Columns columns{items.total * rows, 0, input_count, inputs, inputs};
-  return reduce_tiles(*program.plan, columns, {scalars, table_count, tables, origin, program.watch}, items,
-                      layout, row_mask, outcome);
+  Extras extras{scalars, table_count, tables, origin, program.watch};
+  return reduce_tiles(*program.plan, columns, extras, items, layout, row_mask, outcome);
 }
 
 constexpr Kernel kReduce =

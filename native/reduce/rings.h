@@ -128,34 +128,40 @@ struct Combiner {
   void (*fold_in_order)(uint8_t* const*, size_t length, size_t rows) = nullptr;
 };
 
-inline Combiner combiner_for(Ending ending, ElementType type) {
+constexpr Combiner kNoCombiner;
+
+template <class Rule, class Own = RingsOf<Rule>>
+constexpr Combiner kCombiner{kTypeOfLane<typename Rule::Lane>,
+                             Own::kCount,
+                             Own::clear,
+                             Own::merge,
+                             Own::fold_short,
+                             Own::fold_in_order};
+
+inline const Combiner* combiner_for(Ending ending, ElementType type) {
   if (ending == Ending::kWideSum) ending = Ending::kSum, type = ElementType::kFloat64;
-  return with_rule<Combiner>(ending, type, []<class Rule>(Rule) {
-    using Own = RingsOf<Rule>;
-    return Combiner{kTypeOfLane<typename Rule::Lane>,
-                    Own::kCount,
-                    Own::clear,
-                    Own::merge,
-                    Own::fold_short,
-                    Own::fold_in_order};
-  });
+  const auto* found =
+      with_rule<const Combiner*>(ending, type, []<class Rule>(Rule) { return &kCombiner<Rule>; });
+  return found ? found : &kNoCombiner;
 }
 
 // The second ring has the positions of the first's rule, or else may have a sum of its own.
 struct Rings {
   uint8_t* data[kMaxRings] = {};
-  Combiner combiners[kMaxRings] = {};
+  const Combiner* combiners[kMaxRings] = {&kNoCombiner, &kNoCombiner};
 
-  bool has_positions() const { return combiners[0].rings == 2; }
-  size_t count() const { return combiners[0].rings == 0 ? 0 : has_positions() || combiners[1].rings ? 2 : 1; }
-  ElementType lane(size_t ring) const { return combiners[has_positions() ? 0 : ring].lane; }
+  bool has_positions() const { return combiners[0]->rings == 2; }
+  size_t count() const {
+    return combiners[0]->rings == 0 ? 0 : has_positions() || combiners[1]->rings ? 2 : 1;
+  }
+  ElementType lane(size_t ring) const { return combiners[has_positions() ? 0 : ring]->lane; }
 
   void clear(size_t start, size_t entries) const {
-    for (size_t i = 0; i < count(); i += combiners[i].rings) combiners[i].clear(data + i, start, entries);
+    for (size_t i = 0; i < count(); i += combiners[i]->rings) combiners[i]->clear(data + i, start, entries);
   }
 
   void merge(const Merge& merge) const {
-    for (size_t i = 0; i < count(); i += combiners[i].rings) combiners[i].merge(data + i, merge);
+    for (size_t i = 0; i < count(); i += combiners[i]->rings) combiners[i]->merge(data + i, merge);
   }
 
   // The upper half of the groups goes onto the lower, until one group is left: five groups become three, then
@@ -167,17 +173,17 @@ struct Rings {
 
   // The same for the entries of each of some rows. Row i's result ends in entry i.
   void fold_rows(size_t length, size_t rows, size_t pitch) const {
-    for (size_t i = 0; i < count(); i += combiners[i].rings) {
+    for (size_t i = 0; i < count(); i += combiners[i]->rings) {
       size_t left = length;
       for (; left * width_of(lane(i)) > kVectorBytes; left -= left / 2)
-        combiners[i].merge(data + i, {0, left - left / 2, left / 2, rows, pitch});
-      combiners[i].fold_short(data + i, left, rows, pitch);
+        combiners[i]->merge(data + i, {0, left - left / 2, left / 2, rows, pitch});
+      combiners[i]->fold_short(data + i, left, rows, pitch);
     }
   }
 
   void fold_rows_in_order(size_t length, size_t rows) const {
-    for (size_t i = 0; i < count(); i += combiners[i].rings)
-      combiners[i].fold_in_order(data + i, length, rows);
+    for (size_t i = 0; i < count(); i += combiners[i]->rings)
+      combiners[i]->fold_in_order(data + i, length, rows);
   }
 
   // The entries that `join_runs` needs.
