@@ -6,7 +6,7 @@ import { kernelFor, type Methods, type Outside } from '../kernels/vectorize/read
 import type { ByResults, Extremes, FormulaFunction, KernelValue, VectorizeOptions } from '../kernels/vectorize/types';
 import { explain } from '../run';
 import type { Scalar } from '../types';
-import { type Job, Planner } from './formula/batches';
+import { type BatchJob, Planner } from './formula/batches';
 import { type CheckedArgument, readOperand } from './formula/operands';
 import { requireOnlyCompared } from './formula/plan';
 import { OPTIONS, reduce } from './formula/reduce';
@@ -69,7 +69,7 @@ function methodsFor(definition: Definition): Methods {
   const planner = new Planner(definition);
   const operandsIn = (fn: string, args: readonly unknown[], outside?: Outside): CheckedArgument[] =>
     parameters.map((each) => readOperand(fn, each, args, outside));
-  const jobFor = (fn: string, args: readonly unknown[], outside?: Outside): Job => {
+  const jobFor = (fn: string, args: readonly unknown[], outside?: Outside): BatchJob => {
     optionsAmong(fn, args, formula.parameters, []);
     return planner.jobFor(fn, operandsIn(fn, args, outside), 'value');
   };

@@ -9,7 +9,7 @@ import { isWide, type Type } from './graph/operations';
 import { isArray, isColumn, isShape, isTable, wordsIn } from './inputs';
 import { type Call, Interior } from './interior/index';
 import type { Indices } from './lower/coordinates';
-import type { Job } from './lower/index';
+import type { TypedFormula } from './lower/index';
 import { Loads } from './lower/loads';
 import { axesOf, type Nest, wordsInNest } from './nest';
 import { withAccesses } from './passes/accesses';
@@ -90,13 +90,13 @@ function nestOf(form: Form, { assumptions, box }: Interior, own: Pick<Nest, 'acc
  * serves rows that are shorter than `flatBelow`.
  */
 export function build<T extends Plain>(
-  job: Job,
+  typed: TypedFormula,
   variant: Variant,
   lowerWith: (loads: Loads) => T,
   indices = variant.indices ?? 'rows',
   flatBelow = Infinity,
 ): [Omit<T, keyof Plain>, Nested, Type[]] {
-  const { inputs, formula } = job;
+  const { inputs, formula } = typed;
   const [shape, tables, isFlat] = [inputs.find(isShape), inputs.filter(isTable).length, indices === 'flat'];
   const interior = shape && indices !== 'listed' ? new Interior(inputs, variant, !isFlat) : undefined;
   const assumed = variant.indices ? undefined : interior;
@@ -106,7 +106,7 @@ export function build<T extends Plain>(
     leastRow,
     hasFields,
     ...rest
-  } = lowerWith(new Loads(new Graph(), inputs, job.roles.matrix, variant.ranges, indices, assumed));
+  } = lowerWith(new Loads(new Graph(), inputs, typed.roles.matrix, variant.ranges, indices, assumed));
   const [effects, ownTables] = tabulate(narrow(plain), tables, tableOf);
 
   const columns = inputs.filter(isColumn).map((input) => (isArray(input) ? input.type.width * input.components : 0));
@@ -123,7 +123,7 @@ export function build<T extends Plain>(
   const nest = interior && nestOf(form, interior, { accesses, isFlat, leastRow: isFlat ? flatBelow : leastRow });
   // Only the finished program shows whether its rows can be joined. Its edges may also have made them too short.
   if (nest && !axesOf(nest, interior.box))
-    return build(job, variant, lowerWith, 'flat', Math.max(leastRow, (interior.box.sizes.at(-1) as number) + 1));
+    return build(typed, variant, lowerWith, 'flat', Math.max(leastRow, (interior.box.sizes.at(-1) as number) + 1));
   const numbers = variant.numbers.subarray(
     0,
     header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),

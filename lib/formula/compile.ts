@@ -6,7 +6,7 @@ import { LONG_ROW } from './box';
 import { build, type Nested, type Variant } from './build';
 import { isFloat } from './graph/operations';
 import { count, type Grouped, group } from './lower/groups';
-import { type Job, lower } from './lower/index';
+import { lower, type TypedFormula } from './lower/index';
 import { findsPositions, isWideContent, type Reduced, type Reducing, reduce, type Wide } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
@@ -38,9 +38,13 @@ function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   return STORED[type as 'int64'];
 }
 
-export function compile(job: Job, variant: Variant, { fn, type: wanted, isPlanar, storingFor }: Destination): Compiled {
-  const [{ type }, program] = build(job, variant, (loads) => {
-    const { results, loops } = lower(loads, job);
+export function compile(
+  typed: TypedFormula,
+  variant: Variant,
+  { fn, type: wanted, isPlanar, storingFor }: Destination,
+): Compiled {
+  const [{ type }, program] = build(typed, variant, (loads) => {
+    const { results, loops } = lower(loads, typed);
     const type = wanted ?? naturalType(fn, results);
     if (type !== 'bits')
       return { effects: [...store(loads.g, results, storingFor(type), isPlanar), ...loops], leastRow: SHORT_ROW, type };
@@ -64,9 +68,9 @@ export interface CompiledReduction extends Nested, Omit<Reduced, 'effects'> {
   readonly hasIntegerPartials: boolean;
 }
 
-export function compileReduction(job: Job, variant: Variant, reducing: Reducing): CompiledReduction {
-  const [{ absorbs, ...reduced }, program, types] = build(job, variant, (loads) => {
-    const { results, mask, loops } = lower(loads, job);
+export function compileReduction(typed: TypedFormula, variant: Variant, reducing: Reducing): CompiledReduction {
+  const [{ absorbs, ...reduced }, program, types] = build(typed, variant, (loads) => {
+    const { results, mask, loops } = lower(loads, typed);
     const { effects, ...rest } = reduce(loads.g, results, mask, reducing);
     return { ...rest, effects: [...effects, ...loops], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
   });
@@ -85,9 +89,13 @@ export interface CompiledGrouping
     Pick<CompiledReduction, 'contents' | 'wide'> {}
 
 /** Without `reducing`, the formula's results are the keys, and are counted. */
-export function compileGrouping(job: Job, variant: Variant, reducing: Reducing | undefined): CompiledGrouping {
-  const [grouped, program] = build(job, variant, (loads) => ({
-    ...(reducing ? group(loads, job, reducing) : count(loads, job)),
+export function compileGrouping(
+  typed: TypedFormula,
+  variant: Variant,
+  reducing: Reducing | undefined,
+): CompiledGrouping {
+  const [grouped, program] = build(typed, variant, (loads) => ({
+    ...(reducing ? group(loads, typed, reducing) : count(loads, typed)),
     leastRow: LONG_ROW,
     hasFields: true,
   }));

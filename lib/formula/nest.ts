@@ -1,6 +1,6 @@
 // What a program with axes has assumed, and how a call's numbers become the words that native/formula/nest.h reads.
 
-import { MAX_AXES } from '../host/enums';
+import { MAX_ACCESSES, MAX_AXES, MAX_COUNTERS } from '../host/enums';
 import { Box, type Condition } from './box';
 import { BASE, type Linear } from './linear';
 
@@ -50,7 +50,7 @@ export interface Nest extends Assumptions {
 /** The fewest items that all engines have a lap for. Reductions and bits pay more for each row, and so need `LONG_ROW`. */
 export const SHORT_ROW = 16;
 
-export const MAX_NEST_WORDS = 1024;
+export const MAX_NEST_WORDS = 3 * MAX_AXES + MAX_COUNTERS + MAX_ACCESSES * (MAX_AXES + MAX_COUNTERS);
 
 export const wordsInNest = ({ isFlat, axes, counters, accesses }: Nest): number =>
   (isFlat ? 3 : 3 * axes) + counters.length + accesses.length * (axes + counters.length);

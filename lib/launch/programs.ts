@@ -7,7 +7,7 @@ import type { Compiled, CompiledGrouping, CompiledReduction } from '../formula/c
 import type { Formula } from '../formula/formula';
 import type { ArrayInput, Input, Roles } from '../formula/inputs';
 import type { Precision } from '../formula/lower/functions';
-import type { Job } from '../formula/lower/index';
+import type { TypedFormula } from '../formula/lower/index';
 import { needsCount } from '../reduce/kinds';
 import type { Request } from '../reduce/request';
 import type { StoreOptions } from '../types';
@@ -63,7 +63,7 @@ export class Programs {
     return mask ? this.after(mask.offset === BYTE_MASK ? STORED.uint8 : 'bits', 1, 'mask') : this;
   }
 
-  get #job(): Job {
+  get #typed(): TypedFormula {
     return { formula: this.source.formula, precision: this.source.precision, inputs: this.inputs, roles: this.roles };
   }
 
@@ -71,9 +71,9 @@ export class Programs {
   storing(fn: string, type: Stored | 'bits' | undefined): Variants<Compiled> {
     const known = this.#storing;
     for (let i = 0; i < known.length; i++) if (known[i].type === type) return known[i].variants;
-    const [job, { storeOptions, isPlanar }] = [this.#job, this.source];
+    const [typed, { storeOptions, isPlanar }] = [this.#typed, this.source];
     const destination = { fn, type, isPlanar, storingFor: (stored: Stored) => readStoring(fn, stored, storeOptions) };
-    const variants = new Variants(job, (variant) => compiler().compile(job, variant, destination), true);
+    const variants = new Variants(typed, (variant) => compiler().compile(typed, variant, destination), true);
     known.push({ type, variants });
     return variants;
   }
@@ -83,27 +83,27 @@ export class Programs {
     const { key, kind, skipsNaN } = request;
     const known = this.#reducing[isRow ? 1 : 0];
     if (known[key]) return known[key];
-    const job = this.masked(request).#job;
+    const typed = this.masked(request).#typed;
     // Among several, an extreme of no entries is the infinity that its ring starts with.
-    const counts = isRow || job.formula.results.length === 1 ? needsCount(kind) : kind.divides;
+    const counts = isRow || typed.formula.results.length === 1 ? needsCount(kind) : kind.divides;
     const reducing = { ending: kind.ending, skipsNaN, counts, isRow };
-    known[key] = new Variants(job, (variant) => compiler().compileReduction(job, variant, reducing));
+    known[key] = new Variants(typed, (variant) => compiler().compileReduction(typed, variant, reducing));
     return known[key];
   }
 
   /** The inputs must have the keys, the number of groups, and any mask. With `counts`, sums count their entries. */
   grouping({ key, kind, skipsNaN }: Request, counts: boolean): Variants<CompiledGrouping> {
-    const [known, job] = [this.#grouping[Number(counts)], this.#job];
-    known[key] ??= new Variants(job, (variant) =>
-      compiler().compileGrouping(job, variant, { ending: kind.ending, skipsNaN, counts }),
+    const [known, typed] = [this.#grouping[Number(counts)], this.#typed];
+    known[key] ??= new Variants(typed, (variant) =>
+      compiler().compileGrouping(typed, variant, { ending: kind.ending, skipsNaN, counts }),
     );
     return known[key];
   }
 
   /** The formula's results are the keys, and are counted. */
   counting(): Variants<CompiledGrouping> {
-    const job = this.#job;
-    this.#counting ??= new Variants(job, (variant) => compiler().compileGrouping(job, variant, undefined));
+    const typed = this.#typed;
+    this.#counting ??= new Variants(typed, (variant) => compiler().compileGrouping(typed, variant, undefined));
     return this.#counting;
   }
 }

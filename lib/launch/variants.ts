@@ -4,7 +4,7 @@
 import type { Box } from '../formula/box';
 import type { Nested, Variant } from '../formula/compile';
 import { boundOf, firstWordOf, isShape, isTable, type Ranges, wordsIn } from '../formula/inputs';
-import type { Job } from '../formula/lower/index';
+import type { TypedFormula } from '../formula/lower/index';
 import { axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
 import { FIELDS } from '../host/enums';
 import { settings } from '../host/settings';
@@ -68,7 +68,7 @@ export class Variants<P extends Nested> {
 
   /** Only a caller that `stores` runs edges, and trims tables to their footprints. */
   constructor(
-    { formula, inputs }: Job,
+    { formula, inputs }: TypedFormula,
     readonly compile: (variant: Variant) => P,
     readonly stores = false,
   ) {

@@ -33,7 +33,7 @@ export interface Bound<P> {
 
 const PROGRAMS = new WeakMap<Part, Programs>();
 
-export class Job {
+export class BatchJob {
   constructor(
     readonly fn: string,
     readonly definition: Definition,
@@ -107,7 +107,7 @@ export class Planner {
 
   constructor(readonly definition: Definition) {}
 
-  jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown): Job {
+  jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown): BatchJob {
     const named = operands.flatMap(({ name, value }): [string, Vector][] => (isVector(value) ? [[name, value]] : []));
     if (named.length === 0)
       throw typeError(fn, 'at least one argument that the formula names must be a Vector, but all are scalars');
@@ -119,6 +119,6 @@ export class Planner {
     this.#plans.set(key, plan);
     const values = plan.feeds.map((feed) => feed.valueFrom(fn, operands));
     const batches = batchesFor(fn, plan.feeds, values, condition ?? named[0][1], condition !== undefined);
-    return new Job(fn, this.definition, plan, values, batches, named[0][1].type);
+    return new BatchJob(fn, this.definition, plan, values, batches, named[0][1].type);
   }
 }

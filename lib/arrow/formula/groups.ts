@@ -18,7 +18,7 @@ import type { Scalar, TypedArray } from '../../types';
 import { GROUP_COUNTS } from '../group-by';
 import { build, vectorOf } from '../layout/build';
 import { libraryOf } from '../layout/library';
-import type { Job } from './batches';
+import type { BatchJob } from './batches';
 import type { Cohort } from './plan';
 import { arrowTypeOf, contentsOfAll, listOf } from './results';
 import { countedRowsOf } from './validity';
@@ -28,7 +28,7 @@ interface Keys {
   readonly groups: number;
 }
 
-function readGrouping({ fn, batches }: Job, by: unknown): Keys {
+function readGrouping({ fn, batches }: BatchJob, by: unknown): Keys {
   const { indices, counts } = Object(by);
   if (classNameOf(indices) !== 'Uint32Array' || !classNameOf(counts))
     throw wrongKind(fn, 'by', "what groupBy returns, as in { by: groupBy(table, ['origin']) }", by);
@@ -38,7 +38,13 @@ function readGrouping({ fn, batches }: Job, by: unknown): Keys {
   return { indices, groups };
 }
 
-function jobOf(name: ReductionName, job: Job, cohort: Cohort, skipsNaN: boolean, { indices, groups }: Keys): GroupJob {
+function jobOf(
+  name: ReductionName,
+  job: BatchJob,
+  cohort: Cohort,
+  skipsNaN: boolean,
+  { indices, groups }: Keys,
+): GroupJob {
   const masks = countedRowsOf(job, cohort);
   const request = requestFor(name, masks[0], skipsNaN);
   // Every group has a row, so only a mask or a NaN can leave it empty.
@@ -96,7 +102,7 @@ function sideBySide(cohorts: readonly Cohort[], parts: readonly Results[], type:
   return [values, present];
 }
 
-export function reduceByGroups(name: ReductionName, job: Job, skipsNaN: boolean, by: unknown): Vector {
+export function reduceByGroups(name: ReductionName, job: BatchJob, skipsNaN: boolean, by: unknown): Vector {
   const [{ fn, plan, definition, model }, kind] = [job, KINDS[name]];
   const [keys, results] = [readGrouping(job, by), definition.formula.results.length];
   const { groups } = keys;

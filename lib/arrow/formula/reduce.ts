@@ -9,7 +9,7 @@ import { emptyIn, KINDS, type ReductionName } from '../../reduce/kinds';
 import { firstOf } from '../../reduce/masks';
 import { REDUCE_OPTIONS, requestFor } from '../../reduce/request';
 import type { Scalar, TypedArray } from '../../types';
-import type { Job, Planner } from './batches';
+import type { BatchJob, Planner } from './batches';
 import { reduceByGroups } from './groups';
 import type { CheckedArgument } from './operands';
 import type { Cohort } from './plan';
@@ -29,7 +29,7 @@ interface Outcome {
   readonly result: Scalar | TypedArray | null;
 }
 
-function reduceCohort(name: ReductionName, job: Job, cohort: Cohort, skipsNaN: boolean): Outcome {
+function reduceCohort(name: ReductionName, job: BatchJob, cohort: Cohort, skipsNaN: boolean): Outcome {
   const [{ batches }, masks] = [job, countedRowsOf(job, cohort)];
   const run = (how: ReductionName): [CompiledReduction, Scalar | TypedArray | undefined] => {
     const request = requestFor(how, masks[0], skipsNaN);
@@ -51,7 +51,7 @@ function reduceCohort(name: ReductionName, job: Job, cohort: Cohort, skipsNaN: b
   return { program, result: hasEntries() ? (result as Scalar | TypedArray) : null };
 }
 
-function reduceAll(name: ReductionName, job: Job, skipsNaN: boolean): Outcome['result'] {
+function reduceAll(name: ReductionName, job: BatchJob, skipsNaN: boolean): Outcome['result'] {
   const [{ cohorts }, kind] = [job.plan, KINDS[name]];
   const outcomes = cohorts.map((cohort) => reduceCohort(name, job, cohort, skipsNaN));
   if (cohorts.length === 1 || outcomes.every(({ result }) => result === null)) return outcomes[0].result;

@@ -11,12 +11,12 @@ import { constantBits, type Validity } from '../layout/bits';
 import { build } from '../layout/build';
 import { libraryOf } from '../layout/library';
 import { vectorOrEmpty } from '../vectors';
-import type { Bound, Job } from './batches';
+import type { BatchJob, Bound } from './batches';
 import type { Cohort } from './plan';
 import { arrowTypeOf, classOf, listOf } from './results';
 import { validitiesOf } from './validity';
 
-export function storerFor(job: Job): Bound<Compiled> {
+export function storerFor(job: BatchJob): Bound<Compiled> {
   return job.bind(job.plan.values, (programs) => programs.storing(job.fn, job.definition.named));
 }
 
@@ -32,7 +32,7 @@ function validitiesOfList(cohorts: readonly Cohort[], masks: readonly Validity[]
   return [ofRows, packMask(interleave(planes))];
 }
 
-export function store(job: Job): Vector {
+export function store(job: BatchJob): Vector {
   const { fn, definition, plan, batches, model } = job;
   const validities = plan.cohorts.map((cohort) => validitiesOf(job, cohort));
   const { program, tables, inputsOf } = storerFor(job);

@@ -8,7 +8,7 @@ import { evaluate } from '../../run';
 import type { Bitmask } from '../../types';
 import { Arena } from '../layout/arena';
 import { bothValid, combine } from '../layout/bits';
-import type { Job } from './batches';
+import type { BatchJob } from './batches';
 import type { Cohort } from './plan';
 
 /** The inputs that must all be true for `mask` to be, if it says nothing else. */
@@ -27,7 +27,7 @@ function conjunctsOf(mask: Term): number[] | undefined {
 }
 
 /** A mask for each batch, or undefined if no row is null. It means nothing where the option `mask` leaves a row out. */
-export function validitiesOf(job: Job, { validity }: Cohort): Bitmask[] | undefined {
+export function validitiesOf(job: BatchJob, { validity }: Cohort): Bitmask[] | undefined {
   if (!validity) return undefined;
   const [{ fn, plan, batches }, { terms, results }] = [job, validity.formula];
   const arena = new Arena(batches.length);
@@ -57,7 +57,7 @@ export function validitiesOf(job: Job, { validity }: Cohort): Bitmask[] | undefi
 }
 
 /** For each batch, the rows that count in a reduction. Either all have a mask, or none. */
-export function countedRowsOf(job: Job, cohort: Cohort): (CheckedMask | undefined)[] {
+export function countedRowsOf(job: BatchJob, cohort: Cohort): (CheckedMask | undefined)[] {
   const validities = validitiesOf(job, cohort);
   return job.batches.map(({ mask }, i) => {
     const counted = bothValid(validities?.[i], mask);

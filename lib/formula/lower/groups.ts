@@ -3,7 +3,7 @@
 import { loopsAmong } from '../formula';
 import type { Graph } from '../graph/graph';
 import type { Effect, Node } from '../graph/node';
-import { type Job, lower } from './index';
+import { lower, type TypedFormula } from './index';
 import type { Loads } from './loads';
 import { type Content, contentOf, halvesOf, inOrder, ofOneClass, type Reducing } from './reductions';
 import { isPlaceIn } from './tables';
@@ -33,9 +33,9 @@ function effectsFor(g: Graph, keys: readonly Node[], selected: Node, fields: rea
 }
 
 /** Each of the formula's results is a key. */
-export function count(loads: Loads, job: Job): Grouped {
+export function count(loads: Loads, typed: TypedFormula): Grouped {
   const { g } = loads;
-  const { results, mask, loops } = lower(loads, job);
+  const { results, mask, loops } = lower(loads, typed);
   const keys = results.map((value) => g.op('toIndex', asNumber(g, value)));
   return { effects: [...effectsFor(g, keys, mask, []), ...loops], keys: keys.length, fields: 0, results: [] };
 }
@@ -60,8 +60,8 @@ function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts
 }
 
 /** With a matrix, the keys are those of its rows, and each group has a cell for each column. */
-export function group(loads: Loads, job: Job, reducing: Reducing): Grouped {
-  const [{ g }, { keys, groups, matrix }] = [loads, job.roles];
+export function group(loads: Loads, typed: TypedFormula, reducing: Reducing): Grouped {
+  const [{ g }, { keys, groups, matrix }] = [loads, typed.roles];
   const numberAt = (source: number | undefined, component = 0): Node =>
     asNumber(g, loads.load(source as number, component));
   const key = numberAt(keys);
@@ -72,8 +72,8 @@ export function group(loads: Loads, job: Job, reducing: Reducing): Grouped {
   // The scatter itself drops a key past the last group, but that must run no loop, nor reach another's cell.
   const { results, mask, loops } = lower(
     loads,
-    job,
-    hasColumns || loopsAmong(job.formula.terms).length > 0 ? isKey : undefined,
+    typed,
+    hasColumns || loopsAmong(typed.formula.terms).length > 0 ? isKey : undefined,
   );
   const [fields, places] = fieldsOf(g, results, reducing);
   const effects = [...effectsFor(g, [g.op('toIndex', cell)], mask, fields), ...loops];

@@ -21,7 +21,8 @@ import type { Loads } from './loads';
 import { BEYOND_64_BITS, Lowering, MAY_BE_UNDEFINED, MIXED } from './operators';
 import { choose, numberOf, ofConstant, ofMask, ofNumber, truthOf, type Value } from './values';
 
-export interface Job {
+/** A formula, with the types of one kind of call. */
+export interface TypedFormula {
   readonly formula: Formula;
   /** One for each of the formula's sources, and then those with a role. */
   readonly inputs: readonly Input[];
@@ -207,8 +208,8 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read, interior?: Interi
   }
 }
 
-/** Only the items for which `selected` is set count, of those that the job's own mask leaves. */
-export function lower(loads: Loads, { formula, inputs, precision, roles }: Job, selected?: Node): Lowered {
+/** Only the items for which `selected` is set count, of those that the formula's own mask leaves. */
+export function lower(loads: Loads, { formula, inputs, precision, roles }: TypedFormula, selected?: Node): Lowered {
   const { g } = loads;
   const own = roles.mask === undefined ? undefined : truthOf(g, loads.load(roles.mask));
   const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.truth(true));

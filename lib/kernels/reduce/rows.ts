@@ -29,7 +29,10 @@ export interface Rows {
   readonly shape: BoundArgument;
 }
 
-/** The end of a row costs as much as some hundred items, so one that serves all is repeated to about this length. */
+/**
+ * The end of a row costs a reduction as much as some hundred items, so one row that serves all is repeated to about this
+ * length. Without that, rows of up to 100 items take up to 3.5 times as long (Zen 3).
+ */
 const REPEATED_ITEMS = 4096;
 
 function repeated(fn: string, row: CheckedArray, times: number): CheckedArray {

@@ -98,5 +98,5 @@ function edgesIn(variants: Variants<Compiled>): string {
   const { box } = variants;
   if (!box) return '';
   const interior = box.sizes.map((_, axis) => `${box.first[axis]} to ${box.end[axis] - 1}`).join(' by ');
-  return `\n\nThat is for the interior, ${interior}. The other ${box.count - box.items} items have a program with checks.`;
+  return `\n\nThat is for the interior, ${interior}. The rest, ${box.count - box.items} of ${box.count} items, has a program with checks.`;
 }
