@@ -80,6 +80,14 @@ test.each(Object.values(CLASSES))('an element of %o serves a whole row', (Class)
   expect([...got]).toEqual([5, 7].flatMap((first) => Array.from({ length: 40 }, (_, x) => first + x)));
 });
 
+test('a table that alone gets shorter or longer between calls moves the interior', () => {
+  const kernel = indexed((i, a) => a[i + 1] ?? -1);
+  for (const length of [3001, 3001, 3001, 2990, 3001, 10, 3000]) {
+    const [table, out] = [fill(Int32Array, length, (i) => i), new Int32Array(3000)];
+    expect(kernel(3000, table, { out })).toEqual(fill(Int32Array, 3000, (i) => table[i + 1] ?? -1));
+  }
+});
+
 test('an out that overlaps a table gets what a copy would give, at the edges too', () => {
   const [formula, x] = [(i, t) => (t[i - 1] ?? 9) + (t[i + 1] ?? 7), fill(Float64Array, 5000, (i) => i % 97)];
   const wanted = fill(Float64Array, x.length, (i) => formula(i, x));

@@ -98,6 +98,14 @@ class Writer {
     ])();
   }
 
+  /** The sign of a zero shows which way a tie went at the first or the last index. */
+  tie() {
+    const { random } = this;
+    const at = random.pick([this.indices[0], `(${this.indices[0]} - ${this.sizes[0]} + 1)`]);
+    const zero = random.pick(['', '-', '-']) + at;
+    return `Math.sign(1 / Math.${random.pick([`min(${zero}, 0)`, `max(${zero}, 0)`, `max(0, ${zero})`, `abs(${zero})`])})`;
+  }
+
   value(depth) {
     const { random } = this;
     const next = () => this.value(depth - 1);
@@ -108,8 +116,8 @@ class Writer {
       () => `(${this.entry()} ?? ${random.pick([0, 3])})`,
       () => `(${this.test()} ? ${next()} : ${next()})`,
       () => `Math.max(${next()}, ${next()})`,
-      // The sign of a zero shows which way a tie went, and the remainder calls a function.
-      () => (random.oneIn(2) ? `Math.sign(1 / Math.min(-${this.near(0)}, 0))` : `(${next()} % 2.5)`),
+      // A remainder of fractions calls a function.
+      () => (random.oneIn(3) ? `(${next()} % 2.5)` : this.tie()),
       next,
     ])();
   }
@@ -155,16 +163,26 @@ export function randomStencil(random, gives = random.pick(['number', 'number', '
   const formula = new Function(`return ${text}`)();
   const classes = [0, 1].map(() => CLASSES[random.pick(TYPES)]);
 
+  // Half of the calls differ from the one before in a single part, which a kernel must notice all the same.
+  const choices = {
+    shape: () => random.pick(SHAPES[axes]),
+    extra: () => random.pick([0, 0, 0, 0, -1, 5, -Infinity]),
+    times: () => random.pick([2, 4, 4, 8, 9]),
+    fewer: () => random.below(2),
+    errors: () => sizes.map(() => random.pick([0, 0, 0, 0, 0, 0, 1, -1])),
+    r: () => random.pick([0, 1, 1, 1, 2, 2, -1, 1.5]),
+    c: () => random.pick([1, 2, 3, 4, 4, 5]),
+  };
+  const chosen = {};
+
   function call() {
-    const shape = random.pick(SHAPES[axes]);
+    const parts = Object.keys(choices);
+    for (const part of chosen.shape && random.oneIn(2) ? [random.pick(parts)] : parts) chosen[part] = choices[part]();
+    const { shape, extra, times, fewer, errors, r, c } = chosen;
     const count = shape.reduce((product, size) => product * size);
-    const lengths = [
-      count + random.pick([0, 0, 0, 0, -1, 5, -count]),
-      count * random.pick([2, 4, 4, 8, 9]) - random.below(2),
-    ];
+    const lengths = [Math.max(0, count + extra), count * times - fewer];
     const tables = classes.map((Class, i) => Class.from({ length: lengths[i] }, () => random.between(-3, 12)));
-    const claimed = shape.map((size) => size + random.pick([0, 0, 0, 0, 0, 0, 1, -1]));
-    const args = [...tables, random.pick([0, 1, 1, 1, 2, 2, -1, 1.5]), random.pick([1, 2, 3, 4, 4, 5]), ...claimed];
+    const args = [...tables, r, c, ...shape.map((size, axis) => size + errors[axis])];
     const at = shape.map(() => 0);
     const values = random.list(count, () => {
       const value = formula(axes > 1 ? at : at[0], ...args);
