@@ -1,9 +1,12 @@
 // Usage: npm run bench:growth -- [NAME...]
 // How a formula's time grows with its items and with its length, and what compiling it takes.
 
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { configure, vectorize } from 'lanewise';
 import { randomFloats } from './inputs';
 import { JOBS } from './jobs/jobs';
+import { PROGRAMS } from './loops/programs';
 import { figure, isWanted, machine, progress, table } from './report';
 import { race, sideOf } from './timing';
 
@@ -41,6 +44,23 @@ async function withItems(): Promise<void> {
   console.log(table(['ns an item', '8 Mi', '80 Mi', 'growth'], lines));
 }
 
+function inNewProcess(): void {
+  const RUNS = 7;
+  const lines = Object.keys(PROGRAMS)
+    .filter((name) => isWanted(name, filters))
+    .map((name) => {
+      const runs: number[][] = Array.from({ length: RUNS }, () =>
+        JSON.parse(
+          execFileSync(process.execPath, [join(__dirname, 'loops/first-call.js'), name], { encoding: 'utf8' }),
+        ),
+      );
+      const medianOf = (part: number): number => runs.map((run) => run[part]).sort((a, b) => a - b)[RUNS >> 1];
+      return [name, figure(medianOf(0)), figure(medianOf(1))];
+    });
+  console.log(table(['ms in a new process', 'to make the kernel', 'for its first call'], lines));
+}
+
 console.log(`${machine()}\n`);
 configure({ threads: 1 });
+inNewProcess();
 withLength(2 ** 15).then(withItems);

@@ -70,7 +70,8 @@ class Engine {
   static const Code& code_for(const Plan& plan, const Columns& columns, const Extras& extras) {
     if (!plan.short_code.entry) return plan.code;
     const double length = plan.axes == 0 ? double(columns.items) : Nest::claimed_row_items(plan, extras);
-    if (!(length >= 1 && length < double(4 * plan.code.lap_items))) return plan.code;
+    const bool is_short = length >= 1 && length < double(4 * plan.code.lap_items);
+    if (!is_short) return plan.code;
     const auto done_by = [items = size_t(length)](const Code& code) {
       return divide_up(items, code.lap_items) * code.lap_items;
     };
