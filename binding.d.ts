@@ -165,9 +165,9 @@ export interface Addon {
   generates(): Flag;
   /**
    * Empty if there is no code. Else a line with the items of a lap and the bytes of the code. For machine code, lines
-   * follow with those bytes in hex, and with each instruction and note. `vectorBytes` asks for another tier's code.
+   * follow with those bytes in hex, and with each instruction and note. The last two ask for another tier's code.
    */
-  inspect(handle: Handle, vectorBytes?: 32 | 64): string;
+  inspect(handle: Handle, vectorBytes?: 32 | 64, hasByteExtensions?: boolean): string;
   readonly evaluate: Evaluate;
   /** As `evaluate`, for a program that stores to targets. `columns` are its inputs, its other tables, and those. */
   modify(

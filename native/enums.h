@@ -11,6 +11,11 @@ constexpr size_t kMaxAxes = 4;
 constexpr size_t kMaxCounters = 8;
 constexpr size_t kMaxAccesses = 64;
 constexpr size_t kMaxStride = 8;  // In lanes. Up to this, the neighbours in a row are loaded together.
+constexpr size_t kMaxShortFields = 4;  // The same for lanes of 8 and 16 bits.
+constexpr size_t kLeastEntries = 16;   // Of a table that is looked up.
+constexpr size_t kMostEntries = 512;
+constexpr size_t kMaxEntryLists = 256; // Of one program.
+constexpr size_t kMaxPeriod = 128;     // Of a coordinate in lanes of 8 bits.
 constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
 constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
 constexpr size_t kFields = 10;              // Of either kind of reduction.
@@ -57,8 +62,8 @@ enum class Stray : uint8_t { kRaise, kWrap, kClip };
 enum class SetForm : uint8_t { kFew, kBitmap, kSorted };
 
 // What the lanes of a program's value hold. A mask has a truth for each lane of that width. No instruction
-// has the type kTable, but one gives it.
-enum class LaneType : uint8_t { kI32, kI64, kF32, kF64, kM32, kM64, kTable };
+// has the last two types, but one gives each.
+enum class LaneType : uint8_t { kI8, kI16, kI32, kI64, kF32, kF64, kM8, kM16, kM32, kM64, kTable, kEntries };
 
 // What a reduction makes of its rings. A sum of 64-bit integers has a ring for each half.
 enum class Finish : uint8_t { kPartials, kTotal, kMean, kHalves, kMeanOfHalves };

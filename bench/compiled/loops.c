@@ -1,17 +1,10 @@
-// The formulas of formulas.ts as a C programmer would write them, in an addon that exports one of them.
+// The formulas of formulas.ts as a C programmer would write them.
 // They use integers wherever those give the same bits, and leave out what the inputs never need, such as NaN.
 // A sum may be reordered, as ours is.
 
 #include <math.h>
-#include <node_api.h>
-#include <stddef.h>
-#include <stdint.h>
 
-#define LOOP(name, Out, A, B) \
-  static void name(size_t n, Out* restrict out, const A* restrict a, const B* restrict b, double scalar)
-#define EACH for (size_t i = 0; i < n; ++i)
-#define MIN(x, y) ((x) < (y) ? (x) : (y))
-#define MAX(x, y) ((x) > (y) ? (x) : (y))
+#include "addon.h"
 
 LOOP(luma, uint8_t, uint8_t, void) {
   EACH out[i] = (int)(0.299 * a[4 * i] + 0.587 * a[4 * i + 1] + 0.114 * a[4 * i + 2] + 0.5);
@@ -152,25 +145,4 @@ LOOP(dot, double, float, float) { SUM(double, (double)a[i] * b[i]); }
 LOOP(distance, double, double, double) { SUM(double, (a[i] - b[i]) * (a[i] - b[i])); }
 LOOP(adults, double, int8_t, int32_t) { SUM(int32_t, (a[i] >= 18) & (a[i] < 65) & (b[i] > 30000)); }
 
-typedef void (*Loop)(size_t, void*, const void*, const void*, double);
-
-// (items, out, a, b, scalar)
-static napi_value run(napi_env env, napi_callback_info info) {
-  napi_value values[5];
-  size_t count = 5;
-  void *loop, *arrays[3];
-  double items, scalar;
-  napi_get_cb_info(env, info, &count, values, NULL, &loop);
-  napi_get_value_double(env, values[0], &items);
-  napi_get_value_double(env, values[4], &scalar);
-  for (int i = 0; i < 3; ++i) napi_get_typedarray_info(env, values[1 + i], NULL, NULL, &arrays[i], NULL, NULL);
-  ((Loop)loop)(items, arrays[0], arrays[1], arrays[2], scalar);
-  return NULL;
-}
-
-// The build says which loop is wanted.
-NAPI_MODULE_INIT() {
-  napi_value function;
-  napi_create_function(env, NULL, 0, run, (void*)NAME, &function);
-  return function;
-}
+EXPORT

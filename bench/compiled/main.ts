@@ -1,43 +1,16 @@
 // Usage: npm run bench:compiled -- [NAME...]
-// Formulas beside the same loops as GCC and Clang compile them, on the best tier and on avx2. CLANG names that compiler.
+// Formulas beside the same loops as GCC and Clang compile them, on the best tier and on avx2.
 // On the wasm tier, the rival is the plain JavaScript loop.
 
-import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { configure, runtime, type Tier, type TypedArray, vectorize } from 'lanewise';
+import { configure, type TypedArray, vectorize } from 'lanewise';
 import { bytesOf, random } from '../inputs';
 import { figure, geometricMean, isWanted, machine, progress, sizeName, table } from '../report';
 import { race, type Side, sideOf } from '../timing';
 import { FORMULAS, type Formula } from './formulas';
-import { type Loop, plainLoop } from './plain';
+import { plainLoop } from './plain';
+import { compiledLoops, IS_WASM, type Loop, TIERS } from './rivals';
 
-const ROOT = dirname(require.resolve('lanewise/package.json'));
-const HEADERS = join(dirname(require.resolve('node-api-headers/package.json')), 'include');
-const COMPILERS = ['gcc', process.env.CLANG ?? 'clang-16'];
-/** None of these changes a bit, and without the last three the compilers leave many loops scalar. */
-const FLAGS = ['-O3', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math', '-fopenmp-simd'];
 const SIZES = [2 ** 15, 2 ** 23];
-const IS_WASM = runtime().tier === 'wasm';
-const TIERS = IS_WASM ? runtime().tiers : [...new Set([runtime().tier, 'avx2' as const])];
-
-function targetsFor(tier: Tier): string[][] {
-  if (tier === 'avx2') return [['-march=x86-64-v3', '-mtune=native']];
-  return [256, 512].map((bits) => ['-march=native', `-mprefer-vector-width=${bits}`]);
-}
-
-function loopsFor(name: string, tier: Tier): Loop[] {
-  if (IS_WASM) return [plainLoop(FORMULAS[name])];
-  mkdirSync(join(ROOT, 'build/loops'), { recursive: true });
-  return COMPILERS.flatMap((compiler) =>
-    targetsFor(tier).map((target, i) => {
-      const addon = join(ROOT, `build/loops/${name}-${tier}-${COMPILERS.indexOf(compiler)}-${i}.node`);
-      const files = [join(ROOT, 'bench/compiled/loops.c'), `-I${HEADERS}`, '-o', addon];
-      execFileSync(compiler, [...FLAGS, ...target, '-shared', '-fPIC', `-DNAME=${name}`, ...files]);
-      return require(addon);
-    }),
-  );
-}
 
 function arrayOf([Class, components, low, high]: Formula['inputs'][number], items: number): TypedArray {
   const array = new Class(items * components) as Float64Array;
@@ -62,7 +35,7 @@ async function timesOf(name: string, arrays: TypedArray[], items: number, loops:
   const expected = out.slice();
   const sides: Record<string, Side> = { ours: sideOf(ours) };
   for (const [i, loop] of loops.entries()) {
-    const theirs = (): void => loop(items, out, arrays[0], arrays[1] ?? arrays[0], scalar ?? 0);
+    const theirs = (): void => loop(items, scalar ?? 0, out, arrays[0], arrays[1] ?? arrays[0]);
     bytesOf(out).fill(7);
     theirs();
     const tolerance = !shape ? 1e-9 * Math.abs(Number(expected[0])) : IS_WASM && options?.precision ? 1e-4 : 0;
@@ -82,7 +55,7 @@ async function main(): Promise<void> {
   const rows: { name: string; cells: number[] }[] = [];
   for (const [step, name] of names.entries()) {
     progress(step, names.length, name);
-    const loops = TIERS.map((tier) => loopsFor(name, tier));
+    const loops = TIERS.map((tier) => (IS_WASM ? [plainLoop(FORMULAS[name])] : compiledLoops('compiled', name, tier)));
     const cells = [];
     for (const items of SIZES) {
       const arrays = FORMULAS[name].inputs.map((input) => arrayOf(input, items));

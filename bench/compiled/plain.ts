@@ -1,10 +1,8 @@
 // A formula as the JavaScript loop that a careful user would write: no calls, and no arrays for an item's components.
 
 import { type ArrowFunctionExpression, type ExpressionStatement, type Node, parse, type ReturnStatement } from 'acorn';
-import type { TypedArray } from 'lanewise';
 import type { Formula } from './formulas';
-
-export type Loop = (items: number, out: TypedArray, a: TypedArray, b: TypedArray, scalar: number) => void;
+import type { Loop } from './rivals';
 
 /** It works in doubles whatever the precision, since `Math.fround` at every step would slow it down. */
 export function plainLoop({ text, inputs, options, out }: Formula): Loop {
@@ -25,5 +23,5 @@ export function plainLoop({ text, inputs, options, out }: Formula): Loop {
   });
   const steps = [...reads, ...statements.slice(0, -1).map(textOf), ...writes].join('\n');
   const loop = `let $sum = 0; for (let $i = 0; $i < $items; $i++) { ${steps} } ${out ? '' : '$out[0] = $sum;'}`;
-  return new Function('$items', '$out', '$0', '$1', '$scalar', loop) as Loop;
+  return new Function('$items', '$scalar', '$out', '$0', '$1', loop) as Loop;
 }

@@ -1,4 +1,4 @@
-// The Python libraries as sides of a race. server.py times them, and is idle while any other side runs.
+// The Python libraries as sides of a race. protocol.py times them, and is idle while any other side runs.
 
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
@@ -30,8 +30,9 @@ export async function withPeers<T>(
   inputs: TypedArray[],
   expected: TypedArray,
   use: (sides: Record<string, Side>) => Promise<T>,
+  script = SERVER,
 ): Promise<T> {
-  const server = spawn(python, ['-B', SERVER], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const server = spawn(python, ['-B', script], { stdio: ['pipe', 'pipe', 'inherit'] });
   const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
   async function ask<Answer>(request: object, payloads: Buffer[] = []): Promise<Answer> {
     for (const chunk of [`${JSON.stringify(request)}\n`, ...payloads]) server.stdin.write(chunk);

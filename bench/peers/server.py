@@ -1,9 +1,7 @@
-"""Times the peers' forms of one row, on request. client.ts is the other end. With --versions, lists the peers."""
+"""Serves the forms of all peers but OpenCV. With --versions, lists those."""
 
-import json
 import os
 import sys
-import time
 from typing import Any
 
 # One thread for every library, set before any of them loads. PoCL's basic device runs on the caller's.
@@ -19,11 +17,9 @@ import jobs  # noqa: E402
 import loops  # noqa: E402
 import numpy as np  # noqa: E402
 import order  # noqa: E402
+from protocol import Sides, serve  # noqa: E402
 
-
-def receive_array(class_name: str, length: int) -> np.ndarray:
-    dtype = np.dtype(class_name.removesuffix("Array").removesuffix("Clamped").lower())
-    return np.frombuffer(sys.stdin.buffer.read(length * dtype.itemsize), dtype).copy()
+WHOLE_JOBS = jobs.JOBS | loops.LOOPS | groups.GROUPS | order.ORDERS
 
 
 def bytes_of(result: Any) -> bytes:
@@ -31,28 +27,16 @@ def bytes_of(result: Any) -> bytes:
     return (np.packbits(array, bitorder="little") if array.dtype == bool else array).tobytes()
 
 
-def serve() -> None:
-    request = json.loads(sys.stdin.buffer.readline())
-    *inputs, expected = [receive_array(*array) for array in request["arrays"]]
-    whole_jobs = jobs.JOBS | loops.LOOPS | groups.GROUPS | order.ORDERS
-    is_job = request["row"] in whole_jobs
-    sides = (whole_jobs if is_job else forms.ROWS)[request["row"]](*inputs)
-    for name, side in sides.items():
-        if not (jobs.agrees(side(), expected) if is_job else bytes_of(side()) == expected.tobytes()):
-            sys.exit(f"{request['row']}: {name} and the loop disagree")
-    print(json.dumps(list(sides)), flush=True)
+def sides_of(row: str, *inputs: np.ndarray) -> Sides:
+    return (WHOLE_JOBS if row in WHOLE_JOBS else forms.ROWS)[row](*inputs)
 
-    for line in sys.stdin.buffer:
-        request = json.loads(line)
-        side = sides[request["form"]]
-        start = time.perf_counter_ns()
-        for _ in range(request["repeats"]):
-            side()
-        print(time.perf_counter_ns() - start, flush=True)
+
+def agrees(row: str, result: Any, expected: np.ndarray) -> bool:
+    return jobs.agrees(result, expected) if row in WHOLE_JOBS else bytes_of(result) == expected.tobytes()
 
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["--versions"]:
         print(f"{jobs.versions()}, {forms.versions()}, {groups.versions()}")
     else:
-        serve()
+        serve(sides_of, agrees)

@@ -4,19 +4,20 @@ import { FIELDS, MAX_TURNS } from '../host/enums';
 import { evaluate, type Program } from '../run';
 import { encode, type Form } from './form';
 import { Graph } from './graph/graph';
-import { type Effect, isStore, type Node, nodesBehind, valuesOf } from './graph/node';
-import { isWide, type Type } from './graph/operations';
-import { isArray, isColumn, isShape, isTable, wordsIn } from './inputs';
+import { type Effect, isStore, nodesBehind, valuesOf } from './graph/node';
+import type { Type } from './graph/operations';
+import { firstWordOf, isArray, isColumn, isShape, isTable, wordsIn } from './inputs';
 import { type Call, Interior } from './interior/index';
+import { chooseLanes } from './lanes/index';
 import type { Indices } from './lower/coordinates';
 import type { TypedFormula } from './lower/index';
 import { Loads } from './lower/loads';
-import { axesOf, type Nest, wordsInNest } from './nest';
+import { axesOf, type Nest, SHORT_ROW, wordsInNest } from './nest';
 import { withAccesses } from './passes/accesses';
 import { expand } from './passes/expand';
-import { narrow } from './passes/narrow';
+import { Lengths, type Limits } from './passes/lengths';
+import { findRanges } from './passes/ranges';
 import { schedule } from './passes/schedule';
-import { tabulate } from './passes/tabulate';
 import { print } from './print';
 
 /** The calls that a program is for. */
@@ -28,6 +29,8 @@ export interface Variant extends Call {
 /** A program, and with a shape among its inputs, what it has assumed. */
 export interface Nested extends Program {
   readonly nest?: Nest;
+  /** Of the tables that it has asked about. */
+  readonly lengths: readonly Limits[];
 }
 
 /** What the types stage gives. */
@@ -55,7 +58,7 @@ function programOf(form: Form, effects: readonly Effect[], numbers: Float64Array
   const weight = nodesBehind(valuesOf(effects)).reduce((sum, node) => sum + node.weight, 0);
   return {
     numbers,
-    weight: weight * (effects.some(({ op }) => op === 'keep') ? USUAL_TURNS : 1),
+    weight: Math.ceil(weight) * (effects.some(({ op }) => op === 'keep') ? USUAL_TURNS : 1),
     handle: 0,
     words: () => encode(form),
     text: () => print(form),
@@ -64,10 +67,10 @@ function programOf(form: Form, effects: readonly Effect[], numbers: Float64Array
 
 const BYTES = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 
-function tableOf(value: Node): ArrayBuffer {
-  const width = isWide(value.type) ? 8 : 4;
-  const table = new Uint8Array(BYTES.length * width);
-  const effects: Effect[] = [{ op: 'store', width, values: [value], column: 0 }];
+function tableOf(plain: Graph, store: Effect): ArrayBuffer {
+  const { width = 0 } = store;
+  const table = new Uint8Array(new ArrayBuffer(BYTES.length * Math.max(width, 4)), 0, BYTES.length * width);
+  const [effects] = chooseLanes(plain, [store]);
   const form = formOf(effects, { inputs: [1], scalars: 0, tables: 0, axes: 0, counters: 0, ownTables: [] });
   evaluate('lanewise', programOf(form, effects, new Float64Array(0)), BYTES.length, 1, 1, [table, width, BYTES, 1]);
   return table.buffer;
@@ -103,11 +106,15 @@ export function build<T extends Plain>(
   assumed?.explore(formula);
   const {
     effects: plain,
-    leastRow,
+    leastRow: usualRow,
     hasFields,
     ...rest
   } = lowerWith(new Loads(new Graph(), inputs, typed.roles.matrix, variant.ranges, indices, assumed));
-  const [effects, ownTables] = tabulate(narrow(plain), tables, tableOf);
+  const words = inputs.flatMap((input, i) => (isTable(input) ? firstWordOf(inputs, i) : []));
+  const lengths = new Lengths(words, variant.indices ? undefined : variant.numbers);
+  const [effects, ownTables] = chooseLanes(...findRanges(plain, lengths), tables, tableOf);
+  const addsUpRows = effects.every(({ op, values }) => op === 'sum' && values[0].type === 'i32');
+  const leastRow = addsUpRows ? SHORT_ROW : usualRow;
 
   const columns = inputs.filter(isColumn).map((input) => (isArray(input) ? input.type.width * input.components : 0));
   const axes = shape ? shape.words - 1 : 0;
@@ -128,5 +135,5 @@ export function build<T extends Plain>(
     0,
     header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),
   );
-  return [rest, { ...programOf(form, effects, numbers), nest }, effects.map(({ values }) => values[0].type)];
+  return [rest, { ...programOf(form, effects, numbers), nest, lengths: lengths.limits }, effects.map(({ values }) => values[0].type)];
 }

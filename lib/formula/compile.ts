@@ -54,7 +54,7 @@ export function compile(
         fn,
         'out must be a typed array, since the formula does not give one boolean, but it is a Bitmask',
       );
-    return { effects: [...storeBits(loads.g, result.truth), ...loops], leastRow: LONG_ROW, type };
+    return { effects: [...storeBits(result.truth), ...loops], leastRow: LONG_ROW, type };
   });
   return { ...program, type };
 }

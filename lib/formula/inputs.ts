@@ -65,9 +65,12 @@ export const tableNumberOf = (inputs: readonly Input[], source: number): number 
 /** A range ends at one of these, so it widens only a few times. */
 const BOUNDS = [4, 8, 12, 14, 18, 22, 26, 30, 40].map((bits) => 2 ** bits);
 
+/** For a scalar that is only computed with. These are the ends of lanes, and 256, which is a usual weight. */
+export const LANE_BOUNDS = [255, 256, 2 ** 15 - 1, 2 ** 16 - 1, 2 ** 22, 2 ** 31 - 1];
+
 /** The least bound on the size of `value`. Undefined unless it is a whole number that one holds, and not -0. */
-export function boundOf(value: unknown): number | undefined {
+export function boundOf(value: unknown, bounds = BOUNDS): number | undefined {
   if (!Number.isInteger(value) || Object.is(value, -0)) return undefined;
-  for (const bound of BOUNDS) if (Math.abs(value as number) <= bound) return bound;
+  for (const bound of bounds) if (Math.abs(value as number) <= bound) return bound;
   return undefined;
 }

@@ -4,6 +4,11 @@ export const MAX_AXES = 4;
 export const MAX_COUNTERS = 8;
 export const MAX_ACCESSES = 64;
 export const MAX_STRIDE = 8;
+export const MAX_SHORT_FIELDS = 4;
+export const LEAST_ENTRIES = 16;
+export const MOST_ENTRIES = 512;
+export const MAX_ENTRY_LISTS = 256;
+export const MAX_PERIOD = 128;
 export const MAX_REACH = 0x7fffffff;
 export const MAX_TURNS = 0x1000000;
 export const FIELDS = 10;
@@ -74,13 +79,18 @@ export const SetForm = {
 export type SetForm = (typeof SetForm)[keyof typeof SetForm];
 
 export const LaneType = {
-  i32: 0,
-  i64: 1,
-  f32: 2,
-  f64: 3,
-  m32: 4,
-  m64: 5,
-  table: 6,
+  i8: 0,
+  i16: 1,
+  i32: 2,
+  i64: 3,
+  f32: 4,
+  f64: 5,
+  m8: 6,
+  m16: 7,
+  m32: 8,
+  m64: 9,
+  table: 10,
+  entries: 11,
 } as const;
 export type LaneType = (typeof LaneType)[keyof typeof LaneType];
 

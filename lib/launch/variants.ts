@@ -3,14 +3,14 @@
 
 import type { Box } from '../formula/box';
 import type { Nested, Variant } from '../formula/compile';
-import { boundOf, firstWordOf, isShape, isTable, type Ranges, wordsIn } from '../formula/inputs';
+import { boundOf, firstWordOf, isShape, isTable, LANE_BOUNDS, type Ranges, wordsIn } from '../formula/inputs';
 import type { TypedFormula } from '../formula/lower/index';
 import { axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
 import { FIELDS } from '../host/enums';
 import { settings } from '../host/settings';
 import { BoundArgument } from './bound';
 import { type Footprint, footprintsOf } from './footprints';
-import { steeringWords } from './steering';
+import { integerWords, steeringWords } from './steering';
 
 const MAX_PROGRAMS = 8;
 /** A compilation takes about as long as so many items do, and so does a call by itself as the next. */
@@ -30,9 +30,12 @@ const isLoose = ([, max]: NonNullable<Range>, value: number): boolean =>
 const suits = (range: Range, value: number): boolean =>
   range ? holds(range, value) && !isLoose(range, value) : boundOf(value) === undefined;
 
+const suitsLanes = (range: Range, value: number): boolean =>
+  range ? suits(range, value) : boundOf(value, LANE_BOUNDS) === undefined;
+
 /** The least range that holds both, or none if the value is not whole. */
-function widened([min, max]: NonNullable<Range>, value: number): Range {
-  const own = boundOf(value);
+function widened([min, max]: NonNullable<Range>, value: number, bounds?: number[]): Range {
+  const own = boundOf(value, bounds);
   const bound = Math.max(max, own ?? 0);
   return own === undefined ? undefined : [min < 0 || value < 0 ? -bound : Math.min(min, value), bound];
 }
@@ -52,7 +55,9 @@ export class Variants<P extends Nested> {
   readonly #bigints: BigInt64Array;
   readonly #scalars: number;
   readonly #steering: readonly number[];
-  /** The words that the choice depends on, and what they were when it was made. */
+  /** The other words that may have ranges. A program serves all their values within those. */
+  readonly #integers: readonly number[];
+  /** The words whose very values the choice depends on, and what they were when it was made. */
   readonly #watched: readonly number[];
   readonly #seen: Float64Array;
   /** The last to be used comes first. */
@@ -76,6 +81,7 @@ export class Variants<P extends Nested> {
     const lengths = inputs.flatMap((input, i) => (hasShape && isTable(input) ? firstWordOf(inputs, i) : []));
     this.#scalars = wordsIn(inputs);
     this.#steering = steeringWords(formula, inputs);
+    this.#integers = integerWords(formula, inputs).filter((word) => !this.#steering.includes(word));
     this.#watched = [...this.#steering, ...lengths];
     this.#seen = new Float64Array(this.#watched.length);
     this.numbers = new Float64Array(new ArrayBuffer(8 * (this.#scalars + (hasShape ? MAX_NEST_WORDS : 0) + FIELDS)));
@@ -110,7 +116,7 @@ export class Variants<P extends Nested> {
       isSame &&= value === 0 ? Object.is(seen[i], value) : seen[i] === value;
       seen[i] = value;
     }
-    if (isSame) return (this.#chosen as Entry<P>).program;
+    if (isSame && this.#serves(this.#chosen as Entry<P>)) return (this.#chosen as Entry<P>).program;
     // The compiler may throw.
     this.#chosen = undefined;
     this.#chosen = this.#choose();
@@ -126,6 +132,17 @@ export class Variants<P extends Nested> {
     const chosen = this.#chosen as Entry<P>;
     chosen.checked ??= this.#compiled(chosen.ranges, 'listed').program;
     return chosen.checked;
+  }
+
+  /** As far as the integers and the lengths of tables go. */
+  #serves({ ranges, program: { lengths } }: Entry<P>): boolean {
+    const [integers, { numbers }] = [this.#integers, this];
+    for (let i = 0; i < integers.length; i++) if (!suitsLanes(ranges[integers[i]], numbers[integers[i]])) return false;
+    for (let i = 0; i < lengths.length; i++) {
+      const { word, min, max } = lengths[i];
+      if (numbers[word] < min || numbers[word] > max) return false;
+    }
+    return true;
   }
 
   #compiled(ranges: Ranges, indices?: Variant['indices']): Entry<P> {
@@ -145,11 +162,11 @@ export class Variants<P extends Nested> {
     return true;
   }
 
-  #rangesFrom(rangeOf: (word: number, value: number) => Range): Ranges {
+  #rangesFrom(words: readonly number[], rangeOf: (word: number, value: number) => Range): Ranges {
     const ranges: Range[] = [];
-    for (const word of this.#steering) {
+    for (const word of words) {
       const range = rangeOf(word, this.numbers[word]);
-      ranges[word] = range && widened(range, this.numbers[word]);
+      ranges[word] = range && widened(range, this.numbers[word], this.#integers.includes(word) ? LANE_BOUNDS : undefined);
     }
     return ranges;
   }
@@ -157,8 +174,8 @@ export class Variants<P extends Nested> {
   #choose(): Entry<P> {
     const [entries, steering, { numbers }] = [this.#entries, this.#steering, this];
     const at = entries.findIndex(
-      ({ ranges, program }) =>
-        steering.every((word) => suits(ranges[word], numbers[word])) && this.#place(program.nest),
+      (entry) =>
+        steering.every((word) => suits(entry.ranges[word], numbers[word])) && this.#serves(entry) && this.#place(entry.program.nest),
     );
     if (at > 0) entries.unshift(...entries.splice(at, 1));
     if (at >= 0) return entries[0];
@@ -166,7 +183,7 @@ export class Variants<P extends Nested> {
 
     // The last program's ranges are kept where they do no harm, so that calls which take turns soon share one.
     const entry = this.#compiled(
-      this.#rangesFrom((word, value) => {
+      this.#rangesFrom([...steering, ...this.#integers], (word, value) => {
         const last = entries[0]?.ranges[word];
         return last && !isLoose(last, value) ? last : EMPTY;
       }),
@@ -183,7 +200,7 @@ export class Variants<P extends Nested> {
     if (!old || !isHeld || !this.#place(old.program.nest)) {
       const isFlat = old?.program.nest?.isFlat;
       this.#general = this.#compiled(
-        this.#rangesFrom((word) => (old ? old.ranges[word] : EMPTY)),
+        this.#rangesFrom(this.#steering, (word) => (old ? old.ranges[word] : EMPTY)),
         isFlat ? 'flat' : 'rows',
       );
       this.#place(this.#general.program.nest);

@@ -130,9 +130,10 @@ Napi::Value prepare(const Napi::CallbackInfo& info) {
 Napi::Value inspect(const Napi::CallbackInfo& info) {
   auto& settings = *static_cast<Settings*>(info.Data());
   const uint64_t handle = info[0].As<Napi::Number>().Int64Value();
-  const size_t vector_bytes =
-      info[1].IsUndefined() ? settings.tier->vector_bytes : info[1].As<Napi::Number>().Uint32Value();
-  return Napi::String::New(info.Env(), settings.programs.inspect(handle, *settings.tier, vector_bytes));
+  x86::Target target{settings.tier->vector_bytes, settings.tier->has_byte_extensions};
+  if (!info[1].IsUndefined()) target.vector_bytes = info[1].As<Napi::Number>().Uint32Value();
+  if (!info[1].IsUndefined()) target.has_byte_extensions = target.vector_bytes == 64 && info[2].ToBoolean();
+  return Napi::String::New(info.Env(), settings.programs.inspect(handle, *settings.tier, target));
 }
 
 void set_thresholds(const Napi::CallbackInfo& info) {

@@ -22,7 +22,27 @@ constexpr size_t kUniformBytes = 64;
 constexpr size_t kMaxResults = 64;  // Of a reduction.
 constexpr size_t kMaxRings = 2;     // Of each result.
 constexpr size_t kSummedItems = 128;
-constexpr size_t kLookUpBytes = 1024;
+constexpr size_t kLongestRowLap = 128;
+constexpr size_t kOwnTableBytes = 1024;
+
+// Sets of lane types. The short ones have 8 or 16 bits, and the long ones 32 or 64.
+constexpr unsigned kI8 = 1, kI16 = 2, kI32 = 4, kI64 = 8, kF32 = 16, kF64 = 32;
+constexpr unsigned kM8 = 64, kM16 = 128, kM32 = 256, kM64 = 512;
+constexpr unsigned kShorts = kI8 | kI16, kLongIntegers = kI32 | kI64, kIntegers = kShorts | kLongIntegers;
+constexpr unsigned kFloats = kF32 | kF64, kLongNumbers = kLongIntegers | kFloats, kNumbers = kIntegers | kFloats;
+constexpr unsigned kShortMasks = kM8 | kM16, kMasks = kShortMasks | kM32 | kM64, kAll = kNumbers | kMasks;
+constexpr size_t kLaneTypes = 10;  // That an instruction may have.
+
+namespace {
+
+constexpr bool is_among(LaneType type, unsigned set) { return (set >> static_cast<unsigned>(type) & 1) != 0; }
+constexpr bool is_short(LaneType type) { return is_among(type, kShorts | kShortMasks); }
+constexpr size_t lane_bytes(LaneType type) {
+  return is_among(type, kI8 | kM8) ? 1 : is_short(type) ? 2 : is_among(type, kI64 | kF64 | kM64) ? 8 : 4;
+}
+
+}  // namespace
+
 
 // An argument is a plain number, or the position of the instruction that gives its value.
 struct Instruction {
@@ -33,7 +53,7 @@ struct Instruction {
 
 // Computes an operation for `count` items, which fill whole vectors of 32-bit lanes. Bit i of `uniforms` says
 // that operand i is the same for all items, and so has only one vector. A read's last two numbers come in the
-// bits from kFillShift and kStrideShift on. A store has no result. StoreAt's mask takes that place, and for
+// bits from kFillShift and kStrideShift on, as does the count of a LookUp's entries. A store has no result. StoreAt's mask takes that place, and for
 // StoreAccess it is the first element's address, with the bytes per item from kStrideShift on.
 using Meaning = void (*)(uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t* c, size_t count,
                          size_t uniforms);
@@ -81,8 +101,10 @@ struct List {
 
 // Where generated code finds some items: in a column, in a slot that the interpreter fills or empties, in the
 // ring of a sum, to which it adds them, or through an access. The pointer of kCoordinate is that number.
+// Code that adds up rows has a kTotal in the place of each ring, and kCounted has a byte for each item, which
+// is 0 or all ones.
 struct Port {
-  enum Kind : uint8_t { kColumn, kSlot, kRing, kAccess, kCoordinate };
+  enum Kind : uint8_t { kColumn, kSlot, kRing, kAccess, kCoordinate, kTotal, kCounted };
 
   Kind kind;
   bool is_bits;
@@ -171,6 +193,10 @@ struct Plan {
   List<Step> absorbs;
   Code code;
   Code short_code;  // May have no entry. Its laps are shorter, for rows that the others fit badly.
+  // Only a program without loops, whose effects are all sums of integers, has these. Those are exact in any order, so each
+  // adds up whole rows in registers. The second has the shortest lap, and leaves out the items that are not counted.
+  Code row_code;
+  Code row_end_code;
 };
 
 }  // namespace lanewise

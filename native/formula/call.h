@@ -74,6 +74,7 @@ struct Reduction {
   size_t spare_bytes = 0;
   bool is_one_long_column = false;
   size_t results = 0;
+  bool adds_up_rows = false;  // By a RowEngine.
   Rings* rings = nullptr;  // For each result.
   uint8_t* spare = nullptr;
 

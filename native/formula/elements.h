@@ -63,16 +63,70 @@ inline void load_elements(uint8_t* lanes, const uint8_t* from, size_t item_bytes
   });
 }
 
+// Lanes as wide as their elements, from items of 2 or 4 of those. It reads whole items, from `from` on.
+template <size_t W, size_t kItemBytes>
+LANEWISE_INLINE Vec load_first_fields(const uint8_t* from) {
+  if constexpr (kItemBytes == W) {
+    return load(from);
+  } else {
+    constexpr size_t kHalfBytes = kLanes<2 * W> * kItemBytes;
+    return narrow<W>(load_first_fields<2 * W, kItemBytes>(from),
+                     load_first_fields<2 * W, kItemBytes>(from + kHalfBytes));
+  }
+}
+
+// As load_elements, for lanes of 1 or 2 bytes. Those after the last item stay as they are.
+inline void load_short_elements(uint8_t* lanes, size_t lane_bytes, const uint8_t* from, size_t item_bytes,
+                                ElementType type, size_t count) {
+  if (item_bytes == lane_bytes && width_of(type) == lane_bytes) return void(memcpy(lanes, from, count * lane_bytes));
+  size_t item = 0;
+  if (width_of(type) < lane_bytes) {
+    const uint16_t sign = is_signed_integer(type) ? 0x80 : 0;
+    for (; item_bytes == 1 && item + kLanes<2> <= count; item += kLanes<2>)
+      store(lanes + 2 * item, subtract<2>(load_widened<2, 1>(from + item) ^ splat<2>(sign), splat<2>(sign)));
+    for (; item < count; ++item) write(lanes + 2 * item, uint16_t((from[item * item_bytes] ^ sign) - sign));
+    return;
+  }
+  specialize<1, 2>(lane_bytes, [=]<size_t W> {
+    size_t at = 0;
+    // A vector reaches into the item after its own.
+    for (; kCanPermute && (item_bytes == 2 * W || item_bytes == 4 * W) && at + kLanes<W> < count; at += kLanes<W>) {
+      const uint8_t* first = from + at * item_bytes;
+      store(lanes + at * W,
+            item_bytes == 2 * W ? load_first_fields<W, 2 * W>(first) : load_first_fields<W, 4 * W>(first));
+    }
+    for (; at < count; ++at) memcpy(lanes + at * W, from + at * item_bytes, W);
+  });
+}
+
+// Replaces the first W bytes of a vector's worth of items.
+template <size_t W, size_t kItemBytes>
+LANEWISE_INLINE void store_first_fields(uint8_t* to, const uint8_t* lanes) {
+  store(to, pick_bits(splat<kItemBytes>(low_bits(8 * W)), load_widened<kItemBytes, W>(lanes), load(to)));
+}
+
+// From lanes as wide as their elements.
+inline void store_short_elements(uint8_t* to, size_t item_bytes, size_t width, const uint8_t* lanes,
+                                 size_t count) {
+  if (item_bytes == width) return void(memmove(to, lanes, count * width));
+  specialize<1, 2>(width, [=]<size_t W> {
+    size_t at = 0;
+    // A vector reaches into the item after its own.
+    for (; kCanPermute && item_bytes == 2 * W && at + kLanes<2 * W> < count; at += kLanes<2 * W>)
+      store_first_fields<W, 2 * W>(to + at * item_bytes, lanes + at * W);
+    for (; kCanPermute && item_bytes == 4 * W && at + kLanes<4 * W> < count; at += kLanes<4 * W>)
+      store_first_fields<W, 4 * W>(to + at * item_bytes, lanes + at * W);
+    for (; at < count; ++at) memcpy(to + at * item_bytes, lanes + at * W, W);
+  });
+}
+
 inline void store_elements(uint8_t* to, size_t item_bytes, size_t width, const uint8_t* lanes, size_t count) {
   if (width >= 4 && item_bytes == width) return void(memmove(to, lanes, count * width));
   specialize<1, 2, 3, 4, 8>(width, [=]<size_t W> {
     size_t item = 0;
     if constexpr (W <= 2 && kCanPermute) {
-      const auto halves = [=](size_t at) {
-        return narrow<2>(load(lanes + 4 * at), load(lanes + 4 * at + kVectorBytes));
-      };
       for (; item_bytes == W && item + kLanes<W> <= count; item += kLanes<W>)
-        store(to + item * W, W == 2 ? halves(item) : narrow<1>(halves(item), halves(item + kLanes<2>)));
+        store(to + item * W, load_first_fields<W, 4>(lanes + 4 * item));
     }
     for (; item < count; ++item) memcpy(to + item * item_bytes, lanes + item * greater(W, 4), W);
   });
@@ -96,12 +150,13 @@ inline void load_bits(uint8_t* lanes, const uint8_t* bits, unsigned shift, size_
   });
 }
 
-inline void store_bits(uint8_t* bits, unsigned shift, const uint8_t* lanes, size_t items) {
+template <size_t W>
+void store_bits(uint8_t* bits, unsigned shift, const uint8_t* lanes, size_t items) {
   for_each_word(items, [=](size_t first, size_t count) {
     const auto flags_of = [=](size_t i) {
-      return has_top_bit<4>(load(lanes + 4 * first + i * kVectorBytes));
+      return has_top_bit<W>(load(lanes + W * first + i * kVectorBytes));
     };
-    const uint64_t word = word_from_flags<4>(flags_of);
+    const uint64_t word = word_from_flags<W>(flags_of);
     count == kBlockItems&& shift == 0 ? write(bits + first / 8, word)
                                       : write_bits(bits + first / 8, shift, count, word);
   });

@@ -13,7 +13,7 @@ class Engine {
   LANEWISE_INLINE Engine(const Plan& plan, const Columns& columns, const Extras& extras,
                          const Reduction& reduction = {})
       : plan_(plan),
-        code_(code_for(plan, columns, extras)),
+        code_(reduction.adds_up_rows ? plan.row_code : code_for(plan, columns, extras)),
         columns_(columns),
         reduction_(reduction),
         tile_(lesser(tile_for(plan, code_), divide_up(columns.items, kBlockItems) * kBlockItems)),
@@ -54,7 +54,7 @@ class Engine {
     run_tiles(first + head, first + count);
   }
 
- private:
+ protected:
   static constexpr int64_t kFirstBudget = 1024;
   static constexpr size_t kItemsWorthAligning = 2048;
   // About an L2 cache. Asking ahead for what lies there only costs time.

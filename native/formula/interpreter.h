@@ -5,6 +5,7 @@
 #include "formula/absorb.h"
 #include "formula/elements.h"
 #include "formula/nest.h"
+#include "formula/reads.h"
 
 namespace lanewise {
 namespace {
@@ -43,6 +44,11 @@ struct Interpreter {
         store(slot, splat_word(uint64_t{step->arguments[1]} << 32 | number));
       } else if (step->opcode == Opcode::kScalar) {
         store(slot, splat_word(read<uint64_t>(extras.scalars.data + 8 * size_t{number})));
+      } else if (step->opcode == Opcode::kEntries) {
+        copy_entries(slot, step->type, slots[number], step->arguments + 1);
+      } else if (step->opcode == Opcode::kLookUp) {
+        step->meaning(slot, slots[number], slots[step->arguments[1]], nullptr, kVectorBytes / lane_bytes(step->type),
+                      step->uniforms);
       } else {
         // A conversion reads or writes two vectors.
         Vec result[2];
@@ -73,9 +79,8 @@ struct Interpreter {
         case kLoad:
         case kLoadBits: load_input(step, first, count, lanes); break;
         case kLoadAccess:
-          load_elements(slots[step.result], address_of(step.arguments, counted + 1),
-                        plan.accesses.first[step.arguments[0]].item_bytes,
-                        static_cast<ElementType>(step.arguments[2]), count);
+          load_items(step, address_of(step.arguments, counted + 1),
+                     plan.accesses.first[step.arguments[0]].item_bytes, count);
           break;
         case kStoreAccess:
           step.meaning(address_of(step.arguments + 2, counted + 1), operand(0), operand(1), nullptr, count,
@@ -109,14 +114,14 @@ struct Interpreter {
   }
 
   static bool takes_table(const Step& step) {
-    return step.opcode >= Opcode::kRead && step.opcode <= Opcode::kLookUp;
+    return step.opcode >= Opcode::kRead && step.opcode <= Opcode::kReadFar;
   }
 
   void write_table(uint8_t* slot, size_t number) const {
     TableValue table{};
     if (number >= plan.tables) {
-      table.data = plan.table_bytes + (number - plan.tables) * kLookUpBytes;
-      table.byte_length = kLookUpBytes;
+      table.data = plan.table_bytes + (number - plan.tables) * kOwnTableBytes;
+      table.byte_length = kOwnTableBytes;
     } else {
       const Whole whole = extras.table(number);
       table.data = table.home = whole.data;
@@ -135,7 +140,7 @@ struct Interpreter {
   // The lanes after the last item do not count, so no loop runs for their sake.
   static bool any(const uint8_t* mask, LaneType type, size_t count) {
     uint8_t seen = 0;
-    for (size_t item = 0; item < count; ++item) seen |= mask[item * (type == LaneType::kM64 ? 8 : 4)];
+    for (size_t item = 0; item < count; ++item) seen |= mask[item * lane_bytes(type)];
     return seen != 0;
   }
 
@@ -143,7 +148,14 @@ struct Interpreter {
     uint8_t* slot = slots[step.result];
     const int64_t start = nest.coordinate(step.arguments[0]);
     const size_t slope = step.arguments[0] + 1 == plan.axes ? 1 : 0;
-    if (step.type == LaneType::kF64) {
+    if (is_short(step.type)) {
+      const size_t bytes = lane_bytes(step.type);
+      const uint32_t period = step.arguments[1] != 0 ? step.arguments[1] : 1 << 16;
+      for (uint32_t i = 0, phase = uint64_t(start) % period; i < lanes; ++i) {
+        bytes == 1 ? write(slot + i, uint8_t(phase)) : write(slot + 2 * i, uint16_t(phase));
+        phase = phase + slope == period ? 0 : phase + slope;
+      }
+    } else if (step.type == LaneType::kF64) {
       for (size_t i = 0; i < lanes; ++i) write(slot + 8 * i, double(start + int64_t(slope * i)));
     } else {
       for (size_t i = 0; i < lanes; i += kLanes<4>)
@@ -174,15 +186,23 @@ struct Interpreter {
     // Each field asks for its share of the next tile, so that memory stays busy throughout this one.
     const uint8_t* share = items - step.arguments[1] + (column.item_bytes + step.arguments[1]) * count;
     for (size_t at = 0; at < count * width_of(element); at += kCacheLineBytes) prefetch(share + at);
-    load_elements(slot, items, column.item_bytes, element, count);
+    load_items(step, items, column.item_bytes, count);
+  }
+
+  void load_items(const Step& step, const uint8_t* from, size_t item_bytes, size_t count) const {
+    const auto element = static_cast<ElementType>(step.arguments[2]);
+    is_short(step.type)
+        ? load_short_elements(slots[step.result], lane_bytes(step.type), from, item_bytes, element, count)
+        : load_elements(slots[step.result], from, item_bytes, element, count);
   }
 
   void store_output(const Step& step, size_t first, size_t count) const {
     const Column column = columns.outputs[step.arguments[1]];
     const size_t bit = column.first_bit + first;
     const uint8_t* lanes = slots[step.arguments[0]];
-    if (step.opcode == Opcode::kStoreBits) return store_bits(column.data + bit / 8, bit % 8, lanes, count);
-    store_elements(column.data + first * column.item_bytes + step.arguments[2], column.item_bytes,
+    if (step.opcode == Opcode::kStoreBits)
+      return (is_short(step.type) ? store_bits<1> : store_bits<4>)(column.data + bit / 8, bit % 8, lanes, count);
+    (is_short(step.type) ? store_short_elements : store_elements)(column.data + first * column.item_bytes + step.arguments[2], column.item_bytes,
                    width_of(static_cast<ElementType>(step.arguments[3])), lanes, count);
   }
 

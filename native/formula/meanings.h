@@ -8,6 +8,7 @@
 #include "formula/math/hyperbolic.h"
 #include "formula/reads.h"
 #include "formula/stores.h"
+#include "isa/integers.h"
 #include "isa/numbers.h"
 
 namespace lanewise {
@@ -48,11 +49,11 @@ constexpr Meaning hoisting(Function) {
       };
 }
 
-// `Function<kHalf>` gives 8-byte lanes for that half of a vector.
-template <class Function>
+// `Function<kHalf>` gives lanes of twice W bytes for that half of a vector.
+template <size_t W = 4, class Function>
 constexpr Meaning widening(Function) {
   return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t) {
-    for (size_t at = 0; at < 4 * count; at += kVectorBytes) {
+    for (size_t at = 0; at < W * count; at += kVectorBytes) {
       store(result + 2 * at, Function{}.template operator()<0>(load(a + at)));
       store(result + 2 * at + kVectorBytes, Function{}.template operator()<1>(load(a + at)));
     }
@@ -62,11 +63,11 @@ constexpr Meaning widening(Function) {
 template <class From, class To>
 constexpr Meaning kPromote = widening([]<size_t kHalf>(Vec x) { return promote<From, To, kHalf>(x); });
 
-// `Function` gives 4-byte lanes for two vectors.
-template <class Function>
+// `Function` gives W-byte lanes for two vectors.
+template <size_t W = 4, class Function>
 constexpr Meaning narrowing(Function) {
   return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t) {
-    for (size_t at = 0; at < 4 * count; at += kVectorBytes)
+    for (size_t at = 0; at < W * count; at += kVectorBytes)
       store(result + at, Function{}(load(a + 2 * at), load(a + 2 * at + kVectorBytes)));
   };
 }
@@ -85,6 +86,7 @@ Meaning meaning_on_bits(Opcode opcode) {
     case kAndNot: return each_vector<W>([](Vec a, Vec b) { return ~a & b; });
     case kOr: return each_vector<W>([](Vec a, Vec b) { return a | b; });
     case kXor: return each_vector<W>([](Vec a, Vec b) { return a ^ b; });
+    case kLookUp: return look_up_entries<W>;
     case kSelect: return each_vector<W>([](Vec mask, Vec a, Vec b) { return pick_bits(mask, a, b); });
     default: return nullptr;
   }
@@ -109,6 +111,47 @@ Meaning meaning_on_integers(Opcode opcode) {
     case kShiftRightSigned:
       return each_vector<W>([](Vec x, Vec n) { return shift_each<W, Shift::kRightSigned>(x, n); });
     default: return meaning_on_bits<W>(opcode);
+  }
+}
+
+// Of up to 32 bits.
+template <size_t W>
+Meaning meaning_on_narrow_integers(Opcode opcode) {
+  using enum Opcode;
+  if (opcode == kLesserUnsigned) return each_vector<W>([](Vec a, Vec b) { return minimum<Uint<W>>(a, b); });
+  if (opcode == kGreaterUnsigned) return each_vector<W>([](Vec a, Vec b) { return maximum<Uint<W>>(a, b); });
+  if (opcode == kMagnitude) return each_vector<W>([](Vec x) { return integer_magnitude<W>(x); });
+  if constexpr (W > 1) {
+    constexpr size_t H = W / 2;
+    switch (opcode) {
+      case kMultiplyHigh: return each_vector<W>([](Vec a, Vec b) { return multiply_high<Int<W>>(a, b); });
+      case kMultiplyHighUnsigned:
+        return each_vector<W>([](Vec a, Vec b) { return multiply_high<Uint<W>>(a, b); });
+      case kNarrowMask: return narrowing<H>([](Vec low, Vec high) { return narrow<H>(low, high); });
+      case kSaturate: return narrowing<H>([](Vec low, Vec high) { return saturate<Int<H>>(low, high); });
+      case kSaturateUnsigned:
+        return narrowing<H>([](Vec low, Vec high) { return saturate<Uint<H>>(low, high); });
+      default: break;
+    }
+  }
+  return meaning_on_integers<W>(opcode);
+}
+
+template <size_t W>
+Meaning meaning_on_shorts(Opcode opcode) {
+  switch (opcode) {
+    using enum Opcode;
+    case kAddSaturated: return each_vector<W>([](Vec a, Vec b) { return add_saturated<Int<W>>(a, b); });
+    case kAddSaturatedUnsigned: return each_vector<W>([](Vec a, Vec b) { return add_saturated<Uint<W>>(a, b); });
+    case kSubtractSaturated:
+      return each_vector<W>([](Vec a, Vec b) { return subtract_saturated<Int<W>>(a, b); });
+    case kSubtractSaturatedUnsigned:
+      return each_vector<W>([](Vec a, Vec b) { return subtract_saturated<Uint<W>>(a, b); });
+    case kAverageUnsigned: return each_vector<W>([](Vec a, Vec b) { return average_unsigned<W>(a, b); });
+    case kWidenMask:
+    case kExtend: return widening<W>([]<size_t kHalf>(Vec x) { return extend<Int<W>, kHalf>(x); });
+    case kExtendUnsigned: return widening<W>([]<size_t kHalf>(Vec x) { return extend<Uint<W>, kHalf>(x); });
+    default: return meaning_on_narrow_integers<W>(opcode);
   }
 }
 
@@ -178,7 +221,7 @@ Meaning meaning_on_floats(Opcode opcode) {
 inline Meaning meaning_on_int32(Opcode opcode) {
   switch (opcode) {
     using enum Opcode;
-    case kLookUp: return look_up_bytes;
+    case kCountOnes: return each_vector<4>([](Vec x) { return popcount<4>(x); });
     case kToFloat64: return kPromote<int32_t, double>;
     case kUnsignedToFloat64:
       return widening([]<size_t kHalf>(Vec x) {
@@ -188,7 +231,7 @@ inline Meaning meaning_on_int32(Opcode opcode) {
     case kFromFloat16: return each_vector<4>([](Vec x) { return floats_from_halves(x & splat<4>(0xffff)); });
     case kWidenMask:
     case kToInt64: return kPromote<int32_t, int64_t>;
-    default: return meaning_on_integers<4>(opcode);
+    default: return meaning_on_narrow_integers<4>(opcode);
   }
 }
 
@@ -249,6 +292,10 @@ inline Meaning meaning_of(const Instruction& instruction) {
   if (opcode == Opcode::kReadFar) return meaning_of_read<Opcode::kReadFar>(type, arguments[2]);
   switch (type) {
     using enum LaneType;
+    case kI8:
+    case kM8: return meaning_on_shorts<1>(opcode);
+    case kI16:
+    case kM16: return meaning_on_shorts<2>(opcode);
     case kI32:
     case kM32: return meaning_on_int32(opcode);
     case kI64:

@@ -4,6 +4,7 @@
 
 #include "contract/plan.h"
 #include "formula/elements.h"
+#include "isa/numbers.h"
 #include "permute/lookup.h"
 
 namespace lanewise {
@@ -55,21 +56,57 @@ Meaning meaning_of_read(LaneType type, uint32_t element) {
   });
 }
 
-[[gnu::flatten]] inline void look_up_bytes(uint8_t* result, const uint8_t* table, const uint8_t* indices,
-                                           const uint8_t*, size_t count, size_t) {
-  constexpr size_t kVectors = kLookUpBytes / kVectorBytes;
-  const auto [data, byte_length] = read<TableBytes>(table);
-  if (byte_length < kLookUpBytes) return void(memset(result, 0, 4 * count));
-  if constexpr (kVectors <= kTableVectors<4>) {
-    Vec entries[kVectors];
-    for_each_index<kVectors>(0, [&, from = data](size_t i) { entries[i] = load(from + i * kVectorBytes); });
-    for (size_t at = 0; at < 4 * count; at += kVectorBytes)
-      store(result + at, look_up<4, kVectors>(entries, load(indices + at)));
-  } else {
-    for (size_t at = 0; at < 4 * count; at += kVectorBytes)
-      store(result + at,
-            gather<4>([=, from = data](size_t lane) { return from + 4 * size_t{indices[at + 4 * lane]}; }));
+// The low bytes of what `| 0` makes of each element.
+inline void wrap_elements(uint8_t* lanes, size_t lane, const uint8_t* from, ElementType element, size_t count) {
+  constexpr size_t kTile = kLeastEntries;
+  for (size_t first = 0; first < count; first += kTile) {
+    alignas(Vec) uint8_t words[8 * kTile];
+    const size_t width = width_of(element), some = lesser(kTile, count - first);
+    load_elements(words, from + first * width, width, element, some);
+    for (size_t at = 0; is_float(element) && at < 4 * some; at += kVectorBytes)
+      store(words + at, width == 4 ? convert_lanes<float, int32_t>(within_int32<4>(load(words + at)))
+                                   : demote<int32_t>(within_int32<8>(load(words + 2 * at)), within_int32<8>(load(words + 2 * at + kVectorBytes))));
+    store_elements(lanes + first * lane, lane, lane, words, some);
   }
+}
+
+// What Entries gives. A vector may overshoot them.
+inline void copy_entries(uint8_t* entries, LaneType type, const uint8_t* table, const uint32_t* numbers) {
+  const auto [data, byte_length] = read<TableBytes>(table);
+  const auto element = static_cast<ElementType>(numbers[0]);
+  const size_t lane = lane_bytes(type), width = width_of(element);
+  const size_t count = numbers[2], known = lesser(count, byte_length / width);
+  if (is_among(type, kShorts | kI32) && (width > lane || is_float(element)))
+    wrap_elements(entries, lane, data, element, known);
+  else if (is_short(type))
+    load_short_elements(entries, lane, data, width, element, known);
+  else
+    load_elements(entries, data, width, element, known);
+  for (size_t at = 0; type == LaneType::kF32 && !is_float(element) && at < 4 * known; at += kVectorBytes)
+    store(entries + at, convert_lanes<int32_t, float>(load(entries + at)));
+  const Vec fill = numbers[1] == 0 ? Vec{}
+                   : lane == 8     ? splat_float<8>(__builtin_nan(""))
+                                   : splat_float<4>(__builtin_nan(""));
+  for (size_t at = known * lane; at < count * lane; at += kVectorBytes) store(entries + at, fill);
+}
+
+template <size_t W>
+void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* indices, const uint8_t*, size_t count,
+                     size_t uniforms) {
+  const size_t length = uniforms >> kStrideShift;
+  const Source source = operand(indices, uniforms, 1);
+  const size_t vectors = divide_up(length * W, kVectorBytes);
+  specialize_or<0, 1, 2, 4, 8, 16>(vectors <= kTableVectors<W> ? vectors : 0, [=]<size_t kVectors> {
+    if constexpr (kVectors > 0 && kVectors <= kTableVectors<W>) {
+      Vec table[kVectors];
+      for_each_index<kVectors>(0, [&](size_t i) { table[i] = load(entries + i * kVectorBytes); });
+      for (size_t at = 0; at < W * count; at += kVectorBytes)
+        store(result + at, look_up<W, kVectors>(table, load(source.at(at)) & splat<W>(length - 1)));
+    } else {
+      for (size_t at = 0; at < W * count; at += W)
+        memcpy(result + at, entries + W * (read_once<Uint<W>>(source.at(at)) & (length - 1)), W);
+    }
+  });
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Reduces a piece of a call, a tile of results at a time.
 #pragma once
 
-#include "formula/engine.h"
+#include "formula/row_engine.h"
 #include "reduce/layout.h"
 #include "reduce/results.h"
 
@@ -20,7 +20,7 @@ inline void for_each_selected(Whole mask, size_t first, size_t end, auto visit) 
 }
 
 // Puts the `count` items of a tile into the rings. `row` is the number of their first row in `row_mask`.
-inline void absorb_tile(Engine& engine, Extras& extras, const Layout& layout, const Items& items,
+inline void absorb_tile(RowEngine& engine, Extras& extras, const Layout& layout, const Items& items,
                         size_t first, size_t count, Whole row_mask, size_t row) {
   const Reduction& rings = engine.reduction();
   const uint64_t origin = extras.origin;
@@ -30,6 +30,7 @@ inline void absorb_tile(Engine& engine, Extras& extras, const Layout& layout, co
     if (layout.shares_rings() && layout.rows == 1 && row_mask.byte_length == 0 && count == entries)
       return engine.absorb(first, count, {0, 0, period, 0, true});
     rings.clear(start, entries);
+    if (layout.adds_up_rows) return engine.add_up(first, count, layout.grain);
     if (layout.shares_rings() && layout.pitch() < layout.grain) {
       for (size_t at = 0, entry = 0; at < count; at += layout.grain, entry += layout.period)
         engine.absorb(first + at, lesser(layout.grain, count - at), {at, entry, layout.period, 0});
@@ -87,8 +88,10 @@ inline void spread_elements(uint8_t* to, size_t step, const uint8_t* from, size_
 
 // `row_mask` is empty, or has a byte for each row.
 inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& extras, const Items& items,
-                           const Layout& layout, Whole row_mask, const Outcome& outcome) {
-  const auto [grain, components, period, rows, run_rows] = layout;
+                           Layout layout, Whole row_mask, const Outcome& outcome) {
+  const auto [grain, components, period, rows, run_rows, _] = layout;
+  layout.adds_up_rows = plan.row_code.entry && components * rows == 1 && row_mask.byte_length == 0 &&
+                        grain >= plan.row_end_code.lap_items;
   const auto [out, type, planes, finish, entries, origin, unbeaten] = outcome;
   const bool is_partial = finish == Finish::kPartials;
   const size_t grain_bytes = width_of(type) * planes * components;
@@ -100,12 +103,12 @@ inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& ext
 
   const size_t longest = lesser(layout.tile_items(), items.count);
   const bool is_one_long_column =
-      components == 1 && grain > kTileEntries && grain >= 32 * period && row_mask.byte_length == 0;
+      components == 1 && grain > kTileEntries && grain >= 32 * period && row_mask.byte_length == 0 && !layout.adds_up_rows;
   const size_t most = layout.results_of(longest);
   if (plan.results == 0) return kMalformed;
-  Engine engine(plan, columns, extras,
+  RowEngine engine(plan, columns, extras,
                 {Rings::room_for(layout.runs(), layout.entries_for(longest)), 32 * most, is_one_long_column,
-                 plan.results});
+                 plan.results, layout.adds_up_rows});
   const Reduction& reduction = engine.reduction();
   if (engine.refusal() != 0) return engine.refusal();
   for (size_t i = 0; i < plan.results; ++i) {

@@ -13,7 +13,7 @@ size_t element_bytes(const Node& node) {
 }
 
 bool is_for_registers(const Program& program, const Node& node) {
-  return suits_registers(element_bytes(node), node.arguments[node.opcode == Opcode::kLoad ? 1 : 2],
+  return suits_registers(node.type, element_bytes(node), node.arguments[node.opcode == Opcode::kLoad ? 1 : 2],
                          program.item_bytes_of(node));
 }
 
@@ -28,7 +28,7 @@ bool fill_items(const Program& program, const std::vector<size_t>& stores) {
   if (first.opcode == Opcode::kStoreBits) return stores.size() == 1;
   for (size_t i = 0; i < stores.size(); ++i) {
     const Node& store = program.nodes[stores[i]];
-    if (element_bytes(store) != element_bytes(first) || store.arguments[2] != i * element_bytes(first))
+    if (element_bytes(store) != element_bytes(first) || is_short(store.type) != is_short(first.type) || store.arguments[2] != i * element_bytes(first))
       return false;
   }
   return is_for_registers(program, first) &&
@@ -37,11 +37,12 @@ bool fill_items(const Program& program, const std::vector<size_t>& stores) {
 
 }  // namespace
 
-Ports::Ports(const Program& program, const Steps& steps) {
+Ports::Ports(const Program& program, const Steps& steps, bool adds_up_rows) {
   const auto& nodes = program.nodes;
   const auto port_for = [&](Port::Kind kind, size_t number, size_t item_bytes) -> size_t {
     const auto known = std::ranges::find_if(ports, [=](const Port& port) {
-      return kind != Port::kSlot && kind != Port::kRing && port.kind == kind && port.number == number;
+      const bool is_shared = kind != Port::kSlot && kind != Port::kRing && kind != Port::kTotal;
+      return is_shared && port.kind == kind && port.number == number;
     });
     if (known != ports.end()) return known - ports.begin();
     ports.push_back({kind, kind == Port::kColumn && item_bytes == 0, uint32_t(number), uint32_t(item_bytes)});
@@ -67,7 +68,9 @@ Ports::Ports(const Program& program, const Steps& steps) {
     const bool adds = node.opcode == Opcode::kAbsorb &&
                       node.arguments[2] == static_cast<uint32_t>(Ending::kSum) && !steps.plan().is_direct;
     if (adds)
-      outputs[port_for(Port::kRing, node.arguments[1], lane_bytes(node.type))].push_back(node.arguments[0]);
+      outputs[adds_up_rows ? port_for(Port::kTotal, node.arguments[1], 0)
+                           : port_for(Port::kRing, node.arguments[1], lane_bytes(node.type))]
+          .push_back(node.arguments[0]);
     const bool is_left =
         node.row().role == Role::kEffect && !adds && !(is_store && stores.contains(node.arguments[1]));
     (is_left ? for_interpreter : for_code).insert(node.operands().begin(), node.operands().end());
@@ -80,7 +83,7 @@ Ports::Ports(const Program& program, const Steps& steps) {
   for (size_t i = 0; i < nodes.size(); ++i) {
     const Node& node = nodes[i];
     const bool is_load = node.opcode == Opcode::kLoad;
-    const bool is_coordinate = node.opcode == Opcode::kCoordinate && node.type == LaneType::kI32;
+    const bool is_coordinate = node.opcode == Opcode::kCoordinate && node.type != LaneType::kF64;
     const bool is_access = node.opcode == Opcode::kLoadAccess;
     const bool is_in_column =
         node.opcode == Opcode::kLoadBits || (is_load && is_for_registers(program, node));
@@ -101,6 +104,8 @@ Ports::Ports(const Program& program, const Steps& steps) {
                                  : slot_port(i);
   }
 
+  if (adds_up_rows) counted = port_for(Port::kCounted, 0, 1);
+
   counts = steps.plan().uniform_slots * kUniformBytes;
   pointers = counts + sizeof(Counts);
   frame_bytes = (pointers_of(ports.size()) + 63) / 64 * 64;
@@ -110,6 +115,14 @@ Ports::Ports(const Program& program, const Steps& steps) {
       if (program.accesses[ports[port].number].counters >> counter & 1) moved_by[counter].push_back(port);
     }
   }
+}
+
+bool Ports::may_add_up_rows(const Program& program) const {
+  const auto is_exact_sum = [&](const auto& output) {
+    return ports[output.first].kind == Port::kRing && program.nodes[output.second[0]].result == LaneType::kI32;
+  };
+  return !outputs.empty() && before.empty() && after.empty() && std::ranges::all_of(outputs, is_exact_sum) &&
+         std::ranges::none_of(ports, &Port::is_bits) && std::ranges::count(program.nodes, Opcode::kLoop, &Node::opcode) == 0;
 }
 
 Code Ports::code() const {

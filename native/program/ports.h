@@ -9,7 +9,11 @@
 namespace lanewise {
 
 struct Ports {
-  Ports(const Program& program, const Steps& steps);
+  // With `adds_up_rows`, they are for a Plan's two codes of rows.
+  Ports(const Program& program, const Steps& steps, bool adds_up_rows = false);
+
+  // Whether the program can have those codes.
+  bool may_add_up_rows(const Program& program) const;
 
   // A Code with the fields that are the same for all generators.
   Code code() const;
@@ -40,6 +44,7 @@ struct Ports {
   std::map<size_t, size_t> of_store;
   // By port, the values that go there, in the order of their fields.
   std::map<size_t, std::vector<size_t>> outputs;
+  size_t counted = 0;  // The port of that kind, if there is one.
   // By counter, the ports of the accesses that it moves.
   std::array<std::vector<size_t>, kMaxCounters> moved_by;
 

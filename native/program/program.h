@@ -21,22 +21,20 @@ namespace lanewise {
 // does, nor a read of a target.
 enum class Role : uint8_t { kPure, kInput, kCopy, kControl, kOrdered, kEffect };
 
-// Sets of lane types.
-constexpr unsigned set_of(LaneType type) { return 1U << static_cast<unsigned>(type); }
-constexpr unsigned kI32 = set_of(LaneType::kI32), kI64 = set_of(LaneType::kI64);
-constexpr unsigned kF32 = set_of(LaneType::kF32), kF64 = set_of(LaneType::kF64);
-constexpr unsigned kM32 = set_of(LaneType::kM32), kM64 = set_of(LaneType::kM64);
-constexpr unsigned kIntegers = kI32 | kI64, kFloats = kF32 | kF64, kMasks = kM32 | kM64;
-constexpr unsigned kNumbers = kIntegers | kFloats, kAll = kNumbers | kMasks;
-
-constexpr bool is_among(LaneType type, unsigned set) { return (set_of(type) & set) != 0; }
-constexpr size_t lane_bytes(LaneType type) { return is_among(type, kI64 | kF64 | kM64) ? 8 : 4; }
+// The integers, the floats or the masks whose lanes have so many bytes.
+constexpr LaneType type_among(unsigned set, size_t bytes) {
+  auto type = LaneType::kI8;
+  while (type != LaneType::kTable && !(is_among(type, set) && lane_bytes(type) == bytes))
+    type = static_cast<LaneType>(static_cast<int>(type) + 1);
+  return type;
+}
 
 // Whether generated code moves this element of each item by itself: it is the whole item, or one of a few
-// that are as wide as lanes. With more, moving each element costs less than the permutes.
-constexpr bool suits_registers(size_t width, size_t offset, size_t item_bytes) {
-  return item_bytes == width ||
-         (width >= 4 && item_bytes % width == 0 && offset % width == 0 && item_bytes <= kMaxStride * width);
+// that are as wide as their lanes. With more, moving each element costs less than the permutes.
+constexpr bool suits_registers(LaneType type, size_t width, size_t offset, size_t item_bytes) {
+  const size_t most = is_short(type) ? kMaxShortFields : kMaxStride;
+  return item_bytes == width || (width == lane_bytes(type) && item_bytes % width == 0 &&
+                                 offset % width == 0 && item_bytes <= most * width);
 }
 
 struct Row {
@@ -75,9 +73,12 @@ struct Node : Instruction {
   }
   // Whether each lane is one more than the lane before.
   bool counts_items() const { return opcode == Opcode::kCoordinate && !is_shared; }
+  bool is_extension() const { return opcode == Opcode::kExtend || opcode == Opcode::kExtendUnsigned; }
   bool has_access() const { return opcode == Opcode::kLoadAccess || opcode == Opcode::kStoreAccess; }
   bool is_read() const { return opcode >= Opcode::kRead && opcode <= Opcode::kReadFar; }
   const uint32_t* numbers() const { return arguments + operands().size(); }
+  // Of a load, through an access too.
+  ElementType element() const { return static_cast<ElementType>(arguments[2]); }
   uint64_t bits() const { return uint64_t{arguments[1]} << 32 | arguments[0]; }
 };
 
@@ -93,8 +94,9 @@ struct Program {
   std::vector<Access> accesses;
   std::vector<uint32_t> table_words;
   std::vector<Node> nodes;
+  size_t narrowest_lane = 4;  // The bytes of the narrowest that are not uniform, but at most 4.
 
-  size_t own_tables() const { return table_words.size() * 4 / kLookUpBytes; }
+  size_t own_tables() const { return table_words.size() * 4 / kOwnTableBytes; }
 
   bool stores() const { return outputs + targets > 0; }
   bool is_target(size_t table) const { return table < tables && table >= tables - targets; }
@@ -105,6 +107,9 @@ struct Program {
     return node.opcode == Opcode::kSpread && nodes[node.arguments[0]].opcode == Opcode::kConstant &&
            nodes[node.arguments[0]].bits() != 0;
   }
+
+  // Of the list that a LookUp takes.
+  size_t entries_of(const Node& look_up) const { return nodes[look_up.arguments[0]].numbers()[2]; }
 
   // The bytes per item of the column or the access that a load or a Store names.
   size_t item_bytes_of(const Node& node) const {

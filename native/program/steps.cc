@@ -1,11 +1,18 @@
 #include "program/steps.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "contract/elements.h"
 
 namespace lanewise {
 namespace {
+
+// Entries run on through the slots after their own. One more lets a vector overshoot.
+size_t uniform_slots_of(const Node& node) {
+  if (node.opcode != Opcode::kEntries) return 1;
+  return (node.numbers()[2] * lane_bytes(node.type) + kUniformBytes - 1) / kUniformBytes + 1;
+}
 
 // Gives each node's slot, and counts the slots in `plan`. A result never shares a slot with its own operands.
 std::vector<uint32_t> assign_slots(const std::vector<Node>& nodes, Plan& plan) {
@@ -18,7 +25,7 @@ std::vector<uint32_t> assign_slots(const std::vector<Node>& nodes, Plan& plan) {
   }
   std::vector<uint32_t> slots(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i) {
-    if (nodes[i].is_uniform) slots[i] = plan.slots++;
+    if (nodes[i].is_uniform) slots[i] = std::exchange(plan.slots, plan.slots + uniform_slots_of(nodes[i]));
   }
   plan.uniform_slots = plan.slots;
   for (size_t i = 0; i < nodes.size(); ++i) {
@@ -57,9 +64,10 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
       step.uniforms |= uint32_t{nodes[node.arguments[at]].is_uniform} << at;
     }
     if (node.is_read()) step.uniforms |= node.numbers()[1] << kFillShift | node.numbers()[2] << kStrideShift;
+    if (node.opcode == Opcode::kLookUp) step.uniforms |= program.entries_of(node) << kStrideShift;
     // The interpreter hands every meaning three slots, so no plain number may stand among the arguments.
     if (node.opcode == Opcode::kStoreAccess) step.uniforms |= program.item_bytes_of(node) << kStrideShift;
-    if (!node.operands().empty() && node.row().role < Role::kOrdered)
+    if (!node.operands().empty() && node.row().role < Role::kOrdered && node.opcode != Opcode::kEntries)
       std::ranges::fill(std::span(step.arguments).subspan(node.operands().size()), 0);
     place_in_body[i] = body_.size();
     if (node.opcode == Opcode::kAgain) step.partner = place_in_body[node.partner];
@@ -76,7 +84,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
     if (absorbs) plan_.results = std::max(plan_.results, node.numbers()[0] / kMaxRings + 1);
     plan_.is_direct &=
         absorbs || (node.opcode == Opcode::kLoad && program.item_bytes_of(node) == lane_bytes(node.type) &&
-                    width_of(static_cast<ElementType>(node.arguments[2])) >= 4);
+                    width_of(node.element()) >= 4);
   }
   plan_.outputs = program.outputs;
   plan_.item_bytes = list_of(program.item_bytes);

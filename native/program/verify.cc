@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <functional>
 
 #include "contract/elements.h"
-#include "program/program.h"
+#include "program/addends.h"
 
 namespace lanewise {
 namespace {
@@ -19,18 +20,21 @@ constexpr size_t kMaxScalars = size_t{1} << 17;
 // The type that a letter of a signature stands for.
 LaneType type_for(char letter, LaneType own) {
   using enum LaneType;
-  const bool is_wide = lane_bytes(own) == 8;
+  const size_t bytes = lane_bytes(own);
+  const unsigned kind = is_among(own, kMasks) ? kMasks : kIntegers;
   switch (letter) {
-    case 'M': return is_wide ? kM64 : kM32;
-    case 'I': return is_wide ? kI64 : kI32;
-    case 'F': return is_wide ? kF64 : kF32;
+    case 'M': return type_among(kMasks, bytes);
+    case 'I': return type_among(kIntegers, bytes);
+    case 'F': return type_among(kFloats, bytes);
+    case 'W': return type_among(kind, 2 * bytes);
+    case 'H': return type_among(kind, bytes / 2);
     case 'i': return kI32;
     case 'l': return kI64;
     case 'f': return kF32;
     case 'd': return kF64;
     case 'm': return kM32;
-    case 'w': return kM64;
     case 't': return kTable;
+    case 'e': return kEntries;
     default: return own;
   }
 }
@@ -46,6 +50,7 @@ class Verifier {
     program_.nodes.reserve(words_.size() / kInstructionWords);
     while (!words_.empty()) add(read_node());
     require(regions_.empty(), "a region must end");
+    keep_addends();
     return std::move(program_);
   }
 
@@ -82,14 +87,14 @@ class Verifier {
       access.item_bytes = take(8 * kMaxStride, rule);
       access.counters = take((size_t{1} << program_.counters) - 1, rule);
     }
-    for (size_t i = 0; i < own_tables * kLookUpBytes / 4; ++i)
+    for (size_t i = 0; i < own_tables * kOwnTableBytes / 4; ++i)
       program_.table_words.push_back(take(UINT32_MAX, rule));
   }
 
   Node read_node() {
     Node node{};
     node.opcode = static_cast<Opcode>(take(std::size(kRowsOfOperations) - 1, "the opcode must exist"));
-    node.type = static_cast<LaneType>(take(static_cast<size_t>(LaneType::kM64), "the type must exist"));
+    node.type = static_cast<LaneType>(take(kLaneTypes - 1, "the type must exist"));
     for (uint32_t& argument : node.arguments) argument = take(UINT32_MAX, "");
     return node;
   }
@@ -117,6 +122,9 @@ class Verifier {
     if (node.has_access()) add_to_access(node);
     if (node.has_access() || row.parameters().starts_with('t')) follow_targets(node);
     if (node.opcode == Opcode::kVariable) node.is_shared = node.numbers()[0] != 0;
+    if (!node.is_uniform)
+      program_.narrowest_lane =
+          std::min({program_.narrowest_lane, lane_bytes(node.type), lane_bytes(node.result)});
     is_in_scope_.push_back(row.has_result());
     if (!loops_.empty()) program_.nodes[loops_.back()].cost += std::max(row.weight, 1U);
     if (row.role == Role::kControl) follow_regions(node);
@@ -128,7 +136,8 @@ class Verifier {
             "an operand must be a value that is in scope");
     Node& operand = program_.nodes[position];
     require(operand.result == type_for(letter, node.type) &&
-                (operand.opcode == Opcode::kVariable) == (letter == 'V'),
+                (operand.opcode == Opcode::kVariable) == (letter == 'V') &&
+                (letter != 'e' || operand.type == node.type),
             "an operand must have the type of the signature");
     const bool needs_lanes = (node.row().role >= Role::kOrdered && letter != 't') ||
                              node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen;
@@ -143,8 +152,9 @@ class Verifier {
     const size_t width = width_of(static_cast<ElementType>(element));
     const bool is_half =
         static_cast<ElementType>(element) == ElementType::kFloat16 && node.row().has_result();
-    require(width >= 4 ? width == lane_bytes(node.type)
-                       : node.type == (is_half ? LaneType::kF32 : LaneType::kI32),
+    const bool is_extended = node.type == LaneType::kI32 ||
+                             (node.type == LaneType::kI16 && width == 1 && node.row().has_result());
+    require(is_half ? node.type == LaneType::kF32 : width == lane_bytes(node.type) || (width < 4 && is_extended),
             "the element must suit the lanes");
     require(offset + width <= item_bytes, "the element must lie within its item");
   }
@@ -157,6 +167,30 @@ class Verifier {
     require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
     require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is close or not");
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
+  }
+
+  void check_entries(const Node& node, size_t count) {
+    const size_t most = node.type == LaneType::kI8 ? 256 : kMostEntries;
+    require(std::has_single_bit(count) && count >= kLeastEntries && count <= most,
+            "the entries must be a power of two within their limits");
+    require(++entry_lists_ <= kMaxEntryLists, "there must not be too many lists of entries");
+    using enum ElementType;
+    const auto element = static_cast<ElementType>(std::min<uint32_t>(node.numbers()[0], UINT8_MAX));
+    const bool wraps = is_among(node.type, kShorts | kI32) && node.numbers()[1] == 0 &&
+                       (element <= kUint32 || element == kFloat32 || element == kFloat64);
+    if (!wraps) check_read(node, node.numbers());
+  }
+
+  void check_constant(const Node& node) const {
+    const uint64_t bits = node.bits();
+    require(bits == std::rotl(bits, int(8 * lane_bytes(node.type))), "a constant's lanes must fill its 64 bits");
+    require(!is_among(node.type, kMasks) || bits + 1 <= 1, "a mask must be all ones or zeros");
+  }
+
+  void check_coordinate(const Node& node, size_t axis, size_t period) const {
+    require(axis < program_.axes, "the axis must exist");
+    require(period == 0 || (node.type == LaneType::kI8 && period >= 2 && period <= kMaxPeriod),
+            "a period must be short, and in lanes of 8 bits");
   }
 
   // Generated code loads whole items, so an access reaches to the end of the last item that it touches.
@@ -172,7 +206,7 @@ class Verifier {
     const auto type = static_cast<ElementType>(element);
     require(node.opcode == Opcode::kStoreAccess ||
                 (node.is_shared ? type != ElementType::kInt24 && type != ElementType::kFloat16
-                                : suits_registers(width_of(type), within_item, access.item_bytes)),
+                                : suits_registers(node.type, width_of(type), within_item, access.item_bytes)),
             "the element must suit its access");
     require((access.counters & ~open_counters_) == 0, "an access must be within the loops that move it");
     const size_t bytes = node.is_shared ? width_of(type) : access.item_bytes;
@@ -184,7 +218,7 @@ class Verifier {
         program_.is_target(node.has_access() ? program_.accesses[node.numbers()[0]].table
                                              : program_.nodes[node.arguments[0]].arguments[0]);
     require(is_target || node.row().has_result(), "a store must be to a target");
-    require(!is_target || node.opcode != Opcode::kLookUp, "a target must not be looked up");
+    require(!is_target || node.opcode != Opcode::kEntries, "a target must not be looked up");
     node.reads_target = is_target && node.row().has_result();
     node.is_uniform = node.is_uniform && !is_target;
   }
@@ -199,17 +233,14 @@ class Verifier {
     return program_.item_bytes[output];
   }
 
-  void check_numbers(const Node& node) const {
+  void check_numbers(const Node& node) {
     const uint32_t* numbers = node.numbers();
     const size_t tables = program_.own_tables() + program_.tables;
     switch (node.opcode) {
       using enum Opcode;
-      case kConstant:
-        require(lane_bytes(node.type) == 8 || numbers[0] == numbers[1], "32 bits must be given twice");
-        return require(!is_among(node.type, kMasks) || node.bits() + 1 <= 1,
-                       "a mask must be all ones or zeros");
+      case kConstant: return check_constant(node);
       case kScalar: return require(numbers[0] < program_.scalars, "the scalar must exist");
-      case kCoordinate: return require(numbers[0] < program_.axes, "the axis must exist");
+      case kCoordinate: return check_coordinate(node, numbers[0], numbers[1]);
       case kLoop: return require(numbers[0] <= program_.counters, "the counter must exist");
       case kVariable: return require(numbers[0] <= 1, "a variable is shared or not");
       case kTable: return require(numbers[0] < tables, "the table must exist");
@@ -222,6 +253,7 @@ class Verifier {
       case kRead:
       case kReadRun:
       case kReadFar: return check_read(node, numbers);
+      case kEntries: return check_entries(node, numbers[2]);
       case kLoadBits: return require(input_bytes(numbers[0]) == 0, "the column must be of bits");
       case kStoreBits: return require(output_bytes(numbers[0]) == 0, "the column must be of bits");
       case kAbsorb:
@@ -238,6 +270,18 @@ class Verifier {
             "the ending must exist");
     require(ring < kMaxRings * kMaxResults, "the ring must exist");
     require(ring % kMaxRings == 0 || is(Ending::kSum), "a result's second ring must be a sum");
+  }
+
+  // Code that adds up rows takes a sum's addends and their factors, and not the sum.
+  void keep_addends() {
+    auto& nodes = program_.nodes;
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      if (nodes[i].opcode != Opcode::kAbsorb || nodes[i].type != LaneType::kI32) continue;
+      for (const auto& [node, factors] : addends_of(program_, nodes[i].arguments[0])) {
+        nodes[node].last_use = i;
+        for (const Short& factor : factors) nodes[factor.node].last_use = i;
+      }
+    }
   }
 
   static uint32_t set_of_counter(const Node& node) { return 1U << node.counter >> 1; }
@@ -285,6 +329,7 @@ class Verifier {
   std::vector<size_t> loops_;    // The loops among those.
   uint32_t used_counters_ = 0;
   uint32_t open_counters_ = 0;
+  size_t entry_lists_ = 0;
   bool has_effects_ = false;
 };
 

@@ -8,6 +8,7 @@ namespace {
 
 // The results that are made together. Their entries stay in the L1 cache.
 constexpr size_t kTileEntries = 1024;
+constexpr size_t kTotalsOfTile = 256;
 constexpr size_t kMaxRingEntries = size_t{1} << 24;
 constexpr size_t kMaxRows = size_t{1} << 15;
 
@@ -20,15 +21,20 @@ struct Layout {
   size_t period;
   size_t rows;
   size_t run_rows;
+  bool adds_up_rows = false;  // The engine leaves each grain's total in one entry.
 
   bool is_sound() const { return period % components == 0 && (rows == 1 || grain * components == 1); }
 
   // Short grains lie side by side in the rings, and are then folded all at once. Each has `pitch` entries:
   // one for each of its items, or a ring of its own. That takes a call for each grain, which pays if
   // the grain is long, or leaves no odd items.
-  bool shares_rings() const { return components == 1 && grain < 4 * kTileEntries; }
-  size_t pitch() const { return period > 1 && grain > (grain % 32 == 0 ? 2 : 4) * period ? period : grain; }
-  size_t tile_items() const { return shares_rings() ? greater(kTileEntries / pitch(), 1) * grain : grain; }
+  bool shares_rings() const { return adds_up_rows || (components == 1 && grain < 4 * kTileEntries); }
+  size_t pitch() const {
+    return adds_up_rows ? 1 : period > 1 && grain > (grain % 32 == 0 ? 2 : 4) * period ? period : grain;
+  }
+  uint64_t tile_items() const {
+    return shares_rings() ? uint64_t{adds_up_rows ? kTotalsOfTile : greater(kTileEntries / pitch(), 1)} * grain : grain;
+  }
   size_t runs() const { return divide_up(rows, run_rows); }
 
   size_t results_of(size_t items) const { return divide_up(items, grain) * components; }
@@ -40,7 +46,7 @@ struct Layout {
   // Leaves the results of a tile of `items` in the first entries.
   void fold(const Rings& rings, size_t items) const {
     if (!shares_rings()) return rings.fold(entries_for(items) / components, components);
-    if (grain == 1) return;
+    if (grain == 1 || adds_up_rows) return;
     const size_t results = results_of(items);
     if (period == 1) return rings.fold_rows_in_order(grain, results);
     for (size_t from = period; from < pitch(); from += period)

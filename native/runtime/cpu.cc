@@ -38,6 +38,7 @@ constexpr Feature kFeatures[] = {
     {"avx512vl", {.leaf7_ebx = bit_AVX512VL}},
     {"avx512vbmi", {.leaf7_ecx = bit_AVX512VBMI}},
     {"avx512vbmi2", {.leaf7_ecx = bit_AVX512VBMI2}},
+    {"avx512vnni", {.leaf7_ecx = bit_AVX512VNNI}},
     {"avx512bitalg", {.leaf7_ecx = bit_AVX512BITALG}},
     {"avx512vpopcntdq", {.leaf7_ecx = bit_AVX512VPOPCNTDQ}},
 };

@@ -20,9 +20,8 @@ bool can_generate(const Tier& tier) { return tier.vector_bytes >= 32 && x86::Pag
 Programs::Variant::Variant(const Program& program, const Tier& for_tier, bool with_code)
     : tier(&for_tier), wants_code(with_code), steps(program, for_tier.meaning_of), plan(steps.plan()) {
   if (!wants_code || !can_generate(for_tier)) return;
-  generated = std::make_unique<x86::Generated>(program, steps, for_tier.vector_bytes);
-  plan.code = generated->code();
-  plan.short_code = generated->short_code();
+  generated = std::make_unique<x86::Generated>(program, steps, x86::Target{for_tier.vector_bytes, for_tier.has_byte_extensions});
+  plan = generated->plan();
 }
 
 // Past the limit, the half that has gone unused for longest is forgotten.
@@ -66,13 +65,13 @@ const Plan* Programs::find(uint64_t handle, const Tier& tier, bool wants_code) {
   return &variant.plan;
 }
 
-std::string Programs::inspect(uint64_t handle, const Tier& tier, size_t vector_bytes) {
+std::string Programs::inspect(uint64_t handle, const Tier& tier, x86::Target target) {
   const auto found = known_.find(handle);
-  if (found == known_.end() || (vector_bytes != 32 && vector_bytes != 64)) return {};
+  if (found == known_.end() || (target.vector_bytes != 32 && target.vector_bytes != 64)) return {};
   std::string listing;
   const Program& program = found->second.program;
-  const x86::Generated generated(program, Steps(program, tier.meaning_of), vector_bytes, &listing);
-  return generated.code().entry ? listing : "";
+  const x86::Generated generated(program, Steps(program, tier.meaning_of), target, &listing);
+  return generated.plan().code.entry ? listing : "";
 }
 
 }  // namespace lanewise

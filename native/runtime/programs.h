@@ -30,7 +30,7 @@ class Programs {
 
   // The listing of x86::Generated. Empty if there is no code. Nothing runs, so the CPU need not have such
   // vectors.
-  std::string inspect(uint64_t handle, const Tier& tier, size_t vector_bytes);
+  std::string inspect(uint64_t handle, const Tier& tier, x86::Target target);
 
  private:
   struct Variant {

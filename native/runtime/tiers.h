@@ -12,6 +12,7 @@ struct Tier {
   std::vector<const Kernel*> kernels;  // In the same order for every tier.
   MeaningFinder meaning_of;
   size_t vector_bytes;
+  bool has_byte_extensions;  // As x86::Target has them.
 };
 
 // The best comes last. The first needs nothing, so there always is one.

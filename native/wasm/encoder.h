@@ -21,6 +21,7 @@ struct Address {
 class Encoder {
  public:
   static constexpr Local kFrame{0};
+  static constexpr Local kVariant{1};
   static constexpr Local kLaps{2};
 
   Local new_integer() { return new_local(0x7f); }
@@ -54,6 +55,10 @@ class Encoder {
   }
   Encoder& splat(uint64_t word) {
     return with_bytes(Simd::kConstant, [word](size_t i) { return word >> (i % 8 * 8); });
+  }
+  // Each lane of so many bytes has the low bits of `value`.
+  Encoder& splat(size_t lane, uint64_t value) {
+    return with_bytes(Simd::kConstant, [=](size_t i) { return value >> (i % lane * 8); });
   }
   Encoder& splat32(uint32_t word) { return words({word, word, word, word}); }
   Encoder& words(std::array<uint32_t, 4> lanes) {

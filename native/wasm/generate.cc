@@ -5,7 +5,9 @@
 
 #include <algorithm>
 
+#include "wasm/outputs.h"
 #include "wasm/quad.h"
+#include "wasm/totals.h"
 
 namespace lanewise::wasm {
 namespace {
@@ -13,22 +15,27 @@ namespace {
 constexpr size_t kLapItemsWithCalls = 64;
 // An engine takes at most 50,000 locals, and would be slow to compile nearly as many.
 constexpr size_t kMaxNodes = 16384;
+constexpr size_t kMaxNodesOfRows = 1024;
 constexpr size_t kMaxUnrolledNodes = 24;
 
 class Generator {
  public:
-  Generator(const Program& program, const Steps& steps, const Ports& ports)
-      : program_(program),
+  Generator(Encoder& out, const Program& program, const Steps& steps, const Ports& ports, Variant variant)
+      : out_(out),
+        program_(program),
         nodes_(program.nodes),
         steps_(steps),
         ports_(ports),
-        places_(out_, program, steps, ports),
+        // Rows may load any narrow column into short lanes.
+        places_(out_, program, steps, ports, variant == Variant::kCode ? program.narrowest_lane : 1),
         quad_(out_, program, places_),
+        outputs_(out_, program, ports, places_),
         frame_bytes_(ports.frame_bytes) {
     find_cuts();
     const bool has_calls = std::ranges::count(is_cut_, true) > 0;
     const size_t work = nodes_.size() - steps.plan().uniform_slots;
-    quads_ = work <= kMaxUnrolledNodes && !has_calls ? 4 : 2;
+    if (variant != Variant::kCode) totals_.emplace(out_, program, ports, places_, variant == Variant::kRowEndCode);
+    quads_ = std::max<size_t>(work <= kMaxUnrolledNodes && !has_calls ? 4 : 2, places_.group_quads);
     lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
     find_buffers();
     for (size_t port = 0; port < ports_.ports.size(); ++port) pointers_.push_back(out_.new_integer());
@@ -38,12 +45,17 @@ class Generator {
     }
   }
 
-  Generated run() {
+  size_t lap_items() const { return lap_items_; }
+  size_t frame_bytes() const { return frame_bytes_; }
+  bool has_stages() const { return lap_items_ == kLapItemsWithCalls; }
+
+  void run() {
+    const bool has_rows = program_.axes > 1 || totals_;
     for (size_t port = 0; port < pointers_.size(); ++port)
       out_.load(Plain::kLoad, in_frame(port, offsetof(Pointers, next))).set(pointers_[port]);
     if (!has_stages()) load_uniforms(0, nodes_.size());
-    if (program_.axes > 1)
-      out_.load(Plain::kLoad, count(offsetof(Counts, rows))).set(rows_).begin(Plain::kLoop);
+    if (has_rows) out_.load(Plain::kLoad, count(offsetof(Counts, rows))).set(rows_).begin(Plain::kLoop);
+    if (totals_) totals_->clear();
     out_.begin(Plain::kLoop);
     size_t start = 0;
     for (size_t i = 0; i < nodes_.size(); ++i) {
@@ -55,13 +67,11 @@ class Generator {
     stage(start, nodes_.size());
     for (size_t port = 0; port < pointers_.size(); ++port) advance(port);
     out_.add_to(Encoder::kLaps, -1).get(Encoder::kLaps).end_loop_unless_zero();
-    if (program_.axes > 1) next_row();
-    return {out_.integer(0).op(Plain::kEnd).module(), lap_items_, frame_bytes_};
+    if (totals_) totals_->finish(pointers_);
+    if (has_rows) next_row();
   }
 
  private:
-  bool has_stages() const { return lap_items_ == kLapItemsWithCalls; }
-
   // The calls are cuts, and so are both ends of each region around one.
   void find_cuts() {
     std::vector<size_t> regions;
@@ -166,7 +176,9 @@ class Generator {
   }
 
   void push_any(size_t mask, bool is_of_lap) {
-    const size_t vectors = halves_of(nodes_[mask].result) * (is_of_lap ? lap_items_ / kQuadItems : 1);
+    const size_t items = is_of_lap ? lap_items_ : places_.group_quads * kQuadItems;
+    const size_t vectors = items * lane_bytes(nodes_[mask].result) / 16;
+    places_.quad = places_.group;
     for (size_t i = 0; i < vectors; ++i) {
       places_.push(is_of_lap ? Vector{{}, memory_of(mask).plus(16 * i)} : places_.of(mask, i));
       if (i > 0) out_.op(Opcode::kOr, LaneType::kM32);
@@ -213,19 +225,21 @@ class Generator {
     node.opcode == Opcode::kWhen ? out_.begin(Plain::kIf) : out_.end_loop_unless_zero();
   }
 
-  void write_quad(size_t start, size_t end) {
+  void write_group(size_t start, size_t end) {
+    places_.forget_fields();
     for (size_t i = start; i < end; ++i) {
       const Node& node = nodes_[i];
       const Role role = node.row().role;
       if (node.is_uniform || role == Role::kEffect) continue;
       if (role == Role::kInput)
-        places_.load_input(i);
+        places_.for_each_quad(node.type, [&] { places_.load_input(i); });
       else if (role == Role::kControl && node.opcode != Opcode::kSet)
         control(node, false);
       else
         quad_.compute(i);
+      if (role == Role::kControl) places_.forget_fields();
     }
-    if (end == nodes_.size()) places_.store_outputs();
+    if (end == nodes_.size()) totals_ ? totals_->add_up() : outputs_.store();
   }
 
   void stage(size_t start, size_t end) {
@@ -239,12 +253,11 @@ class Generator {
       for (const Local cursor : places_.buffer_cursors) out_.get(Encoder::kFrame).set(cursor);
       out_.integer(int32_t(lap_items_ / items)).set(rounds_).begin(Plain::kLoop);
     }
-    for (places_.quad = 0; places_.quad < quads_; ++places_.quad) write_quad(start, end);
+    for (places_.group = 0; places_.group < quads_; places_.group += places_.group_quads) write_group(start, end);
     if (!has_stages()) return;
     for (size_t port = 0; port < pointers_.size(); ++port)
       out_.add_to(places_.cursors[port], bytes_of(port, items));
-    out_.add_to(places_.buffer_cursors[0], int32_t(4 * items))
-        .add_to(places_.buffer_cursors[1], int32_t(8 * items));
+    for (size_t i = 0; i < places_.buffer_cursors.size(); ++i) out_.add_to(places_.buffer_cursors[i], int32_t(items << i));
     out_.add_to(rounds_, -1).get(rounds_).end_loop_unless_zero();
   }
 
@@ -254,13 +267,15 @@ class Generator {
     std::vector<Local> starts;
   };
 
+  Encoder& out_;
   const Program& program_;
   const std::vector<Node>& nodes_;
   const Steps& steps_;
   const Ports& ports_;
-  Encoder out_;
   Places places_;
   Quad quad_;
+  Outputs outputs_;
+  std::optional<Totals> totals_;
   size_t frame_bytes_;
   std::vector<bool> is_cut_;
   size_t quads_;  // In one round of a stage. They are at least two, which fill a byte of bits.
@@ -274,9 +289,22 @@ class Generator {
 
 }  // namespace
 
-Generated generate(const Program& program, const Steps& steps, const Ports& ports) {
-  if (!ports.has_work(program) || program.nodes.size() > kMaxNodes) return {};
-  return Generator(program, steps, ports).run();
+Generated generate(const Program& program, const Steps& steps, const Ports& ports, const Ports* row_ports) {
+  if (!ports.has_work(program) || program.nodes.size() > kMaxNodes * program.narrowest_lane / 4) return {};
+  Encoder out;
+  Generator main(out, program, steps, ports, Variant::kCode);
+  Generated generated{.module = {}, .lap_items = main.lap_items(), .frame_bytes = main.frame_bytes()};
+  for (const Variant variant : {Variant::kRowCode, Variant::kRowEndCode}) {
+    if (!row_ports || main.has_stages() || program.nodes.size() > kMaxNodesOfRows) break;
+    Generator of_rows(out, program, steps, *row_ports, variant);
+    out.get(Encoder::kVariant).integer(static_cast<int32_t>(variant)).op(Plain::kEqual).begin(Plain::kIf);
+    of_rows.run();
+    out.integer(0).op(Plain::kReturn).op(Plain::kEnd);
+    generated.row_lap_items = of_rows.lap_items();
+  }
+  main.run();
+  generated.module = out.integer(0).op(Plain::kEnd).module();
+  return generated;
 }
 
 }  // namespace lanewise::wasm

@@ -1,28 +1,26 @@
 #include "wasm/places.h"
 
 #include "contract/elements.h"
+#include "wasm/cell_steps.h"
 
 namespace lanewise::wasm {
 
-Places::Places(Encoder& out, const Program& program, const Steps& steps, const Ports& ports)
-    : buffer_cursors{out.new_integer(), out.new_integer()},
+Places::Places(Encoder& out, const Program& program, const Steps& steps, const Ports& ports, size_t narrowest_lane)
+    : buffer_cursors{out.new_integer(), out.new_integer(), out.new_integer(), out.new_integer()},
       buffers(program.nodes.size()),
+      group_quads(4 / narrowest_lane),
       scratch(out.new_vector()),
       out_(out),
       program_(program),
       steps_(steps),
-      ports_(ports),
-      locals_(2 * steps.plan().slots) {
-  for (size_t port = 0; port < ports.ports.size(); ++port) {
-    cursors.push_back(out.new_integer());
-    even_bits_.push_back(out.new_integer());
-  }
+      ports_(ports) {
+  for (size_t port = 0; port < ports.ports.size(); ++port) cursors.push_back(out.new_integer());
 }
 
-Local Places::local_of(size_t node, size_t half) {
-  auto& local = locals_[2 * steps_.of(node).result + half];
-  if (!local) local = out_.new_vector();
-  return *local;
+Local Places::local_of(size_t node, size_t vector) {
+  const auto [known, is_new] = locals_.try_emplace({steps_.of(node).result, vector});
+  if (is_new) known->second = out_.new_vector();
+  return known->second;
 }
 
 void Places::load_uniform(size_t node) { out_.load(Simd::kLoad, uniform_slot(node)).set(local_of(node, 0)); }
@@ -39,12 +37,12 @@ Address Places::items_of(size_t input) const {
   return items_in(port).plus(item_bytes == 0 ? offset : offset - offset % item_bytes);
 }
 
-void Places::push_splat(Address from, ElementType element) {
+void Places::push_splat(Address from, ElementType element, LaneType type) {
   out_.load(for_width(Simd::kLoadSplat8, width_of(element)), from);
-  if (width_of(element) >= 4) return;
-  const auto spare_bits = int32_t(32 - 8 * width_of(element));
+  if (width_of(element) == lane_bytes(type)) return;
+  const auto spare_bits = int32_t(8 * (lane_bytes(type) - width_of(element)));
   out_.integer(spare_bits)
-      .op(is_signed_integer(element) ? Opcode::kShiftRightSigned : Opcode::kShiftRight, LaneType::kI32);
+      .op(is_signed_integer(element) ? Opcode::kShiftRightSigned : Opcode::kShiftRight, type);
 }
 
 bool Places::is_lanes_in_port(size_t node) const {
@@ -53,17 +51,20 @@ bool Places::is_lanes_in_port(size_t node) const {
   const Node& input = program_.nodes[node];
   const auto [kind, is_bits, number, item_bytes] = ports_.ports[port->second];
   return kind == Port::kSlot ||
-         (item_bytes >= 4 && item_bytes == width_of(static_cast<ElementType>(input.arguments[2])));
+         (kind != Port::kCoordinate && item_bytes == lane_bytes(input.type) && item_bytes == width_of(input.element()));
 }
 
 Vector Places::of(size_t node, size_t half) {
   const LaneType type = program_.nodes[node].result;
   if (program_.nodes[node].is_uniform) return {local_of(node, 0)};
+  const size_t lane = lane_bytes(type), vector = quad * lane / 4 + half;
   if (const auto buffer = buffers[node])
-    return {{}, Address{buffer_cursors[halves_of(type) - 1], *buffer + 16 * (quad * halves_of(type) + half)}};
-  if (is_lanes_in_port(node) && !program_.nodes[node].reads_target)
-    return {{}, items_of(node).plus(16 * half)};
-  return {local_of(node, half)};
+    return {{}, Address{buffer_cursors[size_t(__builtin_ctz(lane))], *buffer + 16 * vector}};
+  if (is_lanes_in_port(node) && !program_.nodes[node].reads_target) {
+    const Address items = items_of(node);
+    return {{}, Address{items.base, items.offset - quad * kQuadItems * lane + 16 * vector}};
+  }
+  return {local_of(node, vector - group * lane / 4)};
 }
 
 Encoder& Places::push(const Vector& vector) {
@@ -71,8 +72,8 @@ Encoder& Places::push(const Vector& vector) {
 }
 
 // Each of these shuffles is one instruction on x86, where one of any four lanes would be three.
-void Places::push_picks(auto pick_of) {
-  const Pick a = pick_of(0), b = pick_of(1), c = pick_of(2), d = pick_of(3);
+void Places::push_picks(std::array<Pick, 4> picks) {
+  const auto& [a, b, c, d] = picks;
   const auto shuffle = [&](const Pick& left, const Pick& right, std::array<size_t, 4> lanes) {
     push(left.vector);
     push(right.vector).shuffle(lanes);
@@ -88,10 +89,11 @@ void Places::push_picks(auto pick_of) {
 
 void Places::push_field(Address items, size_t item_bytes, size_t offset, size_t halves, size_t half) {
   if (item_bytes == 4 * halves) return void(out_.load(Simd::kLoad, items.plus(16 * half)));
-  push_picks([&](size_t lane) {
+  const auto pick_of = [&](size_t lane) {
     const size_t word = ((4 * half + lane) / halves * item_bytes + offset) / 4 + lane % halves;
     return Pick{{{}, items.plus(word / 4 * 16)}, word / 4, word % 4};
-  });
+  };
+  push_picks({pick_of(0), pick_of(1), pick_of(2), pick_of(3)});
 }
 
 // The fields move to those of a float32, whose exponent is then 112 too small, unless it should be all ones.
@@ -105,9 +107,10 @@ void Places::convert_float16() {
   out_.splat32((127 + 112) << 23).op(kMultiply, LaneType::kF32);
 }
 
-void Places::push_narrow(Address from, ElementType element) {
+void Places::push_narrow(Address from, ElementType element, size_t lane) {
   const size_t width = width_of(element);
   const bool is_signed = is_signed_integer(element);
+  if (lane == 2) return void(out_.load(is_signed ? Simd::kLoadInt8s : Simd::kLoadUint8s, from));
   if (element == ElementType::kFloat16) {
     out_.load(Simd::kLoadUint16s, from);
     return convert_float16();
@@ -125,6 +128,38 @@ void Places::push_narrow(Address from, ElementType element) {
   if (start != 0) out_.integer(24).op(Opcode::kShiftRightSigned, LaneType::kI32);
 }
 
+// With a period, each lane lies less than one period beyond its remainder.
+void Places::push_coordinate(const Node& input, size_t port) {
+  const size_t lane = lane_bytes(input.type), period = input.arguments[1];
+  out_.get(cursors[port]);
+  if (period != 0) out_.integer(int32_t(period)).op(Plain::kRemainder);
+  out_.op(for_width(Simd::kSplat8, lane));
+  if (input.is_shared) return;
+  out_.with_bytes(Simd::kConstant, [&](size_t byte) {
+    const size_t item = quad * kQuadItems + byte / lane;
+    return (period != 0 ? item % period : item) >> (byte % lane * 8);
+  });
+  out_.op(Opcode::kAdd, input.type);
+  if (period == 0) return;
+  out_.tee(scratch).get(scratch).splat(1, period).op(Opcode::kSubtract, input.type);
+  out_.op(Opcode::kLesserUnsigned, input.type);
+}
+
+// The fields of an item share their shuffles.
+Local Places::short_field(size_t node, size_t item_bytes) {
+  const Node& input = program_.nodes[node];
+  const Address items = items_of(node);
+  const size_t lane = lane_bytes(input.type);
+  std::vector<Local>& fields = fields_[{ports_.of_input.at(node), items.offset, lane}];
+  if (fields.empty() || input.reads_target) {
+    CellSteps steps{out_};
+    std::vector<Local> vectors;
+    for (size_t i = 0; i < item_bytes / lane; ++i) vectors.push_back(steps.kept(out_.load(Simd::kLoad, items.plus(16 * i))));
+    fields = cells::to_fields(steps, vectors, lane);
+  }
+  return fields[input.arguments[1] % item_bytes / lane];
+}
+
 void Places::load_input(size_t node) {
   const auto found = ports_.of_input.find(node);
   const Node& input = program_.nodes[node];
@@ -136,13 +171,7 @@ void Places::load_input(size_t node) {
   for (size_t half = 0; half < halves; ++half) {
     write(of(node, half), [&] {
       if (is_lanes_in_port(node)) return void(out_.load(Simd::kLoad, items_of(node).plus(16 * half)));
-      if (input.opcode == Opcode::kCoordinate) {
-        const auto first = uint32_t(quad * kQuadItems);
-        out_.get(cursors[port]).op(Simd::kSplat32);
-        if (!input.is_shared)
-          out_.words({first, first + 1, first + 2, first + 3}).op(Opcode::kAdd, input.type);
-        return;
-      }
+      if (input.opcode == Opcode::kCoordinate) return push_coordinate(input, port);
       if (input.opcode == Opcode::kLoadBits) {
         const uint32_t first = quad % 2 == 0 ? 1 : 16;
         const std::array bits{first, 2 * first, 4 * first, 8 * first};
@@ -150,54 +179,11 @@ void Places::load_input(size_t node) {
         return void(out_.words(bits).op(Opcode::kEqual, LaneType::kI32));
       }
       const size_t item_bytes = ports_.ports[port].item_bytes;
-      if (item_bytes == 0) return push_splat(items_of(node), element);
-      if (width_of(element) < 4) return push_narrow(items_of(node), element);
+      if (item_bytes == 0) return push_splat(items_of(node), element, input.type);
+      if (width_of(element) < lane_bytes(input.type)) return push_narrow(items_of(node), element, lane_bytes(input.type));
+      if (is_short(input.type)) return void(out_.get(short_field(node, item_bytes)));
       push_field(items_of(node), item_bytes, input.arguments[1] % item_bytes, halves, half);
     });
-  }
-}
-
-void Places::store_narrow(Address to, size_t node, size_t width) {
-  const auto store_lane = [&](size_t bytes, size_t at) {
-    out_.get(to.base);
-    push(of(node)).swizzle([=](size_t i) { return i < 4 * width ? i / width * 4 + i % width : 0x80; });
-    out_.access(for_width(Simd::kStoreLane8, bytes), to.offset + at).lane(at / bytes);
-  };
-  store_lane(width == 1 ? 4 : 8, 0);
-  if (width == 3) store_lane(4, 8);
-}
-
-void Places::store_bits(size_t port, size_t node) {
-  if (quad % 2 == 0) return void(push(of(node)).op(Simd::kSigns32).set(even_bits_[port]));
-  out_.get(cursors[port]);
-  push(of(node)).op(Simd::kSigns32).integer(4).op(Plain::kShiftLeft);
-  out_.get(even_bits_[port]).op(Plain::kOr).access(Plain::kStoreByte, quad / 2);
-}
-
-void Places::store_outputs() {
-  for (const auto& output : ports_.outputs) {
-    const size_t port = output.first;
-    const std::vector<size_t>& fields = output.second;
-    const Port& kind_and_size = ports_.ports[port];
-    const size_t item_bytes = kind_and_size.item_bytes;
-    const LaneType type = program_.nodes[fields[0]].result;
-    const size_t halves = halves_of(type);
-    if (item_bytes == 0) store_bits(port, fields[0]);
-    if (item_bytes > 0 && item_bytes < 4) store_narrow(items_in(port), fields[0], item_bytes);
-    for (size_t part = 0; part < item_bytes / 4; ++part) {
-      const Vector to{{}, items_in(port).plus(16 * part)};
-      write(to, [&] {
-        if (fields.size() == 1) push(of(fields[0], part));
-        if (kind_and_size.kind == Port::kRing) push(to).op(Opcode::kAdd, type);
-        if (fields.size() == 1) return;
-        push_picks([&](size_t lane) {
-          const size_t element = (4 * part + lane) / halves;
-          const size_t field = element % fields.size();
-          const size_t word = element / fields.size() * halves + lane % halves;
-          return Pick{of(fields[field], word / 4), 2 * field + word / 4, word % 4};
-        });
-      });
-    }
   }
 }
 

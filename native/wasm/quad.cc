@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "wasm/lookups.h"
+
 namespace lanewise::wasm {
 
 Quad::Quad(Encoder& out, const Program& program, Places& places)
@@ -23,7 +25,12 @@ bool Quad::has_instructions_for(const Node& node) const {
     case kSelect:
     case kAsInteger:
     case kAsFloat:
+    case kWidenMask:
     case kNarrowMask:
+    case kMultiplyHigh:
+    case kMultiplyHighUnsigned:
+    case kCountOnes:
+    case kLookUp:
     case kFromFloat16:
     case kToInt32:
     case kNearestToInt32:
@@ -32,9 +39,7 @@ bool Quad::has_instructions_for(const Node& node) const {
     case kShiftLeft:
     case kShiftRight:
     case kShiftRightSigned:
-      return node.type == LaneType::kI32 ? operand(1).is_uniform : operand(1).opcode == kConstant;
-    // Only a program's own table is sure to have 256 entries.
-    case kLookUp: return operand(0).arguments[0] >= program_.tables;
+      return node.type == LaneType::kI64 ? operand(1).opcode == kConstant : operand(1).is_uniform;
     default: return node.row().role != Role::kPure || opcodes_of(node.opcode)[node.type] != Simd{};
   }
 }
@@ -75,14 +80,15 @@ void Quad::push_shifted(size_t half) {
   const bool is_signed = node_->opcode == Opcode::kShiftRightSigned;
   push(0, half);
   if (const auto bits = constant_at(1)) {
-    const uint64_t count = width == 32 ? uint32_t(*bits) : *bits;
+    const uint64_t count = *bits & (~uint64_t{0} >> (64 - width));
     out_.integer(int32_t(std::min(count, width - 1))).op(node_->opcode, node_->type);
     if (count >= width && !is_signed) out_.splat(0).op(Opcode::kAnd, node_->type);
     return;
   }
-  push(1, 0).splat32(31).op(Simd::kLesserUnsigned32).op(Simd::kExtract32).lane(0);
-  out_.op(node_->opcode, node_->type);
-  if (!is_signed) push(1, 0).splat32(32).op(Simd::kBelow32).op(Opcode::kAnd, node_->type);
+  const LaneType type = node_->type;
+  push(1, 0).splat(width / 8, width - 1).op(Opcode::kLesserUnsigned, type).tee(scratch_);
+  out_.op(Simd::kExtractByte).lane(0).op(node_->opcode, type);
+  if (!is_signed) push(1, 0).get(scratch_).op(Opcode::kEqual, type).op(Opcode::kAnd, type);
 }
 
 // `| 0`, in the low word of each lane. Taking the nearest multiple of 2^32 away is exact, and makes NaN of an
@@ -104,14 +110,28 @@ void Quad::push_wrapped(size_t half) {
   }
 }
 
-void Quad::push_looked_up() {
-  for (size_t lane = 0; lane < kQuadItems; ++lane) {
-    push(1, 0).op(Simd::kExtractByte).lane(4 * lane).integer(2).op(Plain::kShiftLeft);
-    push(0, 0).op(Simd::kExtract32).lane(0).op(Plain::kAdd);
-    lane == 0 ? out_.access(Simd::kLoadLow32, 0)
-              : out_.get(scratch_).access(for_width(Simd::kLoadLane8, 4), 0).lane(lane);
-    if (lane + 1 < kQuadItems) out_.set(scratch_);
+// The whole products of the low lanes and of the high ones, and then their upper halves.
+void Quad::push_high_product() {
+  const size_t lane = lane_bytes(node_->type);
+  const Simd multiply = lane == 4                              ? Simd::kMultiplyUint32s
+                        : node_->opcode == Opcode::kMultiplyHigh ? Simd::kMultiplyInt16s
+                                                                 : Simd::kMultiplyUint16s;
+  for (size_t half = 0; half < 2; ++half) {
+    push(0, 0);
+    push(1, 0).op(for_half(multiply, half));
+    if (lane == 2) out_.integer(16).op(Opcode::kShiftRightSigned, LaneType::kI32);
   }
+  lane == 2 ? out_.op(Opcode::kSaturate, LaneType::kI32) : out_.shuffle({1, 3, 5, 7});
+}
+
+// To or from short lanes. A mask changes as a signed number does.
+void Quad::push_resized() {
+  const LaneType from = type_among(kIntegers, lane_bytes(node_->type));
+  const bool is_mask = is_among(node_->type, kMasks);
+  push(0, 0);
+  if (lane_bytes(node_->result) < lane_bytes(from)) return void(push(0, 1).op(is_mask ? Opcode::kSaturate : node_->opcode, from));
+  const size_t half = places_.quad / quads_of(node_->result) % 2;
+  out_.op(for_half(opcodes_of(is_mask ? Opcode::kExtend : node_->opcode)[from], half));
 }
 
 // The operation on one half of its operands.
@@ -126,7 +146,11 @@ void Quad::push_lanewise(size_t half) {
     case kShiftRightSigned: return push_shifted(half);
     case kRead:
     case kReadRun: return reader_.push(*node_, half);
-    case kLookUp: return push_looked_up();
+    case kLookUp: return push_looked_up(out_, program_, places_, *node_, half);
+    case kMultiplyHigh:
+    case kMultiplyHighUnsigned: return push_high_product();
+    case kCountOnes:
+      return void(push(0, half).op(Simd::kCountOnes8).op(Simd::kAddPairsOfUint8s).op(Simd::kAddPairsOfUint16s));
     case kToInt32: return type == LaneType::kI64 ? void(push(0, half)) : push_wrapped(half);
     case kNearestToInt32: return void(push(0, half).op(kNearest, type).op(kTruncToInt32, type));
     case kFromFloat16: push(0, half); return places_.convert_float16();
@@ -146,6 +170,7 @@ void Quad::push_lanewise(size_t half) {
 }
 
 void Quad::push_result(size_t half) {
+  if (quads_of(node_->type) != quads_of(node_->result)) return push_resized();
   const size_t from = halves_of(node_->type), to = halves_of(node_->result);
   if (from == to) return push_lanewise(half);
   if (from < to) return void(push_half(0, half).op(node_->opcode, node_->type));
@@ -159,8 +184,10 @@ void Quad::push_result(size_t half) {
 void Quad::compute(size_t position) {
   node_ = &program_.nodes[position];
   const size_t target = node_->opcode == Opcode::kSet ? node_->arguments[0] : position;
-  for (size_t half = 0; half < halves_of(node_->result); ++half)
-    places_.write(places_.of(target, half), [&] { push_result(half); });
+  places_.for_each_quad(node_->result, [&] {
+    for (size_t half = 0; half < halves_of(node_->result); ++half)
+      places_.write(places_.of(target, half), [&] { push_result(half); });
+  });
 }
 
 }  // namespace lanewise::wasm

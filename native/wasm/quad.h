@@ -1,4 +1,4 @@
-// A program's operations as instructions on one quad.
+// A program's operations as instructions on one quad, or on the quads of one vector of short lanes.
 #pragma once
 
 #include "wasm/reads.h"
@@ -24,7 +24,8 @@ class Quad {
   void push_choice(size_t half);
   void push_shifted(size_t half);
   void push_wrapped(size_t half);
-  void push_looked_up();
+  void push_high_product();
+  void push_resized();
 
   Encoder& out_;
   const Program& program_;

@@ -61,9 +61,7 @@ Place Allocator::where(Id value) {
 void Allocator::move(Id model, Place to, Place from) {
   const size_t bytes = lap_.values[model].bytes;
   const bool stores = to.kind == Place::kMemory;
-  const Encoding of_mask =
-      on_masks(bytes == 1 ? "kmovb" : "kmovw", stores ? 0x0f91 : 0x0f90, bytes == 1 ? 0x66 : 0);
-  if (bytes <= 2) return out_.vector(stores ? to_rm(of_mask) : of_mask, 16, to, {}, from);
+  if (lap_.values[model].is_mask()) return out_.vector(move_of_mask(bytes, stores), 16, to, {}, from);
   out_.vector(stores ? kStoreVector : kLoadVector, bytes, to, {}, from);
 }
 

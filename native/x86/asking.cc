@@ -15,7 +15,7 @@ void copy_registers(Assembler& out, const Lap& lap, size_t room, bool saves) {
   for (size_t i = 0; i < vector_registers(lap); ++i)
     copy(kLoadVector, kStoreVector, lap.vector_bytes, {Place::kVector, uint8_t(i)}, 64 * (i + 1));
   for (size_t i = 1; lap.has_masks() && i <= kMaskRegisters; ++i)
-    copy(on_masks("kmovw", 0x0f90), to_rm(on_masks("kmovw", 0x0f91)), 16, {Place::kMask, uint8_t(i)}, 8 * i);
+    copy(move_of_mask(8, false), move_of_mask(8, true), 16, {Place::kMask, uint8_t(i)}, 8 * i);
 }
 
 // Leaves the zero flag set if the call must end.

@@ -94,6 +94,7 @@ void Assembler::legacy(const Legacy& instruction, Place operand, Place other,
   const unsigned reg =
       instruction.digit >= 0 ? instruction.digit : (instruction.loads ? operand : other).number;
   const unsigned rex = unsigned{instruction.w} << 3 | (reg >> 3) << 2 | rm.number >> 3;
+  if (instruction.has_16_bits) put({0x66});
   if (rex != 0) put({0x40 | rex});
   if (instruction.opcode > 255) put({0x0f});
   put({instruction.opcode & 255U});

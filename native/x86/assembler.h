@@ -58,6 +58,7 @@ struct Legacy {
   bool w = true;
   int8_t digit = -1;
   bool loads = false;  // The register is the destination.
+  bool has_16_bits = false;
 };
 
 enum class Condition : uint8_t { kIfZero = 4, kIfNotZero = 5, kIfNotAbove = 6, kIfNegative = 8 };

@@ -53,7 +53,8 @@ void Emitter::gather(const Op& op) {
   const Place indices = in_register(op.first);
   const Place mask = in_register(op.mask);
   copy({.kind = Op::kCopy, .result = op.result, .second = op.third});
-  out_.legacy(kMove, general(kRax), place_of(op.address.plus(offsetof(TableValue, data))));
+  out_.legacy(op.is_in_frame ? kLoadAddress : kMove, general(kRax), place_of(op.address));
+  static_assert(offsetof(TableValue, data) == 0);
   const Place elements{Place::kMemory, kRax, 0, indices.number, uint8_t(op.number)};
   out_.vector(op.encoding, op.length, allocator_.where(op.result), lap_.has_masks() ? Place{} : mask,
               elements, {lap_.has_masks() ? mask : Place{}});
@@ -113,8 +114,8 @@ void Emitter::add(const Op& op) {
 }
 
 void Emitter::store_signs(const Op& op) {
-  out_.vector({"vmovmskps", "", 0, 0x0f50}, 32, general(kRcx), {}, in_register(op.second));
-  out_.legacy(kStoreByte, place_of(op.address), general(kRcx));
+  out_.vector(op.encoding, op.length, general(kRcx), {}, in_register(op.second));
+  out_.legacy(op.number == 1 ? kStoreByte : op.number == 2 ? kStore16 : kStore32, place_of(op.address), general(kRcx));
 }
 
 void Emitter::call(const Call& call) {
@@ -184,7 +185,8 @@ void Emitter::write(const Op& op) {
       return allocator_.enter_region(
           out_.jump(op.second != kNoValue ? Condition::kIfZero : Condition::kIfNotAbove));
     case Op::kEnd: return out_.land(allocator_.leave_region());
-    case Op::kStart: return;
+    case Op::kStart:
+    case Op::kFinish: return;
   }
 }
 

@@ -44,10 +44,18 @@ constexpr Encoding on_masks(const char* name, uint16_t opcode, uint8_t prefix = 
   return Encoding{name, "", prefix, opcode}.with(&Encoding::needs_vex, true);
 }
 
+// Most instructions on masks have a form for 8, 16, 32 and 64 lanes.
+constexpr Encoding on_lanes_of_mask(const char* name, uint16_t opcode, size_t lanes) {
+  const char* suffix = lanes == 8 ? "b" : lanes == 16 ? "w" : lanes == 32 ? "d" : "q";
+  return on_masks(name, opcode, lanes == 8 || lanes == 32 ? 0x66 : 0)
+      .with(&Encoding::suffix, suffix)
+      .with(&Encoding::w, lanes >= 32);
+}
+
 // An operation's encoding for each type of lanes. These functions are the words of operations.def's
 // column for x86.
 struct Encodings {
-  std::array<Encoding, 6> by_type;
+  std::array<Encoding, kLaneTypes> by_type;
 
   constexpr const Encoding& operator[](LaneType type) const { return by_type[static_cast<size_t>(type)]; }
 
@@ -77,8 +85,8 @@ constexpr Encodings only(unsigned types, Encoding encoding) {
   return some;
 }
 
-constexpr Encodings from(unsigned type, const char* name, uint8_t prefix, uint16_t opcode) {
-  return only(type, {name, "", prefix, opcode, (type & (kI64 | kF64)) != 0});
+constexpr Encodings from(unsigned type, const char* name, uint8_t prefix, uint16_t opcode, bool w = false) {
+  return only(type, {name, "", prefix, opcode, w || (type & (kI64 | kF64)) != 0});
 }
 
 constexpr Encodings floats(const char* name, uint16_t opcode) {
@@ -87,6 +95,11 @@ constexpr Encodings floats(const char* name, uint16_t opcode) {
 
 constexpr Encodings integers(const char* name, uint16_t narrow, uint16_t wide = 0) {
   return only(kI32, {name, "d", 0x66, narrow}) + only(wide ? kI64 : 0, {name, "q", 0x66, wide, true});
+}
+
+constexpr Encodings shorts(const char* name, uint16_t of_bytes, uint16_t of_words, const char* byte_suffix = "b",
+                           const char* word_suffix = "w") {
+  return only(of_bytes ? kI8 : 0, {name, byte_suffix, 0x66, of_bytes}) + only(kI16, {name, word_suffix, 0x66, of_words});
 }
 
 constexpr Encodings commuting(const Encodings& encodings) {
@@ -104,13 +117,16 @@ constexpr Encodings rounding(int mode) {
 // 0 is `==`, 1 is `<` and 2 is `<=`. Integers have `>` instead, for which the generator swaps the operands.
 constexpr Encodings comparing(int relation) {
   return floats("vcmp", 0x0fc2).with(&Encoding::immediate, relation) +
-         (relation == 0 ? integers("vpcmpeq", 0x0f76, 0x3829) : integers("vpcmpgt", 0x0f66, 0x3837));
+         (relation == 0 ? shorts("vpcmpeq", 0x0f74, 0x0f75) + integers("vpcmpeq", 0x0f76, 0x3829)
+                        : shorts("vpcmpgt", 0x0f64, 0x0f65) + integers("vpcmpgt", 0x0f66, 0x3837));
 }
 
 constexpr Encodings logic(const char* on_integers, uint16_t integer_opcode, const char* on_floats,
                           uint16_t float_opcode, const char* mask_name, uint16_t mask_opcode) {
-  return integers(on_integers, integer_opcode, integer_opcode) + floats(on_floats, float_opcode) +
-         only(kMasks, on_masks(mask_name, mask_opcode));
+  return shorts(on_integers, integer_opcode, integer_opcode, "d", "d") +
+         integers(on_integers, integer_opcode, integer_opcode) + floats(on_floats, float_opcode) +
+         only(kM32 | kM64, on_lanes_of_mask(mask_name, mask_opcode, 16)) +
+         only(kShortMasks, on_lanes_of_mask(mask_name, mask_opcode, 64));
 }
 
 constexpr Encodings kEncodingsOfOperations[] = {

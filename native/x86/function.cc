@@ -25,10 +25,8 @@ class Writer {
     enter();
     const size_t row_top = out_.here();
     write_row();
-    // A reduction takes one row at a time.
-    if (function_.program.axes > 1 && function_.program.stores()) next_row(row_top);
-    for (const auto& [at, reg] : emitter_.held_sums)
-      out_.vector(kStoreVector, lap_.vector_bytes, addressing_.place_of(at), {}, place_of_register(reg));
+    // Rings take one row at a time.
+    if ((function_.program.axes > 1 && function_.program.stores()) || adds_up_rows()) next_row(row_top);
     leave(0);
     if (!lap_.budget) return std::max(allocator_.frame_bytes, emitter_.missed_bytes);
     for (const size_t jump : write_asking(out_, lap_, emitter_.spent, allocator_.frame_bytes))
@@ -57,6 +55,7 @@ class Writer {
     out_.plain("ret", {0xc3});
   }
 
+  bool adds_up_rows() const { return lap_.sums != Sums::kInRings; }
   // Of one turn of the function's loop.
   size_t items() const { return function_.holds_sums ? kSummedItems : lap_.items; }
 
@@ -75,9 +74,10 @@ class Writer {
 
   void write_row() {
     const size_t start = std::ranges::find(lap_.ops, Op::kStart, &Op::kind) - lap_.ops.begin();
+    const size_t finish = std::ranges::find(lap_.ops, Op::kFinish, &Op::kind) - lap_.ops.begin();
     emitter_.write(0, start);
     allocator_.release_all();
-    if (function_.holds_sums) hold_sums();
+    if (function_.holds_sums || adds_up_rows()) hold_sums();
     allocator_.pin_invariants();
 
     const size_t unless_far = jump_unless_far();
@@ -89,11 +89,15 @@ class Writer {
     for (size_t& first = addressing_.first_item; first < items(); first += lap_.items) {
       allocator_.states = at_start;
       out_.note([&] { return note_on_lap(addressing_.displacements()); });
-      emitter_.write(start, lap_.ops.size());
+      emitter_.write(start, finish);
     }
     addressing_.first_item = 0;
     addressing_.advance(items(), !function_.holds_sums);
     turn_again(near_top, far_top);
+
+    for (const auto& [at, reg] : emitter_.held_sums)
+      out_.vector(kStoreVector, lap_.vector_bytes, addressing_.place_of(at), {}, place_of_register(reg));
+    emitter_.write(finish, lap_.ops.size());
   }
 
   size_t jump_unless_far(size_t target = 0) {

@@ -23,7 +23,9 @@ Fusion::Kind kind_of(const std::vector<Node>& nodes, const Node& outer, size_t a
   if ((is_and || (outer.opcode == Opcode::kAndNot && at == 0)) && is_comparison(inner))
     return Fusion::kMasked;
   if (is_logic(outer) && is_logic(inner) && !is_among(outer.type, kMasks)) return Fusion::kTernary;
-  const bool is_arithmetic = inner.row().signature == "T=TT" && encoding_of(inner.opcode, inner.type).name;
+  // No operation on bits takes a mask for short lanes.
+  const bool is_arithmetic = inner.row().signature == "T=TT" && encoding_of(inner.opcode, inner.type).name &&
+                             !(is_short(inner.type) && is_logic(inner));
   return outer.opcode == Opcode::kSelect && at == 1 && is_arithmetic ? Fusion::kMasked : Fusion::kNone;
 }
 

@@ -31,6 +31,8 @@ constexpr Legacy kAdd{"add", 0x81, true, 0};
 constexpr Legacy kSet32{"mov", 0xc7, false, 0};
 constexpr Legacy kAdd32{"add", 0x81, false, 0};
 constexpr Legacy kStoreByte{"mov", 0x88, false};
+constexpr Legacy kStore16{"mov", 0x89, false, -1, false, true};
+constexpr Legacy kStore32{"mov", 0x89, false};
 constexpr Legacy kCallIndirect{"call", 0xff, false, 2};
 constexpr Legacy kPrefetch{"prefetcht0", 0x0f18, false, 1};
 

@@ -5,6 +5,7 @@
 
 #include "x86/function.h"
 #include "x86/lap_length.h"
+#include "x86/select.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -44,39 +45,50 @@ Written write_lap(Assembler& out, const Program& program, const Ports& ports, co
   return written;
 }
 
-// Rows may be short, and with loops even a few items are much work.
+// Rows may be short, with loops even a few items are much work, and a lap of short lanes has many items.
 bool wants_short_laps(const Program& program, const Plan& plan) {
-  return program.stores() && (program.axes > 1 || plan.has_loops);
+  return program.stores() && (program.axes > 1 || plan.has_loops || program.narrowest_lane < 4);
 }
 
 }  // namespace
 
-Generated::Generated(const Program& program, const Steps& steps, size_t vector_bytes, std::string* listing)
-    : ports_(program, steps) {
+Generated::Generated(const Program& program, const Steps& steps, Target target, std::string* listing)
+    : ports_(program, steps), plan_(steps.plan()) {
   if (!ports_.has_work(program)) return;
-  const auto [shortest, longer] = laps_for(program, steps, ports_, vector_bytes);
-  Assembler assembler(shortest.has_masks(), listing);
-  std::vector<Written> all;
-  const auto write = [&](const Lap& lap) {
-    all.push_back(write_lap(assembler, program, ports_, lap, all.empty()));
-    all.back().first_constant = constants_.size();
+  Assembler assembler(target.vector_bytes == 64, listing);
+  std::vector<std::pair<Code*, Written>> all;
+  const auto write = [&](Code& code, const Ports& ports, const Lap& lap) {
+    all.emplace_back(&code, write_lap(assembler, program, ports, lap, all.empty()));
+    all.back().second.first_constant = constants_.size();
     constants_.resize(constants_.size() + lap.constants.size() / 16 + 1);
-    std::ranges::copy(lap.constants, reinterpret_cast<uint32_t*>(&constants_[all.back().first_constant]));
+    std::ranges::copy(lap.constants, reinterpret_cast<uint32_t*>(&constants_[all.back().second.first_constant]));
   };
-  write(longer ? *longer : shortest);
-  if (longer && wants_short_laps(program, steps.plan())) write(shortest);
+  const auto [shortest, longer] = laps_for(program, steps, ports_, target, Sums::kInRings);
+  write(plan_.code, ports_, longer ? *longer : shortest);
+  if (longer && wants_short_laps(program, plan_)) write(plan_.short_code, ports_, shortest);
+  if (ports_.may_add_up_rows(program)) {
+    const Ports& ports = row_ports_.emplace(program, steps, true);
+    const Laps laps = laps_for(program, steps, ports, target, Sums::kOfRows);
+    write(plan_.row_code, ports, laps.longer ? *laps.longer : laps.shortest);
+    Lap end(target, laps.shortest.items, ports.frame_bytes, Sums::kOfCountedItems);
+    select_instructions(end, program, steps, ports);
+    write(plan_.row_end_code, ports, end);
+    // The two run in one frame.
+    size_t& frame_bytes = all[all.size() - 2].second.code.frame_bytes;
+    frame_bytes = std::max(frame_bytes, all.back().second.code.frame_bytes);
+  }
   if (listing)
-    *listing = std::to_string(all[0].code.lap_items) + " " + std::to_string(assembler.here()) + "\n" +
+    *listing = std::to_string(all[0].second.code.lap_items) + " " + std::to_string(assembler.here()) + "\n" +
                in_hex(assembler.bytes()) + "\n" + *listing;
 
   pages_ = std::make_unique<Pages>(assembler.bytes());
   if (!pages_->start()) return;
-  for (size_t i = 0; i < all.size(); ++i) {
-    Code& code = codes_[i] = all[i].code;
-    code.entry = reinterpret_cast<Entry>(pages_->start() + all[i].start);
-    code.streaming_entry = reinterpret_cast<Entry>(pages_->start() + all[i].second_start);
-    code.summing_entry = all[i].holds_sums ? code.streaming_entry : nullptr;
-    code.constants = reinterpret_cast<const uint8_t*>(&constants_[all[i].first_constant]);
+  for (const auto& [code, written] : all) {
+    *code = written.code;
+    code->entry = reinterpret_cast<Entry>(pages_->start() + written.start);
+    code->streaming_entry = reinterpret_cast<Entry>(pages_->start() + written.second_start);
+    code->summing_entry = written.holds_sums ? code->streaming_entry : nullptr;
+    code->constants = reinterpret_cast<const uint8_t*>(&constants_[written.first_constant]);
   }
 }
 

@@ -2,22 +2,23 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "program/ports.h"
+#include "x86/lap.h"
 #include "x86/pages.h"
 
 namespace lanewise::x86 {
 
 class Generated {
  public:
-  // `vector_bytes` is 32 or 64. With a `listing`, that gets a line with the items of a lap and the bytes of
+  // With a `listing`, that gets a line with the items of a lap and the bytes of
   // the code, one with those in hex, and one for each instruction and each of x86/notes.h.
-  Generated(const Program& program, const Steps& steps, size_t vector_bytes, std::string* listing = nullptr);
+  Generated(const Program& program, const Steps& steps, Target target, std::string* listing = nullptr);
 
-  // Has no entry if the interpreter has all the work anyway, or if the system refuses.
-  const Code& code() const { return codes_[0]; }
-  const Code& short_code() const { return codes_[1]; }
+  // `steps.plan()` with its codes. It has none if the interpreter has all the work anyway, or if the system refuses.
+  const Plan& plan() const { return plan_; }
   size_t bytes() const { return (pages_ ? pages_->size() : 0) + sizeof(Line) * constants_.size(); }
 
  private:
@@ -26,9 +27,10 @@ class Generated {
   };
 
   Ports ports_;
+  std::optional<Ports> row_ports_;
   std::vector<Line> constants_;  // Apart from the code, so that no number of a formula is ever executable.
   std::unique_ptr<Pages> pages_;
-  Code codes_[2];
+  Plan plan_;
 };
 
 }  // namespace lanewise::x86

@@ -16,6 +16,9 @@ constexpr size_t kGatheredItems = 32;
 // spills.
 constexpr size_t kLongChain = 4;
 
+// What a lap pays for its own loop, for a call, and for each value that finds no register.
+constexpr size_t kOpsOfLap = 4, kOpsOfCall = 60, kOpsOfSpill = 4;
+
 bool uses_divider(const Node& node) {
   return node.opcode == Opcode::kDivide || node.opcode == Opcode::kSquareRoot;
 }
@@ -37,6 +40,26 @@ size_t longest_chain(const std::vector<Node>& nodes) {
     if (node.row().role == Role::kPure) ends[i] += uses_divider(node) ? 3 : 1;
   }
   return longest;
+}
+
+// Registers that are full of the narrowest lanes halve the work on those, which is worth some spills of wider
+// ones. A lap of more than that must fit the registers.
+std::optional<Lap> longer_lap_of_shorts(const Program& program, const Lap& shortest, auto lap_of) {
+  const size_t filling = shortest.vector_bytes / program.narrowest_lane;
+  const size_t most = shortest.sums == Sums::kInRings && (program.stores() || !shortest.calls.empty()) ? 128 : 64;
+  std::optional<Lap> best;
+  double least_cost = 0;
+  for (size_t items = shortest.items; items <= most; items *= 2) {
+    std::optional<Lap> lap = items == shortest.items ? std::nullopt : std::optional(lap_of(items / shortest.full()));
+    const Lap& tried = lap ? *lap : shortest;
+    const Lifetimes lifetimes(tried);
+    const size_t wanted = lifetimes.vectors + kSpareRegisters + std::ranges::count(tried.ops, Op::kAdd, &Op::kind);
+    const size_t spills = wanted - std::min(wanted, vector_registers(tried)) + lifetimes.masks - std::min(lifetimes.masks, kMaskRegisters);
+    if (items > filling && tried.usual_ops() > kMaxUnrolledOps) break;
+    const double cost = double(tried.usual_ops() + kOpsOfLap + kOpsOfCall * tried.calls.size() + kOpsOfSpill * spills) / double(items);
+    if (!lap || cost < least_cost) best = std::move(lap), least_cost = cost;
+  }
+  return best;
 }
 
 // `lap_of` gives the lap of so many vectors.
@@ -80,14 +103,17 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
 
 }  // namespace
 
-Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, size_t vector_bytes) {
+Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, Target target, Sums sums) {
   const auto lap_of = [&](size_t vectors) {
-    Lap lap(vector_bytes, vectors * vector_bytes / 4, ports.frame_bytes);
+    Lap lap(target, vectors * target.vector_bytes / 4, ports.frame_bytes, sums);
     select_instructions(lap, program, steps, ports);
     return lap;
   };
-  Lap shortest = lap_of(1);
-  std::optional<Lap> longer = longer_lap(program, shortest, lap_of);
+  const bool has_shorts = program.narrowest_lane < 4;
+  // No register is shorter than 16 bytes. Rows may load any narrow column into short lanes.
+  Lap shortest = lap_of(has_shorts || sums != Sums::kInRings ? 64 / target.vector_bytes : 1);
+  std::optional<Lap> longer = has_shorts || sums != Sums::kInRings ? longer_lap_of_shorts(program, shortest, lap_of)
+                                                                   : longer_lap(program, shortest, lap_of);
   return {std::move(shortest), std::move(longer)};
 }
 

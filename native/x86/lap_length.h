@@ -10,12 +10,12 @@ namespace lanewise::x86 {
 constexpr size_t kMaxUnrolledOps = 600;
 
 struct Laps {
-  Lap shortest;  // Of one vector.
+  Lap shortest;  // Of one vector of 32-bit lanes, but of 16 items if there are short lanes.
   // Several vectors at a time hide the wait for each result, as long as their values fit the registers. A
   // call spills them anyway, and its own cost wants the longest lap.
   std::optional<Lap> longer;
 };
 
-Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, size_t vector_bytes);
+Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, Target target, Sums sums);
 
 }  // namespace lanewise::x86

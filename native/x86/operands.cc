@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "contract/elements.h"
-#include "x86/fusions.h"
+#include "x86/fields.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -12,7 +12,8 @@ Address start_of(size_t port) { return {Address::kPort, 0, port}; }
 
 }  // namespace
 
-Encoding extension_of(ElementType element) {
+Encoding extension_of(ElementType element, size_t lane) {
+  if (lane == 2) return encoding_of(is_signed_integer(element) ? Opcode::kExtend : Opcode::kExtendUnsigned, LaneType::kI8);
   switch (element) {
     using enum ElementType;
     case kInt8: return packed("vpmovsxbd", 0x3821);
@@ -28,8 +29,8 @@ Operands::Operands(Lap& lap, const Program& program, const Steps& steps, const P
   for (const auto& [node, port] : ports.of_input) {
     const Node& input = program.nodes[node];
     const size_t item_bytes = ports.ports[port].item_bytes;
-    const bool is_whole_item =
-        item_bytes >= 4 && width_of(static_cast<ElementType>(input.arguments[2])) == item_bytes;
+    const bool is_whole_item = input.opcode != Opcode::kCoordinate && item_bytes == lane_bytes(input.type) &&
+                               width_of(input.element()) == item_bytes;
     if (ports.ports[port].kind == Port::kSlot || (is_whole_item && !input.reads_target))
       addresses_[node] = items_of(node);
   }
@@ -77,7 +78,7 @@ Parts Operands::make(size_t node, size_t lanes) {
   const auto other = known_.find({node, lanes == lap_.full() ? lap_.half() : lap_.full(), 0, 0});
   if (program_.nodes[node].is_uniform) {
     return Parts(count, other != known_.end() ? other->second[0]
-                                              : lap_.add({is_in_mask_registers ? 2 : lap_.vector_bytes,
+                                              : lap_.add({is_in_mask_registers ? lap_.bytes_of(type, lanes) : lap_.vector_bytes,
                                                           address_of(node), true}));
   }
   if (invariants_.contains(node)) return Parts(count, invariants_[node]);
@@ -96,48 +97,77 @@ Parts Operands::make(size_t node, size_t lanes) {
 
 Parts Operands::load(size_t node, size_t lanes) {
   const Node& input = program_.nodes[node];
-  const size_t port = ports_.of_input.at(node);
-  const auto element = static_cast<ElementType>(input.arguments[2]);
-  const size_t width = width_of(element);
+  if (input.opcode == Opcode::kCoordinate) return count_items(node, lanes);
+  const size_t lane = lane_bytes(input.type), width = width_of(input.element());
+  const size_t item_bytes = ports_.ports[ports_.of_input.at(node)].item_bytes;
   const Address items = items_of(node);
-  if (input.is_shared)
-    return Parts(lap_.items / lanes, input.opcode == Opcode::kCoordinate ? first_coordinate(node)
-                                                                         : broadcast(items, element, lanes));
-  if (input.opcode == Opcode::kCoordinate) {
-    Parts parts;
-    for (size_t first = 0; first < lap_.items; first += lanes)
-      parts.push_back(lap_.compute(encoding_of(Opcode::kAdd, LaneType::kI32), 4 * lanes,
-                                   first_coordinate(node), lap_.counting_from(first)));
-    return parts;
-  }
+  if (input.is_shared) return Parts(lap_.items / lanes, broadcast(items, input.element(), lane, lanes));
   if (input.opcode == Opcode::kLoadBits) {
     if (lanes >= 8) return load_bits(items, lanes);
-  } else if (width <= 2) {
-    Parts parts;
-    for (size_t first = 0; first < lap_.items; first += lanes)
-      parts.push_back(lap_.compute(extension_of(element), 4 * lanes, kNoValue,
-                                   lap_.few_bytes(items.plus(first * width))));
-    return parts;
-  } else if (lanes * lane_bytes(input.type) == lap_.vector_bytes) {
-    const size_t fields = ports_.ports[port].item_bytes / width;
-    return width == 3 ? load_triples(lap_, items)
-                      : load_field(items, width, fields, input.arguments[1] / width % fields);
+  } else if (width <= 2 && item_bytes == width) {
+    return load_as(node, input.type, lanes);
+  } else if (is_short(input.type) || lanes * lane == lap_.vector_bytes) {
+    const size_t fields = item_bytes / width, field = input.arguments[1] / width % fields;
+    return is_short(input.type) ? load_short_field(items, input.type, fields, field)
+           : width == 3         ? load_triples(lap_, items)
+                                : load_field(items, width, fields, field);
   }
   return split(lap_, get(node, lap_.full()));
 }
 
-Id Operands::broadcast(Address from, ElementType element, size_t lanes) {
+Parts Operands::load_as(size_t node, LaneType type, size_t lanes) {
+  const ElementType element = program_.nodes[node].element();
+  const size_t lane = lane_bytes(type), width = width_of(element);
+  if (width == lane) return in_memory(items_of(node), lap_.items / lanes, lanes * lane);
+  Parts parts;
+  for (size_t first = 0; first < lap_.items; first += lanes)
+    parts.push_back(lap_.compute(extension_of(element, lane), lanes * lane, kNoValue,
+                                 lap_.few_bytes(items_of(node).plus(first * width))));
+  return parts;
+}
+
+// With a period, the first lane's remainder is found by a multiplication. The others then lie less than a
+// period beyond their own.
+Parts Operands::count_items(size_t node, size_t lanes) {
+  using enum Opcode;
+  const Node& input = program_.nodes[node];
+  const size_t lane = lane_bytes(input.type), length = lanes * lane, period = input.arguments[1];
+  Id first = first_coordinate(node);
+  if (period != 0) {
+    const size_t shift = 31 + std::bit_width(period - 1);
+    const auto times = [&](Id value, uint64_t factor) {
+      return lap_.compute(kMultiplyEvenLanes, 16, value, lap_.splat(factor));
+    };
+    const Id quotient = lap_.shift(kShiftRight, 8, 16, times(first, ((uint64_t{1} << shift) + period - 1) / period), shift);
+    first = lap_.apply(kSubtract, LaneType::kI32, 16, first, times(quotient, period));
+  }
+  if (lane < 4) first = lap_.compute(broadcast_of(lane), length, kNoValue, first);
+  Parts parts(lap_.items / lanes, first);
+  for (size_t i = 0; i < parts.size() && !input.is_shared; ++i) {
+    const Id steps = lap_.bytes_constant([&](size_t byte) {
+      const size_t item = i * lanes + byte / lane;
+      return (period != 0 ? item % period : item) >> (byte % lane * 8);
+    });
+    parts[i] = lap_.apply(kAdd, input.type, length, first, steps);
+    if (period != 0)
+      parts[i] = lap_.apply(kLesserUnsigned, input.type, length, parts[i],
+                            lap_.apply(kSubtract, input.type, length, parts[i], lap_.splat(1, period)));
+  }
+  return parts;
+}
+
+Id Operands::broadcast(Address from, ElementType element, size_t lane, size_t lanes) {
   const size_t width = width_of(element);
   const Id copies = lap_.compute(broadcast_of(width, lap_.has_masks()), std::max<size_t>(16, lanes * width),
                                  kNoValue, lap_.few_bytes(from));
-  return width >= 4 ? copies : lap_.compute(extension_of(element), 4 * lanes, kNoValue, copies);
+  return width == lane ? copies : lap_.compute(extension_of(element, lane), lane * lanes, kNoValue, copies);
 }
 
 void Operands::load_now(size_t node) {
   if (!ports_.of_input.contains(node)) return;
   // What this loads on the way must not serve a later load.
   enter_region();
-  const size_t in_vector = lap_.vector_bytes / lane_bytes(program_.nodes[node].type);
+  const size_t in_vector = lap_.lanes_of(program_.nodes[node].type);
   Parts parts = load(node, in_vector);
   leave_region();
   for (Id& part : parts) part = lap_.emit({.kind = Op::kCopy, .second = part}, lap_.values[part].bytes);
@@ -146,7 +176,7 @@ void Operands::load_now(size_t node) {
 
 void Operands::make_invariant(size_t node) {
   const Address address = lap_.reserve(lap_.vector_bytes);
-  store(address, as_lanes(node)[0], lap_.vector_bytes, false);
+  store(address, as_lanes(node)[0], lap_.vector_bytes);
   invariants_[node] = lap_.add({lap_.vector_bytes, address, true});
 }
 
@@ -154,6 +184,7 @@ Id Operands::first_coordinate(size_t node) {
   const Key key{node, 0, 0, 0};
   if (known_.contains(key)) return known_[key][0];
   const Id low = lap_.emit({.kind = Op::kCoordinate, .address = start_of(ports_.of_input.at(node))}, 16);
+  if (is_short(program_.nodes[node].type)) return remember(key, {low})[0];
   return remember(key, {lap_.compute(broadcast_of(4), lap_.vector_bytes, kNoValue, low)})[0];
 }
 
@@ -206,28 +237,48 @@ Parts Operands::load_field(Address items, size_t element_bytes, size_t step, siz
   return remember(key, sides[phase / before]);
 }
 
-// Full vectors, even of a mask.
+// The fields of an item share their shuffles.
+Parts Operands::load_short_field(Address items, LaneType type, size_t step, size_t phase) {
+  const auto key_of = [&](size_t field) {
+    return Key{program_.nodes.size() + items.offset * ports_.ports.size() + items.port, lane_bytes(type), step, field};
+  };
+  if (!known_.contains(key_of(phase))) {
+    const std::vector<Parts> fields = load_fields(lap_, items, type, step);
+    for (size_t field = 0; field < step; ++field) remember(key_of(field), fields[field]);
+  }
+  return known_[key_of(phase)];
+}
+
+Parts Operands::halves_of(size_t node) const {
+  const auto halves = known_.find({node, lap_.half(), 0, 0});
+  return halves == known_.end() ? Parts{} : halves->second;
+}
+
 Parts Operands::as_lanes(size_t node) {
   const LaneType type = program_.nodes[node].result;
-  Parts parts = get(node, lap_.vector_bytes / lane_bytes(type));
+  Parts parts = get(node, lap_.lanes_of(type));
   if (!lap_.has_masks() || !is_among(type, kMasks)) return parts;
   for (Id& part : parts)
-    part = lap_.compute({"vpmovm2d", "", 0xf3, 0x3838}, lap_.vector_bytes, kNoValue, part);
+    part = lap_.compute(is_short(type) ? Encoding{"vpmovm2b", "", 0xf3, 0x3828} : Encoding{"vpmovm2d", "", 0xf3, 0x3838},
+                        lap_.length_of(type), kNoValue, part);
   return parts;
 }
 
 Address Operands::address_of(size_t node) {
   if (program_.nodes[node].is_uniform) return {Address::kFrame, steps_.of(node).result * kUniformBytes};
-  if (const auto address = addresses_[node]) return *address;
+  // A meaning reads whole vectors.
+  const size_t length = lap_.length_of(program_.nodes[node].result);
+  if (const auto address = addresses_[node]; address && length == lap_.vector_bytes) return *address;
   const Parts parts = as_lanes(node);
   const Address address = lap_.reserve(parts.size() * lap_.vector_bytes);
   for (size_t i = 0; i < parts.size(); ++i)
-    store(address.plus(i * lap_.vector_bytes), parts[i], lap_.vector_bytes, false);
+    store(address.plus(i * lap_.vector_bytes), parts[i], length);
   return address;
 }
 
 void Operands::store(Address to, Id value, size_t bytes, bool may_stream) {
-  const Encoding encoding = bytes == 2   ? to_rm(on_masks("kmovw", 0x0f91))
+  const Encoding encoding = lap_.values[value].is_mask() ? move_of_mask(bytes, true)
+                            : bytes == 4 ? to_rm(packed("vmovd", 0x0f7e))
                             : bytes == 8 ? to_rm(packed("vmovq", 0x0fd6, true))
                                          : kStoreVector;
   lap_.ops.push_back({.kind = Op::kStore,
@@ -236,74 +287,6 @@ void Operands::store(Address to, Id value, size_t bytes, bool may_stream) {
                       .second = value,
                       .may_stream = may_stream,
                       .address = to});
-}
-
-void Operands::add_to_ring(size_t port, size_t node) {
-  const Encoding& add = encoding_of(Opcode::kAdd, program_.nodes[node].result);
-  const Parts values = as_lanes(node);
-  for (size_t i = 0; i < values.size(); ++i) {
-    lap_.emit({.kind = Op::kAdd,
-               .encoding = add,
-               .length = lap_.vector_bytes,
-               .second = values[i],
-               .is_exact = is_among(program_.nodes[node].result, kIntegers),
-               .address = start_of(port).plus(i * lap_.vector_bytes)},
-              lap_.vector_bytes);
-  }
-}
-
-std::vector<Pick> Operands::narrowed(size_t node, size_t bytes) {
-  const auto saturation = find_saturation(program_.nodes, node, bytes);
-  return saturation ? saturate(lap_, as_lanes(saturation->node), saturation->element)
-                    : compress(lap_, as_lanes(node), bytes);
-}
-
-void Operands::store_outputs() {
-  for (const auto& [port, nodes] : ports_.outputs) {
-    const auto [kind, is_bits, number, item_bytes] = ports_.ports[port];
-    if (kind == Port::kRing) {
-      add_to_ring(port, nodes[0]);
-      continue;
-    }
-    if (is_bits) {
-      const Parts parts = get(nodes[0], lap_.full());
-      for (size_t i = 0; i < parts.size(); ++i) {
-        if (lap_.has_masks()) store(start_of(port).plus(2 * i), parts[i], 2, false);
-        if (!lap_.has_masks())
-          lap_.ops.push_back(
-              {.kind = Op::kStoreSigns, .second = parts[i], .address = start_of(port).plus(i)});
-      }
-      continue;
-    }
-
-    // Two stores cost less than joining their halves.
-    const auto halves = known_.find({nodes[0], lap_.half(), 0, 0});
-    if (item_bytes == 4 && halves != known_.end() && !program_.nodes[nodes[0]].is_uniform &&
-        is_among(program_.nodes[nodes[0]].result, kNumbers)) {
-      for (size_t i = 0; i < halves->second.size(); ++i)
-        store(start_of(port).plus(i * lap_.vector_bytes / 2), halves->second[i], lap_.vector_bytes / 2,
-              kind == Port::kColumn);
-      continue;
-    }
-
-    // An input may be this very column, so all is loaded before the first store.
-    std::vector<Parts> fields;
-    for (const size_t node : nodes) fields.push_back(as_lanes(node));
-    const size_t lap_bytes = lap_.items * item_bytes;
-    const std::vector<Pick> picks = item_bytes < 4 ? narrowed(nodes[0], item_bytes) : std::vector<Pick>{};
-    const Parts vectors =
-        fields.size() > 1 ? interleave(lap_, fields, item_bytes / fields.size()) : fields[0];
-    // Stores that stream must be aligned, and must not share a cache line with one that does not.
-    const bool may_stream = kind == Port::kColumn && (lap_bytes % lap_.vector_bytes == 0 ||
-                                                      (std::has_single_bit(lap_bytes) && lap_bytes >= 16));
-    for (size_t at = 0, bytes = 0; at < lap_bytes; at += bytes) {
-      bytes = std::min(lap_.vector_bytes, std::bit_floor(lap_bytes - at));
-      const auto first = picks.begin() + ptrdiff_t(picks.empty() ? 0 : at / 4);
-      const Id vector =
-          picks.empty() ? vectors[at / bytes] : route(lap_, {first, first + ptrdiff_t(bytes / 4)});
-      store(start_of(port).plus(at), vector, bytes, may_stream);
-    }
-  }
 }
 
 }  // namespace lanewise::x86

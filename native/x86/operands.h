@@ -2,7 +2,7 @@
 //
 // A value of 64-bit lanes has a register for each half of a vector's 32-bit lanes. One of 32-bit lanes has
 // full registers, or half ones that match those, or both: each form is made when an instruction first asks
-// for it.
+// for it. Short lanes have one form, which `Lap::lanes_of` gives.
 #pragma once
 
 #include <tuple>
@@ -12,8 +12,8 @@
 
 namespace lanewise::x86 {
 
-// The instruction that loads narrow elements into lanes.
-Encoding extension_of(ElementType element);
+// The instruction that loads narrow elements into wider lanes.
+Encoding extension_of(ElementType element, size_t lane = 4);
 
 class Operands {
  public:
@@ -21,6 +21,8 @@ class Operands {
 
   // With `lanes` items in each register.
   Parts get(size_t node, size_t lanes);
+  // The narrow elements of a load that has whole items, in any lanes that hold them.
+  Parts load_as(size_t node, LaneType type, size_t lanes);
   void set(size_t node, size_t lanes, Parts parts);
 
   // Where a value's lanes lie side by side, as a call takes and leaves them.
@@ -37,7 +39,11 @@ class Operands {
   // others count on from that. A coordinate needs none.
   std::pair<Id, Id> first_and_doubt(size_t node, size_t lanes);
 
-  void store_outputs();
+  // Full vectors, even of a mask.
+  Parts as_lanes(size_t node);
+  // The registers that a value has already, with 32-bit lanes for half of a vector's items. May be empty.
+  Parts halves_of(size_t node) const;
+  void store(Address to, Id value, size_t bytes, bool may_stream = false);
 
   // What is made within a region may not exist after it.
   void enter_region() { marks_.push_back(made_.size()); }
@@ -53,14 +59,12 @@ class Operands {
   Parts load(size_t node, size_t lanes);
   Address items_of(size_t input) const;
   Id first_coordinate(size_t node);
-  Id broadcast(Address from, ElementType element, size_t lanes);
+  Parts count_items(size_t node, size_t lanes);
+  Id broadcast(Address from, ElementType element, size_t lane, size_t lanes);
   Parts load_bits(Address from, size_t lanes);
   Parts load_field(Address items, size_t element_bytes, size_t step, size_t phase);
+  Parts load_short_field(Address items, LaneType type, size_t step, size_t phase);
   Parts in_memory(Address from, size_t count, size_t bytes);
-  Parts as_lanes(size_t node);
-  std::vector<Pick> narrowed(size_t node, size_t bytes);
-  void add_to_ring(size_t port, size_t node);
-  void store(Address to, Id value, size_t bytes, bool may_stream);
 
   Lap& lap_;
   const Program& program_;

@@ -184,13 +184,7 @@ class Reader {
     const Id shifts = apply(Opcode::kShiftLeft, apply(Opcode::kSubtract, offsets, starts), integer(3));
     const Id values = extended(apply(Opcode::kShiftRight, words, shifts));
     if (node_.numbers()[1] == 0) return values;
-    return lap_.emit({.kind = Op::kCompute,
-                      .encoding = lap_.blend(false),
-                      .length = bytes(),
-                      .first = fill(),
-                      .second = values,
-                      .mask = inside},
-                     bytes());
+    return lap_.choose(4, bytes(), inside, values, fill());
   }
 
   // Indices that lie within two vectors of the table permute those, which is far faster than a gather. That

@@ -6,9 +6,13 @@
 #include <utility>
 
 #include "x86/fusions.h"
+#include "x86/integers.h"
 #include "x86/lifetimes.h"
+#include "x86/lookups.h"
+#include "x86/outputs.h"
 #include "x86/reads.h"
 #include "x86/shuffles.h"
+#include "x86/totals.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -23,8 +27,9 @@ constexpr uint64_t bits_in(LaneType type, double value) {
 // AVX-512 has every relation. For integers, those of the table are `==` and `>`.
 Encoding negation_of(const Encoding& relation, const Node& comparison) {
   if (is_among(comparison.type, kFloats)) return relation.with_immediate(relation.immediate ^ 4);
-  const bool is_wide = comparison.type == LaneType::kI64;
-  return packed(is_wide ? "vpcmpq" : "vpcmpd", 0x3a1f, is_wide)
+  const Encodings any = shorts("vpcmp", 0x3a3f, 0x3a3f) + integers("vpcmp", 0x3a1f, 0x3a1f);
+  return any[comparison.type]
+      .with(&Encoding::w, is_among(comparison.type, kI16 | kI64))
       .with_immediate(comparison.opcode == Opcode::kEqual ? 4 : 2);
 }
 
@@ -37,6 +42,7 @@ class Selector {
         steps_(steps),
         ports_(ports),
         operands_(lap, program, steps, ports),
+        totals_(lap, program, ports, operands_),
         fusions_(find_fusions(nodes_, lap.has_masks())),
         last_needs_(nodes_.size()) {}
 
@@ -48,7 +54,7 @@ class Selector {
     for (size_t i = 0; i < nodes_.size(); ++i) {
       if (is_computed(nodes_[i]) && !fusions_[i].is_inner && !is_of_row[i]) select(i);
     }
-    operands_.store_outputs();
+    lap_.sums == Sums::kInRings ? store_outputs(lap_, program_, ports_, operands_) : totals_.add_up();
     drop_unused(lap_);
   }
 
@@ -81,6 +87,7 @@ class Selector {
       if (is_of_row[i]) operands_.make_invariant(i);
     }
     operands_.leave_region();
+    totals_.clear();
     lap_.ops.push_back({Op::kStart});
     return is_of_row;
   }
@@ -90,7 +97,7 @@ class Selector {
     ptrdiff_t gain = 0;
     bool has_wide = false;
     for (const Node& node : nodes_) {
-      if (!is_computed(node) || node.is_shared) continue;
+      if (!is_computed(node) || node.is_shared || is_short(node.type) || is_short(node.result)) continue;
       const size_t bytes = lane_bytes(node.type) + lane_bytes(node.result);
       has_wide |= bytes > 8;
       gain += bytes == 12 ? 1 : bytes == 8 ? -1 : 0;
@@ -98,9 +105,7 @@ class Selector {
     return has_wide && gain >= 0;
   }
 
-  size_t bytes_of(LaneType type) const {
-    return lap_.has_masks() && is_among(type, kMasks) ? 2 : lanes_ * lane_bytes(type);
-  }
+  size_t bytes_of(LaneType type) const { return lap_.bytes_of(type, lanes_); }
   Parts operand(size_t i) { return operands_.get(node_->arguments[i], lanes_); }
   Parts repeated(Id value) const { return Parts(lap_.items / lanes_, value); }
   Parts splat(LaneType type, double value) { return repeated(lap_.splat(bits_in(type, value))); }
@@ -142,16 +147,16 @@ class Selector {
     return apply(opcode, type, type, first, second);
   }
 
-  static LaneType mask_for(LaneType type) { return lane_bytes(type) == 8 ? LaneType::kM64 : LaneType::kM32; }
+  static LaneType mask_for(LaneType type) { return type_among(kMasks, lane_bytes(type)); }
 
   Parts choose(LaneType type, const Parts& mask, const Parts& if_set, const Parts& if_clear) {
-    return each(computing(lap_.blend(lane_bytes(type) == 8), type), type, if_clear, if_set, mask);
+    return each(computing(lap_.blend(lane_bytes(type)), type), type, if_clear, if_set, mask);
   }
 
   Parts keep(LaneType type, const Parts& mask, const Parts& if_set) {
     if (!lap_.has_masks()) return apply(Opcode::kAnd, type, mask, if_set);
-    Op move =
-        computing(floats("vmovu", 0x0f10)[lane_bytes(type) == 8 ? LaneType::kF64 : LaneType::kF32], type);
+    const Encodings moves = from(kI8, "vmovdqu8", 0xf2, 0x0f6f) + from(kI16, "vmovdqu16", 0xf2, 0x0f6f, true) + floats("vmovu", 0x0f10);
+    Op move = computing(moves[is_short(type) ? type : type_among(kFloats, lane_bytes(type))], type);
     move.zeroes = true;
     return each(move, type, {}, if_set, mask);
   }
@@ -164,9 +169,7 @@ class Selector {
 
   // Ends a loop or starts a region, by whether any lane of `mask` is set.
   void branch(Op::Kind kind, LaneType type, const Parts& mask) {
-    const Encoding test = !lap_.has_masks()       ? packed("vptest", 0x3817)
-                          : lanes_ == lap_.full() ? on_masks("kortestw", 0x0f98)
-                                                  : on_masks("kortestb", 0x0f98, 0x66);
+    const Encoding test = lap_.has_masks() ? on_lanes_of_mask("kortest", 0x0f98, lanes_) : packed("vptest", 0x3817);
     const Id any = fold(Opcode::kOr, type, mask);
     lap_.ops.push_back(
         {.kind = kind, .encoding = test, .length = lap_.has_masks() ? 16 : bytes_of(type), .second = any});
@@ -232,18 +235,6 @@ class Selector {
     return halves;
   }
 
-  Parts shift_by(uint64_t count) {
-    const LaneType type = node_->type;
-    const bool is_left = node_->opcode == Opcode::kShiftLeft;
-    const bool is_signed = node_->opcode == Opcode::kShiftRightSigned;
-    Encoding shift = integers(is_left ? "vpsll" : is_signed ? "vpsra" : "vpsrl", 0x0f72, 0x0f73)[type];
-    shift.destination = Destination::kInVvvv;
-    shift.digit = is_left ? 6 : is_signed ? 4 : 2;
-    const uint64_t bits = type == LaneType::kI32 ? uint32_t(count) : count;
-    return each(computing(shift.with_immediate(int(std::min<uint64_t>(bits, 64))), type), type, {},
-                operand(0));
-  }
-
   // The quotient's two parts have a hundred bits between them, so their sum rounds as the quotient does. The
   // first is rounded towards zero, so that both have one sign, and a zero or an infinity stays what it is.
   Parts divide_by_whole() {
@@ -285,11 +276,10 @@ class Selector {
     if (fusion.kind == Fusion::kByte) {
       const uint32_t byte = nodes_[inner.arguments[1]].arguments[0] / 8;
       const Id controls = lap_.constant([byte](size_t lane) { return 0x80808000 + lane % 4 * 4 + byte; });
-      return each(computing(packed("vpshufb", 0x3800), type), type, of_inner(0), repeated(controls));
+      return each(computing(kShuffleBytes, type), type, of_inner(0), repeated(controls));
     }
     if (fusion.kind == Fusion::kTernary) {
-      const Encoding ternary = packed("vpternlogd", 0x3a25).with(&Encoding::overwrites, true);
-      return each(computing(ternary.with_immediate(truth_table(*node_, inner, fusion.at)), type), type,
+      return each(computing(kTernaryLogic.with_immediate(truth_table(*node_, inner, fusion.at)), type), type,
                   of_inner(1), operand(1 - fusion.at), {}, of_inner(0));
     }
     if (node_->opcode != Opcode::kSelect) return by_table(inner, operand(1 - fusion.at));
@@ -329,20 +319,22 @@ class Selector {
       case kSpread:
       case kAsInteger:
       case kAsFloat: return operand(0);
-      case kWidenMask: return lap_.has_masks() ? operand(0) : Parts{};
-      case kNarrowMask: return lap_.has_masks() ? operand(0) : low_words(operand(0));
+      case kWidenMask:
+        if (is_short(type)) return resize(lap_, operands_, *node_);
+        return lap_.has_masks() ? operand(0) : Parts{};
+      case kNarrowMask:
+        if (is_short(node_->result)) return resize(lap_, operands_, *node_);
+        return lap_.has_masks() ? operand(0) : low_words(operand(0));
+      case kExtend:
+      case kExtendUnsigned:
+      case kSaturate:
+      case kSaturateUnsigned: return resize(lap_, operands_, *node_);
       case kToInt32: return type == LaneType::kI64 ? low_words(operand(0)) : wrap_to_int32(type);
       case kSelect:
         if (constant_at(2) == 0) return keep(type, operand(0), operand(1));
         if (constant_at(1) == 0 && !lap_.has_masks()) return apply(kAndNot, type, operand(0), operand(2));
         return choose(type, operand(0), operand(1), operand(2));
       case kDivideByWhole: return divide_by_whole();
-      case kShiftLeft:
-      case kShiftRight:
-      case kShiftRightSigned: {
-        const auto count = constant_at(1);
-        return count ? shift_by(*count) : Parts{};
-      }
       case kNearestProduct: {
         // The fused sum rounds the exact product once, to a whole number.
         const Parts shift = splat(type, 0x1.8p23);
@@ -361,7 +353,8 @@ class Selector {
             each(computing(to_rm(packed("vcvtps2ph", 0x3a1d)).with_immediate(0), type), type, {}, operand(0));
         return each(computing(packed("vpmovzxwd", 0x3833), type), node_->result, {}, halves);
       }
-      default: return {};
+      case kLookUp: return look_up(lap_, program_, operands_, *node_);
+      default: return select_on_integers(lap_, operands_, nodes_, *node_, lanes_);
     }
   }
 
@@ -412,7 +405,9 @@ class Selector {
 
   void select(size_t position) {
     node_ = &nodes_[position];
-    lanes_ = lane_bytes(node_->type) == 8 || lane_bytes(node_->result) == 8 ? lap_.half() : narrow_lanes_;
+    const bool is_wide = lane_bytes(node_->type) == 8 || lane_bytes(node_->result) == 8;
+    const bool has_one_form = is_short(node_->type) || is_short(node_->result) || node_->opcode == Opcode::kLookUp;
+    lanes_ = has_one_form ? lap_.lanes_of(node_->result) : is_wide ? lap_.half() : narrow_lanes_;
     if (node_->row().role == Role::kControl) return control();
     if (node_->row().role == Role::kInput) return operands_.load_now(position);
     const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->opcode == Opcode::kReadRun) &&
@@ -430,6 +425,7 @@ class Selector {
   const Steps& steps_;
   const Ports& ports_;
   Operands operands_;
+  Totals totals_;
   std::vector<Fusion> fusions_;
   std::vector<size_t> last_needs_;
   std::vector<size_t> loops_;  // The ops of those that are open.

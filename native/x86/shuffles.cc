@@ -8,9 +8,7 @@ namespace lanewise::x86 {
 namespace {
 
 constexpr Encoding kPermute = packed("vpermd", 0x3836);
-constexpr Encoding kPermuteTwo = packed("vpermi2d", 0x3876).with(&Encoding::overwrites, true);
-constexpr Encoding kBlend = packed("vpblendd", 0x3a02);
-constexpr Encoding kShuffleBytes = packed("vpshufb", 0x3800);
+constexpr Encoding kPermuteTwo = packed("vpermi2d", 0x3876);
 
 std::vector<Id> sources_of(const std::vector<Pick>& picks) {
   std::vector<Id> sources;
@@ -40,13 +38,7 @@ void merge_by_permutes(Lap& lap, std::vector<Pick>& picks) {
   for (const Id next : std::span(sources).subspan(1)) {
     const Id indices =
         lap.constant([&](size_t i) { return picks[i].lane + (picks[i].source == next ? lap.full() : 0); });
-    const Id both = lap.emit({.kind = Op::kCompute,
-                              .encoding = kPermuteTwo,
-                              .length = lap.vector_bytes,
-                              .first = merged,
-                              .second = next,
-                              .third = indices},
-                             lap.vector_bytes);
+    const Id both = lap.compute_onto(kPermuteTwo, lap.vector_bytes, indices, merged, next);
     for (size_t i = 0; i < picks.size(); ++i) {
       if (picks[i].source == merged || picks[i].source == next) picks[i] = {both, i};
     }
@@ -69,7 +61,7 @@ void merge_by_blends(Lap& lap, std::vector<Pick>& picks) {
       groups.push_back(source);
       continue;
     }
-    const Id both = lap.compute(kBlend.with_immediate(lanes_of(source)), lap.vector_bytes, *group, source);
+    const Id both = lap.compute(kBlendLanes.with_immediate(lanes_of(source)), lap.vector_bytes, *group, source);
     for (Pick& pick : picks) {
       if (pick.source == *group || pick.source == source) pick.source = both;
     }
@@ -92,20 +84,10 @@ Pick lane_among(const Lap& lap, const Parts& vectors, size_t lane) {
   return {vectors[lane / lap.full()], lane % lap.full()};
 }
 
-// A vector whose byte i, in each cell of 16, is that cell's `byte_of(i)`.
-Id byte_controls(Lap& lap, auto byte_of) {
-  return lap.constant([&](size_t lane) {
-    uint32_t bytes = 0;
-    for (size_t i = 0; i < 4; ++i) bytes |= uint32_t(byte_of(lane % 4 * 4 + i)) << (8 * i);
-    return bytes;
-  });
-}
-
 // The low cells of two AVX2 vectors, and their high ones. A vpermd would cost twice as much on Zen.
 std::array<Id, 2> swap_cells(Lap& lap, Id a, Id b) {
-  constexpr Encoding kCells = packed("vperm2f128", 0x3a06);
-  return {lap.compute(kCells.with_immediate(0x20), 32, a, b),
-          lap.compute(kCells.with_immediate(0x31), 32, a, b)};
+  return {lap.compute(kPermuteCells.with_immediate(0x20), 32, a, b),
+          lap.compute(kPermuteCells.with_immediate(0x31), 32, a, b)};
 }
 
 // Within each cell, the elements of the low or high halves of `a` and `b` take turns.
@@ -151,50 +133,56 @@ Id route(Lap& lap, std::vector<Pick> picks) {
 Id permute_two(Lap& lap, Id indices, Address from) {
   const size_t bytes = lap.vector_bytes;
   const Id low = lap.add({bytes, from}), high = lap.add({bytes, from.plus(bytes)});
-  Op op{.kind = Op::kCompute,
-        .encoding = kPermuteTwo,
-        .length = bytes,
-        .first = low,
-        .second = high,
-        .third = indices};
-  if (!lap.has_masks()) {
-    const Id is_high = lap.compute(encoding_of(Opcode::kShiftLeft, LaneType::kI32), bytes, indices,
-                                   lap.constant([](size_t) { return 28; }));
-    op = {.kind = Op::kCompute,
-          .encoding = lap.blend(false),
-          .length = bytes,
-          .first = lap.compute(kPermute, bytes, indices, low),
-          .second = lap.compute(kPermute, bytes, indices, high),
-          .mask = is_high};
-  }
-  return lap.emit(op, bytes);
+  if (lap.has_masks()) return lap.compute_onto(kPermuteTwo, bytes, indices, low, high);
+  const Id is_high = lap.shift(Opcode::kShiftLeft, 4, bytes, indices, 28);
+  const Id of_low = lap.compute(kPermute, bytes, indices, low);
+  return lap.choose(4, bytes, is_high, lap.compute(kPermute, bytes, indices, high), of_low);
+}
+
+Id upper_half(Lap& lap, Id value, size_t length) {
+  const Encoding extract = length == 64 ? packed("vextractf64x4", 0x3a1b, true)
+                                        : packed(lap.has_masks() ? "vextractf32x4" : "vextractf128", 0x3a19);
+  return lap.compute(to_rm(extract).with_immediate(1), length, kNoValue, value, length / 2);
+}
+
+Id join_halves(Lap& lap, Id low, Id high, size_t length) {
+  const Encoding insert = length == 64 ? packed("vinsertf64x4", 0x3a1a, true)
+                                       : packed(lap.has_masks() ? "vinsertf32x4" : "vinsertf128", 0x3a18);
+  return lap.compute(insert.with_immediate(1), length, low, high);
+}
+
+Parts split_masks(Lap& lap, const Parts& parts, size_t lanes) {
+  const Encoding shift = on_masks(lanes == 16 ? "kshiftrw" : "kshiftrq", lanes == 16 ? 0x3a30 : 0x3a31, 0x66)
+                             .with(&Encoding::w, true)
+                             .with_immediate(int(lanes / 2));
+  Parts halves;
+  for (const Id part : parts)
+    halves.insert(halves.end(), {part, lap.compute(shift, 16, kNoValue, part, lanes == 16 ? 2 : 8)});
+  return halves;
+}
+
+Parts join_masks(Lap& lap, const Parts& halves, size_t lanes) {
+  const Encoding unpack = lanes == 16   ? on_masks("kunpckbw", 0x0f4b, 0x66)
+                          : lanes == 32 ? on_masks("kunpckwd", 0x0f4b)
+                                        : on_masks("kunpckdq", 0x0f4b).with(&Encoding::w, true);
+  Parts parts;
+  for (size_t i = 0; i < halves.size(); i += 2)
+    parts.push_back(lap.compute(unpack, 32, halves[i + 1], halves[i], lanes == 16 ? 2 : 8));
+  return parts;
 }
 
 Parts split(Lap& lap, const Parts& parts) {
-  const Encoding extract =
-      lap.has_masks() ? packed("vextractf64x4", 0x3a1b, true) : packed("vextractf128", 0x3a19);
+  if (lap.values[parts[0]].is_mask()) return split_masks(lap, parts, lap.full());
   Parts halves;
-  for (const Id part : parts) {
-    halves.push_back(part);
-    halves.push_back(
-        lap.values[part].is_mask()
-            ? lap.compute(on_masks("kshiftrw", 0x3a30, 0x66).with(&Encoding::w, true).with_immediate(8), 16,
-                          kNoValue, part, 2)
-            : lap.compute(to_rm(extract).with_immediate(1), lap.vector_bytes, kNoValue, part,
-                          lap.vector_bytes / 2));
-  }
+  for (const Id part : parts) halves.insert(halves.end(), {part, upper_half(lap, part, lap.vector_bytes)});
   return halves;
 }
 
 Parts join(Lap& lap, const Parts& halves) {
-  const Encoding insert =
-      lap.has_masks() ? packed("vinsertf64x4", 0x3a1a, true) : packed("vinsertf128", 0x3a18);
+  if (lap.values[halves[0]].is_mask()) return join_masks(lap, halves, lap.full());
   Parts parts;
-  for (size_t i = 0; i < halves.size(); i += 2) {
-    parts.push_back(lap.values[halves[i]].is_mask()
-                        ? lap.compute(on_masks("kunpckbw", 0x0f4b, 0x66), 32, halves[i + 1], halves[i], 2)
-                        : lap.compute(insert.with_immediate(1), lap.vector_bytes, halves[i], halves[i + 1]));
-  }
+  for (size_t i = 0; i < halves.size(); i += 2)
+    parts.push_back(join_halves(lap, halves[i], halves[i + 1], lap.vector_bytes));
   return parts;
 }
 
@@ -252,7 +240,7 @@ Parts interleave(Lap& lap, std::vector<Parts> fields, size_t element_bytes) {
 std::vector<Pick> compress(Lap& lap, const Parts& parts, size_t bytes) {
   // Each cell repeats its own bytes as often as they fit. Neighbouring registers use different copies, and
   // can so be blended.
-  const Id controls = byte_controls(lap, [=](size_t i) { return i / bytes % 4 * 4 + i % bytes; });
+  const Id controls = lap.cells_constant([=](size_t i) { return i / bytes % 4 * 4 + i % bytes; });
   return narrow_picks(lap, parts.size(), bytes, [&](size_t part) {
     return lap.compute(kShuffleBytes, lap.vector_bytes, parts[part], controls);
   });
@@ -277,7 +265,7 @@ std::vector<Pick> saturate(Lap& lap, const Parts& parts, ElementType element) {
 Parts load_triples(Lap& lap, Address from) {
   const size_t half_bytes = lap.vector_bytes / 2;
   const size_t span = 3 * lap.full();
-  const Id controls = byte_controls(lap, [](size_t i) { return i % 4 == 3 ? 0x80 : i / 4 * 3 + i % 4; });
+  const Id controls = lap.cells_constant([](size_t i) { return i % 4 == 3 ? 0x80 : i / 4 * 3 + i % 4; });
   Parts parts;
   for (size_t first = 0; first < 3 * lap.items; first += span) {
     // The two halves overlap, so that neither reads beyond the items.

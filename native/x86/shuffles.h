@@ -17,6 +17,14 @@ Id route(Lap& lap, std::vector<Pick> picks);
 // For each lane of `indices`, that 32-bit lane of the two vectors at `from`.
 Id permute_two(Lap& lap, Id indices, Address from);
 
+// `length` is that of the whole.
+Id upper_half(Lap& lap, Id value, size_t length);
+Id join_halves(Lap& lap, Id low, Id high, size_t length);
+
+// The same for mask registers, where a whole has so many `lanes`.
+Parts split_masks(Lap& lap, const Parts& parts, size_t lanes);
+Parts join_masks(Lap& lap, const Parts& halves, size_t lanes);
+
 // Between registers with 32-bit lanes for a vector's items, and for half of them.
 Parts split(Lap& lap, const Parts& parts);
 Parts join(Lap& lap, const Parts& halves);

@@ -1,7 +1,7 @@
 // Makes nodes. Equal ones are one object, so a repeated value is computed once, and each passes through the graph's rules.
 
 import { Node, Variance } from './node';
-import { isFloat, isMask, isWide, OPS, type Op, type Type, typeFor } from './operations';
+import { bytesOf, isFloat, isMask, isShort, OPS, type Op, type Type, typeFor } from './operations';
 
 export interface Rule {
   readonly op: Op;
@@ -18,6 +18,8 @@ export type Operand = Node | number | bigint;
 const NONE: readonly never[] = [];
 const words = new Int32Array(2);
 const VIEWS = {
+  i8: new Int8Array(words.buffer),
+  i16: new Int16Array(words.buffer),
   i32: new Int32Array(words.buffer),
   i64: new BigInt64Array(words.buffer),
   f32: new Float32Array(words.buffer),
@@ -98,6 +100,7 @@ export class Graph {
 
   constant(type: Type, value: number | bigint): Node {
     if (type === 'i64') VIEWS.i64[0] = BigInt(value);
+    else if (isShort(type)) viewFor(type).fill(Number(value) as never);
     else viewFor(type)[0] = Number(value);
     return this.#ofBits(type, words[0], words[type === 'i64' || type === 'f64' ? 1 : 0]);
   }
@@ -108,7 +111,7 @@ export class Graph {
     return this.#truths[Number(isTrue)];
   }
 
-  /** A narrow constant has its bits twice. */
+  /** The lanes of a narrow constant fill both words. */
   #ofBits(type: Type, low: number, high: number): Node {
     const node = this.make('constant', type, NONE, [low, high]);
     words[0] = low;
@@ -123,7 +126,8 @@ export class Graph {
     if (node.op === 'constant') return this.#ofBits(type, node.numbers[0], node.numbers[1]);
     if (isMask(type)) {
       const mask = isMask(node.type) ? node : this.typed('less', typeFor('I', node.type), [node, 0]);
-      return mask.type === type ? mask : this.make(isWide(type) ? 'widenMask' : 'narrowMask', type, [mask]);
+      if (mask.type === type) return mask;
+      return this.as(type, this.typed(bytesOf(type) > bytesOf(mask.type) ? 'widenMask' : 'narrowMask', mask.type, [mask]));
     }
     if (isMask(node.type)) return this.typed('select', type, [node, this.constant(typeFor('I', type), -1), 0]);
     return this.make(isFloat(type) ? 'asFloat' : 'asInteger', type, [node]);

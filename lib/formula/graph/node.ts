@@ -2,7 +2,7 @@
 
 import type { ElementType, Ending } from '../../host/enums';
 import { both, type Facts, factsOf, integers } from './facts';
-import { isWide, OPS, type Op, type Type } from './operations';
+import { bytesOf, OPS, type Op, type Type } from './operations';
 
 /** Over which items a value stays the same: those of a whole call, those of a lap, or none. */
 export const Variance = { uniform: 0, shared: 1, varying: 2 } as const;
@@ -74,7 +74,7 @@ export class Node {
 
   /** An item's work, as the bytes that a copy would move in that time. */
   get weight(): number {
-    return this.isUniform ? 0 : (OPS[this.op].weight || 1) * (isWide(this.type) ? 2 : 1);
+    return this.isUniform ? 0 : ((OPS[this.op].weight || 1) * bytesOf(this.type)) / 4;
   }
 
   /** They are worked out when first asked for, without recursion, since a chain can be thousands of nodes long. */
@@ -104,7 +104,12 @@ export class Node {
 
   /** Takes the facts of `same`, which has the very values, where those are worked out. */
   inherit(same: Node): this {
-    if (same.#facts && this.op !== 'constant') this.#facts = this.#facts ? both(this.#facts, same.#facts) : same.#facts;
+    return same.#facts ? this.learn(same.#facts) : this;
+  }
+
+  /** As `refine`, but these facts spare the work on those of its arguments. */
+  learn(facts: Facts): this {
+    if (this.op !== 'constant') this.#facts = this.#facts ? both(this.#facts, facts) : facts;
     return this;
   }
 

@@ -5,48 +5,51 @@ import { OPERATIONS } from '../../host/operations';
 
 export type Type = keyof typeof LaneType;
 
-interface Traits {
-  readonly bits: 32 | 64;
-  readonly kind: 'integer' | 'float' | 'mask' | 'table';
+type Kind = 'integer' | 'float' | 'mask' | 'table';
+
+const TYPES: Record<Type, readonly [bytes: number, Kind]> = {
+  i8: [1, 'integer'],
+  i16: [2, 'integer'],
+  i32: [4, 'integer'],
+  i64: [8, 'integer'],
+  f32: [4, 'float'],
+  f64: [8, 'float'],
+  m8: [1, 'mask'],
+  m16: [2, 'mask'],
+  m32: [4, 'mask'],
+  m64: [8, 'mask'],
+  table: [4, 'table'],
+  entries: [4, 'table'],
+};
+
+/** Of one lane. */
+export const bytesOf = (type: Type): number => TYPES[type][0];
+export const isWide = (type: Type): boolean => TYPES[type][0] === 8;
+export const isShort = (type: Type): boolean => TYPES[type][0] < 4;
+export const isMask = (type: Type): boolean => TYPES[type][1] === 'mask';
+export const isFloat = (type: Type): boolean => TYPES[type][1] === 'float';
+export const isInteger = (type: Type): boolean => TYPES[type][1] === 'integer';
+
+const INTEGERS: Record<number, Type> = { 1: 'i8', 2: 'i16', 4: 'i32', 8: 'i64' };
+const MASKS: Record<number, Type> = { 1: 'm8', 2: 'm16', 4: 'm32', 8: 'm64' };
+const FIXED: Record<string, Type> = { i: 'i32', l: 'i64', f: 'f32', d: 'f64', m: 'm32', t: 'table', e: 'entries' };
+
+export const integersOf = (bytes: number): Type => INTEGERS[bytes];
+export const masksOf = (bytes: number): Type => MASKS[bytes];
+
+/** The type that a letter stands for, in an operation of type `own`. native/contract/operations.def explains them. */
+export function typeFor(letter: string, own: Type): Type {
+  if (letter === 'T') return own;
+  const bytes = bytesOf(own);
+  if (letter === 'W' || letter === 'H') return (isMask(own) ? MASKS : INTEGERS)[letter === 'W' ? 2 * bytes : bytes / 2];
+  if (letter === 'F') return bytes === 8 ? 'f64' : 'f32';
+  return letter === 'M' ? MASKS[bytes] : letter === 'I' ? INTEGERS[bytes] : (FIXED[letter] ?? own);
 }
-
-const TYPES: Record<Type, Traits> = {
-  i32: { bits: 32, kind: 'integer' },
-  i64: { bits: 64, kind: 'integer' },
-  f32: { bits: 32, kind: 'float' },
-  f64: { bits: 64, kind: 'float' },
-  m32: { bits: 32, kind: 'mask' },
-  m64: { bits: 64, kind: 'mask' },
-  table: { bits: 32, kind: 'table' },
-};
-
-export const isWide = (type: Type): boolean => TYPES[type].bits === 64;
-export const isMask = (type: Type): boolean => TYPES[type].kind === 'mask';
-export const isFloat = (type: Type): boolean => TYPES[type].kind === 'float';
-export const isInteger = (type: Type): boolean => TYPES[type].kind === 'integer';
-
-/** By letter of a signature, its type in a narrow operation and in a wide one. native/contract/operations.def explains them. */
-const LETTERS: Record<string, readonly [Type, Type] | undefined> = {
-  M: ['m32', 'm64'],
-  I: ['i32', 'i64'],
-  F: ['f32', 'f64'],
-  i: ['i32', 'i32'],
-  l: ['i64', 'i64'],
-  f: ['f32', 'f32'],
-  d: ['f64', 'f64'],
-  m: ['m32', 'm32'],
-  w: ['m64', 'm64'],
-  t: ['table', 'table'],
-};
-
-/** The type that a letter stands for, in an operation of type `own`. */
-export const typeFor = (letter: string, own: Type): Type =>
-  letter === 'T' ? own : (LETTERS[letter]?.[isWide(own) ? 1 : 0] ?? own);
 
 /** An operation that the engines have. */
 export type Instruction = keyof typeof OPERATIONS;
 
-/** No engine has these. passes/expansions.ts spells them out. */
+/** No engine has these. lanes/ways.ts or passes/rules.ts spells them out. */
 const COMPOSITES = {
   abs: 'T=T',
   negate: 'T=T',
@@ -56,9 +59,19 @@ const COMPOSITES = {
   // A value between two bounds. `clamp` takes NaN as 0, and `bound` as the lower bound.
   clamp: 'T=TTT',
   bound: 'T=TTT',
+  // `Math.round`.
+  round: 'T=T',
   leadingZeros: 'T=T',
+  // `Math.floor(a / b)` of whole numbers, where `a` is a uint32, and `b` is uniform and positive.
+  quotient: 'T=TT',
+  // A value that is only summed.
+  addend: 'T=T',
   // A float that is no int32 gives -1.
   toIndex: 'i=T',
+  // Whether an index lies outside a table, whose length is the last operand.
+  isOutside: 'm=tii',
+  // As `read`, for an index under the last number, which is a count that `entries` takes.
+  entry: 'T=ti###',
 };
 
 /**

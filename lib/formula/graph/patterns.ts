@@ -1,6 +1,6 @@
 // The notation of rules. A pattern is an operation on patterns, a wildcard, or a number that matches a constant.
 
-import type { Graph, Operand, Rule, Rules } from './graph';
+import type { Graph, Operand, Rule } from './graph';
 import type { Node } from './node';
 import { OPS, type Op } from './operations';
 
@@ -18,12 +18,12 @@ interface Bits {
   readonly word: 0 | -1;
 }
 
-interface Tree {
+export interface Tree {
   readonly op: Op;
   readonly args: readonly Pattern[];
 }
 
-type Pattern = Tree | Wildcard | Bits | number;
+export type Pattern = Tree | Wildcard | Bits | number;
 
 /** `c` and `k` match only constants. A wildcard that stands twice matches the same node. */
 export const WILDCARDS = Object.fromEntries(NAMES.map((name) => [name, { name }])) as Record<
@@ -43,14 +43,20 @@ const bound: Node[] = [];
 
 type Matcher = (node: Node) => boolean;
 
+/** Gives the node that stands for one in a match. */
+export type Lens = (node: Node) => Node;
+
 /** `seen` has the wildcards that stand to the left of `pattern`, and gets its own. */
-function matcherOf(pattern: Pattern, seen: Set<Wildcard>): Matcher {
+function matcherOf(pattern: Pattern, seen: Set<Wildcard>, through?: Lens): Matcher {
   if (typeof pattern === 'number') return ({ op, value }) => op === 'constant' && Object.is(Number(value), pattern);
   if ('word' in pattern) return (node) => node.isAll(pattern.word);
   if ('op' in pattern) {
-    const [first, second, third] = pattern.args.map((arg) => matcherOf(arg, seen));
+    const [first, second, third] = pattern.args.map((arg): Matcher => {
+      const matches = matcherOf(arg, seen, through);
+      return through ? (node) => matches(through(node)) : matches;
+    });
     return ({ op, args }) =>
-      op === pattern.op && first(args[0]) && (!second || second(args[1])) && (!third || third(args[2]));
+      op === pattern.op && (!first || first(args[0])) && (!second || second(args[1])) && (!third || third(args[2]));
   }
   const [slot, isConstant] = [NAMES.indexOf(pattern.name), pattern.name === 'c' || pattern.name === 'k'];
   if (seen.has(pattern)) return (node) => node === bound[slot];
@@ -61,7 +67,17 @@ function matcherOf(pattern: Pattern, seen: Set<Wildcard>): Matcher {
   };
 }
 
-function build(g: Graph, pattern: Pattern, match: Match): Operand {
+/** Gives undefined for a node that does not match. It sees each operand `through` that lens. */
+export function finderOf(pattern: Tree, through?: Lens): (node: Node) => Match | undefined {
+  let matches: Matcher | undefined;
+  return (node) => {
+    matches ??= matcherOf(pattern, new Set(), through);
+    if (!matches(node)) return undefined;
+    return { x: bound[0], y: bound[1], z: bound[2], a: bound[3], b: bound[4], m: bound[5], c: bound[6], k: bound[7], node };
+  };
+}
+
+export function build(g: Graph, pattern: Pattern, match: Match): Operand {
   if (typeof pattern === 'number') return pattern;
   if ('word' in pattern) return pattern.word;
   return 'name' in pattern ? match[pattern.name] : g.op(pattern.op, ...pattern.args.map((arg) => build(g, arg, match)));
@@ -73,22 +89,10 @@ export function rule(
   replacement: Pattern | ((g: Graph, match: Match) => Operand | undefined),
   holds?: (match: Match) => boolean,
 ): Rule {
-  let matches: Matcher | undefined;
+  const find = finderOf(pattern);
   const rewrite: Rule['rewrite'] = (g, node) => {
-    matches ??= matcherOf(pattern, new Set());
-    if (!matches(node)) return undefined;
-    const match = {
-      x: bound[0],
-      y: bound[1],
-      z: bound[2],
-      a: bound[3],
-      b: bound[4],
-      m: bound[5],
-      c: bound[6],
-      k: bound[7],
-      node,
-    };
-    if (holds && !holds(match)) return undefined;
+    const match = find(node);
+    if (!match || (holds && !holds(match))) return undefined;
     const result = typeof replacement === 'function' ? replacement(g, match) : build(g, replacement, match);
     if (result === undefined) return undefined;
     return typeof result === 'object' ? g.as(node.type, result) : g.constant(node.type, result);
@@ -96,9 +100,9 @@ export function rule(
   return { op: pattern.op, rewrite };
 }
 
-/** The first rule that fits a node is taken. */
-export function tableOf(rules: readonly Rule[]): Rules {
-  const table: Partial<Record<Op, Rule[]>> = {};
+/** By the operation that they match, in their order. */
+export function tableOf<Each extends { readonly op: Op }>(rules: readonly Each[]): Partial<Record<Op, Each[]>> {
+  const table: Partial<Record<Op, Each[]>> = {};
   for (const each of rules) table[each.op] = [...(table[each.op] ?? []), each];
   return table;
 }

@@ -56,11 +56,7 @@ export const ARITHMETIC: Record<string, Rule | undefined> = {
   'Math.clz32': onInt32('leadingZeros'),
   'Math.fround': (g, a) => g.op('toFloat64', g.op('toFloat32', a)),
   'Math.sign': (g, a) => g.op('select', g.op('less', 0, a), 1, g.op('select', g.op('less', a, 0), -1, a)),
-  // A half goes up. Adding 0.5 first would round by itself, and lose -0.
-  'Math.round'(g, a) {
-    const above = g.op('ceil', a);
-    return g.op('select', g.op('less', a, g.op('subtract', above, 0.5)), g.op('floor', a), above);
-  },
+  'Math.round': as('round'),
 };
 
 const isNotANumber: Rule = (g, a) => g.not(g.op('equal', a, a));

@@ -38,8 +38,8 @@ export function coordinateOf(
   const last = indices === 'rows' ? sizes.length - 2 : 0;
   const along = (i: number): Node =>
     indices === 'listed'
-      ? g.input('load', 'i32', [i, 0, ElementType.int32], { isOfData: false })
-      : g.input('coordinate', fits ? 'i32' : 'f64', [i], { isShared: i < last, isOfData: false });
+      ? g.input('load', 'i32', [i, 0, ElementType.int32, 4], { isOfData: false })
+      : g.input('coordinate', fits ? 'i32' : 'f64', [i, 0], { isShared: i < last, isOfData: false });
   if (indices !== 'flat' && !other) return asNumber(along(axis), sizes[axis].most);
 
   let rest = along(0);

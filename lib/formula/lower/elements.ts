@@ -8,32 +8,20 @@ import type { Type } from '../graph/operations';
 import { bigOf } from './bigints';
 import { ofNumber, type Value } from './values';
 
-/** Loads what starts so many bytes into the item. */
+/** Loads what starts so many bytes into the item. Until the lanes are chosen, a load's last number is the bytes of that item. */
 export type Loader = (type: Type, element: TypeName, offset?: number) => Node;
 
-/** An element of under 4 bytes, extended. Among several components, it is cut from the word around it. */
-function loadNarrow(
-  g: Graph,
-  loadOf: Loader,
-  { name, width, kind }: Stored,
-  components: number,
-  component: number,
-): Node {
-  if (components === 1 && name !== 'int24')
-    return loadOf('i32', kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16');
-  const [itemBytes, offset] = [width * components, width * component];
-  const start = Math.max(0, Math.min(offset - (offset % 4), itemBytes - 4));
-  const word = itemBytes < 4 ? loadOf('i32', itemBytes === 2 ? 'uint16' : 'int24') : loadOf('i32', 'int32', start);
-  const [bits, below] = [8 * width, 8 * (offset - start)];
-  if (kind === 'signed') return g.op('shiftRightSigned', g.op('shiftLeft', word, 32 - bits - below), 32 - bits);
-  return g.op('and', g.op('shiftRight', word, below), 2 ** bits - 1);
+/** An element of under 4 bytes, extended. Those of 24 bits come with zeros. */
+function loadNarrow(g: Graph, loadOf: Loader, { name, width, kind }: Stored, component: number): Node {
+  const bits = loadOf('i32', kind === 'signed' ? name : width === 1 ? 'uint8' : 'uint16', width * component);
+  return name === 'int24' ? g.op('shiftRightSigned', g.op('shiftLeft', bits, 8), 8) : bits;
 }
 
 export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: number, component: number): Value {
   const { name, width, kind } = type;
   const lane = kind === 'float' ? (width === 8 ? 'f64' : 'f32') : width === 8 ? 'i64' : 'i32';
   if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf('f32', name)));
-  const bits = width < 4 ? loadNarrow(g, loadOf, type, components, component) : loadOf(lane, name, width * component);
+  const bits = width < 4 ? loadNarrow(g, loadOf, type, component) : loadOf(lane, name, width * component);
   switch (name) {
     case 'float64':
       return ofNumber(bits);

@@ -53,7 +53,7 @@ export class Loads {
     const column = inputs.slice(0, source).filter(isColumn).length;
     if (isArray(input)) {
       const loadOf: Loader = (type, element, offset = 0) =>
-        g.input('load', type, [column, offset, ElementType[element]]);
+        g.input('load', type, [column, offset, ElementType[element], input.type.width * input.components]);
       return loadElement(g, loadOf, input.type, input.components, component);
     }
     if (input === 'bits') return ofMask(g.as('m64', g.input('loadBits', 'm32', [column])));

@@ -43,30 +43,14 @@ function integerBits(g: Graph, value: Value, storing: Storing): Node {
   return saturates ? g.op('select', g.op('equal', whole, Number(type.max)), type.max, low) : low;
 }
 
-/** Narrow elements side by side in a lane of 32 bits. */
-function pack(g: Graph, elements: Node[], width: number): Node {
-  const placed = elements.map((bits, i) =>
-    g.op('shiftLeft', i + 1 < elements.length ? g.op('and', bits, 256 ** width - 1) : bits, 8 * width * i),
-  );
-  return placed.reduce((word, next) => g.op('or', word, next));
-}
-
 /** Into a column for each value if `isPlanar`, and else into one. */
 export function store(g: Graph, values: readonly Value[], storing: Storing, isPlanar: boolean): Effect[] {
   const { width, kind } = storing.type;
   const elements = values.map((value) => (kind === 'float' ? floatBits : integerBits)(g, value, storing));
-  const itemBytes = width * elements.length;
-  if (isPlanar || elements.length === 1)
-    return elements.map((bits, column) => ({ op: 'store', width, values: [bits], column }));
-  if (itemBytes <= 4) return [{ op: 'store', width: itemBytes, values: [pack(g, elements, width)], column: 0 }];
-  if (width >= 3 || itemBytes % 4 !== 0) return [{ op: 'store', width, values: elements, column: 0 }];
-  const perWord = 4 / width;
-  const words = Array.from({ length: itemBytes / 4 }, (_, i) =>
-    pack(g, elements.slice(i * perWord, (i + 1) * perWord), width),
-  );
-  return [{ op: 'store', width: 4, values: words, column: 0 }];
+  if (!isPlanar) return [{ op: 'store', width, values: elements, column: 0 }];
+  return elements.map((bits, column) => ({ op: 'store', width, values: [bits], column }));
 }
 
-export function storeBits(g: Graph, mask: Node): Effect[] {
-  return [{ op: 'storeBits', values: [g.as('m32', mask)], column: 0 }];
+export function storeBits(mask: Node): Effect[] {
+  return [{ op: 'storeBits', values: [mask], column: 0 }];
 }

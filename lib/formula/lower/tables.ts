@@ -8,8 +8,6 @@ import type { Inside, Way } from '../interior/accesses';
 import { type Loader, loadElement } from './elements';
 import { numberOf, ofNumber, type Table, type Value } from './values';
 
-const TOP_BIT = 2 ** 31;
-
 /** A mask of where `number` is one of `0 … length - 1`. */
 export function isPlaceIn(g: Graph, number: Node, length: Node): Node {
   const isWithin = g.op('and', g.op('lessOrEqual', 0, number), g.op('less', number, length));
@@ -23,10 +21,9 @@ function numberOfKey(g: Graph, key: Value): Node {
 }
 
 /** A mask of where `index`, which is a double for a far table and else an int32, lies outside. */
-function isOutside(g: Graph, index: Node, length: Node): Node {
+function isOutside(g: Graph, { number }: Table, index: Node, length: Node): Node {
   if (index.type === 'f64') return g.not(isPlaceIn(g, index, length));
-  const unsigned = (lanes: Node): Node => g.op('xor', lanes, TOP_BIT);
-  return g.as('m64', g.not(g.op('less', unsigned(index), unsigned(g.op('toInt32', length)))));
+  return g.as('m64', g.make('isOutside', 'm32', [g.make('table', 'table', [], [number]), index, g.op('toInt32', length)]));
 }
 
 function elementAt(g: Graph, { number, type, isFar }: Table, index: Node, lanes: Type, isNaNOutside: boolean): Node {
@@ -74,7 +71,7 @@ function loadThrough(
   loops: readonly Node[],
 ): Value {
   const loadOf: Loader = (lanes, element, within = 0) =>
-    g.input('loadAccess', lanes, [way.number, offset + within, ElementType[element]], {
+    g.input('loadAccess', lanes, [way.number, offset + within, ElementType[element], way.itemBytes], {
       isShared: way.step === 0,
       loops,
     });
@@ -87,5 +84,5 @@ export function read(g: Graph, owner: Value, key: Value, inside?: Inside, loops:
   if (inside?.way) return existing(g, loadThrough(g, table, inside.way, inside, loops));
   const index = table.isFar ? numberOfKey(g, key) : (key.index ?? g.op('toIndex', numberOfKey(g, key)));
   if (inside) return existing(g, entryOrZero(g, table, index));
-  return readChecked(g, table, index, isOutside(g, index, numberOf(g, owner)));
+  return readChecked(g, table, index, isOutside(g, table, index, numberOf(g, owner)));
 }

@@ -1,18 +1,21 @@
 // The facts of a carried value. They start as those of its first turn, and widen until every turn keeps them.
 
 import { MAX_TURNS } from '../../host/enums';
-import { ANY, both, either, type Facts, isWhole, sizeOf } from '../graph/facts';
+import { ANY, both, either, type Facts, integers, isWhole, sizeOf } from '../graph/facts';
 import type { Node } from '../graph/node';
 
 /** A chain that is longer says nothing about a value's steps. */
 const MAX_CHAIN = 64;
 /** Where a bound goes that neither a test nor the turns limit. */
 const WIDENINGS = [2 ** 31 - 1, 2 ** 32 - 1, Infinity];
-const NO_STEP: Facts = { min: 0, max: 0, mayBeNaN: false, grain: 1 };
+const NO_STEP = integers(0, 0);
 
 const sumOf = (a: Facts, b: Facts): Facts => ({ ...either(a, b), min: a.min + b.min, max: a.max + b.max });
 const covers = (a: Facts, b: Facts): boolean =>
-  a.min <= b.min && a.max >= b.max && a.grain <= Math.min(b.grain, 1) && (a.mayBeNaN || !b.mayBeNaN);
+  a.min <= b.min && a.max >= b.max && a.grain <= Math.min(b.grain, 1) && (a.mayBeNaN || !b.mayBeNaN) && (a.mayBeMinusZero || !b.mayBeMinusZero) && (!a.isFloat32 || b.isFloat32);
+
+/** What stays of some facts once the values may be any fraction. */
+export const withoutRange = ({ isFloat32 }: Facts): Facts => ({ ...ANY, isFloat32 });
 
 export class Bounds {
   readonly #turns = new Map<Node, number>();
@@ -111,7 +114,7 @@ export class Bounds {
     const reach = travel && start.grain >= 1 && sumOf(start, travel);
     const limits = both(
       either(start, test),
-      reach && sizeOf(reach) < 2 ** 53 ? { ...reach, mayBeNaN: true, grain: 0 } : ANY,
+      reach && sizeOf(reach) < 2 ** 53 ? { ...ANY, min: reach.min, max: reach.max } : ANY,
     );
     const needed = both(either(start, both(this.factsOf(carried.next as Node), test)), limits);
     if (covers(guess, needed)) return undefined;
@@ -119,12 +122,12 @@ export class Bounds {
     const leap = (bound: number): number => (misses < 2 ? bound : (WIDENINGS.find((each) => each >= bound) as number));
     const widened = (old: number, bound: number, limit: number): number =>
       bound <= old ? old : Number.isFinite(limit) ? limit : leap(bound);
-    const { mayBeNaN, grain } = either(guess, needed);
-    if (grain < 1) return ANY;
+    const wider = either(guess, needed);
+    if (wider.grain < 1) return withoutRange(wider);
     return {
+      ...wider,
       min: -widened(-guess.min, -needed.min, -limits.min),
       max: widened(guess.max, needed.max, limits.max),
-      mayBeNaN,
       grain: 1,
     };
   }

@@ -72,7 +72,7 @@ class Expansion {
 
   stores({ op, values, column, width = 0 }: Effect): Node[] {
     const { g } = this;
-    if (op === 'storeBits') return [g.typed(op, 'm32', [withLanes(g, g.as('m32', this.of(values[0])))], [column])];
+    if (op === 'storeBits') return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
     return values.map((node, i) => {
       const value = width < 4 ? this.#lowBytesOf(node) : this.of(node);
       const element = NARROW[width - 1] ?? WHOLE_LANES[value.type];

@@ -1,13 +1,9 @@
 // The longer sides of the rules: what no CPU has an instruction for, spelled out once for all engines.
 
-import { isPowerOfTwo, sizeOf } from '../graph/facts';
+import { hasIntegers, isPowerOfTwo, sizeOf } from '../graph/facts';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { typeFor } from '../graph/operations';
-
-/** Whether it is an int32, or one that has become a double. Neither is ever -0. */
-export const isOfInt32 = ({ op, type, args }: Node): boolean =>
-  type === 'i32' || (op === 'toFloat64' && args[0].type === 'i32');
 
 /** `Math.min` and `Math.max` of floats. `lesser` and `greater` differ from those only for NaNs and zeros. */
 export function extreme(g: Graph, op: 'lesser' | 'greater', first: Node, second: Node): Node {
@@ -21,7 +17,7 @@ export function extreme(g: Graph, op: 'lesser' | 'greater', first: Node, second:
   }
   // `one` is right unless the bound is NaN or the zero that must win. Then combining the two mends it.
   const [winner, mend, neutral] = op === 'lesser' ? ([-0, 'or', 0] as const) : ([0, 'add', -0] as const);
-  if (op === 'lesser' && isOfInt32(bound)) return one;
+  if (op === 'lesser' && hasIntegers(bound.facts)) return one;
   // Beside 0 it is enough to clear the sign, which more of a CPU's units can do than add.
   if (op === 'greater' && bound.isAll(0)) return g.op('andNot', -0, one);
   if (bound.op === 'constant')
@@ -67,15 +63,21 @@ export function remainderOf(g: Graph, x: Node, by: Node): Node | undefined {
   const [size, divisor] = [g.op('abs', x), g.op('abs', by)];
   const quotient = scales ? g.op('floor', g.op('multiply', size, 1 / known)) : wholeQuotient(g, size, divisor);
   const rest = g.op('subtract', size, g.op('multiply', quotient, divisor));
-  return isOfInt32(x) && x.facts.min >= 0 ? rest : withSignOf(g, x, rest);
+  return hasIntegers(x.facts) && x.facts.min >= 0 ? rest : withSignOf(g, x, rest);
 }
 
 /** A quotient of small whole numbers that is rounded down or towards zero, without a division. */
 export function roundedQuotient(g: Graph, op: 'floor' | 'trunc' | 'truncToInt32', x: Node, divisor: Node): Node {
   const isDown = op === 'floor' || x.facts.min >= 0;
   const whole = wholeQuotient(g, isDown ? x : g.op('abs', x), divisor);
-  const signed = isDown && (op === 'truncToInt32' || isOfInt32(x)) ? whole : withSignOf(g, x, whole);
+  const signed = isDown && (op === 'truncToInt32' || hasIntegers(x.facts)) ? whole : withSignOf(g, x, whole);
   return op === 'truncToInt32' ? g.op(op, signed) : signed;
+}
+
+/** A half goes up. Adding 0.5 first would round by itself, and lose -0. */
+export function rounded(g: Graph, x: Node): Node {
+  const above = g.op('ceil', x);
+  return g.op('select', g.op('less', x, g.op('subtract', above, 0.5)), g.op('floor', x), above);
 }
 
 /** `x | 0`. Beside 1.5 × 2⁵², a whole number that is not too large lies in the low bits of the sum. */

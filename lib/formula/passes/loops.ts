@@ -55,9 +55,9 @@ export class Loops {
 
   end(old: Node): Node {
     const { g } = this;
-    const [loop, test, , ...counts] = old.args;
+    const [loop, test, ...counts] = old.args;
     const active = this.#active.get(loop) as Node;
-    const areCounted = counts.filter((_, i) => i % 2 === 0).map((mask) => g.as('m32', this.expanded(mask)));
+    const areCounted = counts.map((mask) => g.as('m32', this.expanded(mask)));
     const uncounted = g.not(
       areCounted.reduce((any, next) => g.op('or', any, next), g.constant('m32', old.numbers[0] > 0 ? -1 : 0)),
     );

@@ -1,6 +1,6 @@
 // Every rewrite of the compiler, a law to a line. A condition says when the law keeps the bits.
 
-import { isPowerOfTwo, sizeOf } from '../graph/facts';
+import { isExact, hasIntegers, isPowerOfTwo, sizeOf } from '../graph/facts';
 import type { Rule } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { isInteger, isMask } from '../graph/operations';
@@ -12,9 +12,9 @@ import {
   dividesExactly,
   extreme,
   indexOf,
-  isOfInt32,
   leadingZerosOf,
   remainderOf,
+  rounded,
   roundedQuotient,
   wrapped,
 } from './expansions';
@@ -22,29 +22,30 @@ import {
 const { x, y, z, a, b, m, c, k } = WILDCARDS;
 const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideByWhole, equal, exit, greater } =
   PATTERNS;
-const { leadingZeros, less, lesser, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or, remainder } =
+const { isOutside, leadingZeros, less, lesser, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or, remainder } =
   PATTERNS;
-const { select, subtract, toIndex, toInt32, widenMask, xor } = PATTERNS;
+const { round, select, subtract, toIndex, toInt32, widenMask, xor } = PATTERNS;
 
 const numberIn = ({ value }: Node): number => Number(value);
 const onInt32 = ({ x }: Match): boolean => x.type === 'i32';
 const onIntegers = ({ x }: Match): boolean => isInteger(x.type);
+const ofIntegers = ({ x }: Match): boolean => isInteger(x.type) || hasIntegers(x.facts);
 const onMasks = ({ node }: Match): boolean => isMask(node.type);
 /** Facts are doubles, which round a 64-bit integer. */
 const areOrdered = ({ x, y }: Match): boolean => x.type !== 'i64' && !x.facts.mayBeNaN && !y.facts.mayBeNaN;
 
 /** These make a graph smaller, in any lanes. */
 export const SIMPLIFICATIONS: readonly Rule[] = [
-  ...(['floor', 'ceil', 'trunc', 'nearest'] as const).map((op) =>
+  ...(['floor', 'ceil', 'trunc', 'round', 'nearest'] as const).map((op) =>
     rule(PATTERNS[op](x), x, ({ x }) => x.facts.grain >= 1),
   ),
   rule(clamp(x, y, z), bound(x, y, z), ({ x, y }) => !x.facts.mayBeNaN || y.isAll(0)),
-  rule(abs(x), x, ({ x }) => isOfInt32(x) && x.facts.min >= 0),
-  rule(add(x, 0), x, ({ x }) => isOfInt32(x)),
-  rule(add(0, x), x, ({ x }) => isOfInt32(x)),
-  rule(subtract(x, 0), x, ({ x }) => isOfInt32(x)),
-  rule(multiply(x, 1), x, ({ x }) => isOfInt32(x)),
-  rule(multiply(1, x), x, ({ x }) => isOfInt32(x)),
+  rule(abs(x), x, (match) => ofIntegers(match) && match.x.facts.min >= 0),
+  rule(add(x, 0), x, ofIntegers),
+  rule(add(0, x), x, ofIntegers),
+  rule(subtract(x, 0), x, ofIntegers),
+  rule(multiply(x, 1), x, ofIntegers),
+  rule(multiply(1, x), x, ofIntegers),
   rule(
     divide(x, c),
     (g, { x, c }) => g.op('multiply', x, 1 / numberIn(c)),
@@ -82,6 +83,7 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   rule(or(ZEROS, x), x),
   rule(or(x, ONES), ONES, onMasks),
   rule(or(ONES, x), ONES, onMasks),
+  ...[widenMask, narrowMask].flatMap((resize) => [ZEROS, ONES].map((all) => rule(resize(all), all))),
   rule(xor(x, ZEROS), x),
   rule(xor(ZEROS, x), x),
   rule(not(ONES), ZEROS),
@@ -89,12 +91,46 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   ...(['shiftLeft', 'shiftRight', 'shiftRightSigned'] as const).map((op) => rule(PATTERNS[op](x, 0), x)),
 ];
 
+const ofTwoIntegers = ({ x, y }: Match): boolean => hasIntegers(x.facts) && hasIntegers(y.facts);
+const onWholeDoubles = ({ x, c }: Match): boolean =>
+  x.type === 'f64' && isExact(x.facts) && Math.abs(numberIn(c)) < 2 ** 52;
+const isNear = ({ x, c, k }: Match, below: number): boolean =>
+  hasIntegers(x.facts) && hasIntegers(k.facts) && [0, below].includes(numberIn(c) - numberIn(k));
+
+/** These give one spelling to what has many, so that lanes/ways.ts knows it. They apply until the lanes are chosen. */
+export const SPELLINGS: readonly Rule[] = [
+  ...(['add', 'multiply', 'minimum', 'maximum', 'and', 'xor'] as const).map((op) =>
+    rule(PATTERNS[op](c, x), PATTERNS[op](x, c), ({ x, c }) => x.op !== 'constant' && !c.facts.mayBeNaN),
+  ),
+  rule(minimum(x, y), x, (match) => ofTwoIntegers(match) && match.x.facts.max <= match.y.facts.min),
+  rule(maximum(x, y), x, (match) => ofTwoIntegers(match) && match.x.facts.min >= match.y.facts.max),
+  rule(lessOrEqual(x, c), (g, { x, c }) => g.op('less', x, Math.floor(numberIn(c)) + 1), onWholeDoubles),
+  rule(lessOrEqual(c, x), (g, { x, c }) => g.op('less', Math.ceil(numberIn(c)) - 1, x), onWholeDoubles),
+  rule(less(0, abs(x)), not(equal(x, 0)), ({ x }) => isExact(x.facts)),
+
+  ...[less, lessOrEqual].flatMap((isBelow) => [
+    rule(select(isBelow(x, y), x, y), minimum(x, y), ofTwoIntegers),
+    rule(select(isBelow(x, y), y, x), maximum(x, y), ofTwoIntegers),
+    rule(select(isBelow(x, y), subtract(y, x), subtract(x, y)), abs(subtract(x, y)), ofTwoIntegers),
+    rule(select(isBelow(x, y), subtract(y, x), 0), maximum(subtract(y, x), 0), ofTwoIntegers),
+    rule(select(isBelow(x, y), 0, subtract(x, y)), maximum(subtract(x, y), 0), ofTwoIntegers),
+  ]),
+  rule(select(less(x, c), x, k), minimum(x, k), (match) => isNear(match, 1)),
+  rule(select(less(c, x), x, k), maximum(x, k), (match) => isNear(match, -1)),
+  rule(select(less(x, c), k, x), maximum(x, k), (match) => isNear(match, 1)),
+  rule(select(less(c, x), k, x), minimum(x, k), (match) => isNear(match, -1)),
+  rule(select(less(x, c), k, minimum(x, y)), maximum(minimum(x, y), k), (match) => isNear(match, 1) && ofTwoIntegers(match) && match.y.facts.min >= match.k.value),
+  rule(select(less(c, x), k, maximum(x, y)), minimum(maximum(x, y), k), (match) => isNear(match, -1) && ofTwoIntegers(match) && match.y.facts.max <= match.k.value),
+  rule(select(less(x, 0), negate(x), x), abs(x), ({ x }) => hasIntegers(x.facts)),
+  rule(select(less(-1, x), x, negate(x)), abs(x), ({ x }) => hasIntegers(x.facts)),
+];
+
 function hasExactInverse(divisor: Node): boolean {
   const inverse = 1 / numberIn(divisor);
   return isPowerOfTwo(numberIn(divisor)) && isPowerOfTwo(divisor.type === 'f32' ? Math.fround(inverse) : inverse);
 }
 
-const isDoubling = ({ x, c }: Match): boolean => x.type === 'i32' && !x.isUniform && isPowerOfTwo(numberIn(c));
+const isDoubling = ({ x, c }: Match): boolean => isInteger(x.type) && !x.isUniform && isPowerOfTwo(numberIn(c));
 const shifted: Parameters<typeof rule>[1] = (g, { x, c }) => g.op('shiftLeft', x, Math.log2(numberIn(c)));
 
 /** These leave only what the engines have, in its cheapest form. */
@@ -107,6 +143,8 @@ export const EXPANSIONS: readonly Rule[] = [
   rule(maximum(x, y), (g, { x, y }) => extreme(g, 'greater', x, y)),
   rule(clamp(x, y, z), (g, { x, y, z }) => bounded(g, g.op('select', g.op('equal', x, x), x, 0), x, y, z)),
   rule(bound(x, y, z), (g, { x, y, z }) => bounded(g, x, x, y, z)),
+  rule(round(x), (g, { x }) => rounded(g, x)),
+  rule(isOutside(m, x, y), not(less(xor(x, -(2 ** 31)), xor(y, -(2 ** 31))))),
   rule(leadingZeros(x), (g, { x }) => leadingZerosOf(g, x)),
   rule(toIndex(x), (g, { x }) => indexOf(g, x)),
   rule(

@@ -1,6 +1,7 @@
 // Puts a graph's nodes in order. Each comes as late as it can, and the highest operand first, so that few wait in
 // registers. But it stands outside every loop whose turns it does not depend on.
 
+import { LaneType } from '../../host/enums';
 import type { Line } from '../form';
 import type { Graph } from '../graph/graph';
 import { type Node, nodesBehind } from '../graph/node';
@@ -9,6 +10,7 @@ import { type Expanded, withLanes } from './expand';
 
 /** A loop goes before the values around it, which would only wait in registers. */
 const HEIGHT_OF_A_LOOP = 2 ** 20;
+const LANE_TYPES = Object.keys(LaneType) as Type[];
 const NONE: readonly Node[] = [];
 
 /** The nodes that must stand before this one. A loop's end places what the loop needs by itself. */
@@ -18,8 +20,10 @@ function operandsOf({ op, args }: Node): readonly Node[] {
 }
 
 /** The type of the instruction, which for a comparison or a conversion is that of its operand. */
-const ownTypeOf = ({ op, type, args }: Node): Type =>
-  op === 'table' ? 'i32' : OPS[op].result === 'T' || args.length === 0 ? type : args[0].type;
+function ownTypeOf({ op, type, args, numbers }: Node): Type {
+  if (op === 'table' || op === 'entries') return op === 'table' ? 'i32' : LANE_TYPES[numbers[3]];
+  return OPS[op].result === 'T' || args.length === 0 ? type : args[0].type;
+}
 
 class Schedule {
   readonly lines: Line[] = [];
@@ -79,7 +83,8 @@ class Schedule {
     if (op === 'carry' || op === 'exit')
       return this.#push('get', type, this.#variables[(op === 'exit' ? args[1] : node).id]);
     const positions = operandsOf(node).map(({ id }) => this.#positions[id]);
-    return this.lines.push({ name: op as Instruction, type: ownTypeOf(node), args: positions.concat(numbers) }) - 1;
+    const own = op === 'entries' ? numbers.slice(0, 3) : numbers;
+    return this.lines.push({ name: op as Instruction, type: ownTypeOf(node), args: positions.concat(own) }) - 1;
   }
 
   #membersOf(loop: Node, op: 'carry' | 'again'): Node[] {

@@ -1,0 +1,122 @@
+// From a plain graph, in which a number is a double, to one in the narrowest lanes that give the same bits for less work.
+
+import { RUN_ITEMS } from '../formula';
+import { fitsInt32, hasIntegers, isWhole, sizeOf } from '../graph/facts';
+import { Graph } from '../graph/graph';
+import { type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import { isMask, type Op } from '../graph/operations';
+import { tableOf } from '../graph/patterns';
+import { SIMPLIFICATIONS } from '../passes/rules';
+import { FORMS, Form, formOf, isWholly, LANE_BYTES, typeIn } from './forms';
+import { ACCESSES, type Ending, waysToStore } from './memory';
+import { Plan, type Ways } from './plan';
+import { QUOTIENTS } from './quotients';
+import { asItIs, type Recipe, type Way } from './recipes';
+import { SATURATIONS } from './saturation';
+import { SUMS } from './sums';
+import { Tabulation, type Tabulator } from './tabulate';
+import { WAYS } from './ways';
+
+export const ALL_WAYS: readonly Way[] = [...WAYS, ...SATURATIONS, ...QUOTIENTS, ...ACCESSES, ...SUMS];
+
+const WAYS_BY_OP = tableOf(ALL_WAYS);
+const RULES = tableOf(SIMPLIFICATIONS);
+/** These have nothing but their ways. */
+const ONLY_BY_WAYS = new Set<Op>(['load', 'loadAccess', 'entry', 'exit', 'quotient', 'addend']);
+/** Short lanes make a lap longer, in which wider ones need more registers. So they must save at least this share of the work. */
+const LEAST_GAIN = 0.15;
+const MAX_OWN_TABLES = 128;
+const { bits8, bits32, single, wide } = Form;
+
+/** What a constant's form is, or that of any node that its facts leave one value. */
+function offerConstant(node: Node, offer: (form: Form, recipe: Recipe) => void): void {
+  const value = node.op === 'constant' ? node.value : node.facts.min;
+  const bits = typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : value;
+  const own: Recipe = { cost: 0, needs: [], build: (g, _, form) => g.constant(typeIn(node, form), form <= bits32 ? bits : value) };
+  for (const form of FORMS) if (form !== single || (!isMask(node.type) && node.type !== 'i64')) offer(form, own);
+  if (node.op === 'constant') offer(formOf(node.type), { cost: -Number.MIN_VALUE, needs: [], build: (g) => g.copy(node, []) });
+}
+
+function waysIn(plain: Graph, tabulation: Tabulation | undefined): Ways {
+  return (node, offer) => {
+    const { op, type, facts } = node;
+    if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table')) return offerConstant(node, offer);
+    for (const way of WAYS_BY_OP[op] ?? []) {
+      const match = way.find(node);
+      for (let i = 0; match && i < way.forms.length; i++) {
+        const recipe = way.recipeFor(match, way.forms[i], plain);
+        if (recipe) offer(way.forms[i], recipe);
+      }
+    }
+    if (!ONLY_BY_WAYS.has(op)) offer(formOf(type), asItIs(node));
+    tabulation?.offer(node, offer);
+  };
+}
+
+function waysToAbsorb(plain: Graph, effect: Effect): Ending[] {
+  const [value, mask] = effect.values;
+  const ending = (form: Form, lanes = value, counts = mask, op = effect.op): Ending => ({
+    cost: LANE_BYTES[form],
+    needs: [[lanes, form], [counts, form === single ? bits32 : form]],
+    effect: { ...effect, op },
+  });
+  if (effect.keepsLanes) return [ending(wide)];
+  if (effect.op !== 'sum')
+    return [bits32, single, wide].filter((form) => isWholly(value, form) && (form !== bits32 || fitsInt32(value.facts))).map((form) => ending(form));
+  // Zeros change no sum. One of small integers is exact in any lanes, and one of floats only in its own.
+  const [counted, all] = [plain.op('select', mask, value, 0), plain.truth(true)];
+  if (isWhole(value.facts) && sizeOf(value.facts) * RUN_ITEMS < 2 ** 31)
+    return [ending(bits32, plain.typed('addend', 'f64', [counted], [0]), all)];
+  return [...(value.facts.isFloat32 ? [{ ...ending(single, counted, all, 'wideSum'), cost: 12 }] : []), ending(wide)];
+}
+
+function waysToEnd(plain: Graph, effect: Effect): Ending[] {
+  const [value] = effect.values;
+  if (effect.op === 'keep') return [{ cost: 0, needs: [[value, wide]], effect }];
+  if (effect.op === 'storeBits') return [bits8, bits32].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
+  return effect.op === 'store' ? waysToStore(plain, effect) : waysToAbsorb(plain, effect);
+}
+
+interface Choice {
+  readonly plan: Plan;
+  readonly endings: readonly Ending[];
+  readonly cost: number;
+}
+
+function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways, allowsShorts: boolean): Choice {
+  const first = new Plan(nodes, ways, allowsShorts);
+  const plan = nodes.some(({ op }) => op === 'carry') ? new Plan(nodes, ways, allowsShorts, first.formsOfCarried()) : first;
+  const costOf = ({ cost, needs }: Ending): number => needs.reduce((sum, need) => sum + plan.costOf(need), cost);
+  const endings = options.map((all) => all.reduce((best, next) => (costOf(next) < costOf(best) ? next : best)));
+  plan.take(endings.flatMap(({ needs }) => needs));
+  return { plan, endings, cost: endings.reduce((sum, { cost }) => sum + cost, plan.cost) };
+}
+
+/** Whether some array has narrow elements, and no loop would wait for the slowest item of a longer lap. */
+function mayHaveShorts(nodes: readonly Node[], effects: readonly Effect[]): boolean {
+  const isNarrow = ({ op, facts }: Node): boolean => (op === 'load' || op === 'loadAccess' || op === 'entry') && sizeOf(facts) < 2 ** 16;
+  if (nodes.some(({ op, isShared }) => op === 'again' && !isShared)) return false;
+  return nodes.some(isNarrow) || effects.some(({ width = 4 }) => width < 4);
+}
+
+/** With a tabulator, the program may get tables of its own, which count from `firstTable` on. */
+export function chooseLanes(
+  plain: Graph,
+  effects: readonly Effect[],
+  firstTable = 0,
+  tabulator?: Tabulator,
+): [Effect[], Uint32Array[]] {
+  const nodes = nodesBehind(valuesOf(effects));
+  settleVariance(nodes);
+  const tabulation = tabulator && new Tabulation(plain, nodes, firstTable, tabulator);
+  const [ways, options] = [waysIn(plain, tabulation), effects.map((effect) => waysToEnd(plain, effect))];
+  let choice = choose(nodes, options, ways, mayHaveShorts(nodes, effects));
+  if (choice.plan.hasShorts && choice.plan.hasLongs) {
+    const long = choose(nodes, options, ways, false);
+    if (choice.cost > (1 - LEAST_GAIN) * long.cost) choice = long;
+  }
+  const lanesOf = choice.plan.build(new Graph(RULES));
+  const tables = tabulation?.tables ?? [];
+  if (tables.length > MAX_OWN_TABLES) return chooseLanes(plain, effects);
+  return [choice.endings.map(({ needs, effect }) => ({ ...effect, values: needs.map(lanesOf) })), tables];
+}

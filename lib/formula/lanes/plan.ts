@@ -1,0 +1,194 @@
+// Chooses the lanes of every node. A sweep forwards prices each form of each node by its cheapest way, and a sweep backwards
+// takes the forms that the effects need. A node with several users is paid for by all of them in equal shares.
+
+import { wrappedFacts } from '../graph/facts';
+import type { Graph } from '../graph/graph';
+import { ByNode, type Node } from '../graph/node';
+import { isMask } from '../graph/operations';
+import { CONVERSIONS, type Conversion, FORMS, Form, formOf, isWholly, ownerOf, SHORT } from './forms';
+import type { Need, Recipe } from './recipes';
+
+/** Offers each way to a form of `node`. */
+export type Ways = (node: Node, offer: (form: Form, recipe: Recipe) => void) => void;
+
+/** How much more often a loop's body is taken to run than what is around it. */
+const TURNS = 8;
+
+function frequencyOf({ isUniform, isShared, depth }: Node): number {
+  return isUniform ? 1 / 256 : TURNS ** Math.min(depth, 4) * (isShared ? 1 / 4 : 1);
+}
+
+/** The arrays are by form. */
+class Options {
+  users = 0;
+  readonly costs = [Infinity, Infinity, Infinity, Infinity, Infinity];
+  readonly steps: (Recipe | Conversion | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
+  /** A bit for each form that is needed. */
+  needed = 0;
+  readonly built: (Node | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
+  isPriced = false;
+}
+
+export class Plan {
+  readonly #options = new ByNode<Options>();
+  /** Each node comes after all that its recipes take. */
+  readonly #order: Node[] = [];
+  /** The work of one item by the forms that are taken, and whether any of those is short, and any long. */
+  cost = 0;
+  hasShorts = false;
+  hasLongs = false;
+
+  /** `carried` has the one form of each carried value. Without it, each has all that hold it, for nothing. */
+  constructor(
+    nodes: readonly Node[],
+    readonly ways: Ways,
+    readonly allowsShorts: boolean,
+    readonly carried?: ReadonlyMap<Node, Form>,
+  ) {
+    const owners = nodes.filter((node) => ownerOf(node) === node);
+    for (const { args, next } of owners) {
+      for (let i = 0; i < args.length; i++) if (args[i] !== args[i - 1]) this.#optionsOf(ownerOf(args[i])).users++;
+      if (next) this.#optionsOf(ownerOf(next)).users++;
+    }
+    for (const node of owners) this.#priced(node);
+  }
+
+  #optionsOf(owner: Node): Options {
+    let options = this.#options.get(owner);
+    if (!options) this.#options.set(owner, (options = new Options()));
+    return options;
+  }
+
+  /** One user's share. */
+  costOf([node, form]: Need): number {
+    const { costs, users } = this.#priced(ownerOf(node));
+    return costs[form] / Math.max(1, users);
+  }
+
+  /** The narrowest of those that cost the same. */
+  cheapestOf(node: Node, forms: readonly Form[]): Form {
+    return forms.reduce((best, form) => (this.costOf([node, form]) < this.costOf([node, best]) ? form : best));
+  }
+
+  /** A recipe may take a node that it has just made, which is then priced on the way. */
+  #priced(node: Node): Options {
+    const options = this.#optionsOf(node);
+    if (options.isPriced) return options;
+    options.isPriced = true;
+    const [{ costs, steps }, frequency] = [options, frequencyOf(node)];
+    const offer = (form: Form, recipe: Recipe): void => {
+      if (form < Form.bits32 && !this.allowsShorts) return;
+      let cost = frequency * recipe.cost;
+      for (let i = 0; i < recipe.needs.length; i++) cost += this.costOf(recipe.needs[i]);
+      if (cost < costs[form]) [costs[form], steps[form]] = [cost, recipe];
+    };
+    if (node.op === 'carry') for (const form of this.#formsOfCarried(node)) offer(form, this.#carrying(node, form));
+    else if (node.op === 'loop' || node.op === 'again') offer(formOf(node.type), this.#turning(node));
+    else this.ways(node, offer);
+    for (let i = 0; i < CONVERSIONS.length; i++) {
+      const conversion = CONVERSIONS[i];
+      const { from, to } = conversion;
+      if (costs[from] >= costs[to] || (to < Form.bits32 && !this.allowsShorts)) continue;
+      const cost = costs[from] + frequency * conversion.costFor(node);
+      if (cost < costs[to]) [costs[to], steps[to]] = [cost, conversion];
+    }
+    this.#order.push(node);
+    return options;
+  }
+
+  #formsOfCarried(node: Node): Form[] {
+    if (this.carried) return [this.carried.get(node) as Form];
+    const next = node.next as Node;
+    return FORMS.filter((form) => isWholly(node, form) && (!SHORT.includes(form) || (this.allowsShorts && next.isOfData)));
+  }
+
+  /** For the next plan. */
+  formsOfCarried(): Map<Node, Form> {
+    const carried = this.#order.filter(({ op }) => op === 'carry');
+    return new Map(carried.map((node) => [node, this.cheapestOf(node.next as Node, this.#formsOfCarried(node))]));
+  }
+
+  #carrying({ args: [loop, first] }: Node, form: Form): Recipe {
+    return {
+      cost: 0,
+      needs: [
+        [loop, formOf(loop.type)],
+        [first, form],
+      ],
+      build: (g, args) => g.fresh('carry', args),
+    };
+  }
+
+  /** A loop takes its masks in any form. Its end drops what only the ranges needed. */
+  #turning(node: Node): Recipe {
+    const masks = node.op === 'loop' ? node.args : node.args.filter((_, i) => i < 2 || i % 2 === 1);
+    const formFor = (mask: Node): Form =>
+      mask.op === 'loop' ? formOf(mask.type) : this.cheapestOf(mask, [Form.bits32, Form.wide]);
+    return { cost: 0, needs: masks.map((mask) => [mask, formFor(mask)]), build: (g, args) => g.copy(node, args) };
+  }
+
+  /** Takes these, and all that they need. */
+  take(needs: readonly Need[]): this {
+    const need = ([node, form]: Need): void => {
+      this.#priced(ownerOf(node)).needed |= 1 << form;
+    };
+    needs.forEach(need);
+    for (const [node, form] of this.carried ?? []) need([node.next as Node, form]);
+    for (let i = this.#order.length; i-- > 0; ) {
+      const node = this.#order[i];
+      const options = this.#optionsOf(node);
+      if (options.needed & (options.needed - 1)) this.#share(node, options);
+      for (let [left, done] = [options.needed, 0]; left !== 0; left = options.needed & ~done) {
+        const form = (31 - Math.clz32(left)) as Form;
+        const step = options.steps[form] as Recipe | Conversion;
+        done |= 1 << form;
+        if ('from' in step) options.needed |= 1 << step.from;
+        else step.needs.forEach(need);
+        this.cost += frequencyOf(node) * ('from' in step ? step.costFor(node) : step.cost);
+        if (!node.isUniform) this[form < Form.bits32 ? 'hasShorts' : 'hasLongs'] = true;
+      }
+    }
+    return this;
+  }
+
+  /** A form that is needed anyway may give another for less than that one's own way. */
+  #share(node: Node, { costs, steps, needed }: Options): void {
+    const comesFrom = (form: Form, origin: Form): boolean => {
+      const step = steps[form];
+      return form === origin || (step !== undefined && 'from' in step && comesFrom(step.from, origin));
+    };
+    const spent = costs.map((cost, form) => (needed & (1 << form) ? cost : Infinity));
+    const ofShared = new Map<Form, number>();
+    for (const conversion of CONVERSIONS) {
+      const { from, to } = conversion;
+      const before = needed & (1 << from) ? 0 : (ofShared.get(from) ?? Infinity);
+      const cost = before + frequencyOf(node) * conversion.costFor(node);
+      if (cost >= Math.min(costs[to], ofShared.get(to) ?? Infinity) || spent[to] < costs[from] || comesFrom(from, to)) continue;
+      ofShared.set(to, cost);
+      steps[to] = conversion;
+    }
+  }
+
+  /** Makes all that is taken in `g`, and gives the function that finds it there. */
+  build(g: Graph): (need: Need) => Node {
+    const lanesOf = ([node, form]: Need): Node => {
+      const owner = ownerOf(node);
+      const { steps, built } = this.#optionsOf(owner);
+      const step = steps[form] as Recipe | Conversion;
+      if (built[form]) return built[form];
+      const lanes = 'from' in step ? step.convert(g, lanesOf([owner, step.from]), owner) : step.build(g, step.needs.map(lanesOf), form);
+      if (form === Form.bits32 && lanes.type === 'i32') lanes.learn(wrappedFacts(owner.facts));
+      else if (form > Form.bits32 && !isMask(lanes.type) && isWholly(owner, form)) lanes.learn(owner.facts);
+      built[form] = lanes;
+      return lanes;
+    };
+    for (const node of this.#order) {
+      const { needed } = this.#optionsOf(node);
+      for (let form = 0; needed >> form !== 0; form++) if (needed & (1 << form)) lanesOf([node, form as Form]);
+    }
+    for (const [node, form] of this.carried ?? []) {
+      if (this.#optionsOf(node).built[form]) lanesOf([node, form]).next = lanesOf([node.next as Node, form]);
+    }
+    return lanesOf;
+  }
+}
