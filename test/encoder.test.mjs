@@ -5,9 +5,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import lanewise, { vectorize } from 'lanewise';
 import { expect, test } from 'vitest';
 import { addon } from './support/addon.mjs';
+import { TARGETS } from './support/allocation.mjs';
 import { ROOT } from './support/expect.mjs';
 import { encode, formOf, randomRegions } from './support/programs.mjs';
 import { Random } from './support/random.mjs';
+import { checkIntegers } from './sweep/integers.mjs';
 import { cases } from './sweep/sweep.mjs';
 
 const GENERAL = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
@@ -24,7 +26,7 @@ function operandOf(text) {
   if (index) return `[${operandOf(base)}+${operandOf(index)}*${scale}]`;
   if (bare[0] === '[') return `[${operandOf(bare.match(/\w+/)[0])}+${Number(bare.match(/\+(\w+)/)?.[1] ?? 0)}]`;
   if (bare.startsWith('0x')) return `${BigInt.asIntN(32, BigInt(bare))}`;
-  const general = GENERAL.indexOf(bare === 'cl' ? 'cx' : bare.slice(1));
+  const general = GENERAL.indexOf(bare === 'cl' || bare === 'cx' ? 'cx' : bare.slice(1));
   return general >= 0 ? `r${general}` : bare.replace(/d$/, '');
 }
 
@@ -32,7 +34,7 @@ function operandOf(text) {
 function inOurWords(line) {
   const [, spelled, rest] = line.match(/^(\S+)\s*(.*)$/);
   if (spelled[0] === 'j' || (spelled === 'call' && rest.startsWith('0x'))) return spelled;
-  const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(n?\w\w)(p[sd]|ud|(?<=le|neq)[dq])$/) ?? [];
+  const [, stem, relation, suffix] = spelled.match(/^(vp?cmp)(n?\w\w)(p[sd]|ud|(?<=le|neq)[bwdq])$/) ?? [];
   const name = relation ? stem + suffix : unaliased(spelled);
   const operands = rest
     .replace('{z}', '')
@@ -63,6 +65,7 @@ function manyPrograms() {
     } = cases[name].trial(random, random.pick(cases[name].types), name === 'indexed' ? 70 : 1);
     call(...args, options);
   }
+  checkIntegers(400);
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
   vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
   vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);
@@ -82,11 +85,11 @@ function manyPrograms() {
 
 test('objdump reads each instruction as the encoder lists it', () => {
   const [programs, seen] = [manyPrograms(), new Set()];
-  for (const vectorBytes of [32, 64]) {
+  for (const target of TARGETS) {
     const inspected = programs
-      .map((words) => addon.inspect(addon.prepare(words), vectorBytes).trim().split('\n'))
+      .map((words) => addon.inspect(addon.prepare(words), ...target).trim().split('\n'))
       .filter(([lap]) => lap);
-    const file = `${ROOT}build/encoder-${vectorBytes}.bin`;
+    const file = `${ROOT}build/encoder.bin`;
     writeFileSync(file, Buffer.from(inspected.map(([, code]) => code).join(''), 'hex'));
     const flags = ['-D', '-b', 'binary', '-m', 'i386:x86-64', '-M', 'intel', '--no-show-raw-insn', '--no-addresses'];
     const text = execFileSync('objdump', [...flags, file], { encoding: 'utf8', maxBuffer: 2 ** 28 });

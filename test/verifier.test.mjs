@@ -38,6 +38,17 @@ test.each([
     'a table must have a class of its own',
     (op) => op('read', 'i32', op('table', 'i32', 0), op.i32(0), ElementType.int24),
   ],
+  ['the entries must be a power of two', (op) => op('entries', 'i32', op('table', 'i32', 0), int32, 0, 24)],
+  ['the entries must be a power of two', (op) => op('entries', 'i8', op('table', 'i32', 0), int32, 0, 512)],
+  ['too many lists', (op) => Array.from({ length: 257 }, () => op('entries', 'i8', op('table', 'i32', 0), int32, 0, 16))],
+  ['the element must suit the lanes', (op) => op('entries', 'f64', op('table', 'i32', 0), int32, 0, 16)],
+  ['the element must suit the lanes', (op) => op('load', 'i8', 0, 0, ElementType.int16)],
+  ['an operand must have the type of the signature', (op) => op('lookUp', 'i32', op('table', 'i32', 0), op.i32(0))],
+  [
+    'an operand must have the type of the signature',
+    (op) => op('lookUp', 'i32', op('entries', 'i8', op('table', 'i32', 0), int32, 0, 16), op.i32(0)),
+  ],
+  ["a constant's lanes must fill its 64 bits", (op) => op('constant', 'i16', 1, 1)],
   ['a mask must be all ones or zeros', (op) => op('constant', 'm32', 1, 1)],
   ['an effect or a region must not take a uniform value', (op) => op('store', 'f64', op.f64(1), 0, 0, float64)],
   ['effects must come last', (op) => op('add', 'f64', op('store', 'f64', load(op), 0, 0, float64) - 1, 0)],
@@ -73,7 +84,9 @@ test.each([
   ],
   ['a store must be to a target', (op) => op('storeAccess', 'i32', isInRow(op) - 2, 2, 0, 0, int32)],
   ['a store must be to a target', (op) => op('storeAt', 'i32', op('table', 'i32', 0), 1, 1, isInRow(op), int32)],
-  ['a target must not be looked up', (op) => op('lookUp', 'i32', op('table', 'i32', 1), op.i32(0))],
+  ['a target must not be looked up', (op) => op('entries', 'i32', op('table', 'i32', 1), int32, 0, 16)],
+  ['a period must be short', (op) => op('coordinate', 'i8', 1, 129)],
+  ['a period must be short', (op) => op('coordinate', 'i32', 1, 3)],
   ['a program must either store or reduce', (op) => op('absorb', 'i32', op('coordinate', 'i32', 1), 0, 0, 0)],
 ])('of a program with axes, the verifier says that %s', (rule, write) => {
   const header = { outputs: [], inputs: [], tables: 2, targets: 1, axes: 2, counters: 1, accesses: ACCESSES };

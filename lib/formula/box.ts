@@ -55,10 +55,14 @@ export class Box {
     );
   }
 
-  /** The least value within the box of what has these strides, or with a `sign` of -1 the greatest. */
-  extremeOf(of: Float64Array, sign = 1): number {
+  /** The least value within the box of what has these strides, or with a `sign` of -1 the greatest. It may take the edges too. */
+  extremeOf(of: Float64Array, sign = 1, withEdges = false): number {
     let extreme = of[BASE];
-    for (let i = 0; i < VARIABLES; i++) extreme += of[i] * (sign * of[i] > 0 ? this.first[i] : this.end[i] - 1);
+    for (let i = 0; i < VARIABLES; i++) {
+      if (of[i] === 0) continue;
+      const isWhole = withEdges && i < this.sizes.length;
+      extreme += of[i] * (sign * of[i] > 0 ? (isWhole ? 0 : this.first[i]) : (isWhole ? this.sizes : this.end)[i] - 1);
+    }
     return extreme;
   }
 

@@ -4,8 +4,7 @@ import { FIELDS, MAX_TURNS } from '../host/enums';
 import { evaluate, type Program } from '../run';
 import { encode, type Form } from './form';
 import { Graph } from './graph/graph';
-import { type Effect, isStore, nodesBehind, valuesOf } from './graph/node';
-import type { Type } from './graph/operations';
+import { type Effect, isStore, type Node, nodesBehind, valuesOf } from './graph/node';
 import { firstWordOf, isArray, isColumn, isShape, isTable, wordsIn } from './inputs';
 import { type Call, Interior } from './interior/index';
 import { chooseLanes } from './lanes/index';
@@ -89,7 +88,7 @@ function nestOf(form: Form, { assumptions, box }: Interior, own: Pick<Nest, 'acc
 }
 
 /**
- * What `lowerWith` gives, the program of its effects, and the types that those take once they are narrowed. A flat program
+ * What `lowerWith` gives, the program of its effects, and the first value of each in its lanes. A flat program
  * serves rows that are shorter than `flatBelow`.
  */
 export function build<T extends Plain>(
@@ -98,7 +97,7 @@ export function build<T extends Plain>(
   lowerWith: (loads: Loads) => T,
   indices = variant.indices ?? 'rows',
   flatBelow = Infinity,
-): [Omit<T, keyof Plain>, Nested, Type[]] {
+): [Omit<T, keyof Plain>, Nested, Node[]] {
   const { inputs, formula } = typed;
   const [shape, tables, isFlat] = [inputs.find(isShape), inputs.filter(isTable).length, indices === 'flat'];
   const interior = shape && indices !== 'listed' ? new Interior(inputs, variant, !isFlat) : undefined;
@@ -135,5 +134,5 @@ export function build<T extends Plain>(
     0,
     header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),
   );
-  return [rest, { ...programOf(form, effects, numbers), nest, lengths: lengths.limits }, effects.map(({ values }) => values[0].type)];
+  return [rest, { ...programOf(form, effects, numbers), nest, lengths: lengths.limits }, effects.map(({ values }) => values[0])];
 }

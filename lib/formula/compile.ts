@@ -4,6 +4,7 @@ import { STORED, type Storing } from '../elements/stored';
 import { typeError } from '../errors';
 import { LONG_ROW } from './box';
 import { build, type Nested, type Variant } from './build';
+import { isWhole, sizeOf } from './graph/facts';
 import { isFloat } from './graph/operations';
 import { count, type Grouped, group } from './lower/groups';
 import { lower, type TypedFormula } from './lower/index';
@@ -12,6 +13,7 @@ import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
 import { SHORT_ROW } from './nest';
 
+export { rowSumsOf } from './row-sums';
 export type { Nested, Variant };
 
 /** Where results go. Without a type, that follows from what they are. */
@@ -64,12 +66,14 @@ export interface CompiledReduction extends Nested, Omit<Reduced, 'effects'> {
   readonly wide: Wide | undefined;
   /** Whether the effects work on floats. */
   readonly isOfFloats: boolean;
+  /** Whether they take whole numbers of at most 32 bits, in any lanes. */
+  readonly isOfInt32s: boolean;
   /** Whether partial results are 64-bit integers, and not doubles. */
   readonly hasIntegerPartials: boolean;
 }
 
 export function compileReduction(typed: TypedFormula, variant: Variant, reducing: Reducing): CompiledReduction {
-  const [{ absorbs, ...reduced }, program, types] = build(typed, variant, (loads) => {
+  const [{ absorbs, ...reduced }, program, values] = build(typed, variant, (loads) => {
     const { results, mask, loops } = lower(loads, typed);
     const { effects, ...rest } = reduce(loads.g, results, mask, reducing);
     return { ...rest, effects: [...effects, ...loops], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
@@ -78,8 +82,9 @@ export function compileReduction(typed: TypedFormula, variant: Variant, reducing
     ...program,
     ...reduced,
     wide: reduced.contents.find(isWideContent),
-    isOfFloats: types.slice(0, absorbs).every(isFloat),
-    hasIntegerPartials: findsPositions(reducing.ending) || types[0] === 'i64',
+    isOfFloats: values.slice(0, absorbs).every(({ type }) => isFloat(type)),
+    isOfInt32s: values.slice(0, absorbs).every(({ facts }) => isWhole(facts) && sizeOf(facts) <= 2 ** 32),
+    hasIntegerPartials: findsPositions(reducing.ending) || values[0].type === 'i64',
   };
 }
 

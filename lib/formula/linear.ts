@@ -1,10 +1,11 @@
-// Whole numbers of the form `base + Σ stride × variable`. A variable is an axis or the turn of a counted loop. The base and
-// the strides are polynomials in uniforms, which are the numbers that a whole call shares.
+// Whole numbers of the form `base + Σ stride × variable`. A variable is an axis, the turn of a counted loop, or a quotient of
+// those, of which only the range is known. The base and the strides are polynomials in uniforms, which are the numbers that a whole call shares.
 
 import { MAX_AXES, MAX_COUNTERS } from '../host/enums';
 
-/** The axes count first, and then the counters. */
-export const VARIABLES = MAX_AXES + MAX_COUNTERS;
+/** The axes count first, then the counters, and then the quotients. */
+export const FIRST_QUOTIENT = MAX_AXES + MAX_COUNTERS;
+export const VARIABLES = FIRST_QUOTIENT + 4;
 /** Stands for the variable of a monomial that has none. */
 export const BASE = VARIABLES;
 

@@ -2,13 +2,19 @@
 
 import { MAX_ACCESSES, MAX_AXES, MAX_COUNTERS } from '../host/enums';
 import { Box, type Condition } from './box';
-import { BASE, type Linear } from './linear';
+import { BASE, FIRST_QUOTIENT, type Linear } from './linear';
 
 /** A number that a whole call shares, from its scalars and the uniforms before. */
 export interface Uniform {
   compute(numbers: Float64Array, values: readonly number[]): number;
   /** If it is set, the program takes the value for a whole number of at most this size. */
   bound?: number;
+}
+
+/** `Math.floor(above / below)`, where `above` is never negative, and `below` is uniform and positive. */
+export interface Quotient {
+  readonly above: Linear;
+  readonly below: Linear;
 }
 
 export interface Assumptions {
@@ -19,6 +25,8 @@ export interface Assumptions {
   readonly uniforms: Uniform[];
   /** By counter, the uniform that has its turns. */
   readonly counters: number[];
+  /** What each of those variables is. */
+  readonly quotients: Quotient[];
   /** In the order in which they were tried. The program does not rely on one that was declined. */
   readonly conditions: { readonly condition: Condition; readonly isAssumed: boolean }[];
 }
@@ -61,6 +69,15 @@ export function boxOf({ firstWord, axes, mayHaveEdges }: Assumptions, numbers: F
   return new Box(sizes, mayHaveEdges);
 }
 
+/** Gives a quotient its range over the whole shape. False if it is not what it should be. */
+export function placeQuotient(box: Box, number: number, { above, below }: Quotient): boolean {
+  const divisor = box.stridesOf(below)[BASE];
+  const [least, most] = [1, -1].map((sign) => box.extremeOf(box.stridesOf(above), sign, true));
+  box.first[FIRST_QUOTIENT + number] = Math.floor(least / divisor);
+  box.end[FIRST_QUOTIENT + number] = Math.floor(most / divisor) + 1;
+  return least >= 0 && divisor >= 1;
+}
+
 /** The interior of a call. Undefined if the compiler would assume other things for it. */
 export function interiorOf(assumptions: Assumptions, numbers: Float64Array): Box | undefined {
   const box = boxOf(assumptions, numbers);
@@ -70,6 +87,7 @@ export function interiorOf(assumptions: Assumptions, numbers: Float64Array): Box
     box.values.push(value);
   }
   for (const [counter, turns] of assumptions.counters.entries()) box.end[MAX_AXES + counter] = box.values[turns];
+  if (!assumptions.quotients.every((quotient, i) => placeQuotient(box, i, quotient))) return undefined;
   for (const { condition, isAssumed } of assumptions.conditions)
     if (box.assume(condition) !== isAssumed) return undefined;
   return box;

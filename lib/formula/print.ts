@@ -42,6 +42,8 @@ function textOfNumbers(name: Line['name'], [first, second, third]: readonly numb
       return third ? [read(), 'close'] : [read()];
     case 'readRun':
       return [read(), `stride ${third}`];
+    case 'readRepeated':
+      return [read(), `each ${2 ** third} times`];
     case 'loop':
       return first ? [`by counter ${first - 1}`] : [];
     case 'variable':

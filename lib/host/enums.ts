@@ -5,6 +5,7 @@ export const MAX_COUNTERS = 8;
 export const MAX_ACCESSES = 64;
 export const MAX_STRIDE = 8;
 export const MAX_SHORT_FIELDS = 4;
+export const MAX_REPEAT_SHIFT = 2;
 export const LEAST_ENTRIES = 16;
 export const MOST_ENTRIES = 512;
 export const MAX_ENTRY_LISTS = 256;

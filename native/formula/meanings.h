@@ -289,6 +289,7 @@ inline Meaning meaning_of(const Instruction& instruction) {
     return meaning_of_store(opcode, arguments[4]);
   if (opcode == Opcode::kRead) return meaning_of_read<Opcode::kRead>(type, arguments[2]);
   if (opcode == Opcode::kReadRun) return meaning_of_read<Opcode::kReadRun>(type, arguments[3]);
+  if (opcode == Opcode::kReadRepeated) return meaning_of_read<Opcode::kReadRepeated>(type, arguments[3]);
   if (opcode == Opcode::kReadFar) return meaning_of_read<Opcode::kReadFar>(type, arguments[2]);
   switch (type) {
     using enum LaneType;

@@ -37,8 +37,9 @@ void read_table(uint8_t* result, const uint8_t* table, const uint8_t* indices, c
       const auto number = __builtin_bit_cast(double, read_once<uint64_t>(first.at(8 * i)));
       if (number >= 0 && number < double(length) && double(size_t(number)) == number) index = size_t(number);
     } else {
-      const uint32_t offset = kOpcode == Opcode::kReadRun ? read_once<uint32_t>(second.at(4 * i)) : 0;
-      index = uint32_t(read_once<uint32_t>(first.at(4 * i)) + (uniforms >> kStrideShift) * offset);
+      const uint32_t offset = kOpcode == Opcode::kRead ? 0 : read_once<uint32_t>(second.at(4 * i));
+      const size_t number = uniforms >> kStrideShift;
+      index = uint32_t(read_once<uint32_t>(first.at(4 * i)) + (kOpcode == Opcode::kReadRepeated ? offset >> number : number * offset));
     }
     auto lane = index < length ? read_element<kType>(data + index * width_of(kType)) : 0;
     if constexpr (kConverts) lane = __builtin_bit_cast(uint32_t, float(int32_t(lane)));

@@ -75,6 +75,7 @@ struct Node : Instruction {
   bool counts_items() const { return opcode == Opcode::kCoordinate && !is_shared; }
   bool is_extension() const { return opcode == Opcode::kExtend || opcode == Opcode::kExtendUnsigned; }
   bool has_access() const { return opcode == Opcode::kLoadAccess || opcode == Opcode::kStoreAccess; }
+  bool is_run() const { return opcode == Opcode::kReadRun || opcode == Opcode::kReadRepeated; }
   bool is_read() const { return opcode >= Opcode::kRead && opcode <= Opcode::kReadFar; }
   const uint32_t* numbers() const { return arguments + operands().size(); }
   // Of a load, through an access too.

@@ -167,6 +167,7 @@ class Verifier {
     require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
     require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is close or not");
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
+    require(node.opcode != Opcode::kReadRepeated || numbers[2] - 1 < kMaxRepeatShift, "the shift must be short");
   }
 
   void check_entries(const Node& node, size_t count) {
@@ -252,6 +253,7 @@ class Verifier {
                        "a table must have a class of its own");
       case kRead:
       case kReadRun:
+      case kReadRepeated:
       case kReadFar: return check_read(node, numbers);
       case kEntries: return check_entries(node, numbers[2]);
       case kLoadBits: return require(input_bytes(numbers[0]) == 0, "the column must be of bits");

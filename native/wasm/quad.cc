@@ -22,6 +22,7 @@ bool Quad::has_instructions_for(const Node& node) const {
     case kStoreAccess: return false;
     case kRead:
     case kReadRun:
+    case kReadRepeated:
     case kSelect:
     case kAsInteger:
     case kAsFloat:
@@ -145,7 +146,8 @@ void Quad::push_lanewise(size_t half) {
     case kShiftRight:
     case kShiftRightSigned: return push_shifted(half);
     case kRead:
-    case kReadRun: return reader_.push(*node_, half);
+    case kReadRun:
+    case kReadRepeated: return reader_.push(*node_, half);
     case kLookUp: return push_looked_up(out_, program_, places_, *node_, half);
     case kMultiplyHigh:
     case kMultiplyHighUnsigned: return push_high_product();

@@ -14,6 +14,11 @@ Reader::Reader(Encoder& out, const Program& program, Places& places)
 
 Encoder& Reader::push_operand(size_t i) { return places_.push(places_.of(node_->arguments[i])); }
 
+Encoder& Reader::push_offsets() {
+  push_operand(2);
+  return shift_ == 0 ? out_ : out_.integer(int32_t(shift_)).op(Opcode::kShiftRight, LaneType::kI32);
+}
+
 Encoder& Reader::push_fill() {
   if (node_->numbers()[1] == 0) return out_.splat(0);
   return width_ == 8 ? out_.splat(uint64_t{0x7ff8} << 48) : out_.splat32(0x7fc00000);
@@ -71,7 +76,7 @@ void Reader::push_run(size_t half) {
 void Reader::push_gathered(size_t half) {
   push_operand(1);
   if (stride_ > 0)
-    push_operand(2).splat32(stride_).op(Opcode::kMultiply, LaneType::kI32).op(Opcode::kAdd, LaneType::kI32);
+    push_offsets().splat32(stride_).op(Opcode::kMultiply, LaneType::kI32).op(Opcode::kAdd, LaneType::kI32);
   out_.tee(indices_).load(for_width(Simd::kLoadSplat8, 4), length()).op(Simd::kBelow32).tee(inside_);
   out_.get(indices_).op(Opcode::kAnd, LaneType::kI32).set(indices_);
 
@@ -93,13 +98,14 @@ void Reader::push(const Node& node, size_t half) {
   node_ = &node;
   element_ = static_cast<ElementType>(node.numbers()[0]);
   width_ = width_of(element_);
-  stride_ = node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0;
+  stride_ = node.opcode == Opcode::kReadRun ? node.numbers()[2] : node.is_run();
+  shift_ = node.opcode == Opcode::kReadRepeated ? node.numbers()[2] : 0;
   const size_t step = stride_ * width_;
   if (step == 0 ? !node.is_shared : step > 4 && step % 4 != 0) return push_gathered(half);
 
   push_operand(1).op(Simd::kExtract32).lane(0);
   if (stride_ > 0)
-    push_operand(2)
+    push_offsets()
         .op(Simd::kExtract32)
         .lane(0)
         .integer(int32_t(stride_))
@@ -117,6 +123,11 @@ void Reader::push(const Node& node, size_t half) {
   }
   out_.begin_choice_of_vectors();
   push_run(half);
+  if (shift_ > 0) {
+    push_offsets().tee(indices_).get(indices_).get(indices_).shuffle({0, 0, 0, 0}).op(Opcode::kSubtract, LaneType::kI32);
+    out_.splat32(0x04040404).op(Opcode::kMultiply, LaneType::kI32).splat32(0x03020100).op(Opcode::kOr, LaneType::kI32);
+    out_.op(Simd::kSwizzle);
+  }
   out_.op(Plain::kElse);
   stride_ == 0 ? void(push_fill()) : push_gathered(half);
   out_.op(Plain::kEnd);

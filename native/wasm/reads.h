@@ -14,6 +14,7 @@ class Reader {
 
  private:
   Encoder& push_operand(size_t i);
+  Encoder& push_offsets();
   Encoder& push_fill();
   Address field(size_t offset) const;
   Address length() const;
@@ -32,6 +33,7 @@ class Reader {
   ElementType element_ = {};
   size_t width_ = 0;
   size_t stride_ = 0;  // Zero for a Read.
+  size_t shift_ = 0;  // Of a ReadRepeated.
 };
 
 }  // namespace lanewise::wasm

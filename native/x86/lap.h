@@ -104,6 +104,7 @@ constexpr Encoding kMultiplyEvenLanes = packed("vpmuludq", 0x0ff4, true);
 constexpr Encoding kMultiplyAndAddPairs = packed("vpmaddwd", 0x0ff5);
 constexpr Encoding kTernaryLogic = packed("vpternlogd", 0x3a25).with(&Encoding::overwrites, true);
 constexpr Encoding kBlendLanes = packed("vpblendd", 0x3a02);
+constexpr Encoding kPermuteLanes = packed("vpermd", 0x3836);
 constexpr Encoding kPermuteCells = packed("vperm2f128", 0x3a06);
 constexpr Encoding kShuffleBytes = packed("vpshufb", 0x3800);
 

@@ -77,7 +77,7 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
   // Finding a run costs the same for any lap, and is worth some spills. But in a loop that diverges, a longer
   // lap waits for more items. The values of outer loops are spilled outside the inner ones.
   const bool has_runs =
-      !diverges && has([](const Node& node) { return node.opcode == Opcode::kReadRun || node.counter != 0; });
+      !diverges && has([](const Node& node) { return node.is_run() || node.counter != 0; });
   const size_t most_ops = has_runs && depth == 0 ? 3 * kMaxUnrolledOps
                           : divides              ? kMaxDividingOps
                                                  : kMaxUnrolledOps;

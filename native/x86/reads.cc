@@ -19,10 +19,11 @@ class Reader {
         table_(operands.address_of(node.arguments[0])),
         element_(static_cast<ElementType>(node.numbers()[0])),
         width_(width_of(element_)),
-        stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : 0),
+        stride_(node.opcode == Opcode::kReadRun ? node.numbers()[2] : node.is_run()),
+        shift_(node.opcode == Opcode::kReadRepeated ? node.numbers()[2] : 0),
         is_close_(node.opcode == Opcode::kRead && node.numbers()[2] != 0 && !node.is_shared),
         // Only whole vectors are permuted.
-        lanes_((stride_ > 1 || is_close_) && width_ <= 4 ? lap.full() : lanes) {}
+        lanes_((stride_ > 1 || shift_ > 0 || is_close_) && width_ <= 4 ? lap.full() : lanes) {}
 
   size_t lanes() const { return lanes_; }
 
@@ -30,7 +31,7 @@ class Reader {
     const size_t step = stride_ * width_;
     if (!node_.is_shared && (step == 0 || (step > 4 && step % 4 != 0))) return read_each();
     locate_run();
-    Parts parts = node_.is_shared ? Parts{broadcast()} : load_run();
+    Parts parts = node_.is_shared ? Parts{broadcast()} : shift_ > 0 ? load_repeated() : load_run();
     // The other way overwrites these.
     for (Id& part : parts) part = in_own_register(part, bytes());
     when_missed([&] {
@@ -84,6 +85,7 @@ class Reader {
 
   Id index_of(Id start, Id offset, size_t length) {
     const auto of = [](Opcode opcode) { return encoding_of(opcode, LaneType::kI32); };
+    if (shift_ > 0) offset = lap_.shift(Opcode::kShiftRight, 4, length, offset, shift_);
     if (stride_ > 1) offset = lap_.compute(of(Opcode::kMultiply), length, offset, integer(stride_));
     return lap_.compute(of(Opcode::kAdd), length, start, offset);
   }
@@ -122,7 +124,8 @@ class Reader {
       index = index_of(index, first, 16);
       if (!node_.is_shared) doubt = unless_consecutive;
     }
-    locate(index, doubt, node_.is_shared ? width_ : lap_.items * stride_ * width_);
+    const size_t elements = shift_ > 0 ? ((lap_.items - lanes_) >> shift_) + lanes_ : lap_.items * stride_;
+    locate(index, doubt, (node_.is_shared ? 1 : elements) * width_);
   }
 
   Id broadcast() {
@@ -143,6 +146,21 @@ class Reader {
     const size_t lane = lane_bytes(node_.type);
     if (step > lane) parts = every(lap_, parts, lane, step / lane, 0);
     for (Id& part : parts) part = stride_ == 1 && width_ < 4 ? converted(part) : extended(part);
+    return parts;
+  }
+
+  // Each register loads from its own first element on. How often that serves depends on the first offset.
+  Parts load_repeated() {
+    const Id offsets = operands_.get(node_.arguments[2], lanes_)[0];
+    const Id shifted = lap_.shift(Opcode::kShiftRight, 4, bytes(), offsets, shift_);
+    const Id within = apply(Opcode::kSubtract, shifted, lap_.compute(broadcast_of(4), bytes(), kNoValue, shifted));
+    Parts parts;
+    for (size_t first = 0; first < lap_.items; first += lanes_) {
+      const Address from = kRunStart.plus((first >> shift_) * width_);
+      const Id elements = width_ == 4 ? lap_.add({bytes(), from})
+                                      : converted(lap_.compute(extension_of(element_), bytes(), kNoValue, lap_.few_bytes(from)));
+      parts.push_back(lap_.compute(kPermuteLanes, bytes(), within, elements));
+    }
     return parts;
   }
 
@@ -236,6 +254,7 @@ class Reader {
   ElementType element_;
   size_t width_;
   size_t stride_;  // Zero for a Read.
+  size_t shift_;   // Of a ReadRepeated.
   bool is_close_;
   size_t lanes_;
   bool is_rare_ = false;

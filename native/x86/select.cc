@@ -410,7 +410,7 @@ class Selector {
     lanes_ = has_one_form ? lap_.lanes_of(node_->result) : is_wide ? lap_.half() : narrow_lanes_;
     if (node_->row().role == Role::kControl) return control();
     if (node_->row().role == Role::kInput) return operands_.load_now(position);
-    const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->opcode == Opcode::kReadRun) &&
+    const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->is_run()) &&
                                static_cast<ElementType>(node_->numbers()[0]) != ElementType::kFloat16;
     if (reads_in_code) return select_read(lap_, operands_, nodes_, position, lanes_);
     Parts result = fusions_[position].kind == Fusion::kNone ? by_recipe() : by_fusion(fusions_[position]);

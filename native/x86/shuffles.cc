@@ -7,7 +7,6 @@
 namespace lanewise::x86 {
 namespace {
 
-constexpr Encoding kPermute = packed("vpermd", 0x3836);
 constexpr Encoding kPermuteTwo = packed("vpermi2d", 0x3876);
 
 std::vector<Id> sources_of(const std::vector<Pick>& picks) {
@@ -25,7 +24,7 @@ void move_home(Lap& lap, std::vector<Pick>& picks, Id source) {
   for (size_t i = 0; i < picks.size(); ++i) is_home &= picks[i].source != source || picks[i].lane == i;
   if (is_home) return;
   const Id indices = lap.constant([&](size_t i) { return picks[i].source == source ? picks[i].lane : 0; });
-  const Id moved = lap.compute(kPermute, lap.vector_bytes, indices, source);
+  const Id moved = lap.compute(kPermuteLanes, lap.vector_bytes, indices, source);
   for (size_t i = 0; i < picks.size(); ++i) {
     if (picks[i].source == source) picks[i] = {moved, i};
   }
@@ -135,8 +134,8 @@ Id permute_two(Lap& lap, Id indices, Address from) {
   const Id low = lap.add({bytes, from}), high = lap.add({bytes, from.plus(bytes)});
   if (lap.has_masks()) return lap.compute_onto(kPermuteTwo, bytes, indices, low, high);
   const Id is_high = lap.shift(Opcode::kShiftLeft, 4, bytes, indices, 28);
-  const Id of_low = lap.compute(kPermute, bytes, indices, low);
-  return lap.choose(4, bytes, is_high, lap.compute(kPermute, bytes, indices, high), of_low);
+  const Id of_low = lap.compute(kPermuteLanes, bytes, indices, low);
+  return lap.choose(4, bytes, is_high, lap.compute(kPermuteLanes, bytes, indices, high), of_low);
 }
 
 Id upper_half(Lap& lap, Id value, size_t length) {

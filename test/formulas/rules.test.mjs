@@ -1,23 +1,26 @@
-// Every rule of the compiler must rewrite some formula that is held against V8.
+// Every rule of the compiler, and every way to narrower lanes, must rewrite some formula that is held against V8.
 
 import { createRequire } from 'node:module';
 import { convert, indexed, vectorize } from 'lanewise';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import * as compiler from '../../lib/formula/compile.ts';
-import { EXPANSIONS, SIMPLIFICATIONS } from '../../lib/formula/passes/rules.ts';
+import { ALL_WAYS } from '../../lib/formula/lanes/index.ts';
+import { EXPANSIONS, SIMPLIFICATIONS, SPELLINGS } from '../../lib/formula/passes/rules.ts';
 import { randomFormula } from '../support/formulas.mjs';
 import { randomLoop } from '../support/looping.mjs';
 import { Random } from '../support/random.mjs';
 import { cornerArray, randomStoreOptions, stored, withOneNaN } from '../support/storing.mjs';
+import { checkIntegers } from '../sweep/integers.mjs';
 import { sameBytes } from '../sweep/memory.mjs';
 
 // The package's compiler is joined into one file, whose rules nothing can reach. So kernels get the one from the source.
 const require = createRequire(import.meta.url);
 require.cache[require.resolve('../../dist/formula/compile.js')] = { exports: compiler, loaded: true };
+vi.mock('../../lib/run.ts', async () => (await import('node:module')).createRequire(import.meta.url)('../../dist/run.js'));
 
 const CLASSES = [Uint8Array, Int16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
 const unused = new Set();
-for (const [list, rules] of Object.entries({ SIMPLIFICATIONS, EXPANSIONS }))
+for (const [list, rules] of Object.entries({ SIMPLIFICATIONS, SPELLINGS, EXPANSIONS }))
   rules.forEach((rule, i) => {
     const [name, { rewrite }] = [`${list}[${i}], of ${rule.op}`, rule];
     unused.add(name);
@@ -27,6 +30,16 @@ for (const [list, rules] of Object.entries({ SIMPLIFICATIONS, EXPANSIONS }))
       return result;
     };
   });
+
+// A way counts once its recipe is chosen.
+for (const [i, way] of ALL_WAYS.entries()) {
+  const [name, { recipeFor }] = [`ALL_WAYS[${i}], of ${way.op}`, way];
+  unused.add(name);
+  way.recipeFor = (...given) => {
+    const recipe = recipeFor(...given);
+    return recipe && { ...recipe, build: (...args) => (unused.delete(name), recipe.build(...args)) };
+  };
+}
 
 function check(text, got, values, options = { type: 'float64' }) {
   const wanted = stored(values.flat(), options.type, options);
@@ -58,6 +71,7 @@ test('every rule is used, and keeps the bits that V8 gives', () => {
     const { text, args, values } = randomLoop(new Random(round));
     check(text, indexed(text, { type: 'float64' })(...args), values);
   }
+  checkIntegers(Number(process.env.SEEDS ?? 1500));
   const args = random.list(2, () => cornerArray(random, Int32Array, 2000));
   for (const body of RARE) {
     const text = `(a, b) => ${body}`;

@@ -4,7 +4,7 @@
 
 import { addon } from './addon.mjs';
 
-const MOVE = /^(vmovups|kmov[bw])$/;
+const MOVE = /^(vmovups|kmov[bwdq])$/;
 /** What System V lets a call overwrite, beside all vector and mask registers. */
 const VOLATILE = ['r0', 'r1', 'r2', 'r6', 'r7', 'r8', 'r9', 'r10', 'r11'];
 const ARGUMENTS = ['r7', 'r6', 'r2', 'r1'];
@@ -66,6 +66,7 @@ class Checker {
     Object.assign(this, fn);
     const atHome = (id, home) => this.homes.set(home, [...(this.homes.get(home) ?? NOTHING), id]);
     for (const [id, { home }] of this.values) if (home && !home.startsWith('run')) atHome(id, home);
+    this.sums = new Set(this.ops.flatMap(({ kind, addresses }) => (kind === 'add' ? addresses[0] : [])));
     let [run, placed] = [undefined, new Set()];
     for (const [i, op] of this.ops.entries()) {
       if (op.kind === 'start') placed = new Set();
@@ -122,11 +123,12 @@ class Checker {
 
   move(instruction) {
     const { op, name, length, places } = instruction;
-    const [[to, from], bytes] = [places, { kmovb: 1, kmovw: 2 }[name] ?? length];
+    const [[to, from], bytes] = [places, { kmovb: 1, kmovw: 2, kmovd: 4, kmovq: 8 }[name] ?? length];
     const [location, [made, source]] = [this.resolve(to), this.renamingBy(instruction)];
     const bytesOf = (id) => this.values.get(id)?.bytes;
-    // Outside the frame, only the sums that registers have held go back to their ring.
-    if (to[0] === '[' && !location.startsWith('frame')) return this.demandIn(from, `entry ${location}`);
+    // Beside spills, only the sums that registers have held go back to where they came from.
+    if (to[0] === '[' && (!location.startsWith('frame') || this.sums.has(location)))
+      return this.demandIn(from, `entry ${location}`);
     this.demand(to[0] !== '[' || location.split('+')[1] >= this.firstSpill, 'this overwrites what is no spill');
     if (made) {
       this.demandIn(from, source);
@@ -134,7 +136,7 @@ class Checker {
     }
     const held = this.contentsOf(from);
     // A load that nothing needs may still fault.
-    const isWhole = (id) => bytesOf(id) >= bytes || (!op && id.startsWith('entry port'));
+    const isWhole = (id) => bytesOf(id) >= bytes || (!op && this.sums.has(id.replace('entry ', '')));
     this.demand(from[0] !== '[' || held.some(isWhole), `${from} holds no value of that size`);
     this.state.set(location, made ? [made] : held.filter((id) => !(bytesOf(id) > bytes)));
   }
@@ -154,7 +156,8 @@ class Checker {
   gather({ op, places }) {
     const [to, mask] = places.filter((place) => place[0] !== '[');
     const [, base, indices] = places.join().match(/\[(r\d+)\+(v\d+)/);
-    this.demandIn(base, `*${op.addresses[0]}`);
+    // A table's bytes lie where its value points, and a list of entries in the frame itself.
+    this.demandIn(base, `${op.instructions.at(-2).name === 'lea' ? '&' : '*'}${op.addresses[0]}`);
     for (const [place, id] of [
       [to, op.result],
       [mask, op.mask],
@@ -227,7 +230,7 @@ class Checker {
     if (to?.[0] !== 'r' || ['cmp', 'push'].includes(name)) return;
     if (name === 'mov' && from)
       this.state.set(to, from[0] === '[' ? [this.pointerAt(addresses[1])] : this.contentsOf(from));
-    else if (name === 'lea' && op?.kind === 'call') this.state.set(to, [`&${addresses[1]}`]);
+    else if (name === 'lea' && ['call', 'gather'].includes(op?.kind)) this.state.set(to, [`&${addresses[1]}`]);
     else if (name === 'cmova') this.state.set(to, [op.run]);
     // Between laps and between turns, a port's pointer only moves on.
     else if ((op && op.kind !== 'again') || !['add', 'cmove'].includes(name)) this.state.delete(to);
@@ -287,13 +290,16 @@ export function checkListing(listing) {
   for (const fn of listing ? functionsIn(listing) : []) new Checker(fn).run();
 }
 
-/** From now on, each program is checked before it can run: for AVX2 and for AVX-512, whatever this CPU has. */
+/** As `inspect` takes them. */
+export const TARGETS = [[32], [64], [64, true]];
+
+/** From now on, each program is checked before it can run: for AVX2 and for both tiers of AVX-512, whatever this CPU has. */
 export function checkEveryProgram() {
   const { prepare, inspect } = addon;
   addon.prepare = (words) => {
     const handle = prepare(words);
     // WebAssembly's engine allocates its own registers.
-    if (typeof handle === 'number') for (const vectorBytes of [32, 64]) checkListing(inspect(handle, vectorBytes));
+    if (typeof handle === 'number') for (const target of TARGETS) checkListing(inspect(handle, ...target));
     return handle;
   };
 }

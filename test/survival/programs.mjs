@@ -5,12 +5,13 @@ import assert from 'node:assert/strict';
 import { createContext, Script } from 'node:vm';
 import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
-import { checkListing } from '../support/allocation.mjs';
+import { checkListing, TARGETS } from '../support/allocation.mjs';
 import { isArray } from '../support/arrays.mjs';
 import { randomLoads, randomStores, storesCallFor } from '../support/nests.mjs';
 import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
 import { randomStencil } from '../support/stencils.mjs';
+import { checkIntegers } from '../sweep/integers.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
@@ -65,6 +66,8 @@ for (let round = 0; round < 60; round++) {
     storesCallFor(stores.nest, stores.indices, stores.targets),
   ]);
 }
+
+checkIntegers(100);
 
 const NUMBERS = [
   (number) => number + random.pick([1, -1, 4, -4, 64, 0.5]),
@@ -135,7 +138,7 @@ for (let round = 0; round < ROUNDS; round++) {
   const keepsProgram = random.oneIn(6);
   const program = handleOf(keepsProgram ? words.with(MAX_TURNS_AT, 9) : mutated(words));
   if (program === 0) continue;
-  const listing = original.inspect(program, random.pick([32, 64]));
+  const listing = original.inspect(program, ...random.pick(TARGETS));
   if (!keepsProgram) checkListing(listing);
   lanewise.configure({ ...random.pick(ENGINES), threads: 2 });
   addon.setThresholds(...random.pick([[], [], [0], [0, 0]]));

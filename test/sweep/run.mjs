@@ -6,6 +6,7 @@ import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
 import { checkEveryProgram } from '../support/allocation.mjs';
+import { checkIntegers } from './integers.mjs';
 import { checkAccesses, checkStencils, checkStores } from './nests.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
@@ -38,6 +39,7 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   lanewise.configure({ tier: each });
   for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
   count(() => checkStencils(Math.ceil(80 / thinning)));
+  count(() => checkIntegers(Math.ceil(1200 / thinning)));
 }
 console.log(`${chosen.join('+')}: ${passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

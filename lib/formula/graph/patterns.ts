@@ -69,11 +69,14 @@ function matcherOf(pattern: Pattern, seen: Set<Wildcard>, through?: Lens): Match
 
 /** Gives undefined for a node that does not match. It sees each operand `through` that lens. */
 export function finderOf(pattern: Tree, through?: Lens): (node: Node) => Match | undefined {
+  const seen = new Set<Wildcard>();
   let matches: Matcher | undefined;
   return (node) => {
-    matches ??= matcherOf(pattern, new Set(), through);
+    matches ??= matcherOf(pattern, seen, through);
     if (!matches(node)) return undefined;
-    return { x: bound[0], y: bound[1], z: bound[2], a: bound[3], b: bound[4], m: bound[5], c: bound[6], k: bound[7], node };
+    const match = { node } as Match;
+    for (const { name } of seen) match[name] = bound[NAMES.indexOf(name)];
+    return match;
   };
 }
 

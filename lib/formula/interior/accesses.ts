@@ -3,7 +3,7 @@
 import { MAX_ACCESSES, MAX_AXES, MAX_STRIDE } from '../../host/enums';
 import type { Box, Condition } from '../box';
 import type { TableInput } from '../inputs';
-import { BASE, type Linear } from '../linear';
+import { BASE, FIRST_QUOTIENT, type Linear, type Monomial } from '../linear';
 import { constantOf, difference, isPlain, isUniform, keyOf, scaled, strideOf, without } from './wholes';
 
 /** Reads that lie further apart get a pointer each. */
@@ -28,6 +28,8 @@ export interface Inside {
   readonly offset?: number;
   readonly component?: number;
 }
+
+const isOfQuotient = ({ variable }: Monomial): boolean => variable >= FIRST_QUOTIENT && variable < BASE;
 
 /** Whether a lap's items can be loaded together, as whole lanes or as narrow items of up to 4 bytes. */
 function isLoadable({ type: { width, name } }: TableInput, step: number): boolean {
@@ -76,7 +78,7 @@ export class Accesses {
 
   /** Undefined if the element at `index` may be missing. */
   find(number: number, table: TableInput, length: Linear, index: Linear): Inside | undefined {
-    const step = this.hasRows && !isUniform(index) ? this.#stepOf(table, index) : undefined;
+    const step = this.hasRows && !isUniform(index) && !index.some(isOfQuotient) ? this.#stepOf(table, index) : undefined;
     if (step !== undefined) {
       const constant = index.find(isPlain)?.factor ?? 0;
       const size = Math.max(1, step);

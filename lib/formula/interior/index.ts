@@ -5,8 +5,8 @@ import { MAX_AXES, MAX_COUNTERS } from '../../host/enums';
 import type { Box, Condition } from '../box';
 import type { Formula, Operation, Term } from '../formula';
 import { firstWordOf, type Input, isShape, type Ranges, type TableInput, tableNumberOf } from '../inputs';
-import type { Linear } from '../linear';
-import { type Assumptions, boxOf } from '../nest';
+import { FIRST_QUOTIENT, type Linear, VARIABLES } from '../linear';
+import { type Assumptions, boxOf, placeQuotient } from '../nest';
 import { COMPARISONS, type Comparison, foldOf, isExact } from '../operators';
 import { Accesses, type Inside } from './accesses';
 import { Progressions } from './counters';
@@ -52,6 +52,9 @@ const MAX_COUNTED_TURNS = 2 ** 30;
 /** Of the terms that are looked at before their turn. */
 const MAX_DEPTH = 64;
 
+/** Of a quotient that is not negative, these give the floor. */
+const DIVIDING = new Set(['Math.floor', 'Math.trunc', '|']);
+
 const numberOf = (value: number): Whole | undefined =>
   Number.isInteger(value) ? wholeOf(constantOf(value), Math.abs(value), Object.is(value, -0)) : undefined;
 
@@ -90,6 +93,7 @@ export class Interior {
       mayHaveEdges: call.mayHaveEdges && hasRows,
       uniforms: [],
       counters: [],
+      quotients: [],
       conditions: [],
     };
     this.box = boxOf(this.assumptions, call.numbers);
@@ -215,6 +219,11 @@ export class Interior {
       const truth = this.#truthOf(args[0], depth);
       return truth === undefined ? undefined : this.#wholeOf(args[truth ? 1 : 2], depth);
     }
+    const divided = DIVIDING.has(operator) && args[0].kind === 'operation' && args[0].operator === '/' && args[0];
+    if (divided && (operator !== '|' || (args[1].kind === 'constant' && args[1].value === 0))) {
+      const [above, below] = this.#wholesOf(divided.args, depth) ?? [];
+      return above && this.#ofQuotient(above, below);
+    }
     const wholes = foldOf(operator) || operator === '??' ? this.#wholesOf(args, depth) : undefined;
     return wholes && (LINEAR_OPERATORS[operator]?.(wholes[0], wholes[1]) ?? this.#ofPiecewise(term, wholes));
   }
@@ -243,8 +252,11 @@ export class Interior {
       whole && whole.size < 2 ** 31 ? { ...whole, mayBeMinusZero: false } : undefined;
     switch (term.operator) {
       case '|':
-      case '>>':
         return constant === 0 ? asInt32(a) : undefined;
+      case '>>':
+      case '>>>':
+        if (constant === 0) return term.operator === '>>' ? asInt32(a) : undefined;
+        return constant > 0 && constant < 31 ? this.#ofQuotient(a, numberOf(2 ** constant) as Whole) : undefined;
       case '<<':
         return constant >= 0 && constant < 31 ? asInt32(multiply(a, numberOf(2 ** constant) as Whole)) : undefined;
       case 'Math.imul':
@@ -260,6 +272,17 @@ export class Interior {
       default:
         return undefined;
     }
+  }
+
+  /** A new variable, which proves that a read is within its table, as in a resize. */
+  #ofQuotient({ linear: above, size, mayBeMinusZero }: Whole, { linear: below }: Whole): Whole | undefined {
+    const { quotients } = this.assumptions;
+    const known = quotients.findIndex((each) => keyOf(each.above) === keyOf(above) && keyOf(each.below) === keyOf(below));
+    const variable = FIRST_QUOTIENT + (known < 0 ? quotients.length : known);
+    if (size >= 2 ** 31 || !isUniform(below) || variable >= VARIABLES) return undefined;
+    if (known < 0 && !placeQuotient(this.box, quotients.length, { above, below })) return undefined;
+    if (known < 0) quotients.push({ above, below });
+    return wholeOf(variableOf(variable), size, mayBeMinusZero);
   }
 
   #ofExtreme(term: Term, args: readonly Whole[], sign: number): Whole | undefined {

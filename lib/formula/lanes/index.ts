@@ -3,7 +3,7 @@
 import { RUN_ITEMS } from '../formula';
 import { fitsInt32, hasIntegers, isWhole, sizeOf } from '../graph/facts';
 import { Graph } from '../graph/graph';
-import { type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import { ByNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
 import { isMask, type Op } from '../graph/operations';
 import { tableOf } from '../graph/patterns';
 import { SIMPLIFICATIONS } from '../passes/rules';
@@ -11,7 +11,7 @@ import { FORMS, Form, formOf, isWholly, LANE_BYTES, typeIn } from './forms';
 import { ACCESSES, type Ending, waysToStore } from './memory';
 import { Plan, type Ways } from './plan';
 import { QUOTIENTS } from './quotients';
-import { asItIs, type Recipe, type Way } from './recipes';
+import { asItIs, type Offer, type Recipe, type Way } from './recipes';
 import { SATURATIONS } from './saturation';
 import { SUMS } from './sums';
 import { Tabulation, type Tabulator } from './tabulate';
@@ -28,28 +28,37 @@ const LEAST_GAIN = 0.15;
 const MAX_OWN_TABLES = 128;
 const { bits8, bits32, single, wide } = Form;
 
-/** What a constant's form is, or that of any node that its facts leave one value. */
-function offerConstant(node: Node, offer: (form: Form, recipe: Recipe) => void): void {
-  const value = node.op === 'constant' ? node.value : node.facts.min;
+/** For a constant, or any node that its facts leave one value. */
+function offersOfConstant(node: Node): Offer[] {
+  const value = node.op === 'constant' ? node.value : node.facts.min + 0;
   const bits = typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : value;
-  const own: Recipe = { cost: 0, needs: [], build: (g, _, form) => g.constant(typeIn(node, form), form <= bits32 ? bits : value) };
-  for (const form of FORMS) if (form !== single || (!isMask(node.type) && node.type !== 'i64')) offer(form, own);
-  if (node.op === 'constant') offer(formOf(node.type), { cost: -Number.MIN_VALUE, needs: [], build: (g) => g.copy(node, []) });
+  const build: Recipe['build'] = (g, _, form) =>
+    node.op === 'constant' && form === formOf(node.type) ? g.copy(node, []) : g.constant(typeIn(node, form), form <= bits32 ? bits : value);
+  const recipe = { cost: 0, needs: [], build };
+  return FORMS.flatMap((form): Offer[] => (form === single && (isMask(node.type) || node.type === 'i64') ? [] : [[form, recipe]]));
 }
 
-function waysIn(plain: Graph, tabulation: Tabulation | undefined): Ways {
-  return (node, offer) => {
-    const { op, type, facts } = node;
-    if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table')) return offerConstant(node, offer);
-    for (const way of WAYS_BY_OP[op] ?? []) {
-      const match = way.find(node);
-      for (let i = 0; match && i < way.forms.length; i++) {
-        const recipe = way.recipeFor(match, way.forms[i], plain);
-        if (recipe) offer(way.forms[i], recipe);
-      }
+function offersFor(node: Node, plain: Graph, tabulation: Tabulation | undefined): Offer[] {
+  const { op, type, facts } = node;
+  if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table')) return offersOfConstant(node);
+  const offers: Offer[] = [];
+  for (const way of WAYS_BY_OP[op] ?? []) {
+    const match = way.find(node);
+    for (let i = 0; match && i < way.forms.length; i++) {
+      const recipe = way.recipeFor(match, way.forms[i], plain);
+      if (recipe) offers.push([way.forms[i], recipe]);
     }
-    if (!ONLY_BY_WAYS.has(op)) offer(formOf(type), asItIs(node));
-    tabulation?.offer(node, offer);
+  }
+  if (!ONLY_BY_WAYS.has(op)) offers.push([formOf(type), asItIs(node)]);
+  return tabulation ? offers.concat(tabulation.offersFor(node)) : offers;
+}
+
+/** All plans share these. */
+function waysIn(plain: Graph, tabulation: Tabulation | undefined): Ways {
+  const known = new ByNode<Offer[]>();
+  return (node) => {
+    if (!known.get(node)) known.set(node, offersFor(node, plain, tabulation));
+    return known.get(node) as Offer[];
   };
 }
 
@@ -83,13 +92,20 @@ interface Choice {
   readonly cost: number;
 }
 
-function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways, allowsShorts: boolean): Choice {
-  const first = new Plan(nodes, ways, allowsShorts);
-  const plan = nodes.some(({ op }) => op === 'carry') ? new Plan(nodes, ways, allowsShorts, first.formsOfCarried()) : first;
+function taken(plan: Plan, options: readonly Ending[][]): Choice {
   const costOf = ({ cost, needs }: Ending): number => needs.reduce((sum, need) => sum + plan.costOf(need), cost);
   const endings = options.map((all) => all.reduce((best, next) => (costOf(next) < costOf(best) ? next : best)));
   plan.take(endings.flatMap(({ needs }) => needs));
   return { plan, endings, cost: endings.reduce((sum, { cost }) => sum + cost, plan.cost) };
+}
+
+function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways, allowsShorts: boolean): Choice {
+  const carried = nodes.some(({ op }) => op === 'carry') ? new Plan(nodes, ways, allowsShorts).formsOfCarried() : undefined;
+  const first = taken(new Plan(nodes, ways, allowsShorts, carried), options);
+  // A node looks cheap to each of its users, though all but one may find a way without it.
+  if (!first.plan.hasShorts || !first.plan.hasLostUsers) return first;
+  const second = taken(new Plan(nodes, ways, allowsShorts, carried, first.plan), options);
+  return second.cost < first.cost ? second : first;
 }
 
 /** Whether some array has narrow elements, and no loop would wait for the slowest item of a longer lap. */

@@ -6,10 +6,9 @@ import type { Graph } from '../graph/graph';
 import { ByNode, type Node } from '../graph/node';
 import { isMask } from '../graph/operations';
 import { CONVERSIONS, type Conversion, FORMS, Form, formOf, isWholly, ownerOf, SHORT } from './forms';
-import type { Need, Recipe } from './recipes';
+import type { Need, Offer, Recipe } from './recipes';
 
-/** Offers each way to a form of `node`. */
-export type Ways = (node: Node, offer: (form: Form, recipe: Recipe) => void) => void;
+export type Ways = (node: Node) => readonly Offer[];
 
 /** How much more often a loop's body is taken to run than what is around it. */
 const TURNS = 8;
@@ -21,12 +20,14 @@ function frequencyOf({ isUniform, isShared, depth }: Node): number {
 /** The arrays are by form. */
 class Options {
   users = 0;
+  /** The recipes that are taken, and need some form of it. */
+  takers = 0;
   readonly costs = [Infinity, Infinity, Infinity, Infinity, Infinity];
   readonly steps: (Recipe | Conversion | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
   /** A bit for each form that is needed. */
   needed = 0;
   readonly built: (Node | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
-  isPriced = false;
+  state: 'new' | 'open' | 'priced' = 'new';
 }
 
 export class Plan {
@@ -37,19 +38,26 @@ export class Plan {
   cost = 0;
   hasShorts = false;
   hasLongs = false;
+  /** Whether fewer recipes take some node than its price was shared among. */
+  hasLostUsers = false;
 
-  /** `carried` has the one form of each carried value. Without it, each has all that hold it, for nothing. */
+  /**
+   * `carried` has the one form of each carried value. Without it, each has all that hold it, for nothing. A plan that
+   * has been taken `before` knows better than the graph how many will share each node.
+   */
   constructor(
     nodes: readonly Node[],
     readonly ways: Ways,
     readonly allowsShorts: boolean,
     readonly carried?: ReadonlyMap<Node, Form>,
+    before?: Plan,
   ) {
     const owners = nodes.filter((node) => ownerOf(node) === node);
     for (const { args, next } of owners) {
       for (let i = 0; i < args.length; i++) if (args[i] !== args[i - 1]) this.#optionsOf(ownerOf(args[i])).users++;
       if (next) this.#optionsOf(ownerOf(next)).users++;
     }
+    for (const node of before ? before.#order : []) this.#optionsOf(node).users = before?.takersOf(node) ?? 0;
     for (const node of owners) this.#priced(node);
   }
 
@@ -59,10 +67,14 @@ export class Plan {
     return options;
   }
 
+  takersOf(owner: Node): number {
+    return this.#optionsOf(owner).takers;
+  }
+
   /** One user's share. */
   costOf([node, form]: Need): number {
-    const { costs, users } = this.#priced(ownerOf(node));
-    return costs[form] / Math.max(1, users);
+    const { costs, users, state } = this.#priced(ownerOf(node));
+    return state === 'priced' ? costs[form] / Math.max(1, users) : Infinity;
   }
 
   /** The narrowest of those that cost the same. */
@@ -70,11 +82,15 @@ export class Plan {
     return forms.reduce((best, form) => (this.costOf([node, form]) < this.costOf([node, best]) ? form : best));
   }
 
-  /** A recipe may take a node that it has just made, which is then priced on the way. */
+  /**
+   * A recipe may take a node that it has just made, which is then priced on the way. One that leads back to the node that is
+   * still open has no price yet.
+   */
   #priced(node: Node): Options {
     const options = this.#optionsOf(node);
-    if (options.isPriced) return options;
-    options.isPriced = true;
+    if (options.state !== 'new') return options;
+    if (node.args.some((arg) => this.#priced(ownerOf(arg)).state !== 'priced')) return options;
+    options.state = 'open';
     const [{ costs, steps }, frequency] = [options, frequencyOf(node)];
     const offer = (form: Form, recipe: Recipe): void => {
       if (form < Form.bits32 && !this.allowsShorts) return;
@@ -84,7 +100,7 @@ export class Plan {
     };
     if (node.op === 'carry') for (const form of this.#formsOfCarried(node)) offer(form, this.#carrying(node, form));
     else if (node.op === 'loop' || node.op === 'again') offer(formOf(node.type), this.#turning(node));
-    else this.ways(node, offer);
+    else for (const [form, recipe] of this.ways(node)) offer(form, recipe);
     for (let i = 0; i < CONVERSIONS.length; i++) {
       const conversion = CONVERSIONS[i];
       const { from, to } = conversion;
@@ -92,6 +108,7 @@ export class Plan {
       const cost = costs[from] + frequency * conversion.costFor(node);
       if (cost < costs[to]) [costs[to], steps[to]] = [cost, conversion];
     }
+    options.state = 'priced';
     this.#order.push(node);
     return options;
   }
@@ -130,13 +147,16 @@ export class Plan {
   /** Takes these, and all that they need. */
   take(needs: readonly Need[]): this {
     const need = ([node, form]: Need): void => {
-      this.#priced(ownerOf(node)).needed |= 1 << form;
+      const options = this.#priced(ownerOf(node));
+      options.needed |= 1 << form;
+      options.takers++;
     };
     needs.forEach(need);
     for (const [node, form] of this.carried ?? []) need([node.next as Node, form]);
     for (let i = this.#order.length; i-- > 0; ) {
       const node = this.#order[i];
       const options = this.#optionsOf(node);
+      this.hasLostUsers ||= options.needed !== 0 && options.takers < options.users && !node.isUniform;
       if (options.needed & (options.needed - 1)) this.#share(node, options);
       for (let [left, done] = [options.needed, 0]; left !== 0; left = options.needed & ~done) {
         const form = (31 - Math.clz32(left)) as Form;

@@ -16,6 +16,9 @@ export interface Recipe {
   build(g: Graph, args: readonly Node[], form: Form): Node;
 }
 
+/** One way to a form of some node. */
+export type Offer = readonly [Form, Recipe];
+
 export interface Way {
   readonly op: Op;
   readonly forms: readonly Form[];

@@ -9,7 +9,7 @@ import { PLAIN_RULES } from '../passes/ranges';
 import { BITS, Form, LANE_BYTES, typeIn } from './forms';
 import { lineThrough } from './line';
 import { costOfLookUp, lookUp } from './memory';
-import { type Recipe, recipe } from './recipes';
+import { type Offer, type Recipe, recipe } from './recipes';
 
 /** Less work than this is never worth a table or a line. */
 const MIN_WEIGHT = 12;
@@ -43,7 +43,6 @@ export class Tabulation {
   /** The program's own tables. */
   readonly tables: Uint32Array[] = [];
   readonly #dependences = new ByNode<Dependence>();
-  readonly #lines = new Map<Node, Float32Array | undefined>();
 
   /** The tables count from `firstTable` on. */
   constructor(
@@ -89,9 +88,7 @@ export class Tabulation {
   }
 
   #line(node: Node, byte: Node): Recipe | undefined {
-    if (!this.#lines.has(node))
-      this.#lines.set(node, lineThrough(new Float64Array(this.#valuesOf(node.args[0], byte, Form.wide)), byteTypeOf(byte) === int8));
-    const line = this.#lines.get(node);
+    const line = lineThrough(new Float64Array(this.#valuesOf(node.args[0], byte, Form.wide)), byteTypeOf(byte) === int8);
     return (
       line &&
       recipe(5, Form.single, [[byte, Form.single]], (g, x) => {
@@ -113,11 +110,11 @@ export class Tabulation {
     };
   }
 
-  offer(node: Node, offer: (form: Form, recipe: Recipe) => void): void {
+  offersFor(node: Node): Offer[] {
     const { byte, weight = 0, mayBeLine } = this.#dependences.get(node) ?? {};
-    if (!byte || weight < MIN_WEIGHT || isMask(node.type) || node.type === 'i64') return;
+    if (!byte || weight < MIN_WEIGHT || isMask(node.type) || node.type === 'i64') return [];
     const line = mayBeLine && node.op === 'toFloat32' && node.args[0].type === 'f64' && this.#line(node, byte);
-    if (line) offer(Form.single, line);
-    for (const form of node.type === 'i32' ? BITS : [...BITS, Form.single]) offer(form, this.#table(node, byte, form));
+    const tables = (node.type === 'i32' ? BITS : [...BITS, Form.single]).map((form): Offer => [form, this.#table(node, byte, form)]);
+    return line ? [[Form.single, line], ...tables] : tables;
   }
 }

@@ -1,11 +1,11 @@
 // Chooses how a checked read finds its elements, from how the index differs among the lanes of a lap. A wrong choice costs
 // only time.
 
-import { MAX_STRIDE } from '../../host/enums';
+import { MAX_REPEAT_SHIFT, MAX_STRIDE } from '../../host/enums';
 import { sizeOf } from '../graph/facts';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
-import type { Op } from '../graph/operations';
+import { isWide, type Op } from '../graph/operations';
 
 const MAX_CHAIN = 16;
 const MAX_REACHED = 64;
@@ -52,6 +52,9 @@ export function readOf(g: Graph, old: Node, [table, index]: readonly Node[]): No
   const read = (isClose: boolean): Node => g.make('read', old.type, [table, index], [...old.numbers, Number(isClose)]);
   if (index.isShared || index.isOfData) return read(false);
   const { start, stride, offset } = runOf(g, index);
+  const shift = offset.op.startsWith('shiftRight') && offset.args[0].op === 'coordinate' ? Number(offset.args[1].value) : 0;
+  if (stride === 1 && shift >= 1 && shift <= MAX_REPEAT_SHIFT && !isWide(old.type))
+    return g.typed('readRepeated', old.type, [table, start ?? 0, offset.args[0]], [...old.numbers, shift]);
   // A coordinate is consecutive, and so mostly is one that is clamped, wrapped or mirrored at a border.
   const descends = offset.op === 'subtract' && offset.args[0].isShared;
   if (descends || old.args[1].op === 'toIndex' || SCALING.has(offset.op)) return read(!isSteep(old.args[1]));

@@ -24,7 +24,7 @@ const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideB
   PATTERNS;
 const { isOutside, leadingZeros, less, lesser, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or, remainder } =
   PATTERNS;
-const { round, select, subtract, toIndex, toInt32, widenMask, xor } = PATTERNS;
+const { round, select, subtract, toFloat32, toFloat64, toIndex, toInt32, widenMask, xor } = PATTERNS;
 
 const numberIn = ({ value }: Node): number => Number(value);
 const onInt32 = ({ x }: Match): boolean => x.type === 'i32';
@@ -33,6 +33,12 @@ const ofIntegers = ({ x }: Match): boolean => isInteger(x.type) || hasIntegers(x
 const onMasks = ({ node }: Match): boolean => isMask(node.type);
 /** Facts are doubles, which round a 64-bit integer. */
 const areOrdered = ({ x, y }: Match): boolean => x.type !== 'i64' && !x.facts.mayBeNaN && !y.facts.mayBeNaN;
+
+const ON_INT32: Record<string, (a: number, b: number) => number> = {
+  and: (a, b) => a & b,
+  or: (a, b) => a | b,
+  shiftLeft: (a, b) => (b >>> 0 < 32 ? a << b : 0),
+};
 
 /** These make a graph smaller, in any lanes. */
 export const SIMPLIFICATIONS: readonly Rule[] = [
@@ -69,11 +75,10 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   rule(and(ONES, x), x),
   rule(and(x, ZEROS), ZEROS),
   rule(and(ZEROS, x), ZEROS),
-  rule(
-    and(c, k),
-    (_, { c, k }) => numberIn(c) & numberIn(k),
-    ({ c }) => c.type === 'i32',
+  ...Object.entries(ON_INT32).map(([op, fold]) =>
+    rule(PATTERNS[op as 'and'](c, k), (_, { c, k }) => fold(numberIn(c), numberIn(k)), ({ c }) => c.type === 'i32'),
   ),
+  ...[toInt32, toFloat64, toFloat32].map((convert) => rule(convert(c), (_, { c }) => c.value, ({ c }) => c.type !== 'i64')),
   rule(
     and(x, c),
     x,

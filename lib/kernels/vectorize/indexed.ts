@@ -1,6 +1,8 @@
+import { loopsAmong } from '../../formula/formula';
 import type { Bitmask, Scalar, TypedArray, TypeName } from '../../types';
 import { FlatKernel } from './kernel';
 import { kernelFor } from './readings';
+import { SummingKernel } from './summing';
 import type { FormulaFunction, Kernel, KernelResult, KernelValue, TextKernel, VectorizeOptions } from './types';
 
 /** Annotates a table of any class in a formula. `Table<bigint>` is one of 64-bit integers. */
@@ -38,5 +40,7 @@ export function indexed<Name extends TypeName | undefined = undefined>(
   options?: IndexedOptions<Name>,
 ): TextKernel<Name extends TypeName ? KernelResult<number, Name> : TypedArray | Bitmask>;
 export function indexed(source: FormulaFunction | string, options?: VectorizeOptions): unknown {
-  return kernelFor(source, options, { isIndexed: true }, (definition) => new FlatKernel(definition));
+  return kernelFor(source, options, { isIndexed: true }, (definition) =>
+    loopsAmong(definition.formula.terms).length > 0 ? new SummingKernel(definition) : new FlatKernel(definition),
+  );
 }
