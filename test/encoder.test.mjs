@@ -87,7 +87,12 @@ test('objdump reads each instruction as the encoder lists it', () => {
   const [programs, seen] = [manyPrograms(), new Set()];
   for (const target of TARGETS) {
     const inspected = programs
-      .map((words) => addon.inspect(addon.prepare(words), ...target).trim().split('\n'))
+      .map((words) =>
+        addon
+          .inspect(addon.prepare(words), ...target)
+          .trim()
+          .split('\n'),
+      )
       .filter(([lap]) => lap);
     const file = `${ROOT}build/encoder.bin`;
     writeFileSync(file, Buffer.from(inspected.map(([, code]) => code).join(''), 'hex'));

@@ -40,7 +40,10 @@ test.each([
   ],
   ['the entries must be a power of two', (op) => op('entries', 'i32', op('table', 'i32', 0), int32, 0, 24)],
   ['the entries must be a power of two', (op) => op('entries', 'i8', op('table', 'i32', 0), int32, 0, 512)],
-  ['too many lists', (op) => Array.from({ length: 257 }, () => op('entries', 'i8', op('table', 'i32', 0), int32, 0, 16))],
+  [
+    'too many lists',
+    (op) => Array.from({ length: 257 }, () => op('entries', 'i8', op('table', 'i32', 0), int32, 0, 16)),
+  ],
   ['the element must suit the lanes', (op) => op('entries', 'f64', op('table', 'i32', 0), int32, 0, 16)],
   ['the element must suit the lanes', (op) => op('load', 'i8', 0, 0, ElementType.int16)],
   ['an operand must have the type of the signature', (op) => op('lookUp', 'i32', op('table', 'i32', 0), op.i32(0))],

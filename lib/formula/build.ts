@@ -28,6 +28,8 @@ export interface Variant extends Call {
 /** A program, and with a shape among its inputs, what it has assumed. */
 export interface Nested extends Program {
   readonly nest?: Nest;
+  /** Whether its effects are all sums of int32, which generated code adds up along whole rows. */
+  readonly addsUpRows: boolean;
   /** Of the tables that it has asked about. */
   readonly lengths: readonly Limits[];
 }
@@ -134,5 +136,9 @@ export function build<T extends Plain>(
     0,
     header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),
   );
-  return [rest, { ...programOf(form, effects, numbers), nest, lengths: lengths.limits }, effects.map(({ values }) => values[0])];
+  return [
+    rest,
+    { ...programOf(form, effects, numbers), nest, addsUpRows, lengths: lengths.limits },
+    effects.map(({ values }) => values[0]),
+  ];
 }

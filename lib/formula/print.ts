@@ -9,7 +9,14 @@ const nameIn = (names: object, number: number): string => Object.keys(names)[num
 
 function textOfConstant({ type, args }: Line): string {
   if (isMask(type)) return `${args[0] !== 0}`;
-  const Class = { i8: Int8Array, i16: Int16Array, i32: Int32Array, i64: BigInt64Array, f32: Float32Array, f64: Float64Array }[type as 'i32'];
+  const Class = {
+    i8: Int8Array,
+    i16: Int16Array,
+    i32: Int32Array,
+    i64: BigInt64Array,
+    f32: Float32Array,
+    f64: Float64Array,
+  }[type as 'i32'];
   const [value] = new Class(Uint32Array.from(args).buffer);
   return Object.is(value, -0) ? '-0' : `${value}`;
 }
@@ -64,7 +71,8 @@ export function print({ accesses, instructions }: Form): string {
     names.push(name === 'constant' ? textOfConstant(instruction) : result === '' ? '' : `v${values++}`);
     if (name === 'constant') continue;
     const operands = args.slice(0, parameters.replaceAll('#', '').length).map((position) => names[position]);
-    const start = result === '' ? '' : `${names.at(-1)}: ${name === 'entries' ? `${type}[]` : typeFor(result, type)} = `;
+    const start =
+      result === '' ? '' : `${names.at(-1)}: ${name === 'entries' ? `${type}[]` : typeFor(result, type)} = `;
     const rest = [...operands, ...textOfNumbers(name, args.slice(operands.length))].join(', ');
     if (name === 'again' || name === 'end') depth--;
     lines.push(`${'  '.repeat(depth)}${start}${name} ${rest}`.trimEnd());

@@ -33,12 +33,14 @@ const ZERO: Term = { kind: 'constant', value: 0 };
 const operatorOf = (term: Term): string => (term.kind === 'operation' ? term.operator : '');
 const argsOf = (term: Term): readonly Term[] => (term.kind === 'operation' ? term.args : []);
 const apply = (operator: string, ...args: Term[]): Term => ({ kind: 'operation', operator, args, at: NOWHERE });
-const isWrapped = (term: Term): boolean => operatorOf(term) === '|' && (argsOf(term)[1] as { value?: unknown }).value === 0;
+const isWrapped = (term: Term): boolean =>
+  operatorOf(term) === '|' && (argsOf(term)[1] as { value?: unknown }).value === 0;
 
 /** The terms that depend on `roots`, but not through the end of a loop. */
 function dependentsOf(terms: readonly Term[], roots: readonly Term[]): Set<Term> {
   const found = new Set(roots);
-  for (const term of terms) if (operatorOf(term) !== 'exit' && argsOf(term).some((arg) => found.has(arg))) found.add(term);
+  for (const term of terms)
+    if (operatorOf(term) !== 'exit' && argsOf(term).some((arg) => found.has(arg))) found.add(term);
   return found;
 }
 
@@ -50,7 +52,8 @@ const dependsOn = (term: Term, old: ReadonlySet<Term>): boolean =>
 function stepOf(carried: Term, value: Term, others: ReadonlySet<Term>, depth = 0): Term | undefined {
   if (value === carried) return ZERO;
   const [operator, args] = [operatorOf(value), argsOf(value)];
-  const from = (term: Term): Term | undefined => (depth < MAX_CHAIN ? stepOf(carried, term, others, depth + 1) : undefined);
+  const from = (term: Term): Term | undefined =>
+    depth < MAX_CHAIN ? stepOf(carried, term, others, depth + 1) : undefined;
   if (operator === 'unary +') return from(args[0]);
   if (operator === '?:') {
     const [ifTrue, ifFalse] = others.has(args[0]) ? [] : [from(args[1]), from(args[2])];
@@ -63,7 +66,12 @@ function stepOf(carried: Term, value: Term, others: ReadonlySet<Term>, depth = 0
 }
 
 /** The formula with these results and loops, and with another term in the place of some. New terms may refer to old ones. */
-function rebuilt(formula: Formula, results: readonly Term[], loops: readonly Term[], replaced: ReadonlyMap<Term, Term>): Formula {
+function rebuilt(
+  formula: Formula,
+  results: readonly Term[],
+  loops: readonly Term[],
+  replaced: ReadonlyMap<Term, Term>,
+): Formula {
   const [terms, copies] = [[] as Term[], new Map<Term, Term>()];
   const copyOf = (term: Term): Term => {
     if (replaced.has(term)) return copyOf(replaced.get(term) as Term);
@@ -81,21 +89,37 @@ function rebuilt(formula: Formula, results: readonly Term[], loops: readonly Ter
 
 /** Whether neighbouring items read far apart, since something multiplies the last index on its way to a subscript in the loop. */
 function readsAcrossRows(terms: readonly Term[], last: readonly Term[], inLoop: ReadonlySet<Term>): boolean {
-  const [ofIndex, ofData] = [last, terms.filter((term) => operatorOf(term) === 'read')].map((roots) => dependentsOf(terms, roots));
-  const isScaled = (term: Term): boolean => ofIndex.has(term) && !ofData.has(term) && ['*', '<<', 'Math.imul'].includes(operatorOf(term));
+  const [ofIndex, ofData] = [last, terms.filter((term) => operatorOf(term) === 'read')].map((roots) =>
+    dependentsOf(terms, roots),
+  );
+  const isScaled = (term: Term): boolean =>
+    ofIndex.has(term) && !ofData.has(term) && ['*', '<<', 'Math.imul'].includes(operatorOf(term));
   const scaled = dependentsOf(terms, terms.filter(isScaled));
   return terms.some((term) => operatorOf(term) === 'read' && [inLoop, scaled].every((set) => set.has(argsOf(term)[1])));
 }
 
 /** NaN unless the term follows from `numberOf` its inputs, through operators that `allows`. */
-function evaluate(term: Term, numberOf: (leaf: Term) => number, allows: (operator: string) => boolean, depth = 0): number {
+function evaluate(
+  term: Term,
+  numberOf: (leaf: Term) => number,
+  allows: (operator: string) => boolean,
+  depth = 0,
+): number {
   if (term.kind !== 'operation') return numberOf(term);
-  const args = depth < MAX_CHAIN && allows(term.operator) ? term.args.map((arg) => evaluate(arg, numberOf, allows, depth + 1)) : [NaN];
+  const args =
+    depth < MAX_CHAIN && allows(term.operator)
+      ? term.args.map((arg) => evaluate(arg, numberOf, allows, depth + 1))
+      : [NaN];
   return args.some(Number.isNaN) ? NaN : Number(foldOf(term.operator)?.(...args));
 }
 
 /** The loop goes on while `test` holds of the first of `counters`. */
-function turnsOf({ args: [enters] }: Operation, test: Operation, counters: readonly Stepping[], index: number): RowSums['turnsFor'] {
+function turnsOf(
+  { args: [enters] }: Operation,
+  test: Operation,
+  counters: readonly Stepping[],
+  index: number,
+): RowSums['turnsFor'] {
   return (values, sizes) => {
     const numberOf = (leaf: Term): number => {
       const value = leaf.kind === 'input' ? values[leaf.source] : (leaf as { value: unknown }).value;
@@ -107,7 +131,9 @@ function turnsOf({ args: [enters] }: Operation, test: Operation, counters: reado
       return Object.is(size, Math.abs(Math.trunc(size))) ? size : NaN;
     };
     const [{ carried, step }] = counters;
-    const [isEntered, first, stride, limit] = [enters, carried.args[1], step, test.args[1]].map((term) => evaluate(term, numberOf, isExact));
+    const [isEntered, first, stride, limit] = [enters, carried.args[1], step, test.args[1]].map((term) =>
+      evaluate(term, numberOf, isExact),
+    );
     const end = test.operator === '<' ? Math.ceil(limit) : Math.floor(limit) + 1;
     const turns = Math.max(1, Math.ceil((end - first) / stride));
     const reachOf = (term: Term): number => evaluate(term, sizeOf, (operator) => operator === '+' || operator === '*');
@@ -116,14 +142,26 @@ function turnsOf({ args: [enters] }: Operation, test: Operation, counters: reado
   };
 }
 
-function restOf(formula: Formula, again: Term, exits: readonly Term[], sums: readonly Stepping[], index: number, axes: number): Formula {
+function restOf(
+  formula: Formula,
+  again: Term,
+  exits: readonly Term[],
+  sums: readonly Stepping[],
+  index: number,
+  axes: number,
+): Formula {
   const inputOf = (source: number, component = 0): Term => ({ kind: 'input', source, component });
   const table = formula.sources.length;
   let position = inputOf(index);
-  for (let axis = 1; axis < axes; axis++) position = apply('+', apply('*', position, inputOf(table + 1 + axis)), inputOf(index, axis));
+  for (let axis = 1; axis < axes; axis++)
+    position = apply('+', apply('*', position, inputOf(table + 1 + axis)), inputOf(index, axis));
   const first = apply('*', position, { kind: 'constant', value: sums.length });
   const totals = sums.map(({ carried, next }, i): [Term, Term] => {
-    const total = apply('+', carried.args[1], apply('read', inputOf(table), apply('+', first, { kind: 'constant', value: i })));
+    const total = apply(
+      '+',
+      carried.args[1],
+      apply('read', inputOf(table), apply('+', first, { kind: 'constant', value: i })),
+    );
     return [exits.find((exit) => argsOf(exit)[1] === next) as Term, isWrapped(next) ? apply('|', total, ZERO) : total];
   });
   const sourceOf = (role: Source['role']): Source => ({ name: 'the sums', parameter: 0, keys: [], role });
@@ -139,7 +177,8 @@ function restOf(formula: Formula, again: Term, exits: readonly Term[], sums: rea
 function separate(formula: Formula, again: Operation, index: number, axes: number): RowSums | undefined {
   const [{ terms }, [loop, test]] = [formula, again.args as Operation[]];
   const last = terms.filter((term) => term.kind === 'input' && term.source === index && term.component === axes - 1);
-  const isNested = loop.args.length > 1 || terms.some((term) => operatorOf(term) === 'loop' && argsOf(term)[1] === loop);
+  const isNested =
+    loop.args.length > 1 || terms.some((term) => operatorOf(term) === 'loop' && argsOf(term)[1] === loop);
   const inLoop = dependentsOf(terms, [loop]);
   if (isNested || !['<', '<='].includes(operatorOf(test)) || !readsAcrossRows(terms, last, inLoop)) return undefined;
 
@@ -151,15 +190,30 @@ function separate(formula: Formula, again: Operation, index: number, axes: numbe
     const step = stepOf(carried, isSum && isWrapped(next) ? argsOf(next)[0] : next, dependentsOf(terms, [carried]));
     const { value: first } = carried.args[1] as { value?: unknown };
     if (step && isSum && Object.is(first, Number(first) | 0)) sums.push({ carried, next, step });
-    if (step && !isSum && !dependsOn(step, inLoop)) counters[next === test.args[0] ? 'unshift' : 'push']({ carried, next, step });
+    if (step && !isSum && !dependsOn(step, inLoop))
+      counters[next === test.args[0] ? 'unshift' : 'push']({ carried, next, step });
   }
   if (counters[0]?.next !== test.args[0] || sums.length === 0 || sums.length !== exits.length) return undefined;
 
   const turn: Term = { kind: 'input', source: index, component: axes };
-  const counted = counters.map(({ carried, step }): [Term, Term] => [carried, apply('+', carried.args[1], apply('*', step, turn))]);
-  const addends = rebuilt(formula, sums.map(({ step }) => step), [], new Map(counted));
+  const counted = counters.map(({ carried, step }): [Term, Term] => [
+    carried,
+    apply('+', carried.args[1], apply('*', step, turn)),
+  ]);
+  const addends = rebuilt(
+    formula,
+    sums.map(({ step }) => step),
+    [],
+    new Map(counted),
+  );
   if (addends.terms.some((term) => operatorOf(term) === 'loop')) return undefined;
-  return { index, axes, addends, rest: restOf(formula, again, exits, sums, index, axes), turnsFor: turnsOf(loop, test, counters, index) };
+  return {
+    index,
+    axes,
+    addends,
+    rest: restOf(formula, again, exits, sums, index, axes),
+    turnsFor: turnsOf(loop, test, counters, index),
+  };
 }
 
 /** Of the first loop that has such sums. */
@@ -167,5 +221,8 @@ export function rowSumsOf(formula: Formula): RowSums | undefined {
   const index = formula.sources.findIndex(({ role }) => role === 'index');
   const axes = formula.sources[index]?.components ?? 1;
   const loops = index >= 0 && axes < MAX_AXES ? loopsAmong(formula.terms).slice(0, MAX_CHAIN) : [];
-  return loops.reduce<RowSums | undefined>((found, again) => found ?? separate(formula, again as Operation, index, axes), undefined);
+  return loops.reduce<RowSums | undefined>(
+    (found, again) => found ?? separate(formula, again as Operation, index, axes),
+    undefined,
+  );
 }

@@ -47,7 +47,8 @@ export function integerWords({ terms }: Formula, inputs: readonly Input[]): numb
   const [integers, varying, reached] = [new Set<Term>(), new Set<Term>(), new Set<Term>()];
   for (const term of terms) {
     if (term.kind === 'operation') {
-      const operands = term.operator === '?:' ? term.args.slice(1) : term.operator === 'read' ? [term.args[0]] : term.args;
+      const operands =
+        term.operator === '?:' ? term.args.slice(1) : term.operator === 'read' ? [term.args[0]] : term.args;
       const isOfIntegers = !givesFractions(term.operator) && operands.every((arg) => integers.has(arg));
       if (isOfIntegers || ROUNDING.has(term.operator)) integers.add(term);
       if (term.args.some((arg) => varying.has(arg))) varying.add(term);

@@ -166,7 +166,8 @@ export class Variants<P extends Nested> {
     const ranges: Range[] = [];
     for (const word of words) {
       const range = rangeOf(word, this.numbers[word]);
-      ranges[word] = range && widened(range, this.numbers[word], this.#integers.includes(word) ? LANE_BOUNDS : undefined);
+      ranges[word] =
+        range && widened(range, this.numbers[word], this.#integers.includes(word) ? LANE_BOUNDS : undefined);
     }
     return ranges;
   }
@@ -175,7 +176,9 @@ export class Variants<P extends Nested> {
     const [entries, steering, { numbers }] = [this.#entries, this.#steering, this];
     const at = entries.findIndex(
       (entry) =>
-        steering.every((word) => suits(entry.ranges[word], numbers[word])) && this.#serves(entry) && this.#place(entry.program.nest),
+        steering.every((word) => suits(entry.ranges[word], numbers[word])) &&
+        this.#serves(entry) &&
+        this.#place(entry.program.nest),
     );
     if (at > 0) entries.unshift(...entries.splice(at, 1));
     if (at >= 0) return entries[0];

@@ -106,11 +106,13 @@ Parts Operands::load(size_t node, size_t lanes) {
     if (lanes >= 8) return load_bits(items, lanes);
   } else if (width <= 2 && item_bytes == width) {
     return load_as(node, input.type, lanes);
+  } else if (width == 4 && lanes == 4 && std::has_single_bit(item_bytes)) {
+    return load_field(items, width, item_bytes / width, input.arguments[1] % item_bytes / width, 16);
   } else if (is_short(input.type) || lanes * lane == lap_.vector_bytes) {
     const size_t fields = item_bytes / width, field = input.arguments[1] / width % fields;
     return is_short(input.type) ? load_short_field(items, input.type, fields, field)
            : width == 3         ? load_triples(lap_, items)
-                                : load_field(items, width, fields, field);
+                                : load_field(items, width, fields, field, lap_.vector_bytes);
   }
   return split(lap_, get(node, lap_.full()));
 }
@@ -219,21 +221,20 @@ Parts Operands::load_bits(Address from, size_t lanes) {
   return parts;
 }
 
-// An even step is taken in halves, which the fields of an item share.
-Parts Operands::load_field(Address items, size_t element_bytes, size_t step, size_t phase) {
+// An even step is taken in halves, which the fields of an item share. Registers of 16 bytes need no permute.
+Parts Operands::load_field(Address items, size_t element_bytes, size_t step, size_t phase, size_t length) {
   const size_t port = items.port;
-  const Key key{program_.nodes.size() + items.offset * ports_.ports.size() + port, element_bytes, step,
+  const Key key{program_.nodes.size() + items.offset * ports_.ports.size() + port, length + element_bytes, step,
                 phase};
   if (known_.contains(key)) return known_[key];
   if (step == 1)
-    return remember(key, in_memory(items, lap_.items * ports_.ports[port].item_bytes / lap_.vector_bytes,
-                                   lap_.vector_bytes));
+    return remember(key, in_memory(items, lap_.items * ports_.ports[port].item_bytes / length, length));
   const size_t before = step % 2 == 0 ? step / 2 : 1;
-  const Parts vectors = load_field(items, element_bytes, before, phase % before);
+  const Parts vectors = load_field(items, element_bytes, before, phase % before, length);
   if (step != 2 * before || lap_.has_masks())
     return remember(key, every(lap_, vectors, element_bytes, step / before, phase / before));
-  const auto sides = unzip(lap_, vectors, element_bytes);
-  remember({std::get<0>(key), element_bytes, step, (phase + before) % step}, sides[phase < before]);
+  const auto sides = unzip(lap_, vectors, element_bytes, length);
+  remember({std::get<0>(key), std::get<1>(key), step, (phase + before) % step}, sides[phase < before]);
   return remember(key, sides[phase / before]);
 }
 

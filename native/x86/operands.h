@@ -50,8 +50,8 @@ class Operands {
   void leave_region();
 
  private:
-  // A node, or a place in a port, counted on from the last node. Then the lanes, or for a column the size of
-  // its elements, and which of those these are: the step and the phase.
+  // A node, or a place in a port, counted on from the last node. Then the lanes, or for a column the sizes of
+  // its registers and elements, and which of those these are: the step and the phase.
   using Key = std::tuple<size_t, size_t, size_t, size_t>;
 
   Parts remember(const Key& key, Parts parts);
@@ -62,7 +62,7 @@ class Operands {
   Parts count_items(size_t node, size_t lanes);
   Id broadcast(Address from, ElementType element, size_t lane, size_t lanes);
   Parts load_bits(Address from, size_t lanes);
-  Parts load_field(Address items, size_t element_bytes, size_t step, size_t phase);
+  Parts load_field(Address items, size_t element_bytes, size_t step, size_t phase, size_t length);
   Parts load_short_field(Address items, LaneType type, size_t step, size_t phase);
   Parts in_memory(Address from, size_t count, size_t bytes);
 

@@ -192,15 +192,15 @@ Parts every(Lap& lap, const Parts& vectors, size_t element_bytes, size_t step, s
   });
 }
 
-std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes) {
+std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes, size_t length) {
   constexpr Encoding kPick = floats("vshuf", 0x0fc6)[LaneType::kF32];
   std::array<Parts, 2> sides;
   for (size_t i = 0; i < vectors.size(); i += 2) {
-    const auto [low, high] = swap_cells(lap, vectors[i], vectors[i + 1]);
+    const auto [low, high] = length == 16 ? std::array{vectors[i], vectors[i + 1]} : swap_cells(lap, vectors[i], vectors[i + 1]);
     for (const bool is_odd : {false, true})
       sides[is_odd].push_back(element_bytes == 8
                                   ? unpack(lap, is_odd, 8, low, high)
-                                  : lap.compute(kPick.with_immediate(is_odd ? 0xdd : 0x88), 32, low, high));
+                                  : lap.compute(kPick.with_immediate(is_odd ? 0xdd : 0x88), length, low, high));
   }
   return sides;
 }

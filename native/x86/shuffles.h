@@ -32,8 +32,8 @@ Parts join(Lap& lap, const Parts& halves);
 // Of all the elements in `vectors`, number `phase` and then each `step`-th.
 Parts every(Lap& lap, const Parts& vectors, size_t element_bytes, size_t step, size_t phase);
 
-// The even elements of AVX2 vectors, and the odd ones, which share half of their work.
-std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes);
+// The even elements of AVX2 registers, and the odd ones, which share half of their work.
+std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes, size_t length);
 
 // The first element of each field, then the second of each, and so on.
 Parts interleave(Lap& lap, std::vector<Parts> fields, size_t element_bytes);

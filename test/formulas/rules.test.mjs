@@ -16,7 +16,9 @@ import { sameBytes } from '../sweep/memory.mjs';
 // The package's compiler is joined into one file, whose rules nothing can reach. So kernels get the one from the source.
 const require = createRequire(import.meta.url);
 require.cache[require.resolve('../../dist/formula/compile.js')] = { exports: compiler, loaded: true };
-vi.mock('../../lib/run.ts', async () => (await import('node:module')).createRequire(import.meta.url)('../../dist/run.js'));
+vi.mock('../../lib/run.ts', async () =>
+  (await import('node:module')).createRequire(import.meta.url)('../../dist/run.js'),
+);
 
 const CLASSES = [Uint8Array, Int16Array, Int32Array, Uint32Array, Float32Array, Float64Array];
 const unused = new Set();

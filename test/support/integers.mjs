@@ -11,7 +11,12 @@ const COUNT_ONES = [
 /** `A` and `B` stand for any values, `K` and `L` for constants, `N` for a count of bits, `D` for a divisor, and `S` for a scalar. */
 export const IDIOMS = [
   ...['+', '-', '*', '&', '|', '^'].flatMap((operator) => ['B', 'K', 'S'].map((other) => `A ${operator} ${other}`)),
-  ...['<<', '>>', '>>>'].flatMap((shift) => [`A ${shift} N`, `A ${shift} S`, `(A * B) ${shift} N`, `(A * S) ${shift} N`]),
+  ...['<<', '>>', '>>>'].flatMap((shift) => [
+    `A ${shift} N`,
+    `A ${shift} S`,
+    `(A * B) ${shift} N`,
+    `(A * S) ${shift} N`,
+  ]),
   ...['>>', '>>>'].flatMap((shift) => [
     `(A + B + 1) ${shift} 1`,
     `(A + B) ${shift} 1`,
@@ -39,22 +44,50 @@ export const IDIOMS = [
   'A < L && A > K ? B : A',
   'A < K || B > L ? A : B',
   'A ? B : K',
-  ...['-A', '~A', 'A * 4', 'Math.abs(A)', 'Math.abs(A - B)', 'Math.imul(A, B)', '(A - B) * (A - B)', 'A * B + B * K + A'],
+  ...[
+    '-A',
+    '~A',
+    'A * 4',
+    'Math.abs(A)',
+    'Math.abs(A - B)',
+    'Math.imul(A, B)',
+    '(A - B) * (A - B)',
+    'A * B + B * K + A',
+  ],
   ...['min', 'max'].flatMap((extreme) => ['B', 'K', 'S'].map((other) => `Math.${extreme}(${other}, A)`)),
-  ...['A + B', 'A - B', 'A + S', 'A - S', 'A + K', 'A * B', '(A * K) >> N', 'A / D', 'A * 0.75 + B'].flatMap((value) => [
-    `Math.min(${value}, 255)`,
-    `Math.max(${value}, 0)`,
-    `Math.max(K, Math.min(${value}, L))`,
-    `Math.min(127, Math.max(-128, ${value}))`,
-    `((v) => (v < 0 ? 0 : v > 65535 ? 65535 : v))(${value})`,
-    `((v) => (v > 32767 ? 32767 : v < -32768 ? -32768 : v))(${value})`,
-  ]),
-  ...['floor', 'ceil', 'trunc', 'round'].flatMap((rounding) =>
-    ['A / D', 'A / S', 'A / B', '(A + B) / 2', '(A * B) / 255', 'A / D + 0.5', 'Math.min(A / D, K)', 'Math.max(A / D, K)'].map(
-      (fraction) => `Math.${rounding}(${fraction})`,
-    ),
+  ...['A + B', 'A - B', 'A + S', 'A - S', 'A + K', 'A * B', '(A * K) >> N', 'A / D', 'A * 0.75 + B'].flatMap(
+    (value) => [
+      `Math.min(${value}, 255)`,
+      `Math.max(${value}, 0)`,
+      `Math.max(K, Math.min(${value}, L))`,
+      `Math.min(127, Math.max(-128, ${value}))`,
+      `((v) => (v < 0 ? 0 : v > 65535 ? 65535 : v))(${value})`,
+      `((v) => (v > 32767 ? 32767 : v < -32768 ? -32768 : v))(${value})`,
+    ],
   ),
-  ...['A / D', 'A / S', 'A % D', 'A % S', '(A / D) | 0', 'K - A / D', 'A / D + B / 3', 'A * 0.75 + B * 0.25', '(A / 3) * B'],
+  ...['floor', 'ceil', 'trunc', 'round'].flatMap((rounding) =>
+    [
+      'A / D',
+      'A / S',
+      'A / B',
+      '(A + B) / 2',
+      '(A * B) / 255',
+      'A / D + 0.5',
+      'Math.min(A / D, K)',
+      'Math.max(A / D, K)',
+    ].map((fraction) => `Math.${rounding}(${fraction})`),
+  ),
+  ...[
+    'A / D',
+    'A / S',
+    'A % D',
+    'A % S',
+    '(A / D) | 0',
+    'K - A / D',
+    'A / D + B / 3',
+    'A * 0.75 + B * 0.25',
+    '(A / 3) * B',
+  ],
   'A < K ? (A * B) / D : 255 - (A + B) / 7',
   '(A * S + B * (255 - S)) / 255',
   '(A * B + K * (255 - B) + 127) / 255',
@@ -68,11 +101,16 @@ export const INTEGER_TYPES = ['uint8', 'int8', 'uint16', 'int16', 'int32', 'uint
 const EDGES = [0, 1, 2, 3, 15, 16, 97, 122, 127, 128, 129, 254, 255, 256, 257, 32767, 32768, 65535, 65536];
 const DIVISORS = [2, 3, 5, 6, 7, 9, 10, 16, 100, 255, 256, 641, 3600, 65535, 86400, 1e9 + 7];
 
-const randomConstant = (random) => (random.oneIn(4) ? random.below(300) : random.pick(EDGES)) * random.pick([1, 1, 1, -1]);
+const randomConstant = (random) =>
+  (random.oneIn(4) ? random.below(300) : random.pick(EDGES)) * random.pick([1, 1, 1, -1]);
 
 export function randomScalar(random) {
   if (random.oneIn(12)) return random.pick([0.5, -0, NaN, 2 ** 31, 2 ** 32 - 1, -(2 ** 31), 127.5]);
-  return random.oneIn(3) ? random.pick([...DIVISORS, 2 ** 22 + 1, 2 ** 31 - 1]) : random.oneIn(2) ? random.below(256) : randomConstant(random);
+  return random.oneIn(3)
+    ? random.pick([...DIVISORS, 2 ** 22 + 1, 2 ** 31 - 1])
+    : random.oneIn(2)
+      ? random.below(256)
+      : randomConstant(random);
 }
 
 /** The idiom with `a` and `b`, and random constants. */
@@ -89,11 +127,14 @@ function randomValue(random, leaves, depth) {
   return filledIdiom(random, random.pick(IDIOMS), next(), next());
 }
 
-const randomClass = (random) => CLASSES[random.pick(random.oneIn(2) ? ['uint8', 'uint8', 'int8', 'int16'] : INTEGER_TYPES)];
+const randomClass = (random) =>
+  CLASSES[random.pick(random.oneIn(2) ? ['uint8', 'uint8', 'int8', 'int16'] : INTEGER_TYPES)];
 
 export function randomTable(random, Class) {
   const length = random.pick([0, 3, 10, 16, 17, 32, 64, 65, 100, 128, 255, 256, 300, 512, 700]);
-  return Class.name.startsWith('Float') ? Class.from(random.array(Int16Array, length), (v) => v / 4) : random.array(Class, length);
+  return Class.name.startsWith('Float')
+    ? Class.from(random.array(Int16Array, length), (v) => v / 4)
+    : random.array(Class, length);
 }
 
 /** Each shape gives the formula's text, its options, and the arguments of a call on about so many items. */
@@ -107,7 +148,8 @@ const SHAPES = {
       options: { components: [...sizes.map((size) => (size > 1 ? size : undefined)), undefined] },
       callFor(items) {
         const arrays = [A, B].map((Class, i) => random.array(Class, items * sizes[i]));
-        const itemOf = (array, i, at) => (sizes[i] > 1 ? array.subarray(at * sizes[i], (at + 1) * sizes[i]) : array[at]);
+        const itemOf = (array, i, at) =>
+          sizes[i] > 1 ? array.subarray(at * sizes[i], (at + 1) * sizes[i]) : array[at];
         return { items, args: arrays, argsOf: (at) => arrays.map((array, i) => itemOf(array, i, at)) };
       },
     };
@@ -115,7 +157,14 @@ const SHAPES = {
 
   counted(random, result, [A, B]) {
     const [step, period] = [random.pick([1, 2, 3, 4]), random.pick([3, 5, 7, 24, 127])];
-    const leaves = ['a[i]', `b[${step} * i + ${random.below(step)}]`, `b[${step} * i]`, '(i & 3)', '(i & 511)', `(i % ${period})`];
+    const leaves = [
+      'a[i]',
+      `b[${step} * i + ${random.below(step)}]`,
+      `b[${step} * i]`,
+      '(i & 3)',
+      '(i & 511)',
+      `(i % ${period})`,
+    ];
     return {
       text: `(i, a, b, s) => ${result([...leaves, 'a[i]', `table[i % ${period}]`, 'table[i & 7]'])}`,
       callFor(items) {
@@ -127,7 +176,11 @@ const SHAPES = {
 
   image(random, result, [A, B]) {
     const step = randomValue(random, ['m', 'a[y * w + x + j]', 'b[j]'], 1);
-    const carries = random.pick([`m = ${step} & 255`, 'm = Math.min(m, a[y * w + x + j])', `m = (m + ${step}) & 65535`]);
+    const carries = random.pick([
+      `m = ${step} & 255`,
+      'm = Math.min(m, a[y * w + x + j])',
+      `m = (m + ${step}) & 65535`,
+    ]);
     const loop = random.oneIn(2) ? `for (let j = 0; j < turns; j++) ${carries};` : '';
     const halves = ['a[(y >> 1) * w + (x >> 1)]', 'a[y * w + (x >> 2) + 1]'];
     return {
@@ -136,7 +189,12 @@ const SHAPES = {
         const [rows, turns] = [random.between(1, 4), random.between(1, 4)];
         const width = Math.ceil(items / rows);
         const rest = [random.array(A, rows * (width + 5)), random.array(B, width + 5), width + 5, turns];
-        return { items: rows * width, row: width, args: [[rows, width], ...rest], argsOf: (at) => [[Math.floor(at / width), at % width], ...rest] };
+        return {
+          items: rows * width,
+          row: width,
+          args: [[rows, width], ...rest],
+          argsOf: (at) => [[Math.floor(at / width), at % width], ...rest],
+        };
       },
     };
   },
@@ -156,7 +214,11 @@ const SHAPES = {
       text: `(i, a, b, n, s) => { let sum = ${random.pick([0, 0, 7, 0.1])}, other = 0; ${loop} return ${result(['sum', 'sum', 'other', 'b[0]'])}; }`,
       callFor(items) {
         const [count, length] = [1 + (items % 40), random.pick([0, 5, 16, 17, 31, 64, 100, 384])];
-        const rest = [random.array(A, count * length - Number(length > 0 && random.oneIn(6))), random.array(B, length), length];
+        const rest = [
+          random.array(A, count * length - Number(length > 0 && random.oneIn(6))),
+          random.array(B, length),
+          length,
+        ];
         return { items: count, args: [count, ...rest], argsOf: (at) => [at, ...rest] };
       },
     };

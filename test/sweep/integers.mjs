@@ -17,12 +17,21 @@ function demandSame(got, wanted, about) {
 
 /** Only sums that are the same in any order are checked. */
 function checkSums(random, kernel, args, values, row, about) {
-  if (!values.flat().every((value) => Number.isNaN(value) || (Number.isInteger(value * 4) && Math.abs(value) < 2 ** 36))) return;
+  if (
+    !values.flat().every((value) => Number.isNaN(value) || (Number.isInteger(value * 4) && Math.abs(value) < 2 ** 36))
+  )
+    return;
   const totalsOf = (items) => values[0].map((_, i) => items.reduce((sum, item) => sum + item[i], 0));
-  demandSame([kernel.sum(...args)].flatMap((each) => (each.length ? [...each] : each)), totalsOf(values), `the sum, ${about}`);
+  demandSame(
+    [kernel.sum(...args)].flatMap((each) => (each.length ? [...each] : each)),
+    totalsOf(values),
+    `the sum, ${about}`,
+  );
   const lengths = [16, 17, 24, 32, 50, 64, 100, 128, 300].filter((length) => values.length % length === 0);
   const components = row ?? random.pick([...lengths, values.length]);
-  const rows = random.list(values.length / components, (i) => totalsOf(values.slice(i * components, (i + 1) * components)));
+  const rows = random.list(values.length / components, (i) =>
+    totalsOf(values.slice(i * components, (i + 1) * components)),
+  );
   demandSame(kernel.sum(...args, { components, axis: 1 }), rows.flat(), `rows of ${components}, ${about}`);
 }
 
@@ -33,7 +42,9 @@ export function checkIntegers(seeds, first = 0) {
     const { text, options, gives, count, isIndexed, TableClass, callFor } = randomIntegerProgram(random);
     const type = gives === 'numbers' ? random.pick(TYPES) : undefined;
     const storing = type && random.oneIn(3) ? randomStoreOptions(random, type) : {};
-    const [formula, uses, setTable] = new Function(`let table; return [${text}, () => [table], (t) => { table = t; }]`)();
+    const [formula, uses, setTable] = new Function(
+      `let table; return [${text}, () => [table], (t) => { table = t; }]`,
+    )();
     const kernel = lanewise[isIndexed ? 'indexed' : 'vectorize'](formula, { ...options, ...storing, type, uses });
     for (let round = 0; round < 4; round++) {
       lanewise.configure({ jit: !random.oneIn(4), threads: 2 });

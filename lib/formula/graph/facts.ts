@@ -20,7 +20,14 @@ export interface Facts {
 /** The part of the facts that ranges alone decide. */
 type Range = Omit<Facts, 'mayBeMinusZero' | 'isFloat32'>;
 
-export const ANY: Facts = { min: -Infinity, max: Infinity, mayBeNaN: true, grain: 0, mayBeMinusZero: true, isFloat32: false };
+export const ANY: Facts = {
+  min: -Infinity,
+  max: Infinity,
+  mayBeNaN: true,
+  grain: 0,
+  mayBeMinusZero: true,
+  isFloat32: false,
+};
 
 export const integers = (min: number, max: number): Facts => ({
   min,
@@ -65,7 +72,14 @@ function ofConstant(value: number): Facts {
   let grain = 1;
   // If another addon has set flush-to-zero, the grain drops to 0 before it gets fine enough.
   while (Number.isFinite(value) && grain > 0 && value % grain !== 0) grain /= 2;
-  return { min: value, max: value, mayBeNaN: false, grain, mayBeMinusZero: Object.is(value, -0), isFloat32: Math.fround(value) === value };
+  return {
+    min: value,
+    max: value,
+    mayBeNaN: false,
+    grain,
+    mayBeMinusZero: Object.is(value, -0),
+    isFloat32: Math.fround(value) === value,
+  };
 }
 
 /** For an operation whose extremes are at the corners. Rounding keeps them there. */
@@ -86,7 +100,14 @@ const squareOf = ({ mayBeNaN, grain, ...range }: Facts): Range => ({
 });
 
 export function either(a: Facts, b: Facts, min = Math.min(a.min, b.min), max = Math.max(a.max, b.max)): Facts {
-  return { min, max, mayBeNaN: a.mayBeNaN || b.mayBeNaN, grain: Math.min(a.grain, b.grain), mayBeMinusZero: a.mayBeMinusZero || b.mayBeMinusZero, isFloat32: a.isFloat32 && b.isFloat32 };
+  return {
+    min,
+    max,
+    mayBeNaN: a.mayBeNaN || b.mayBeNaN,
+    grain: Math.min(a.grain, b.grain),
+    mayBeMinusZero: a.mayBeMinusZero || b.mayBeMinusZero,
+    isFloat32: a.isFloat32 && b.isFloat32,
+  };
 }
 
 export const both = (a: Facts, b: Facts): Facts =>
@@ -284,7 +305,22 @@ function mayBeMinusZero({ op, args, element }: Node, a: Facts, b: Facts, c: Fact
 }
 
 /** These give a float32 if their operands are such. */
-const KEEP_FLOAT32 = new Set(['toFloat64', 'addend', 'negate', 'abs', 'minimum', 'maximum', 'clamp', 'bound', 'select', 'floor', 'ceil', 'trunc', 'round', 'nearest']);
+const KEEP_FLOAT32 = new Set([
+  'toFloat64',
+  'addend',
+  'negate',
+  'abs',
+  'minimum',
+  'maximum',
+  'clamp',
+  'bound',
+  'select',
+  'floor',
+  'ceil',
+  'trunc',
+  'round',
+  'nearest',
+]);
 
 /** A rounded quotient of whole numbers is no larger than its dividend, or else no number. */
 function keepsFloat32({ op, args }: Node, { grain }: Range): boolean {

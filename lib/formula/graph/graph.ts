@@ -127,7 +127,10 @@ export class Graph {
     if (isMask(type)) {
       const mask = isMask(node.type) ? node : this.typed('less', typeFor('I', node.type), [node, 0]);
       if (mask.type === type) return mask;
-      return this.as(type, this.typed(bytesOf(type) > bytesOf(mask.type) ? 'widenMask' : 'narrowMask', mask.type, [mask]));
+      return this.as(
+        type,
+        this.typed(bytesOf(type) > bytesOf(mask.type) ? 'widenMask' : 'narrowMask', mask.type, [mask]),
+      );
     }
     if (isMask(node.type)) return this.typed('select', type, [node, this.constant(typeFor('I', type), -1), 0]);
     return this.make(isFloat(type) ? 'asFloat' : 'asInteger', type, [node]);

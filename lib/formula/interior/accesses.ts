@@ -78,7 +78,8 @@ export class Accesses {
 
   /** Undefined if the element at `index` may be missing. */
   find(number: number, table: TableInput, length: Linear, index: Linear): Inside | undefined {
-    const step = this.hasRows && !isUniform(index) && !index.some(isOfQuotient) ? this.#stepOf(table, index) : undefined;
+    const step =
+      this.hasRows && !isUniform(index) && !index.some(isOfQuotient) ? this.#stepOf(table, index) : undefined;
     if (step !== undefined) {
       const constant = index.find(isPlain)?.factor ?? 0;
       const size = Math.max(1, step);

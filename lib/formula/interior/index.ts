@@ -277,7 +277,9 @@ export class Interior {
   /** A new variable, which proves that a read is within its table, as in a resize. */
   #ofQuotient({ linear: above, size, mayBeMinusZero }: Whole, { linear: below }: Whole): Whole | undefined {
     const { quotients } = this.assumptions;
-    const known = quotients.findIndex((each) => keyOf(each.above) === keyOf(above) && keyOf(each.below) === keyOf(below));
+    const known = quotients.findIndex(
+      (each) => keyOf(each.above) === keyOf(above) && keyOf(each.below) === keyOf(below),
+    );
     const variable = FIRST_QUOTIENT + (known < 0 ? quotients.length : known);
     if (size >= 2 ** 31 || !isUniform(below) || variable >= VARIABLES) return undefined;
     if (known < 0 && !placeQuotient(this.box, quotients.length, { above, below })) return undefined;

@@ -120,7 +120,8 @@ function widening(from: Form, to: Form): Conversion {
   return {
     from,
     to,
-    costFor: (node) => (isWorthIt(node) && (holds(node, true) || holds(node, false)) ? RESIZING * LANE_BYTES[to] : Infinity),
+    costFor: (node) =>
+      isWorthIt(node) && (holds(node, true) || holds(node, false)) ? RESIZING * LANE_BYTES[to] : Infinity,
     convert: (g, lanes, node) =>
       isMask(node.type) ? g.as(typeIn(node, to), lanes) : g.op(holds(node, false) ? 'extendUnsigned' : 'extend', lanes),
   };
@@ -133,7 +134,9 @@ function wrapping(from: Form): Conversion {
     to: Form.bits32,
     costFor: (node) => (isWholly(node, from) ? (isPlain(node) ? 1 : 3) * CONVERTING * LANE_BYTES[from] : Infinity),
     convert: (g, lanes, node) =>
-      isMask(node.type) ? g.as('m32', lanes) : g.op(isFloat(lanes.type) && isPlain(node) ? 'truncToInt32' : 'toInt32', lanes),
+      isMask(node.type)
+        ? g.as('m32', lanes)
+        : g.op(isFloat(lanes.type) && isPlain(node) ? 'truncToInt32' : 'toInt32', lanes),
   };
 }
 
@@ -163,7 +166,8 @@ export const CONVERSIONS: readonly Conversion[] = [
   {
     from: Form.bits32,
     to: Form.wide,
-    costFor: (node) => (isInt32(node) ? 1 : isNumber(node) && isWholly(node, Form.bits32) ? 3 : Infinity) * 8 * CONVERTING,
+    costFor: (node) =>
+      (isInt32(node) ? 1 : isNumber(node) && isWholly(node, Form.bits32) ? 3 : Infinity) * 8 * CONVERTING,
     convert(g, lanes, node) {
       if (!isNumber(node)) return isMask(node.type) ? g.as('m64', lanes) : g.op('toInt64', lanes);
       return g.op(fitsInt32(node.facts) ? 'toFloat64' : 'unsignedToFloat64', lanes);

@@ -22,7 +22,7 @@ export const ALL_WAYS: readonly Way[] = [...WAYS, ...SATURATIONS, ...QUOTIENTS, 
 const WAYS_BY_OP = tableOf(ALL_WAYS);
 const RULES = tableOf(SIMPLIFICATIONS);
 /** These have nothing but their ways. */
-const ONLY_BY_WAYS = new Set<Op>(['load', 'loadAccess', 'entry', 'exit', 'quotient', 'addend']);
+const ONLY_BY_WAYS = new Set<Op>(['load', 'loadAccess', 'entry', 'exit', 'quotient', 'addend', 'toInt32', 'toFloat32']);
 /** Short lanes make a lap longer, in which wider ones need more registers. So they must save at least this share of the work. */
 const LEAST_GAIN = 0.15;
 const MAX_OWN_TABLES = 128;
@@ -33,14 +33,19 @@ function offersOfConstant(node: Node): Offer[] {
   const value = node.op === 'constant' ? node.value : node.facts.min + 0;
   const bits = typeof value === 'bigint' ? Number(BigInt.asIntN(32, value)) : value;
   const build: Recipe['build'] = (g, _, form) =>
-    node.op === 'constant' && form === formOf(node.type) ? g.copy(node, []) : g.constant(typeIn(node, form), form <= bits32 ? bits : value);
+    node.op === 'constant' && form === formOf(node.type)
+      ? g.copy(node, [])
+      : g.constant(typeIn(node, form), form <= bits32 ? bits : value);
   const recipe = { cost: 0, needs: [], build };
-  return FORMS.flatMap((form): Offer[] => (form === single && (isMask(node.type) || node.type === 'i64') ? [] : [[form, recipe]]));
+  return FORMS.flatMap((form): Offer[] =>
+    form === single && (isMask(node.type) || node.type === 'i64') ? [] : [[form, recipe]],
+  );
 }
 
 function offersFor(node: Node, plain: Graph, tabulation: Tabulation | undefined): Offer[] {
   const { op, type, facts } = node;
-  if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table')) return offersOfConstant(node);
+  if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table'))
+    return offersOfConstant(node);
   const offers: Offer[] = [];
   for (const way of WAYS_BY_OP[op] ?? []) {
     const match = way.find(node);
@@ -66,12 +71,17 @@ function waysToAbsorb(plain: Graph, effect: Effect): Ending[] {
   const [value, mask] = effect.values;
   const ending = (form: Form, lanes = value, counts = mask, op = effect.op): Ending => ({
     cost: LANE_BYTES[form],
-    needs: [[lanes, form], [counts, form === single ? bits32 : form]],
+    needs: [
+      [lanes, form],
+      [counts, form === single ? bits32 : form],
+    ],
     effect: { ...effect, op },
   });
   if (effect.keepsLanes) return [ending(wide)];
   if (effect.op !== 'sum')
-    return [bits32, single, wide].filter((form) => isWholly(value, form) && (form !== bits32 || fitsInt32(value.facts))).map((form) => ending(form));
+    return [bits32, single, wide]
+      .filter((form) => isWholly(value, form) && (form !== bits32 || fitsInt32(value.facts)))
+      .map((form) => ending(form));
   // Zeros change no sum. One of small integers is exact in any lanes, and one of floats only in its own.
   const [counted, all] = [plain.op('select', mask, value, 0), plain.truth(true)];
   if (isWhole(value.facts) && sizeOf(value.facts) * RUN_ITEMS < 2 ** 31)
@@ -82,7 +92,8 @@ function waysToAbsorb(plain: Graph, effect: Effect): Ending[] {
 function waysToEnd(plain: Graph, effect: Effect): Ending[] {
   const [value] = effect.values;
   if (effect.op === 'keep') return [{ cost: 0, needs: [[value, wide]], effect }];
-  if (effect.op === 'storeBits') return [bits8, bits32].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
+  if (effect.op === 'storeBits')
+    return [bits8, bits32].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
   return effect.op === 'store' ? waysToStore(plain, effect) : waysToAbsorb(plain, effect);
 }
 
@@ -100,7 +111,9 @@ function taken(plan: Plan, options: readonly Ending[][]): Choice {
 }
 
 function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways, allowsShorts: boolean): Choice {
-  const carried = nodes.some(({ op }) => op === 'carry') ? new Plan(nodes, ways, allowsShorts).formsOfCarried() : undefined;
+  const carried = nodes.some(({ op }) => op === 'carry')
+    ? new Plan(nodes, ways, allowsShorts).formsOfCarried()
+    : undefined;
   const first = taken(new Plan(nodes, ways, allowsShorts, carried), options);
   // A node looks cheap to each of its users, though all but one may find a way without it.
   if (!first.plan.hasShorts || !first.plan.hasLostUsers) return first;
@@ -110,7 +123,8 @@ function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways
 
 /** Whether some array has narrow elements, and no loop would wait for the slowest item of a longer lap. */
 function mayHaveShorts(nodes: readonly Node[], effects: readonly Effect[]): boolean {
-  const isNarrow = ({ op, facts }: Node): boolean => (op === 'load' || op === 'loadAccess' || op === 'entry') && sizeOf(facts) < 2 ** 16;
+  const isNarrow = ({ op, facts }: Node): boolean =>
+    (op === 'load' || op === 'loadAccess' || op === 'entry') && sizeOf(facts) < 2 ** 16;
   if (nodes.some(({ op, isShared }) => op === 'again' && !isShared)) return false;
   return nodes.some(isNarrow) || effects.some(({ width = 4 }) => width < 4);
 }

@@ -14,8 +14,13 @@ const { bits8, bits16, bits32, single, wide } = Form;
 const { int8, int16, int24, int32, uint16 } = ElementType;
 
 /** An input like `model`, in the loops that `args` are. */
-const inputLike = (g: Graph, { op, isShared, isOfData }: Node, type: Type, numbers: number[], args: readonly Node[] = []): Node =>
-  g.input(op, type, numbers, { isShared, isOfData, loops: args });
+const inputLike = (
+  g: Graph,
+  { op, isShared, isOfData }: Node,
+  type: Type,
+  numbers: number[],
+  args: readonly Node[] = [],
+): Node => g.input(op, type, numbers, { isShared, isOfData, loops: args });
 
 const widthOf = (element: number): number => STORED_BY_ID[element].width;
 
@@ -44,10 +49,13 @@ function loadOf({ node }: Match, form: Form): Recipe | undefined {
   if (form < bits32 && (fields % 1 !== 0 || fields > MAX_SHORT_FIELDS)) return undefined;
   const within = ((offset % itemBytes) + itemBytes) % itemBytes;
   const start = Math.max(0, Math.min(within - (within % lane), itemBytes - lane));
-  const field = form === bits8 ? element : form === bits16 || itemBytes === 2 ? uint16 : itemBytes === 3 ? int24 : int32;
+  const field =
+    form === bits8 ? element : form === bits16 || itemBytes === 2 ? uint16 : itemBytes === 3 ? int24 : int32;
   const [bits, below] = [8 * width, 8 * (within - start)];
   const isSigned = element === int8 || element === int16;
-  const steps = (form < bits32 ? STEPS_OF_FIELD[fields] * (width / lane) : itemBytes === 3 ? 1.25 : 0.5) + Number(width < lane) * (isSigned ? 2 : 1);
+  const steps =
+    (form < bits32 ? STEPS_OF_FIELD[fields] * (width / lane) : itemBytes === 3 ? 1.25 : 0.5) +
+    Number(width < lane) * (isSigned ? 2 : 1);
   return recipe(steps, form, loops, (g, ...args) => {
     const word = inputLike(g, node, integersOf(lane), [source, offset - within + start, field], args);
     if (width === lane) return word;
@@ -73,12 +81,16 @@ export function lookUp(g: Graph, type: Type, table: Node, numbers: readonly numb
 function entryOf({ m, x, node }: Match, form: Form): Recipe | undefined {
   const [element, fill, count] = node.numbers;
   const isOwn = form === formOf(node.type);
-  const isKept = form === single ? element <= uint16 : form !== wide && node.type !== 'i64' && count <= 256 ** LANE_BYTES[form];
+  const isKept =
+    form === single ? element <= uint16 : form !== wide && node.type !== 'i64' && count <= 256 ** LANE_BYTES[form];
   if (!isOwn && !isKept) return undefined;
   const type = typeIn(node, form);
   return {
     cost: costOfLookUp(count, form),
-    needs: [[m, bits32], [x, Math.min(form, bits32) as Form]],
+    needs: [
+      [m, bits32],
+      [x, Math.min(form, bits32) as Form],
+    ],
     build: (g, [table, index]) => lookUp(g, type, table, [element, isFloat(type) ? fill : 0, count], index),
   };
 }
@@ -86,12 +98,19 @@ function entryOf({ m, x, node }: Match, form: Form): Recipe | undefined {
 /** Outside its table, a read is NaN or 0, which have the same low bits. */
 const readOfIntegers = ({ node }: Match): Recipe | undefined =>
   node.type === 'f32' && node.element <= uint16
-    ? recipe(12, bits32, node.args.map((arg) => [arg, formOf(arg.type)]), (g, ...args) => g.make(node.op, 'i32', args, [node.element, 0]))
+    ? recipe(
+        12,
+        bits32,
+        node.args.map((arg) => [arg, formOf(arg.type)]),
+        (g, ...args) => g.make(node.op, 'i32', args, [node.element, 0]),
+      )
     : undefined;
 
 const countingOf = (coordinate: Node, form: Form, period: number): Recipe | undefined =>
   coordinate.op === 'coordinate' && coordinate.type === 'i32' && !coordinate.isShared
-    ? recipe(period > 0 ? 4 : 1.5, form, [], (g) => inputLike(g, coordinate, typeIn(coordinate, form), [coordinate.numbers[0], period]))
+    ? recipe(period > 0 ? 4 : 1.5, form, [], (g) =>
+        inputLike(g, coordinate, typeIn(coordinate, form), [coordinate.numbers[0], period]),
+      )
     : undefined;
 
 const asItIs = (node: Node): Node => node;

@@ -27,13 +27,15 @@ class Options {
   /** A bit for each form that is needed. */
   needed = 0;
   readonly built: (Node | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
-  state: 'new' | 'open' | 'priced' = 'new';
+  state: 'new' | 'met' | 'open' | 'priced' = 'new';
 }
 
 export class Plan {
   readonly #options = new ByNode<Options>();
   /** Each node comes after all that its recipes take. */
   readonly #order: Node[] = [];
+  /** Up to this id, the nodes' users are all counted. */
+  #counted = -1;
   /** The work of one item by the forms that are taken, and whether any of those is short, and any long. */
   cost = 0;
   hasShorts = false;
@@ -52,13 +54,24 @@ export class Plan {
     readonly carried?: ReadonlyMap<Node, Form>,
     before?: Plan,
   ) {
-    const owners = nodes.filter((node) => ownerOf(node) === node);
-    for (const { args, next } of owners) {
-      for (let i = 0; i < args.length; i++) if (args[i] !== args[i - 1]) this.#optionsOf(ownerOf(args[i])).users++;
-      if (next) this.#optionsOf(ownerOf(next)).users++;
-    }
+    for (const node of nodes) this.#meet(ownerOf(node));
+    for (const { next } of nodes) if (next) this.#optionsOf(ownerOf(next)).users++;
     for (const node of before ? before.#order : []) this.#optionsOf(node).users = before?.takersOf(node) ?? 0;
-    for (const node of owners) this.#priced(node);
+    this.#counted = nodes.at(-1)?.id ?? 0;
+    for (const node of nodes) this.#priced(ownerOf(node));
+  }
+
+  /** Counts a node among the users of its arguments. One that a recipe has made counts only for others of its kind. */
+  #meet(owner: Node): Options {
+    const options = this.#optionsOf(owner);
+    if (options.state !== 'new') return options;
+    options.state = 'met';
+    const { args } = owner;
+    for (let i = 0; i < args.length; i++) {
+      const arg = ownerOf(args[i]);
+      if (args[i] !== args[i - 1] && arg.id > this.#counted && this.#meet(arg).state === 'met') this.#optionsOf(arg).users++;
+    }
+    return options;
   }
 
   #optionsOf(owner: Node): Options {
@@ -87,8 +100,8 @@ export class Plan {
    * still open has no price yet.
    */
   #priced(node: Node): Options {
-    const options = this.#optionsOf(node);
-    if (options.state !== 'new') return options;
+    const options = this.#meet(node);
+    if (options.state !== 'met') return options;
     if (node.args.some((arg) => this.#priced(ownerOf(arg)).state !== 'priced')) return options;
     options.state = 'open';
     const [{ costs, steps }, frequency] = [options, frequencyOf(node)];
@@ -116,7 +129,9 @@ export class Plan {
   #formsOfCarried(node: Node): Form[] {
     if (this.carried) return [this.carried.get(node) as Form];
     const next = node.next as Node;
-    return FORMS.filter((form) => isWholly(node, form) && (!SHORT.includes(form) || (this.allowsShorts && next.isOfData)));
+    return FORMS.filter(
+      (form) => isWholly(node, form) && (!SHORT.includes(form) || (this.allowsShorts && next.isOfData)),
+    );
   }
 
   /** For the next plan. */
@@ -183,7 +198,8 @@ export class Plan {
       const { from, to } = conversion;
       const before = needed & (1 << from) ? 0 : (ofShared.get(from) ?? Infinity);
       const cost = before + frequencyOf(node) * conversion.costFor(node);
-      if (cost >= Math.min(costs[to], ofShared.get(to) ?? Infinity) || spent[to] < costs[from] || comesFrom(from, to)) continue;
+      if (cost >= Math.min(costs[to], ofShared.get(to) ?? Infinity) || spent[to] < costs[from] || comesFrom(from, to))
+        continue;
       ofShared.set(to, cost);
       steps[to] = conversion;
     }
@@ -196,7 +212,10 @@ export class Plan {
       const { steps, built } = this.#optionsOf(owner);
       const step = steps[form] as Recipe | Conversion;
       if (built[form]) return built[form];
-      const lanes = 'from' in step ? step.convert(g, lanesOf([owner, step.from]), owner) : step.build(g, step.needs.map(lanesOf), form);
+      const lanes =
+        'from' in step
+          ? step.convert(g, lanesOf([owner, step.from]), owner)
+          : step.build(g, step.needs.map(lanesOf), form);
       if (form === Form.bits32 && lanes.type === 'i32') lanes.learn(wrappedFacts(owner.facts));
       else if (form > Form.bits32 && !isMask(lanes.type) && isWholly(owner, form)) lanes.learn(owner.facts);
       built[form] = lanes;

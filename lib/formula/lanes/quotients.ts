@@ -23,7 +23,8 @@ const MAX_DEPTH = 8;
 const FINEST_GRAIN = 2 ** -16;
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 const isBinary = ({ below }: Fraction): boolean => typeof below === 'number' && isPowerOfTwo(below);
-const isDivisor = ({ isUniform, facts }: Node): boolean => isUniform && isExact(facts) && facts.min >= 1 && facts.max < 2 ** 32;
+const isDivisor = ({ isUniform, facts }: Node): boolean =>
+  isUniform && isExact(facts) && facts.min >= 1 && facts.max < 2 ** 32;
 const asBelow = (divisor: Node): Node | number => (divisor.op === 'constant' ? Number(divisor.value) : divisor);
 
 class Fractions {
@@ -42,7 +43,9 @@ class Fractions {
   /** Both over one denominator. */
   #joined(a: Fraction, b: Fraction, join: (a: Node, b: Node) => Node): Fraction {
     const common = typeof a.below === 'number' && typeof b.below === 'number' ? gcd(a.below, b.below) : 1;
-    const [first, second] = [b, a].map(({ below }) => (a.below === b.below ? 1 : common > 1 ? (below as number) / common : below));
+    const [first, second] = [b, a].map(({ below }) =>
+      a.below === b.below ? 1 : common > 1 ? (below as number) / common : below,
+    );
     const above = join(this.#node(this.#times(a.above, first)), this.#node(this.#times(b.above, second)));
     return { above, below: this.#times(a.below, first) };
   }
@@ -50,11 +53,15 @@ class Fractions {
   #derive({ op, args, value, facts }: Node, depth: number): Fraction | undefined {
     const { g } = this;
     if (op === 'constant')
-      return facts.grain >= FINEST_GRAIN ? { above: this.#node(Number(value) / facts.grain), below: 1 / facts.grain } : undefined;
+      return facts.grain >= FINEST_GRAIN
+        ? { above: this.#node(Number(value) / facts.grain), below: 1 / facts.grain }
+        : undefined;
     if (!['add', 'subtract', 'multiply', 'divide', 'select'].includes(op)) return undefined;
     const a = this.of(args.at(-2) as Node, depth);
     if (op === 'divide')
-      return a && isBinary(a) && isDivisor(args[1]) ? { ...a, below: this.#times(a.below, asBelow(args[1])) } : undefined;
+      return a && isBinary(a) && isDivisor(args[1])
+        ? { ...a, below: this.#times(a.below, asBelow(args[1])) }
+        : undefined;
     const b = a && this.of(args.at(-1) as Node, depth);
     if (!a || !b) return undefined;
     if (op === 'select') return this.#joined(a, b, (p, q) => g.op(op, args[0], p, q));
@@ -78,7 +85,10 @@ function floored(g: Graph, above: Node, below: Node | number): Node | undefined 
   if (!isSigned && !fits(above, bits32, false)) return undefined;
   const bits = g.op('toInt32', above);
   if (typeof below === 'number' && isPowerOfTwo(below))
-    return g.op(isSigned ? 'toFloat64' : 'unsignedToFloat64', g.op(isSigned ? 'shiftRightSigned' : 'shiftRight', bits, Math.log2(below)));
+    return g.op(
+      isSigned ? 'toFloat64' : 'unsignedToFloat64',
+      g.op(isSigned ? 'shiftRightSigned' : 'shiftRight', bits, Math.log2(below)),
+    );
   if (min >= 0) return g.op('quotient', above, below);
   // Flipping all bits of a negative number mirrors it, and its quotient too.
   const sign = g.op('shiftRightSigned', bits, 31);
@@ -106,7 +116,9 @@ function rounded(g: Graph, { x, node: { op } }: Match): Node | undefined {
   if (op === 'round' || (isKnown && below % 2 === 1))
     return plus(isKnown ? Math.floor(below / 2) : g.op('floor', g.op('multiply', below, 0.5)));
   const lower = isKnown && floored(g, above, below);
-  return lower ? plus(g.op('add', g.op('toFloat64', g.op('and', g.op('toInt32', lower), 1)), below / 2 - 1)) : undefined;
+  return lower
+    ? plus(g.op('add', g.op('toFloat64', g.op('and', g.op('toInt32', lower), 1)), below / 2 - 1))
+    : undefined;
 }
 
 function remainderOf(g: Graph, { x, y }: Match): Node | undefined {
@@ -118,7 +130,12 @@ function remainderOf(g: Graph, { x, y }: Match): Node | undefined {
 }
 
 /** The least shift, from `first` on, with a factor under `end` by which every product up to `most` rounds down to its quotient. */
-function factorFor(divisor: number, most: number, first: number, end: number): [factor: number, shift: number] | undefined {
+function factorFor(
+  divisor: number,
+  most: number,
+  first: number,
+  end: number,
+): [factor: number, shift: number] | undefined {
   const by = BigInt(divisor);
   for (let shift = first; ; shift++) {
     const scale = 1n << BigInt(shift);
@@ -132,7 +149,9 @@ const stepsOfHighProduct = (form: Form): number => (form === bits32 ? 5 : 1);
 
 function byShortFactor({ x, c }: Match, form: Form, isHigh: boolean): Recipe | undefined {
   const [bits, { max }] = [8 * LANE_BYTES[form], x.facts];
-  const found = fits(x, form, false) && factorFor(Number(c.value), max, isHigh ? bits : 0, 2 ** bits / (isHigh ? 1 : Math.max(1, max)));
+  const found =
+    fits(x, form, false) &&
+    factorFor(Number(c.value), max, isHigh ? bits : 0, 2 ** bits / (isHigh ? 1 : Math.max(1, max)));
   if (!found) return undefined;
   const [factor, shift] = [found[0], found[1] - (isHigh ? bits : 0)];
   return recipe((isHigh ? stepsOfHighProduct(form) : 1) + Math.sign(shift), form, [[x, form]], (g, x) =>
@@ -148,7 +167,11 @@ function partsOfLongFactor(g: Graph, divisor: Node, bits: number): Node[] {
     const factor = (((1n << BigInt(digits)) - by) << BigInt(bits)) / by + 1n;
     return [factor, Math.min(digits, 1), Math.max(digits - 1, 0)].map((part) => g.constant('f64', part));
   }
-  const digits = g.op('subtract', 32, g.op('toFloat64', g.op('leadingZeros', g.op('toInt32', g.op('subtract', divisor, 1)))));
+  const digits = g.op(
+    'subtract',
+    32,
+    g.op('toFloat64', g.op('leadingZeros', g.op('toInt32', g.op('subtract', divisor, 1)))),
+  );
   const power = g.op('unsignedToFloat64', g.op('shiftLeft', 1, g.op('toInt32', digits)));
   const scaled = g.op('multiply', g.op('subtract', power, divisor), 2 ** bits);
   const share = (number: Node): Node => g.op('divide', number, divisor);
@@ -164,10 +187,15 @@ function partsOfLongFactor(g: Graph, divisor: Node, bits: number): Node[] {
 function byLongFactor({ x, y }: Match, form: Form, plain: Graph): Recipe | undefined {
   if (!fits(x, form, false) || !fits(y, form, false) || y.facts.max > 2 ** 31) return undefined;
   const parts = partsOfLongFactor(plain, y.type === 'f64' ? y : plain.op('toFloat64', y), 8 * LANE_BYTES[form]);
-  return recipe(stepsOfHighProduct(form) + 4, form, [x, ...parts].map((node) => [node, form]), (g, x, factor, first, second) => {
-    const high = g.op('multiplyHighUnsigned', x, factor);
-    return g.op('shiftRight', g.op('add', high, g.op('shiftRight', g.op('subtract', x, high), first)), second);
-  });
+  return recipe(
+    stepsOfHighProduct(form) + 4,
+    form,
+    [x, ...parts].map((node) => [node, form]),
+    (g, x, factor, first, second) => {
+      const high = g.op('multiplyHighUnsigned', x, factor);
+      return g.op('shiftRight', g.op('add', high, g.op('shiftRight', g.op('subtract', x, high), first)), second);
+    },
+  );
 }
 
 export const QUOTIENTS: readonly Way[] = [

@@ -33,7 +33,11 @@ type Condition = (match: Match, form: Form) => boolean;
 export const weightOf = (op: Op): number => OPS[op].weight || 1;
 
 /** Another node has the same lanes. */
-export const sameAs = (node: Node, form: Form): Recipe => ({ cost: 0, needs: [[node, form]], build: (_, [lanes]) => lanes });
+export const sameAs = (node: Node, form: Form): Recipe => ({
+  cost: 0,
+  needs: [[node, form]],
+  build: (_, [lanes]) => lanes,
+});
 
 /** The node's own operation, on its operands' own forms. */
 export function asItIs(node: Node): Recipe {
@@ -47,7 +51,12 @@ export function asItIs(node: Node): Recipe {
 }
 
 /** For a way that needs code of its own. The pattern sees through conversions that keep a value, unless it has another lens. */
-export function wayBy(pattern: Tree, forms: readonly Form[], recipeFor: Way['recipeFor'], through: Lens = valueIn): Way {
+export function wayBy(
+  pattern: Tree,
+  forms: readonly Form[],
+  recipeFor: Way['recipeFor'],
+  through: Lens = valueIn,
+): Way {
   return { op: pattern.op, forms, find: finderOf(pattern, through), recipeFor };
 }
 
@@ -57,10 +66,15 @@ export function wayThrough(
   forms: readonly Form[],
   equal: (plain: Graph, match: Match, form: Form) => Node | undefined,
 ): Way {
-  return wayBy(pattern, forms, (match, form, plain) => {
-    const node = equal(plain, match, form);
-    return node && node !== match.node ? sameAs(node, form) : undefined;
-  }, (node) => node);
+  return wayBy(
+    pattern,
+    forms,
+    (match, form, plain) => {
+      const node = equal(plain, match, form);
+      return node && node !== match.node ? sameAs(node, form) : undefined;
+    },
+    (node) => node,
+  );
 }
 
 function partsOf(pattern: Pattern, names: Set<Name>, trees: Set<Tree>): void {
@@ -85,7 +99,8 @@ export function way(pattern: Tree, replacement: Pattern, forms: readonly Form[],
     return {
       cost: weight * LANE_BYTES[form],
       needs: names.map((name) => [match[name], formFor(match[name])]),
-      build: (g, args) => build(g, replacement, Object.fromEntries(names.map((name, i) => [name, args[i]])) as Match) as Node,
+      build: (g, args) =>
+        build(g, replacement, Object.fromEntries(names.map((name, i) => [name, args[i]])) as Match) as Node,
     };
   };
   // The sign of 0 matters to a float.

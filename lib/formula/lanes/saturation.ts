@@ -66,14 +66,19 @@ function moved(match: Match, form: Form, plain: Graph, sign: number): Recipe | u
   if (!isRange(match, form, false) || !fits(x, form, false) || !y.isUniform || !isExact(y.facts)) return undefined;
   const by = y.type === 'f64' ? y : plain.op('toFloat64', y);
   const parts = [sign, -sign].map((side) => plain.op('bound', plain.op('multiply', by, side), ...rangeOf(form, false)));
-  return recipe(2, form, [x, ...parts].map((node) => [node, form]), (g, x, up, down) =>
-    g.op('subtractSaturatedUnsigned', g.op('addSaturatedUnsigned', x, up), down),
+  return recipe(
+    2,
+    form,
+    [x, ...parts].map((node) => [node, form]),
+    (g, x, up, down) => g.op('subtractSaturatedUnsigned', g.op('addSaturatedUnsigned', x, up), down),
   );
 }
 
 export const SATURATIONS: readonly Way[] = [
   ...[minimum(x, c), maximum(x, c), bound(x, c, k)].flatMap((pattern) =>
-    [false, true].map((isSigned) => wayThrough(pattern, SHORT, (g, match, form) => throughRange(g, match, form, isSigned))),
+    [false, true].map((isSigned) =>
+      wayThrough(pattern, SHORT, (g, match, form) => throughRange(g, match, form, isSigned)),
+    ),
   ),
   way(bound(add(x, y), c, k), addSaturated(x, y), SHORT, saturates(true)),
   way(bound(add(x, y), c, k), addSaturatedUnsigned(x, y), SHORT, saturates(false)),

@@ -25,7 +25,9 @@ function ofShorts(factors: readonly Node[], form: Form): Recipe | undefined {
   return recipe(1 + factors.filter(isLoaded).length, form, needs, (g, ...lanes) => {
     const extended = (short: Node): Node =>
       form === bits16 ? g.op('extend', short) : g.op('extendUnsigned', g.op('extendUnsigned', short));
-    const long = factors.map((factor) => (isLoaded(factor) ? loadAs(g, factor, 'i32') : extended(lanes[computed.indexOf(factor)])));
+    const long = factors.map((factor) =>
+      isLoaded(factor) ? loadAs(g, factor, 'i32') : extended(lanes[computed.indexOf(factor)]),
+    );
     return long.length === 1 ? long[0] : g.op('multiply', long[0], long[1]);
   });
 }
@@ -40,7 +42,8 @@ function apart(g: Graph, { x, y, node }: Match): Node | undefined {
 function bitsIn(node: Node): Node {
   const value = valueIn(node);
   const [inner] = value.args;
-  const isKept = value.op === 'toInt32' ? isExact(inner.facts) : value.op === 'unsignedToFloat64' && inner.type === 'i32';
+  const isKept =
+    value.op === 'toInt32' ? isExact(inner.facts) : value.op === 'unsignedToFloat64' && inner.type === 'i32';
   return isKept ? bitsIn(inner) : value;
 }
 
@@ -51,8 +54,10 @@ function operandOf(node: Node | undefined, ops: readonly string[], constant: num
   return isKept && bits.args[1].op === 'constant' && bits.args[1].value === constant ? bitsIn(bits.args[0]) : undefined;
 }
 
-const unshifted = (node: Node | undefined, count: number): Node | undefined => operandOf(node, ['shiftRight', 'shiftRightSigned'], count);
-const unmasked = (node: Node | undefined, mask?: number): Node | undefined => (mask ? operandOf(node, ['and'], mask) : node && bitsIn(node));
+const unshifted = (node: Node | undefined, count: number): Node | undefined =>
+  operandOf(node, ['shiftRight', 'shiftRightSigned'], count);
+const unmasked = (node: Node | undefined, mask?: number): Node | undefined =>
+  mask ? operandOf(node, ['and'], mask) : node && bitsIn(node);
 
 /** `v`, if `node` is `(v & mask) + ((v >> count) & mask)`, or without a mask `v + (v >> count)`. */
 function unfolded(node: Node | undefined, count: number, mask?: number): Node | undefined {
@@ -74,7 +79,11 @@ const counting = (bits: Node | undefined): Recipe | undefined =>
   bits && recipe(4, bits32, [[bits, bits32]], (g, lanes) => g.op('countOnes', lanes));
 
 export const SUMS: readonly Way[] = [
-  wayBy(addend(x), [bits32], ({ x }) => ({ cost: LANE_BYTES[bits32], needs: [[x, bits32]], build: (_, [lanes]) => lanes })),
+  wayBy(addend(x), [bits32], ({ x }) => ({
+    cost: LANE_BYTES[bits32],
+    needs: [[x, bits32]],
+    build: (_, [lanes]) => lanes,
+  })),
   ...[bits8, bits16].map((form) => wayBy(addend(x), [bits32], ({ x }) => ofShorts([x], form))),
   wayBy(addend(multiply(x, y)), [bits32], ({ x, y }) => ofShorts([x, y], bits16)),
   wayThrough(addend(add(x, y)), [bits32], apart),

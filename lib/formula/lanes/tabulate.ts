@@ -88,7 +88,10 @@ export class Tabulation {
   }
 
   #line(node: Node, byte: Node): Recipe | undefined {
-    const line = lineThrough(new Float64Array(this.#valuesOf(node.args[0], byte, Form.wide)), byteTypeOf(byte) === int8);
+    const line = lineThrough(
+      new Float64Array(this.#valuesOf(node.args[0], byte, Form.wide)),
+      byteTypeOf(byte) === int8,
+    );
     return (
       line &&
       recipe(5, Form.single, [[byte, Form.single]], (g, x) => {
@@ -104,7 +107,8 @@ export class Tabulation {
       cost: costOfLookUp(256, form),
       needs: [[index, Math.min(form, Form.bits32) as Form]],
       build: (g, [lanes]) => {
-        const number = this.firstTable + this.tables.push(new Uint32Array(this.#valuesOf(node, byte, form), 0, 256)) - 1;
+        const number =
+          this.firstTable + this.tables.push(new Uint32Array(this.#valuesOf(node, byte, form), 0, 256)) - 1;
         return lookUp(g, typeIn(node, form), g.make('table', 'table', [], [number]), [ENTRIES[form], 0, 256], lanes);
       },
     };
@@ -114,7 +118,9 @@ export class Tabulation {
     const { byte, weight = 0, mayBeLine } = this.#dependences.get(node) ?? {};
     if (!byte || weight < MIN_WEIGHT || isMask(node.type) || node.type === 'i64') return [];
     const line = mayBeLine && node.op === 'toFloat32' && node.args[0].type === 'f64' && this.#line(node, byte);
-    const tables = (node.type === 'i32' ? BITS : [...BITS, Form.single]).map((form): Offer => [form, this.#table(node, byte, form)]);
+    const tables = (node.type === 'i32' ? BITS : [...BITS, Form.single]).map(
+      (form): Offer => [form, this.#table(node, byte, form)],
+    );
     return line ? [[Form.single, line], ...tables] : tables;
   }
 }

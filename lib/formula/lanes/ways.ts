@@ -41,7 +41,9 @@ const WRAPPING: readonly Way[] = [
   wayThrough(multiply(x, c), [bits8], (g, match) => {
     const factor = numberIn(match.c);
     const isDoubling = wraps(match) && isPowerOfTwo(factor) && factor >= 1 && factor < 256;
-    return isDoubling && match.x.type === 'f64' ? g.op('shiftLeft', g.op('toInt32', match.x), Math.log2(factor)) : undefined;
+    return isDoubling && match.x.type === 'f64'
+      ? g.op('shiftLeft', g.op('toInt32', match.x), Math.log2(factor))
+      : undefined;
   }),
   wayBy(shiftLeft(x, c), SHORT, ({ x, c, node }, form) => {
     if (node.type !== 'i32') return undefined;
@@ -107,8 +109,18 @@ const ORDERING: readonly Way[] = [
 
   wayBy(shiftRight(x, c), SHORT, shiftedRight),
   wayBy(shiftRightSigned(x, c), SHORT, shiftedRight),
-  way(shiftRightSigned(x, y), shiftRightSigned(x, y), [bits16], (match, form) => match.y.isUniform && only(signed)(match, form)),
-  way(shiftRightSigned(x, y), shiftRight(x, y), [bits16], (match, form) => match.y.isUniform && only(unsigned)(match, form)),
+  way(
+    shiftRightSigned(x, y),
+    shiftRightSigned(x, y),
+    [bits16],
+    (match, form) => match.y.isUniform && only(signed)(match, form),
+  ),
+  way(
+    shiftRightSigned(x, y),
+    shiftRight(x, y),
+    [bits16],
+    (match, form) => match.y.isUniform && only(unsigned)(match, form),
+  ),
 ];
 
 /** The bits of a product from `count` on. Its two halves come from two instructions. */
@@ -120,7 +132,9 @@ function highProduct({ x, y, c, node }: Match): Recipe | undefined {
   const high: Op = isSigned ? 'multiplyHigh' : 'multiplyHighUnsigned';
   const needs = [x, y].map((factor) => [factor, bits16] as const);
   if (count >= 16)
-    return recipe(count > 16 ? 2 : 1, bits16, needs, (g, x, y) => g.op(isSigned ? 'shiftRightSigned' : 'shiftRight', g.op(high, x, y), count - 16));
+    return recipe(count > 16 ? 2 : 1, bits16, needs, (g, x, y) =>
+      g.op(isSigned ? 'shiftRightSigned' : 'shiftRight', g.op(high, x, y), count - 16),
+    );
   if (y.isUniform && sizeOf(y.facts) * 2 ** (16 - count) <= rangeOf(bits16, isSigned)[1])
     return recipe(1, bits16, needs, (g, x, y) => g.op(high, x, g.op('shiftLeft', y, 16 - count)));
   return recipe(5, bits16, needs, (g, x, y) =>
@@ -132,7 +146,12 @@ function highProduct({ x, y, c, node }: Match): Recipe | undefined {
 function shiftedApart(g: Graph, op: Op, whole: Node, count: number, depth = 0): Node | undefined {
   const [first, second] = whole.args;
   if (whole.facts.min < 0 || depth > 3) return undefined;
-  if (whole.op === 'shiftLeft' && second.op === 'constant' && first.facts.min >= 0 && first.facts.max * 2 ** numberIn(second) < 2 ** 31)
+  if (
+    whole.op === 'shiftLeft' &&
+    second.op === 'constant' &&
+    first.facts.min >= 0 &&
+    first.facts.max * 2 ** numberIn(second) < 2 ** 31
+  )
     return g.op(numberIn(second) > count ? 'shiftLeft' : op, first, Math.abs(numberIn(second) - count));
   const parts = whole.op === 'or' ? whole.args.map((arg) => shiftedApart(g, op, arg, count, depth + 1)) : [];
   if (!parts.some(Boolean)) return undefined;
@@ -143,9 +162,16 @@ function shiftedApart(g: Graph, op: Op, whole: Node, count: number, depth = 0): 
 const WIDENING: readonly Way[] = [shiftRight, shiftRightSigned].flatMap((shift) => [
   way(shift(add(add(x, y), 1), 1), averageUnsigned(x, y), SHORT, unsigned),
   way(shift(add(x, y), 1), subtract(averageUnsigned(x, y), and(xor(x, y), 1)), SHORT, unsigned),
-  way(shift(add(x, y), 1), add(and(x, y), shiftRightSigned(xor(x, y), 1)), [bits16], (match, form) => match.node.op === 'shiftRightSigned' && signed(match, form)),
+  way(
+    shift(add(x, y), 1),
+    add(and(x, y), shiftRightSigned(xor(x, y), 1)),
+    [bits16],
+    (match, form) => match.node.op === 'shiftRightSigned' && signed(match, form),
+  ),
   wayBy(shift(multiply(x, y), c), [bits16], highProduct),
-  wayThrough(shift(x, c), SHORT, (g, { x, c, node }) => (node.type === 'i32' ? shiftedApart(g, node.op, x, numberIn(c)) : undefined)),
+  wayThrough(shift(x, c), SHORT, (g, { x, c, node }) =>
+    node.type === 'i32' ? shiftedApart(g, node.op, x, numberIn(c)) : undefined,
+  ),
 ]);
 
 /** The nearest float32 at or above a uniform double, or at or below it. No other float32 lies between the two. */
@@ -163,17 +189,25 @@ function comparedAsSingles({ x, y, node: { op, args } }: Match): Recipe | undefi
   if (args[0].type !== 'f64' || !isKept(x) || !isKept(y) || !(x.facts.isFloat32 || y.facts.isFloat32)) return undefined;
   const needs = [x, y].map((side) => [side, side.facts.isFloat32 ? single : wide] as const);
   return recipe(1, single, needs, (g, ...sides) =>
-    g.op(op, ...sides.map((side, i) => (side.type === 'f32' ? side : float32Beside(g, side, (op === 'less') === (i === 1))))),
+    g.op(
+      op,
+      ...sides.map((side, i) => (side.type === 'f32' ? side : float32Beside(g, side, (op === 'less') === (i === 1)))),
+    ),
   );
 }
 
 /** An operation that takes a float of either width, and gives an int32. */
 const fromEitherFloat = (pattern: Parameters<typeof wayBy>[0], op: Op, holds: (match: Match) => boolean): Way[] =>
   [single, wide].map((form) =>
-    wayBy(pattern, [bits32], (match) => {
-      const isKept = form === wide || match.x.facts.isFloat32;
-      return isKept && holds(match) ? recipe(1.25, form, [[match.x, form]], (g, x) => g.op(op, x)) : undefined;
-    }, ownerOf),
+    wayBy(
+      pattern,
+      [bits32],
+      (match) => {
+        const isKept = form === wide || match.x.facts.isFloat32;
+        return isKept && holds(match) ? recipe(1.25, form, [[match.x, form]], (g, x) => g.op(op, x)) : undefined;
+      },
+      ownerOf,
+    ),
   );
 
 /** The product, rounded to a whole number by one instruction, is exact up to 2²², and beyond that as good for a clamp. */
@@ -182,10 +216,18 @@ function roundedProduct({ x, y, c, k, node }: Match): Recipe | undefined {
   const isExactly = c ? isWhole(c.facts) && isWhole(k.facts) : !node.facts.mayBeNaN;
   if (!x.facts.isFloat32 || !y.facts.isFloat32 || !isExactly || sizeOf(node.facts) > 2 ** 22) return undefined;
   if (ownerOf(c ? node.args[0].args[0] : node.args[0]).type !== 'f64') return undefined;
-  return recipe(c ? 5 : 3, single, [[x, single], [y, single]], (g, x, y) => {
-    const product = g.op('nearestProduct', x, y);
-    return g.op('truncToInt32', c ? g.op(op, product, c.value, k.value) : product);
-  });
+  return recipe(
+    c ? 5 : 3,
+    single,
+    [
+      [x, single],
+      [y, single],
+    ],
+    (g, x, y) => {
+      const product = g.op('nearestProduct', x, y);
+      return g.op('truncToInt32', c ? g.op(op, product, c.value, k.value) : product);
+    },
+  );
 }
 
 const ROUNDINGS = [PATTERNS.floor, PATTERNS.ceil, trunc, PATTERNS.round, nearest];
@@ -202,7 +244,12 @@ const SINGLE: readonly Way[] = [
   way(toFloat32(x), x, [single]),
   // A quotient of small whole numbers lies too far from any whole or half one for its rounding to matter.
   ...ROUNDINGS.map((op) =>
-    way(op(divide(x, y)), op(divide(x, y)), [single], ({ x, y }) => isWhole(x.facts) && sizeOf(x.facts) < 2 ** 22 && y.facts.grain >= 1 && y.facts.isFloat32),
+    way(
+      op(divide(x, y)),
+      op(divide(x, y)),
+      [single],
+      ({ x, y }) => isWhole(x.facts) && sizeOf(x.facts) < 2 ** 22 && y.facts.grain >= 1 && y.facts.isFloat32,
+    ),
   ),
   ...[less, lessOrEqual, equal].map((op) => wayBy(op(x, y), [bits32], comparedAsSingles, ownerOf)),
   ...fromEitherFloat(nearest(x), 'nearestToInt32', ({ node }) => fitsInt32(node.facts)),
@@ -218,7 +265,15 @@ const LEAVING = wayBy(
   [...BITS, single, wide],
   ({ m, x, node }, form) => {
     if (form === single ? !isFloat(node.type) : form === wide && formOf(node.type) !== wide) return undefined;
-    return recipe(8, form, [[m, wide], [x, form]], (g, again, last) => g.make('exit', last.type, [again, last]));
+    return recipe(
+      8,
+      form,
+      [
+        [m, wide],
+        [x, form],
+      ],
+      (g, again, last) => g.make('exit', last.type, [again, last]),
+    );
   },
   (node) => node,
 );

@@ -23,7 +23,10 @@ function numberOfKey(g: Graph, key: Value): Node {
 /** A mask of where `index`, which is a double for a far table and else an int32, lies outside. */
 function isOutside(g: Graph, { number }: Table, index: Node, length: Node): Node {
   if (index.type === 'f64') return g.not(isPlaceIn(g, index, length));
-  return g.as('m64', g.make('isOutside', 'm32', [g.make('table', 'table', [], [number]), index, g.op('toInt32', length)]));
+  return g.as(
+    'm64',
+    g.make('isOutside', 'm32', [g.make('table', 'table', [], [number]), index, g.op('toInt32', length)]),
+  );
 }
 
 function elementAt(g: Graph, { number, type, isFar }: Table, index: Node, lanes: Type, isNaNOutside: boolean): Node {

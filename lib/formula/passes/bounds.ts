@@ -12,7 +12,12 @@ const NO_STEP = integers(0, 0);
 
 const sumOf = (a: Facts, b: Facts): Facts => ({ ...either(a, b), min: a.min + b.min, max: a.max + b.max });
 const covers = (a: Facts, b: Facts): boolean =>
-  a.min <= b.min && a.max >= b.max && a.grain <= Math.min(b.grain, 1) && (a.mayBeNaN || !b.mayBeNaN) && (a.mayBeMinusZero || !b.mayBeMinusZero) && (!a.isFloat32 || b.isFloat32);
+  a.min <= b.min &&
+  a.max >= b.max &&
+  a.grain <= Math.min(b.grain, 1) &&
+  (a.mayBeNaN || !b.mayBeNaN) &&
+  (a.mayBeMinusZero || !b.mayBeMinusZero) &&
+  (!a.isFloat32 || b.isFloat32);
 
 /** What stays of some facts once the values may be any fraction. */
 export const withoutRange = ({ isFloat32 }: Facts): Facts => ({ ...ANY, isFloat32 });

@@ -74,7 +74,12 @@ export class Lengths {
     if (count && this.#lists.size < MAX_LOOKED_UP) this.#lists.add(`${table.numbers[0]} ${count}`);
     const isWithin = index.facts.min >= 0 && index.facts.max < (count ?? 0);
     const read = this.#lists.has(`${table.numbers[0]} ${count}`)
-      ? g.make('entry', type, [table, isWithin ? index : g.op('lesserUnsigned', index, (count as number) - 1)], [...node.numbers, count as number])
+      ? g.make(
+          'entry',
+          type,
+          [table, isWithin ? index : g.op('lesserUnsigned', index, (count as number) - 1)],
+          [...node.numbers, count as number],
+        )
       : g.copy(node, args);
     return isInside && read.facts.grain >= 1 ? read.refine({ ...ANY, mayBeNaN: false }) : read;
   }

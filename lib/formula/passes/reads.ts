@@ -52,7 +52,8 @@ export function readOf(g: Graph, old: Node, [table, index]: readonly Node[]): No
   const read = (isClose: boolean): Node => g.make('read', old.type, [table, index], [...old.numbers, Number(isClose)]);
   if (index.isShared || index.isOfData) return read(false);
   const { start, stride, offset } = runOf(g, index);
-  const shift = offset.op.startsWith('shiftRight') && offset.args[0].op === 'coordinate' ? Number(offset.args[1].value) : 0;
+  const shift =
+    offset.op.startsWith('shiftRight') && offset.args[0].op === 'coordinate' ? Number(offset.args[1].value) : 0;
   if (stride === 1 && shift >= 1 && shift <= MAX_REPEAT_SHIFT && !isWide(old.type))
     return g.typed('readRepeated', old.type, [table, start ?? 0, offset.args[0]], [...old.numbers, shift]);
   // A coordinate is consecutive, and so mostly is one that is clamped, wrapped or mirrored at a border.

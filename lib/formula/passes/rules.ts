@@ -1,6 +1,6 @@
 // Every rewrite of the compiler, a law to a line. A condition says when the law keeps the bits.
 
-import { isExact, hasIntegers, isPowerOfTwo, sizeOf } from '../graph/facts';
+import { hasIntegers, isExact, isPowerOfTwo, sizeOf } from '../graph/facts';
 import type { Rule } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { isInteger, isMask } from '../graph/operations';
@@ -22,8 +22,20 @@ import {
 const { x, y, z, a, b, m, c, k } = WILDCARDS;
 const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideByWhole, equal, exit, greater } =
   PATTERNS;
-const { isOutside, leadingZeros, less, lesser, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or, remainder } =
-  PATTERNS;
+const {
+  isOutside,
+  leadingZeros,
+  less,
+  lesser,
+  lessOrEqual,
+  maximum,
+  minimum,
+  multiply,
+  narrowMask,
+  negate,
+  or,
+  remainder,
+} = PATTERNS;
 const { round, select, subtract, toFloat32, toFloat64, toIndex, toInt32, widenMask, xor } = PATTERNS;
 
 const numberIn = ({ value }: Node): number => Number(value);
@@ -76,9 +88,19 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   rule(and(x, ZEROS), ZEROS),
   rule(and(ZEROS, x), ZEROS),
   ...Object.entries(ON_INT32).map(([op, fold]) =>
-    rule(PATTERNS[op as 'and'](c, k), (_, { c, k }) => fold(numberIn(c), numberIn(k)), ({ c }) => c.type === 'i32'),
+    rule(
+      PATTERNS[op as 'and'](c, k),
+      (_, { c, k }) => fold(numberIn(c), numberIn(k)),
+      ({ c }) => c.type === 'i32',
+    ),
   ),
-  ...[toInt32, toFloat64, toFloat32].map((convert) => rule(convert(c), (_, { c }) => c.value, ({ c }) => c.type !== 'i64')),
+  ...[toInt32, toFloat64, toFloat32].map((convert) =>
+    rule(
+      convert(c),
+      (_, { c }) => c.value,
+      ({ c }) => c.type !== 'i64',
+    ),
+  ),
   rule(
     and(x, c),
     x,
@@ -124,8 +146,16 @@ export const SPELLINGS: readonly Rule[] = [
   rule(select(less(c, x), x, k), maximum(x, k), (match) => isNear(match, -1)),
   rule(select(less(x, c), k, x), maximum(x, k), (match) => isNear(match, 1)),
   rule(select(less(c, x), k, x), minimum(x, k), (match) => isNear(match, -1)),
-  rule(select(less(x, c), k, minimum(x, y)), maximum(minimum(x, y), k), (match) => isNear(match, 1) && ofTwoIntegers(match) && match.y.facts.min >= match.k.value),
-  rule(select(less(c, x), k, maximum(x, y)), minimum(maximum(x, y), k), (match) => isNear(match, -1) && ofTwoIntegers(match) && match.y.facts.max <= match.k.value),
+  rule(
+    select(less(x, c), k, minimum(x, y)),
+    maximum(minimum(x, y), k),
+    (match) => isNear(match, 1) && ofTwoIntegers(match) && match.y.facts.min >= match.k.value,
+  ),
+  rule(
+    select(less(c, x), k, maximum(x, y)),
+    minimum(maximum(x, y), k),
+    (match) => isNear(match, -1) && ofTwoIntegers(match) && match.y.facts.max <= match.k.value,
+  ),
   rule(select(less(x, 0), negate(x), x), abs(x), ({ x }) => hasIntegers(x.facts)),
   rule(select(less(-1, x), x, negate(x)), abs(x), ({ x }) => hasIntegers(x.facts)),
 ];

@@ -6,6 +6,8 @@ import { readFlag } from '../../checks/options';
 import { STORED } from '../../elements/stored';
 import { rangeError, wrongLength } from '../../errors';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
+import { SHORT_ROW } from '../../formula/nest';
+import { addon } from '../../host/addon';
 import { BoundArgument } from '../../launch/bound';
 import { Programs } from '../../launch/programs';
 import type { Variants } from '../../launch/variants';
@@ -42,6 +44,8 @@ export class Reducers {
   #repeat: Repeat<CompiledReduction> | undefined;
   #repeatedKey = -1;
   #strays: Reducers | undefined;
+  /** Whether the last sum along rows had code for those. Short rows then cost little, and the next call is likely the same. */
+  #addsUpRows = false;
 
   constructor(
     readonly definition: Definition,
@@ -58,10 +62,14 @@ export class Reducers {
       return reduceFlat(request, this.#flatJob(request, args, outside), out);
     const values = unwrap(name, parameters, args, outside);
     if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
-    const rows = readRows(name, parameters, values, components as number, true);
+    const rows = readRows(name, parameters, values, components as number, !(axis === 1 && this.#addsUpRows));
     const operands = this.#operandsOf(name, rows.values);
     if (rows.hasOneForAll) operands.add({ name: 'the matrix' }, rows.shape, 'matrix');
-    return reduceAxis(request, matrixOfFormula(operands), components as number, axis, out);
+    const matrix = matrixOfFormula(operands);
+    const result = reduceAxis(request, matrix, components as number, axis, out);
+    if (axis === 1 && rows.hasOneForAll)
+      this.#addsUpRows = (components as number) >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
+    return result;
   }
 
   #operandsOf(fn: string, values: readonly unknown[]): Operands {

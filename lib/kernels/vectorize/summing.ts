@@ -68,9 +68,12 @@ export class SummingKernel implements Methods {
     const { words, count = 0 } = values[parts.index] as BoundArgument;
     const sizes = words.slice(0, -1);
     const turns = sizes.length === parts.axes ? parts.turnsFor(values, sizes) : NaN;
-    const isOfFloats = (value: unknown): boolean => value instanceof BoundArgument && isTable(value.input) && value.input.type.kind === 'float';
-    const isWorthIt = turns >= SHORT_ROW && turns <= MOST_TURNS && count * turns >= LEAST_ADDENDS && count * turns <= MAX_ITEMS;
-    if (!isWorthIt || parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source]))) return undefined;
+    const isOfFloats = (value: unknown): boolean =>
+      value instanceof BoundArgument && isTable(value.input) && value.input.type.kind === 'float';
+    const isWorthIt =
+      turns >= SHORT_ROW && turns <= MOST_TURNS && count * turns >= LEAST_ADDENDS && count * turns <= MAX_ITEMS;
+    if (!isWorthIt || parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source])))
+      return undefined;
 
     const shape = BoundArgument.shape([...sizes, turns], count * turns);
     const addends = matrixOfFormula(readOperands(fn, parameters, values.with(parts.index, shape), parts.programs));
@@ -80,9 +83,16 @@ export class SummingKernel implements Methods {
     return { restKernel: parts.restKernel, addends, program, turns, argsWith };
   }
 
-  #run<T>(fn: string, args: readonly unknown[], outside: Outside | undefined, act: (kernel: FlatKernel, args: readonly unknown[]) => T): T {
+  #run<T>(
+    fn: string,
+    args: readonly unknown[],
+    outside: Outside | undefined,
+    act: (kernel: FlatKernel, args: readonly unknown[]) => T,
+  ): T {
     const split = this.#split(fn, args, outside);
-    return split ? act(split.restKernel, split.argsWith(reduceAxis(SUM, split.addends, split.turns, 1, undefined))) : act(this.#whole, args);
+    return split
+      ? act(split.restKernel, split.argsWith(reduceAxis(SUM, split.addends, split.turns, 1, undefined)))
+      : act(this.#whole, args);
   }
 
   store(args: readonly unknown[], outside?: Outside): unknown {
