@@ -8,50 +8,45 @@ import type { Along, BoundInput } from '../formula/inputs';
 import { MAX_REACH } from '../host/enums';
 import type { TypedArray } from '../types';
 
-/** Equal inputs are one object, by which a kernel finds its programs. */
-const INPUTS = new Map<string, BoundInput>();
+/** Equal inputs are one object, by which a kernel finds its programs. Tables are by their class, and then by a number for the rest. */
+const TABLES = new Map<string, Map<number, BoundInput>>();
+const [LISTS, SHAPES]: BoundInput[][] = [[], []];
 
 export class BoundArgument {
-  readonly input: BoundInput;
-
   private constructor(
-    readonly key: string,
-    input: BoundInput,
+    readonly input: BoundInput,
     readonly words: readonly number[],
     readonly table?: TypedArray,
     /** Of a shape: how many items it has. */
     readonly count?: number,
-  ) {
-    if (!INPUTS.has(key)) INPUTS.set(key, input);
-    this.input = INPUTS.get(key) as BoundInput;
-  }
+  ) {}
 
   /** With a copy of its table, if `array` may be the same memory. */
   apartFrom(array: TypedArray): BoundArgument {
     const { table } = this;
     if (!table || !mayShareMemory(table, array)) return this;
-    return new BoundArgument(this.key, this.input, this.words, typedArrayPrototype.slice.call(table));
+    return new BoundArgument(this.input, this.words, typedArrayPrototype.slice.call(table));
   }
 
   static table({ array, className, type, length }: CheckedArray, along?: Along): BoundArgument {
     const isFar = length * type.width > MAX_REACH;
-    const name = isFar ? `far ${className}` : className;
-    return new BoundArgument(
-      along ? `${name} ${along.axis} ${along.components} ${along.isMask}` : name,
-      { is: 'table', words: 1, type: storedIn(className, type), isFar, along },
-      [length],
-      array,
-    );
+    const key = Number(isFar) + (along ? 2 * along.axis + 4 * Number(along.isMask) + 8 * along.components : 0);
+    if (!TABLES.has(className)) TABLES.set(className, new Map());
+    const known = TABLES.get(className) as Map<number, BoundInput>;
+    if (!known.has(key)) known.set(key, { is: 'table', words: 1, type: storedIn(className, type), isFar, along });
+    return new BoundArgument(known.get(key) as BoundInput, [length], array);
   }
 
   static list(numbers: readonly number[]): BoundArgument {
-    return new BoundArgument(`list ${numbers.length}`, { is: 'list', words: numbers.length }, numbers);
+    LISTS[numbers.length] ??= { is: 'list', words: numbers.length };
+    return new BoundArgument(LISTS[numbers.length], numbers);
   }
 
   /** Without items nothing runs, and so the program may take each size for at least 1. */
   static shape(sizes: readonly number[], count: number): BoundArgument {
-    const words = [...sizes, count].map((size) => (count === 0 ? 1 : size));
-    return new BoundArgument(`shape ${words.length}`, { is: 'index', words: words.length }, words, undefined, count);
+    const words = [...sizes, count];
+    SHAPES[words.length] ??= { is: 'index', words: words.length };
+    return new BoundArgument(SHAPES[words.length], count === 0 ? words.fill(1) : words, undefined, count);
   }
 }
 

@@ -79,6 +79,16 @@ std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t
   return {};
 }
 
+std::optional<std::pair<size_t, size_t>> sides_of_distance(const std::vector<Node>& nodes, size_t position) {
+  const Node& node = nodes[position];
+  if (node.opcode != Opcode::kOr) return {};
+  const Node &up = nodes[node.arguments[0]], &down = nodes[node.arguments[1]];
+  const bool is_distance = up.opcode == Opcode::kSubtractSaturatedUnsigned && down.opcode == up.opcode &&
+                           up.arguments[0] == down.arguments[1] && up.arguments[1] == down.arguments[0];
+  if (!is_distance) return {};
+  return std::pair{up.arguments[0], up.arguments[1]};
+}
+
 std::vector<Fusion> find_fusions(const std::vector<Node>& nodes, bool has_masks) {
   std::vector<size_t> uses(nodes.size());
   for (const Node& node : nodes) {

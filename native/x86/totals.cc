@@ -1,5 +1,6 @@
 #include "x86/totals.h"
 
+#include "x86/fusions.h"
 #include "x86/integers.h"
 
 namespace lanewise::x86 {
@@ -36,9 +37,14 @@ Parts Totals::counted(Parts parts, LaneType type) {
   return parts;
 }
 
+// The instruction adds up the distances between two vectors, of which one may be zeros.
 Parts Totals::sums_of_bytes(const Short& value) {
-  Parts parts = counted(lanes_of(value, kBytes), kBytes);
-  for (Id& part : parts) part = lap_.compute(packed("vpsadbw", 0x0ff6), lap_.length_of(kBytes), part, lap_.splat(0));
+  const auto sides = sides_of_distance(program_.nodes, value.node);
+  const auto lanes = [&](size_t node) { return counted(lanes_of({node, 1, false}, kBytes), kBytes); };
+  Parts parts = lanes(sides ? sides->first : value.node);
+  const Parts others = sides ? lanes(sides->second) : Parts(parts.size(), lap_.splat(0));
+  for (size_t i = 0; i < parts.size(); ++i)
+    parts[i] = lap_.compute(packed("vpsadbw", 0x0ff6), lap_.length_of(kBytes), parts[i], others[i]);
   return parts;
 }
 

@@ -39,7 +39,11 @@ for (const [i, way] of ALL_WAYS.entries()) {
   unused.add(name);
   way.recipeFor = (...given) => {
     const recipe = recipeFor(...given);
-    return recipe && { ...recipe, build: (...args) => (unused.delete(name), recipe.build(...args)) };
+    const build = (...args) => {
+      unused.delete(name);
+      return recipe.build(...args);
+    };
+    return recipe && { ...recipe, build };
   };
 }
 

@@ -70,6 +70,7 @@ export const IDIOMS = [
       'A / D',
       'A / S',
       'A / B',
+      'Math.sqrt(A * A + B * B)',
       '(A + B) / 2',
       '(A * B) / 255',
       'A / D + 0.5',

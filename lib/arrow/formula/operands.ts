@@ -32,6 +32,9 @@ interface Nested {
   readonly depth: number;
 }
 
+const kindOfBound = ({ input }: BoundArgument): string =>
+  input.is === 'table' ? `table ${input.type.name} ${input.isFar}` : `${input.is} ${input.words}`;
+
 /** `parents` are the structs that it is a field of, and `depth` counts its own keys. */
 export function operandOf(
   fn: string,
@@ -48,7 +51,8 @@ export function operandOf(
     const kind = `${type} ${(type as { bitWidth?: number }).bitWidth} ${nullables.map((each) => each.depth).join('/')} ${hasNullItems}`;
     return { name, value: given, kind, isText: familyOf(type) === 'text', nullables, hasNullItems };
   }
-  if (given instanceof BoundArgument) return { name, value: given, kind: given.key, isText: false, nullables: [] };
+  if (given instanceof BoundArgument)
+    return { name, value: given, kind: kindOfBound(given), isText: false, nullables: [] };
   if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, nullables: [] };
   const value = given as CheckedArgument['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);

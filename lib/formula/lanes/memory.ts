@@ -33,7 +33,7 @@ export const loadAs = (g: Graph, load: Node, type: Type, args?: readonly Node[])
   inputLike(g, load, type, load.numbers.slice(0, 3), args);
 
 /** By the fields of an item: about the instructions that bring one of them into its lanes. */
-const STEPS_OF_FIELD = [0, 1, 3, 4, 4];
+const STEPS_OF_FIELD = [0, 1, 4, 5, 5];
 
 /** A narrow element among others is cut from a field as wide as the lanes, or in 32 bits from the word around it. */
 function loadOf({ node }: Match, form: Form): Recipe | undefined {

@@ -12,6 +12,8 @@ export type Ways = (node: Node) => readonly Offer[];
 
 /** How much more often a loop's body is taken to run than what is around it. */
 const TURNS = 8;
+/** About what one conversion to 64 bits costs. */
+const WIDENING = 10;
 
 function frequencyOf({ isUniform, isShared, depth }: Node): number {
   return isUniform ? 1 / 256 : TURNS ** Math.min(depth, 4) * (isShared ? 1 / 4 : 1);
@@ -23,6 +25,8 @@ class Options {
   /** The recipes that are taken, and need some form of it. */
   takers = 0;
   readonly costs = [Infinity, Infinity, Infinity, Infinity, Infinity];
+  /** The part of each cost that conversions have. */
+  readonly conversions = [0, 0, 0, 0, 0];
   readonly steps: (Recipe | Conversion | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
   /** A bit for each form that is needed. */
   needed = 0;
@@ -69,14 +73,17 @@ export class Plan {
     const { args } = owner;
     for (let i = 0; i < args.length; i++) {
       const arg = ownerOf(args[i]);
-      if (args[i] !== args[i - 1] && arg.id > this.#counted && this.#meet(arg).state === 'met') this.#optionsOf(arg).users++;
+      if (args[i] !== args[i - 1] && arg.id > this.#counted && this.#meet(arg).state === 'met')
+        this.#optionsOf(arg).users++;
     }
     return options;
   }
 
   #optionsOf(owner: Node): Options {
-    let options = this.#options.get(owner);
-    if (!options) this.#options.set(owner, (options = new Options()));
+    const known = this.#options.get(owner);
+    if (known) return known;
+    const options = new Options();
+    this.#options.set(owner, options);
     return options;
   }
 
@@ -86,8 +93,10 @@ export class Plan {
 
   /** One user's share. */
   costOf([node, form]: Need): number {
-    const { costs, users, state } = this.#priced(ownerOf(node));
-    return state === 'priced' ? costs[form] / Math.max(1, users) : Infinity;
+    const { costs, conversions, users, state } = this.#priced(ownerOf(node));
+    if (state !== 'priced') return Infinity;
+    // Not all users are likely to want the same conversion.
+    return users > 1 ? (costs[form] + conversions[form] * (Math.sqrt(users) - 1)) / users : costs[form];
   }
 
   /** The narrowest of those that cost the same. */
@@ -104,12 +113,14 @@ export class Plan {
     if (options.state !== 'met') return options;
     if (node.args.some((arg) => this.#priced(ownerOf(arg)).state !== 'priced')) return options;
     options.state = 'open';
-    const [{ costs, steps }, frequency] = [options, frequencyOf(node)];
+    const [{ costs, conversions, steps }, frequency] = [options, frequencyOf(node)];
     const offer = (form: Form, recipe: Recipe): void => {
       if (form < Form.bits32 && !this.allowsShorts) return;
       let cost = frequency * recipe.cost;
       for (let i = 0; i < recipe.needs.length; i++) cost += this.costOf(recipe.needs[i]);
-      if (cost < costs[form]) [costs[form], steps[form]] = [cost, recipe];
+      if (cost >= costs[form]) return;
+      costs[form] = cost;
+      steps[form] = recipe;
     };
     if (node.op === 'carry') for (const form of this.#formsOfCarried(node)) offer(form, this.#carrying(node, form));
     else if (node.op === 'loop' || node.op === 'again') offer(formOf(node.type), this.#turning(node));
@@ -118,8 +129,11 @@ export class Plan {
       const conversion = CONVERSIONS[i];
       const { from, to } = conversion;
       if (costs[from] >= costs[to] || (to < Form.bits32 && !this.allowsShorts)) continue;
-      const cost = costs[from] + frequency * conversion.costFor(node);
-      if (cost < costs[to]) [costs[to], steps[to]] = [cost, conversion];
+      const cost = frequency * conversion.costFor(node);
+      if (costs[from] + cost >= costs[to]) continue;
+      costs[to] = costs[from] + cost;
+      conversions[to] = conversions[from] + cost;
+      steps[to] = conversion;
     }
     options.state = 'priced';
     this.#order.push(node);
@@ -134,10 +148,18 @@ export class Plan {
     );
   }
 
-  /** For the next plan. */
+  /** For the next plan. This one has not counted what it costs to bring other values to 64 bits for a carried one's sake. */
   formsOfCarried(): Map<Node, Form> {
-    const carried = this.#order.filter(({ op }) => op === 'carry');
-    return new Map(carried.map((node) => [node, this.cheapestOf(node.next as Node, this.#formsOfCarried(node))]));
+    const forms = new Map<Node, Form>();
+    for (const node of this.#order.filter(({ op }) => op === 'carry')) {
+      const costOf = (form: Form): number =>
+        this.costOf([node.next as Node, form]) + (form === Form.wide ? frequencyOf(node) * WIDENING : 0);
+      forms.set(
+        node,
+        this.#formsOfCarried(node).reduce((best, form) => (costOf(form) < costOf(best) ? form : best)),
+      );
+    }
+    return forms;
   }
 
   #carrying({ args: [loop, first] }: Node, form: Form): Recipe {

@@ -242,7 +242,7 @@ const SINGLE: readonly Way[] = [
   ...[minimum, maximum].map((op) => way(op(x, y), op(x, y), [single])),
   way(select(m, a, b), select(m, a, b), [single], ({ node }) => isFloat(node.type)),
   way(toFloat32(x), x, [single]),
-  // A quotient of small whole numbers lies too far from any whole or half one for its rounding to matter.
+  // A quotient or a root of small whole numbers lies too far from any whole or half one for its rounding to matter.
   ...ROUNDINGS.map((op) =>
     way(
       op(divide(x, y)),
@@ -250,6 +250,9 @@ const SINGLE: readonly Way[] = [
       [single],
       ({ x, y }) => isWhole(x.facts) && sizeOf(x.facts) < 2 ** 22 && y.facts.grain >= 1 && y.facts.isFloat32,
     ),
+  ),
+  ...ROUNDINGS.map((op) =>
+    way(op(squareRoot(x)), op(squareRoot(x)), [single], ({ x }) => isWhole(x.facts) && sizeOf(x.facts) < 2 ** 21),
   ),
   ...[less, lessOrEqual, equal].map((op) => wayBy(op(x, y), [bits32], comparedAsSingles, ownerOf)),
   ...fromEitherFloat(nearest(x), 'nearestToInt32', ({ node }) => fitsInt32(node.facts)),

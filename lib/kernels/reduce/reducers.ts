@@ -68,7 +68,8 @@ export class Reducers {
     const matrix = matrixOfFormula(operands);
     const result = reduceAxis(request, matrix, components as number, axis, out);
     if (axis === 1 && rows.hasOneForAll)
-      this.#addsUpRows = (components as number) >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
+      this.#addsUpRows =
+        (components as number) >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
     return result;
   }
 

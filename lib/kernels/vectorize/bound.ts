@@ -12,6 +12,8 @@ export const MAX_ITEMS = 2 ** 40;
 /** Of the components that a formula reads from a plain array. */
 const MAX_LIST = 1024;
 
+const SIZE_NAMES = Array.from({ length: MAX_AXES }, (_, axis) => `shape[${axis}]`);
+
 const noNumber = (fn: string, name: string, value: unknown): TypeError =>
   Array.isArray(value) || ArrayBuffer.isView(value)
     ? typeError(fn, `${name} must be a number, but it is a row; flatten the rows into one typed array`)
@@ -39,7 +41,8 @@ function readShape(fn: string, { name, components }: Parameter, value: unknown):
   const given = (isList ? value : [value]) as ArrayLike<unknown>;
   if (given.length < 1 || given.length > MAX_AXES)
     throw wrongLength(fn, 'the shape', given.length, `it may have 1 to ${MAX_AXES}`);
-  const sizes = Array.from(given, (size, i) => readInteger(fn, isList ? `shape[${i}]` : 'count', size, 0));
+  const sizes: number[] = [];
+  for (let i = 0; i < given.length; i++) sizes.push(readInteger(fn, isList ? SIZE_NAMES[i] : 'count', given[i], 0));
   if (components === undefined && sizes.length > 1)
     throw typeError(
       fn,
