@@ -6,6 +6,7 @@ const NATIVE_ONLY = [
   'allocation',
   'docs',
   'encoder',
+  'formulas/rules',
   'generating',
   'layers',
   'native',
@@ -40,11 +41,11 @@ export default defineConfig({
     globalSetup: 'test/support/report-tiers.mjs',
     projects: [
       project('native', ['test/wasm/**'], { LANEWISE_REQUIRE_NATIVE: '1' }),
-      project('interpreted', [], { LANEWISE_REQUIRE_NATIVE: '1', LANEWISE_JIT: '0' }, OF_FORMULAS),
+      project('interpreted', NATIVE_ONLY, { LANEWISE_REQUIRE_NATIVE: '1', LANEWISE_JIT: '0' }, OF_FORMULAS),
       ...(existsSync('prebuilds/wasm.js')
         ? [
             project('wasm', NATIVE_ONLY, { LANEWISE_TIER: 'wasm' }),
-            project('wasm interpreted', [], { LANEWISE_TIER: 'wasm', LANEWISE_JIT: '0' }, OF_FORMULAS),
+            project('wasm interpreted', NATIVE_ONLY, { LANEWISE_TIER: 'wasm', LANEWISE_JIT: '0' }, OF_FORMULAS),
           ]
         : []),
     ],

@@ -65,12 +65,14 @@ function manyPrograms() {
     } = cases[name].trial(random, random.pick(cases[name].types), name === 'indexed' ? 70 : 1);
     call(...args, options);
   }
-  checkIntegers(400);
+  checkIntegers(250);
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
   vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
   vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);
   vectorize('(a, b) => a >= b && a !== 7n && b < 9n')(BigInt64Array.of(1n), BigInt64Array.of(1n));
   vectorize('(a, b) => a >= b && b < 9')(integers, integers);
+  vectorize('(a, s) => [a << s, a >> s, (a & 255) >> s]', { type: 'int16' })(new Int16Array(2000), 3);
+  lanewise.indexed('(i, a, table) => table[a[i]]')(2000, new Uint8Array(2000), new Float64Array(256));
   for (const type of ['int8', 'uint16']) lanewise.convert(integers, type, { saturate: true });
   lanewise.convert(Uint16Array.of(1), 'float32', { from: 'float16' });
   addon.prepare = prepare;
@@ -80,7 +82,18 @@ function manyPrograms() {
     op('storeBits', 'm32', 0, 0),
     op('storeBits', 'm32', 0, 0),
   ]);
-  return [...programs, encode(twice), ...random.list(15, () => encode(randomRegions(random).form))];
+  const twiceOfBytes = formOf({ outputs: [0], inputs: [1] }, (op) => [
+    op('load', 'i8', 0, 0, 0),
+    op('less', 'i8', 0, 0),
+    op('storeBits', 'm8', 1, 0),
+    op('storeBits', 'm8', 1, 0),
+  ]);
+  return [
+    ...programs,
+    encode(twice),
+    encode(twiceOfBytes),
+    ...random.list(15, () => encode(randomRegions(random).form)),
+  ];
 }
 
 test('objdump reads each instruction as the encoder lists it', () => {

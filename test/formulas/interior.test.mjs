@@ -58,7 +58,7 @@ test.each([
     },
   );
   const [program, edges] = kernel.explain([100, 200], new Uint8Array(20_001), 200).split('\n\n');
-  expect(new Set(operationsIn(program))).toEqual(new Set(['access', 'loadAccess', 'add', 'store']));
+  expect(new Set(operationsIn(program))).toEqual(new Set(['access', 'loadAccess', 'add', 'extendUnsigned', 'store']));
   expect(edges).toMatch(/^That is for the interior, 0 to 99 by 1 to 19[89]\./);
 });
 

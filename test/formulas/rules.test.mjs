@@ -53,16 +53,20 @@ function check(text, got, values, options = { type: 'float64' }) {
   expect(sameBytes(left, right), text).toBe(true);
 }
 
-/** What random formulas seldom come to. The arguments are of int32. */
+const nearest = (type, saturate) => ({ type, rounding: 'nearest', saturate });
+/** What random formulas seldom come to, with the class of the arrays `a` and `b`, and how it is stored. `s` is 3. */
 const RARE = [
-  'Math.floor(a / 7)',
-  'Math.trunc(a / 7)',
-  'Math.trunc(a / 3000000)',
-  '(a / 7) | 0',
-  'a > 3 && a < 90',
-  'a < 90 && a > 3',
-  'b > a && a > -5 && a < 90',
-  'b > a && a < 90 && a > -5',
+  ['Math.floor(a / 7)'],
+  ['Math.trunc(a / 7)'],
+  ['Math.trunc(a / 3000000)'],
+  ['(a / 7) | 0'],
+  ['b > a && a > -5 && a < 90'],
+  ['b > a && a < 90 && a > -5'],
+  ...[Int16Array, Uint16Array].map((Class) => ['a >> s', Class, { type: 'int16' }]),
+  ['a', Float32Array, nearest('int32')],
+  ...['a / b', 'Math.sqrt(a * a + b * b)'].map((body) => [body, Uint8Array, nearest('int16')]),
+  ...['int16', 'uint8clamped'].map((type) => ['(a + b) * Math.fround(0.7)', Uint8Array, nearest(type)]),
+  ...['int8', 'uint8'].map((type) => ['a * b', Float32Array, nearest(type, true)]),
 ];
 
 test('every rule is used, and keeps the bits that V8 gives', () => {
@@ -77,13 +81,12 @@ test('every rule is used, and keeps the bits that V8 gives', () => {
     const { text, args, values } = randomLoop(new Random(round));
     check(text, indexed(text, { type: 'float64' })(...args), values);
   }
-  checkIntegers(Number(process.env.SEEDS ?? 1500));
-  const args = random.list(2, () => cornerArray(random, Int32Array, 2000));
-  for (const body of RARE) {
-    const text = `(a, b) => ${body}`;
+  checkIntegers(1500);
+  for (const [body, Class = Int32Array, options = { type: 'float64' }] of RARE) {
+    const [text, args] = [`(a, b, s) => ${body}`, random.list(2, () => cornerArray(random, Class, 2000))];
     const formula = new Function(`return ${text}`)();
-    const values = Array.from(args[0], (a, i) => Number(formula(a, args[1][i])));
-    check(text, vectorize(text, { type: 'float64' })(...args), values);
+    const values = Array.from(args[0], (a, i) => Number(formula(a, args[1][i], 3)));
+    check(text, vectorize(text, options)(...args, 3), values, options);
   }
   const brains = Uint16Array.of(0x3f80, 0xc049, 0x8000);
   expect(convert(brains, 'bfloat16', { from: 'bfloat16' })).toEqual(brains);

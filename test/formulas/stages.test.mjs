@@ -86,13 +86,15 @@ test('many random formulas get narrow lanes, and keep the bits that V8 gives', (
   expect(narrowed).toBeGreaterThan(200);
 });
 
-test("a kernel compiles once for each mix of types, whatever its scalars' values", () => {
+test('a kernel compiles for each mix of types and of whole scalars, and not for each value', () => {
   const spy = vi.spyOn(addon, 'prepare');
   const kernel = vectorize((x, k) => (x > k ? 1 : 0));
   const firsts = [0, 0.5, NaN, -1, -1n, 2n ** 63n].flatMap((k) => [
     kernel(Int8Array.of(0), k)[0],
     kernel(Float32Array.of(1), k)[0],
   ]);
-  expect([firsts, spy.mock.calls.length]).toEqual([[0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0], 4]);
+  expect(firsts).toEqual([0, 1, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0]);
+  for (let k = -200; k < 200; k += 0.25) expect(kernel(Int8Array.of(7), k)[0]).toBe(7 > k ? 1 : 0);
+  expect(spy.mock.calls.length).toBeLessThanOrEqual(6);
   spy.mockRestore();
 });

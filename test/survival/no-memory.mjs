@@ -6,8 +6,10 @@ import { readFileSync } from 'node:fs';
 import { bincount, bitwiseNot, configure, reverse, sort, sum } from 'lanewise';
 
 // Starts again with thread stacks so large that none will fit, which leaves the rest of the room to Node.
+// Its threads share one heap, since glibc would else reserve 64 MiB of that room for each, whenever it first allocates.
 if (process.argv.length === 2) {
-  execFileSync('prlimit', [`--stack=${2 ** 29}:`, ...process.argv, 'again'], { stdio: 'inherit' });
+  const env = { ...process.env, MALLOC_ARENA_MAX: '1' };
+  execFileSync('prlimit', [`--stack=${2 ** 29}:`, ...process.argv, 'again'], { stdio: 'inherit', env });
   process.exit();
 }
 

@@ -1,12 +1,19 @@
-// Random programs on integers against V8, on the tier that is set. Their scalars and their table change from call to call.
+// Programs on integers against V8, on the tier that is set: random ones, and each idiom by itself on every pair of bytes.
 
 import assert from 'node:assert/strict';
 import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
-import { INTEGER_TYPES, randomIntegerProgram, randomScalar, randomTable } from '../support/integers.mjs';
+import {
+  filledIdiom,
+  IDIOMS,
+  INTEGER_TYPES,
+  randomIntegerProgram,
+  randomScalar,
+  randomTable,
+} from '../support/integers.mjs';
 import { Random } from '../support/random.mjs';
 import { CLASSES, randomStoreOptions, stored } from '../support/storing.mjs';
-import { Memory } from './memory.mjs';
+import { Memory, sameBytes } from './memory.mjs';
 
 const TYPES = [...INTEGER_TYPES, 'uint8', 'uint8', 'uint8clamped', 'uint8clamped', 'int16', 'float32', 'float64'];
 
@@ -35,6 +42,7 @@ function checkSums(random, kernel, args, values, row, about) {
   demandSame(kernel.sum(...args, { components, axis: 1 }), rows.flat(), `rows of ${components}, ${about}`);
 }
 
+/** The scalar and the table of a program change from call to call. */
 export function checkIntegers(seeds, first = 0) {
   const { jit, threads } = lanewise.runtime();
   for (let seed = first; seed < first + seeds; seed++) {
@@ -68,4 +76,33 @@ export function checkIntegers(seeds, first = 0) {
   addon.setThresholds();
   lanewise.configure({ jit, threads });
   return 4 * seeds;
+}
+
+const EDGES_OF_16_BITS = [0, 1, 2, 127, 128, 255, 256, 16383, 16384, 32766, 32767].flatMap((edge) => [edge, ~edge]);
+
+/** All pairs of bytes. For 16 bits, all pairs of 256 values, which are the edges and random ones. */
+function pairsOf(random, Class) {
+  const values = Class.BYTES_PER_ELEMENT === 1 ? Class.from({ length: 256 }, (_, i) => i) : random.array(Class, 256);
+  if (Class.BYTES_PER_ELEMENT === 2) values.set(EDGES_OF_16_BITS);
+  return [(i) => i >> 8, (i) => i & 255].map((place) => Class.from({ length: 2 ** 16 }, (_, i) => values[place(i)]));
+}
+
+/** Each idiom is stored as wide as its operands, and as one other type, since how much of it is kept decides its lanes. */
+export function checkIdioms(type, idioms = IDIOMS) {
+  const [random, Class] = [new Random(idioms.length), CLASSES[type]];
+  const [a, b] = pairsOf(random, Class);
+  for (const idiom of idioms) {
+    const [s, table] = [randomScalar(random), randomTable(random, Class)];
+    const body = filledIdiom(random, idiom, 'a', 'b');
+    const loop = `for (let i = 0; i < out.length; i++) { const a = x[i], b = y[i]; out[i] = ${body}; }`;
+    const values = new Float64Array(a.length);
+    new Function('x', 'y', 's', 'table', 'out', loop)(a, b, s, table, values);
+    const uses = new Function('table', 'return () => [table]')(table);
+    for (const own of [type, random.pick(TYPES)]) {
+      const got = lanewise.vectorize(`(a, b, s) => ${body}`, { type: own, uses })(a, b, s);
+      const wanted = new CLASSES[own](values);
+      if (!sameBytes(got, wanted)) demandSame(got, wanted, `all pairs of ${type}, s = ${s}, to ${own}: ${body}`);
+    }
+  }
+  return idioms.length;
 }

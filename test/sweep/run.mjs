@@ -6,7 +6,8 @@ import assert from 'node:assert/strict';
 import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
 import { checkEveryProgram } from '../support/allocation.mjs';
-import { checkIntegers } from './integers.mjs';
+import { IDIOMS } from '../support/integers.mjs';
+import { checkIdioms, checkIntegers } from './integers.mjs';
 import { checkAccesses, checkStencils, checkStores } from './nests.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
@@ -40,6 +41,13 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
   count(() => checkStencils(Math.ceil(80 / thinning)));
   count(() => checkIntegers(Math.ceil(1200 / thinning)));
+  for (const [i, type] of ['uint8', 'int8', 'uint16', 'int16'].entries())
+    count(() =>
+      checkIdioms(
+        type,
+        IDIOMS.filter((_, k) => (k + i) % (2 * thinning) === 0),
+      ),
+    );
 }
 console.log(`${chosen.join('+')}: ${passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

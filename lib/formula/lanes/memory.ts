@@ -102,7 +102,7 @@ const readOfIntegers = ({ node }: Match): Recipe | undefined =>
         12,
         bits32,
         node.args.map((arg) => [arg, formOf(arg.type)]),
-        (g, ...args) => g.make(node.op, 'i32', args, [node.element, 0]),
+        (g, ...args) => g.make('read', 'i32', args, [node.element, 0]),
       )
     : undefined;
 
@@ -120,7 +120,6 @@ export const ACCESSES: readonly Way[] = [
   wayBy(PATTERNS.loadAccess(), FORMS, loadOf),
   wayBy(PATTERNS.entry(m, x), FORMS, entryOf, asItIs),
   wayBy(PATTERNS.read(), [bits32], readOfIntegers),
-  wayBy(PATTERNS.readFar(), [bits32], readOfIntegers),
   wayBy(PATTERNS.coordinate(), SHORT, ({ node }, form) => countingOf(node, form, 0)),
   wayBy(PATTERNS.remainder(x, c), [bits8], ({ x, c: { value } }, form) =>
     Number.isInteger(value) && value >= 2 && value <= MAX_PERIOD ? countingOf(x, form, Number(value)) : undefined,

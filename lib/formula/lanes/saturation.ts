@@ -9,7 +9,7 @@ import { type Recipe, recipe, type Way, way, wayBy, wayThrough } from './recipes
 
 const { x, y, c, k } = WILDCARDS;
 const { add, addSaturated, addSaturatedUnsigned, bound, maximum, minimum, subtract } = PATTERNS;
-const { subtractSaturated, subtractSaturatedUnsigned } = PATTERNS;
+const { ceil, floor, nearest, round, subtractSaturated, subtractSaturatedUnsigned, trunc } = PATTERNS;
 const { bits16, bits32 } = Form;
 
 /** A value, and the constants that it is held between. */
@@ -94,13 +94,13 @@ export const SATURATIONS: readonly Way[] = [
       ? g.op('bound', g.op('toFloat64', g.op('toInt32', x)), 0, k)
       : undefined,
   ),
-  // Rounding keeps the order, and leaves whole bounds as they are.
-  ...(['floor', 'ceil', 'trunc', 'round', 'nearest'] as const).flatMap((rounding) =>
-    [minimum(x, c), maximum(x, c), bound(x, c, k)].map((clamped) =>
-      wayThrough(PATTERNS[rounding](clamped), BITS, (g, { x, c, k }) => {
+  // Rounding keeps the order, and leaves whole bounds as they are. Only a store has a bound, and it never rounds halves up.
+  ...[floor, ceil, trunc, round, nearest].flatMap((rounding) =>
+    [minimum(x, c), maximum(x, c), ...(rounding === round ? [] : [bound(x, c, k)])].map((clamped) =>
+      wayThrough(rounding(clamped), BITS, (g, { x, c, k, node }) => {
         const limits = k ? [c, k] : [c];
         const isKept = x.type === 'f64' && !x.facts.mayBeNaN && limits.every(({ facts }) => hasIntegers(facts));
-        return isKept ? g.op(clamped.op, g.op(rounding, x), ...limits) : undefined;
+        return isKept ? g.op(clamped.op, g.op(node.op, x), ...limits) : undefined;
       }),
     ),
   ),

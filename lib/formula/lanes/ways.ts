@@ -5,7 +5,7 @@ import { fitsInt32, isExact, isPowerOfTwo, isWhole, sizeOf } from '../graph/fact
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { isFloat, isMask, type Op } from '../graph/operations';
-import { type Match, not, PATTERNS, WILDCARDS } from '../graph/patterns';
+import { type Match, not, PATTERNS, type Tree, WILDCARDS } from '../graph/patterns';
 import { BITS, Form, fits, formOf, LANE_BYTES, ownerOf, rangeOf, SHORT, typeIn } from './forms';
 import { type Recipe, recipe, type Way, way, wayBy, wayThrough } from './recipes';
 
@@ -13,7 +13,7 @@ const { x, y, z, a, b, m, c, k } = WILDCARDS;
 const { abs, add, and, averageUnsigned, bound, clamp, divide, equal, exit, greater, greaterUnsigned, less } = PATTERNS;
 const { lesser, lesserUnsigned, lessOrEqual, magnitude, maximum, minimum, multiply, nearest, negate, or } = PATTERNS;
 const { select, shiftLeft, shiftRight, shiftRightSigned, squareRoot, subtract, subtractSaturatedUnsigned } = PATTERNS;
-const { toFloat32, toFloat64, toIndex, toInt32, toInt64, trunc, unsignedToFloat64, xor } = PATTERNS;
+const { toFloat32, toIndex, toInt32, trunc, unsignedToFloat64, xor } = PATTERNS;
 const { bits8, bits16, bits32, single, wide } = Form;
 
 const numberIn = ({ value }: Node): number => Number(value);
@@ -26,6 +26,8 @@ const wraps = ({ node }: Match): boolean =>
 const signed = ({ x, y = x }: Match, form: Form): boolean => fits(x, form, true) && fits(y, form, true);
 const unsigned = ({ x, y = x }: Match, form: Form): boolean => fits(x, form, false) && fits(y, form, false);
 const only = (holds: typeof signed) => (match: Match, form: Form) => holds({ x: match.x } as Match, form);
+/** Short lanes shift quickly only by a count that they share. */
+const isCount = (count: Node): boolean => count.isUniform && count.op !== 'constant' && fits(count, bits16, false);
 const ofSingles = (match: Match): boolean =>
   match.node.type === 'f64' && operandsOf(match).every(({ facts }) => facts.isFloat32);
 
@@ -50,6 +52,7 @@ const WRAPPING: readonly Way[] = [
     if (c.value >= bitsOf(form)) return recipe(0, form, [], (g) => g.constant(typeIn(node, form), 0));
     return recipe(form === bits8 ? 2 : 1, form, [[x, form]], (g, x) => g.op('shiftLeft', x, c.value));
   }),
+  way(shiftLeft(x, y), shiftLeft(x, y), [bits16], ({ node, y }) => node.type === 'i32' && isCount(y)),
   // A byte from the middle of 16 bits needs none of the higher ones.
   ...[shiftRight, shiftRightSigned].map((shift) =>
     wayBy(shift(x, c), [bits8], ({ x, c, node }) =>
@@ -65,8 +68,6 @@ const WRAPPING: readonly Way[] = [
   way(trunc(x), x, BITS),
   way(toInt32(x), x, BITS),
   wayThrough(toInt32(x), BITS, (g, { x }) => (x.type === 'f64' && x.facts.grain < 1 ? g.op('trunc', x) : undefined)),
-  way(toInt64(x), x, BITS),
-  way(toFloat64(x), x, BITS, ({ x }) => isExact(x.facts)),
   way(unsignedToFloat64(x), x, BITS, ({ node }) => node.args[0].type === 'i32'),
   // One that wraps from under 2³² is negative, and so outside the table too.
   way(toIndex(x), x, BITS, ({ x }) => isWhole(x.facts) && x.facts.min >= -(2 ** 31) && x.facts.max < 2 ** 32),
@@ -113,13 +114,13 @@ const ORDERING: readonly Way[] = [
     shiftRightSigned(x, y),
     shiftRightSigned(x, y),
     [bits16],
-    (match, form) => match.y.isUniform && only(signed)(match, form),
+    (match, form) => isCount(match.y) && only(signed)(match, form),
   ),
   way(
     shiftRightSigned(x, y),
     shiftRight(x, y),
     [bits16],
-    (match, form) => match.y.isUniform && only(unsigned)(match, form),
+    (match, form) => isCount(match.y) && only(unsigned)(match, form),
   ),
 ];
 
@@ -159,20 +160,17 @@ function shiftedApart(g: Graph, op: Op, whole: Node, count: number, depth = 0): 
 }
 
 /** These would overflow their lanes on the way to a result that does not. */
-const WIDENING: readonly Way[] = [shiftRight, shiftRightSigned].flatMap((shift) => [
-  way(shift(add(add(x, y), 1), 1), averageUnsigned(x, y), SHORT, unsigned),
-  way(shift(add(x, y), 1), subtract(averageUnsigned(x, y), and(xor(x, y), 1)), SHORT, unsigned),
-  way(
-    shift(add(x, y), 1),
-    add(and(x, y), shiftRightSigned(xor(x, y), 1)),
-    [bits16],
-    (match, form) => match.node.op === 'shiftRightSigned' && signed(match, form),
-  ),
-  wayBy(shift(multiply(x, y), c), [bits16], highProduct),
-  wayThrough(shift(x, c), SHORT, (g, { x, c, node }) =>
-    node.type === 'i32' ? shiftedApart(g, node.op, x, numberIn(c)) : undefined,
-  ),
-]);
+const WIDENING: readonly Way[] = [
+  way(shiftRightSigned(add(x, y), 1), add(and(x, y), shiftRightSigned(xor(x, y), 1)), [bits16], signed),
+  ...[shiftRight, shiftRightSigned].flatMap((shift) => [
+    way(shift(add(add(x, y), 1), 1), averageUnsigned(x, y), SHORT, unsigned),
+    way(shift(add(x, y), 1), subtract(averageUnsigned(x, y), and(xor(x, y), 1)), SHORT, unsigned),
+    wayBy(shift(multiply(x, y), c), [bits16], highProduct),
+    wayThrough(shift(x, c), SHORT, (g, { x, c, node }) =>
+      node.type === 'i32' ? shiftedApart(g, node.op, x, numberIn(c)) : undefined,
+    ),
+  ]),
+];
 
 /** The nearest float32 at or above a uniform double, or at or below it. No other float32 lies between the two. */
 function float32Beside(g: Graph, limit: Node, isAbove: boolean): Node {
@@ -196,18 +194,16 @@ function comparedAsSingles({ x, y, node: { op, args } }: Match): Recipe | undefi
   );
 }
 
-/** An operation that takes a float of either width, and gives an int32. */
-const fromEitherFloat = (pattern: Parameters<typeof wayBy>[0], op: Op, holds: (match: Match) => boolean): Way[] =>
-  [single, wide].map((form) =>
-    wayBy(
-      pattern,
-      [bits32],
-      (match) => {
-        const isKept = form === wide || match.x.facts.isFloat32;
-        return isKept && holds(match) ? recipe(1.25, form, [[match.x, form]], (g, x) => g.op(op, x)) : undefined;
-      },
-      ownerOf,
-    ),
+/** An operation that takes a float in this form, and gives an int32. */
+const fromFloat = (pattern: Tree, form: Form, op: Op, holds: (match: Match) => boolean = () => true): Way =>
+  wayBy(
+    pattern,
+    [bits32],
+    (match) => {
+      const isKept = (form === wide || match.x.facts.isFloat32) && holds(match);
+      return isKept ? recipe(1.25, form, [[match.x, form]], (g, x) => g.op(op, x)) : undefined;
+    },
+    ownerOf,
   );
 
 /** The product, rounded to a whole number by one instruction, is exact up to 2²², and beyond that as good for a clamp. */
@@ -255,8 +251,8 @@ const SINGLE: readonly Way[] = [
     way(op(squareRoot(x)), op(squareRoot(x)), [single], ({ x }) => isWhole(x.facts) && sizeOf(x.facts) < 2 ** 21),
   ),
   ...[less, lessOrEqual, equal].map((op) => wayBy(op(x, y), [bits32], comparedAsSingles, ownerOf)),
-  ...fromEitherFloat(nearest(x), 'nearestToInt32', ({ node }) => fitsInt32(node.facts)),
-  ...fromEitherFloat(toIndex(x), 'toIndex', () => true),
+  ...[single, wide].map((form) => fromFloat(nearest(x), form, 'nearestToInt32', ({ node }) => fitsInt32(node.facts))),
+  fromFloat(toIndex(x), single, 'toIndex'),
   ...[multiply(x, y), clamp(multiply(x, y), c, k), bound(multiply(x, y), c, k)].map((product) =>
     wayBy(nearest(product), [bits32], roundedProduct, ownerOf),
   ),

@@ -98,9 +98,3 @@ export function leadingZerosOf(g: Graph, x: Node): Node {
   const count = g.op('lesser', g.op('subtract', 127 + 31, exponent), 32);
   return g.op('andNot', g.op('shiftRightSigned', x, 31), count);
 }
-
-/** `low < x && x < high` for constants, as one comparison: a sum moves the range to the least int32. */
-export function between(g: Graph, low: Node, x: Node, high: Node): Node | undefined {
-  const [first, end] = [Number(low.value) + 1, Number(high.value)];
-  return first < end ? g.op('less', g.op('add', x, -(2 ** 31) - first), end - first - 2 ** 31) : undefined;
-}

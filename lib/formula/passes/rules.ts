@@ -3,11 +3,10 @@
 import { hasIntegers, isExact, isPowerOfTwo, sizeOf } from '../graph/facts';
 import type { Rule } from '../graph/graph';
 import type { Node } from '../graph/node';
-import { isInteger, isMask } from '../graph/operations';
+import { isFloat, isInteger, isMask } from '../graph/operations';
 import { type Match, not, ONES, PATTERNS, rule, WILDCARDS, ZEROS } from '../graph/patterns';
 import {
   areSmallWholes,
-  between,
   bounded,
   dividesExactly,
   extreme,
@@ -20,27 +19,12 @@ import {
 } from './expansions';
 
 const { x, y, z, a, b, m, c, k } = WILDCARDS;
-const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideByWhole, equal, exit, greater } =
-  PATTERNS;
-const {
-  isOutside,
-  leadingZeros,
-  less,
-  lesser,
-  lessOrEqual,
-  maximum,
-  minimum,
-  multiply,
-  narrowMask,
-  negate,
-  or,
-  remainder,
-} = PATTERNS;
-const { round, select, subtract, toFloat32, toFloat64, toIndex, toInt32, widenMask, xor } = PATTERNS;
+const { abs, add, and, andNot, asFloat, asInteger, bound, clamp, divide, divideByWhole, equal, exit } = PATTERNS;
+const { isOutside, leadingZeros, less, lessOrEqual, maximum, minimum, multiply, narrowMask, negate, or } = PATTERNS;
+const { remainder, round, select, subtract, toFloat32, toFloat64, toIndex, toInt32, widenMask, xor } = PATTERNS;
 
 const numberIn = ({ value }: Node): number => Number(value);
 const onInt32 = ({ x }: Match): boolean => x.type === 'i32';
-const onIntegers = ({ x }: Match): boolean => isInteger(x.type);
 const ofIntegers = ({ x }: Match): boolean => isInteger(x.type) || hasIntegers(x.facts);
 const onMasks = ({ node }: Match): boolean => isMask(node.type);
 /** Facts are doubles, which round a 64-bit integer. */
@@ -110,7 +94,7 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   rule(or(ZEROS, x), x),
   rule(or(x, ONES), ONES, onMasks),
   rule(or(ONES, x), ONES, onMasks),
-  ...[widenMask, narrowMask].flatMap((resize) => [ZEROS, ONES].map((all) => rule(resize(all), all))),
+  ...[widenMask, narrowMask].map((resize) => rule(resize(c), (g, { c, node }) => g.as(node.type, c))),
   rule(xor(x, ZEROS), x),
   rule(xor(ZEROS, x), x),
   rule(not(ONES), ZEROS),
@@ -118,11 +102,12 @@ export const SIMPLIFICATIONS: readonly Rule[] = [
   ...(['shiftLeft', 'shiftRight', 'shiftRightSigned'] as const).map((op) => rule(PATTERNS[op](x, 0), x)),
 ];
 
-const ofTwoIntegers = ({ x, y }: Match): boolean => hasIntegers(x.facts) && hasIntegers(y.facts);
+const isWholeFloat = ({ type, facts }: Node): boolean => isFloat(type) && hasIntegers(facts);
+const ofTwoIntegers = ({ x, y }: Match): boolean => isWholeFloat(x) && isWholeFloat(y);
 const onWholeDoubles = ({ x, c }: Match): boolean =>
   x.type === 'f64' && isExact(x.facts) && Math.abs(numberIn(c)) < 2 ** 52;
 const isNear = ({ x, c, k }: Match, below: number): boolean =>
-  hasIntegers(x.facts) && hasIntegers(k.facts) && [0, below].includes(numberIn(c) - numberIn(k));
+  isWholeFloat(x) && isWholeFloat(k) && [0, below].includes(numberIn(c) - numberIn(k));
 
 /** These give one spelling to what has many, so that lanes/ways.ts knows it. They apply until the lanes are chosen. */
 export const SPELLINGS: readonly Rule[] = [
@@ -134,6 +119,8 @@ export const SPELLINGS: readonly Rule[] = [
   rule(lessOrEqual(x, c), (g, { x, c }) => g.op('less', x, Math.floor(numberIn(c)) + 1), onWholeDoubles),
   rule(lessOrEqual(c, x), (g, { x, c }) => g.op('less', Math.ceil(numberIn(c)) - 1, x), onWholeDoubles),
   rule(less(0, abs(x)), not(equal(x, 0)), ({ x }) => isExact(x.facts)),
+  rule(and(and(m, less(c, x)), less(x, k)), and(m, and(less(c, x), less(x, k))), onWholeDoubles),
+  rule(and(and(m, less(x, k)), less(c, x)), and(m, and(less(c, x), less(x, k))), onWholeDoubles),
 
   ...[less, lessOrEqual].flatMap((isBelow) => [
     rule(select(isBelow(x, y), x, y), minimum(x, y), ofTwoIntegers),
@@ -166,14 +153,11 @@ function hasExactInverse(divisor: Node): boolean {
 }
 
 const isDoubling = ({ x, c }: Match): boolean => isInteger(x.type) && !x.isUniform && isPowerOfTwo(numberIn(c));
-const shifted: Parameters<typeof rule>[1] = (g, { x, c }) => g.op('shiftLeft', x, Math.log2(numberIn(c)));
 
 /** These leave only what the engines have, in its cheapest form. */
 export const EXPANSIONS: readonly Rule[] = [
   rule(abs(x), andNot(-0, x)),
   rule(negate(x), xor(x, -0)),
-  rule(minimum(x, y), lesser(x, y), onInt32),
-  rule(maximum(x, y), greater(x, y), onInt32),
   rule(minimum(x, y), (g, { x, y }) => extreme(g, 'lesser', x, y)),
   rule(maximum(x, y), (g, { x, y }) => extreme(g, 'greater', x, y)),
   rule(clamp(x, y, z), (g, { x, y, z }) => bounded(g, g.op('select', g.op('equal', x, x), x, 0), x, y, z)),
@@ -189,8 +173,7 @@ export const EXPANSIONS: readonly Rule[] = [
   ),
 
   rule(add(x, x), PATTERNS.shiftLeft(x, 1), onInt32),
-  rule(multiply(x, c), shifted, isDoubling),
-  rule(multiply(c, x), shifted, isDoubling),
+  rule(multiply(x, c), (g, { x, c }) => g.op('shiftLeft', x, Math.log2(numberIn(c))), isDoubling),
   rule(divide(x, c), divideByWhole(x, c), ({ x, c }) => dividesExactly(x, numberIn(c))),
   rule(remainder(x, y), (g, { x, y }) => remainderOf(g, x, y)),
   ...(['floor', 'trunc', 'truncToInt32'] as const).flatMap((op) =>
@@ -203,31 +186,6 @@ export const EXPANSIONS: readonly Rule[] = [
     ),
   ),
 
-  // The CPU compares integers only by `<` and `==`.
-  rule(
-    lessOrEqual(x, c),
-    (g, { x, c }) => g.op('less', x, numberIn(c) + 1),
-    ({ x, c }) => x.type === 'i32' && c.value < 2 ** 31 - 1,
-  ),
-  rule(
-    lessOrEqual(c, x),
-    (g, { x, c }) => g.op('less', numberIn(c) - 1, x),
-    ({ x, c }) => x.type === 'i32' && c.value > -(2 ** 31),
-  ),
-  rule(lessOrEqual(x, y), not(less(y, x)), onIntegers),
-  rule(and(less(c, x), less(x, k)), (g, { c, x, k }) => between(g, c, x, k), onInt32),
-  rule(and(less(x, k), less(c, x)), (g, { c, x, k }) => between(g, c, x, k), onInt32),
-  rule(
-    and(and(m, less(c, x)), less(x, k)),
-    and(m, and(less(c, x), less(x, k))),
-    ({ x, c, k }) => x.type === 'i32' && numberIn(c) + 1 < k.value,
-  ),
-  rule(
-    and(and(m, less(x, k)), less(c, x)),
-    and(m, and(less(c, x), less(x, k))),
-    ({ x, c, k }) => x.type === 'i32' && numberIn(c) + 1 < k.value,
-  ),
-
   // A negation moves outwards, where a choice swaps its ways or another negation cancels it.
   rule(and(not(x), not(y)), not(or(x, y))),
   rule(and(x, not(y)), andNot(y, x)),
@@ -237,7 +195,6 @@ export const EXPANSIONS: readonly Rule[] = [
   rule(or(x, not(y)), not(andNot(x, y)), onMasks),
   rule(widenMask(not(m)), not(widenMask(m))),
   rule(narrowMask(not(m)), not(narrowMask(m))),
-  rule(widenMask(narrowMask(m)), m),
   rule(asInteger(asFloat(x)), x),
 
   // No engine chooses between masks.
