@@ -41,13 +41,15 @@ export const not = (mask: Pattern): Tree => PATTERNS.xor(mask, ONES);
 /** What the wildcards have matched so far. Most tries fail, and those allocate nothing. */
 const bound: Node[] = [];
 
+const NONE = undefined as unknown as Node;
+
 type Matcher = (node: Node) => boolean;
 
 /** Gives the node that stands for one in a match. */
 export type Lens = (node: Node) => Node;
 
-/** `seen` has the wildcards that stand to the left of `pattern`, and gets its own. */
-function matcherOf(pattern: Pattern, seen: Set<Wildcard>, through?: Lens): Matcher {
+/** `seen` has the places in NAMES of the wildcards that stand to the left of `pattern`, and gets its own. */
+function matcherOf(pattern: Pattern, seen: number[], through?: Lens): Matcher {
   if (typeof pattern === 'number') return ({ op, value }) => op === 'constant' && Object.is(Number(value), pattern);
   if ('word' in pattern) return (node) => node.isAll(pattern.word);
   if ('op' in pattern) {
@@ -59,8 +61,8 @@ function matcherOf(pattern: Pattern, seen: Set<Wildcard>, through?: Lens): Match
       op === pattern.op && (!first || first(args[0])) && (!second || second(args[1])) && (!third || third(args[2]));
   }
   const [slot, isConstant] = [NAMES.indexOf(pattern.name), pattern.name === 'c' || pattern.name === 'k'];
-  if (seen.has(pattern)) return (node) => node === bound[slot];
-  seen.add(pattern);
+  if (seen.includes(slot)) return (node) => node === bound[slot];
+  seen.push(slot);
   return (node) => {
     bound[slot] = node;
     return !isConstant || node.op === 'constant';
@@ -69,13 +71,14 @@ function matcherOf(pattern: Pattern, seen: Set<Wildcard>, through?: Lens): Match
 
 /** Gives undefined for a node that does not match. It sees each operand `through` that lens. */
 export function finderOf(pattern: Tree, through?: Lens): (node: Node) => Match | undefined {
-  const seen = new Set<Wildcard>();
+  const seen: number[] = [];
   let matches: Matcher | undefined;
   return (node) => {
     matches ??= matcherOf(pattern, seen, through);
     if (!matches(node)) return undefined;
-    const match = { node } as Match;
-    for (const { name } of seen) match[name] = bound[NAMES.indexOf(name)];
+    // All matches have one shape, which V8 reads fastest.
+    const match = { node, x: NONE, y: NONE, z: NONE, a: NONE, b: NONE, m: NONE, c: NONE, k: NONE };
+    for (let i = 0; i < seen.length; i++) match[NAMES[seen[i]]] = bound[seen[i]];
     return match;
   };
 }

@@ -56,13 +56,15 @@ export function valueIn(node: Node): Node {
   for (let value = node; ; value = value.args[0]) if (!keepsValue(value)) return value;
 }
 
-function keepsValue({ op, args }: Node): boolean {
+function keepsValue(node: Node): boolean {
+  const { op, args } = node;
   if (op === 'toInt32' || op === 'toIndex') return isWhole(args[0].facts) && fitsInt32(args[0].facts);
-  return op === 'toInt64' || isAlias({ op, args } as Node);
+  return op === 'toInt64' || isAlias(node);
 }
 
 /** Whether it has its operand's very value, and so its forms too. */
-function isAlias({ op, args: [x] }: Node): boolean {
+function isAlias({ op, args }: Node): boolean {
+  const x = args[0];
   switch (op) {
     case 'widenMask':
     case 'narrowMask':

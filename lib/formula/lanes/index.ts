@@ -42,16 +42,18 @@ function offersOfConstant(node: Node): Offer[] {
   );
 }
 
-function offersFor(node: Node, plain: Graph, tabulation: Tabulation | undefined): Offer[] {
+function offersFor(node: Node, plain: Graph, narrowest: Form, tabulation: Tabulation | undefined): Offer[] {
   const { op, type, facts } = node;
   if (op === 'constant' || (facts.min === facts.max && hasIntegers(facts) && type !== 'table'))
     return offersOfConstant(node);
   const offers: Offer[] = [];
-  for (const way of WAYS_BY_OP[op] ?? []) {
-    const match = way.find(node);
-    for (let i = 0; match && i < way.forms.length; i++) {
-      const recipe = way.recipeFor(match, way.forms[i], plain);
-      if (recipe) offers.push([way.forms[i], recipe]);
+  const ways = WAYS_BY_OP[op] ?? [];
+  for (let i = 0; i < ways.length; i++) {
+    const { forms, find, recipeFor } = ways[i];
+    const match = forms[forms.length - 1] >= narrowest && find(node);
+    for (let k = 0; match && k < forms.length; k++) {
+      const recipe = forms[k] >= narrowest && recipeFor(match, forms[k], plain);
+      if (recipe) offers.push([forms[k], recipe]);
     }
   }
   if (!ONLY_BY_WAYS.has(op)) offers.push([formOf(type), asItIs(node)]);
@@ -59,10 +61,10 @@ function offersFor(node: Node, plain: Graph, tabulation: Tabulation | undefined)
 }
 
 /** All plans share these. */
-function waysIn(plain: Graph, tabulation: Tabulation | undefined): Ways {
+function waysIn(plain: Graph, narrowest: Form, tabulation: Tabulation | undefined): Ways {
   const known = new ByNode<Offer[]>();
   return (node) => {
-    if (!known.get(node)) known.set(node, offersFor(node, plain, tabulation));
+    if (!known.get(node)) known.set(node, offersFor(node, plain, narrowest, tabulation));
     return known.get(node) as Offer[];
   };
 }
@@ -122,11 +124,13 @@ function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways
 }
 
 /** Whether some array has narrow elements, and no loop would wait for the slowest item of a longer lap. */
-function mayHaveShorts(nodes: readonly Node[], effects: readonly Effect[]): boolean {
+function mayHaveShorts(nodes: readonly Node[], options: readonly Ending[][]): boolean {
   const isNarrow = ({ op, facts }: Node): boolean =>
     (op === 'load' || op === 'loadAccess' || op === 'entry') && sizeOf(facts) < 2 ** 16;
   if (nodes.some(({ op, isShared }) => op === 'again' && !isShared)) return false;
-  return nodes.some(isNarrow) || effects.some(({ width = 4 }) => width < 4);
+  return (
+    nodes.some(isNarrow) || options.flat().some(({ effect, needs }) => effect.op === 'store' && needs[0][1] < bits32)
+  );
 }
 
 /** With a tabulator, the program may get tables of its own, which count from `firstTable` on. */
@@ -139,8 +143,10 @@ export function chooseLanes(
   const nodes = nodesBehind(valuesOf(effects));
   settleVariance(nodes);
   const tabulation = tabulator && new Tabulation(plain, nodes, firstTable, tabulator);
-  const [ways, options] = [waysIn(plain, tabulation), effects.map((effect) => waysToEnd(plain, effect))];
-  let choice = choose(nodes, options, ways, mayHaveShorts(nodes, effects));
+  const options = effects.map((effect) => waysToEnd(plain, effect));
+  const allowsShorts = mayHaveShorts(nodes, options);
+  const ways = waysIn(plain, allowsShorts ? bits8 : bits32, tabulation);
+  let choice = choose(nodes, options, ways, allowsShorts);
   if (choice.plan.hasShorts && choice.plan.hasLongs) {
     const long = choose(nodes, options, ways, false);
     if (choice.cost > (1 - LEAST_GAIN) * long.cost) choice = long;

@@ -1,5 +1,6 @@
 // Chooses the lanes of every node. A sweep forwards prices each form of each node by its cheapest way, and a sweep backwards
 // takes the forms that the effects need. A node with several users is paid for by all of them in equal shares.
+// A first call waits for this before V8 has optimised it, and until then, taking an array apart by a pattern is slow.
 
 import { wrappedFacts } from '../graph/facts';
 import type { Graph } from '../graph/graph';
@@ -26,7 +27,7 @@ class Options {
   takers = 0;
   readonly costs = [Infinity, Infinity, Infinity, Infinity, Infinity];
   /** The part of each cost that conversions have. */
-  readonly conversions = [0, 0, 0, 0, 0];
+  readonly conversions = [-0, -0, -0, -0, -0];
   readonly steps: (Recipe | Conversion | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
   /** A bit for each form that is needed. */
   needed = 0;
@@ -92,8 +93,9 @@ export class Plan {
   }
 
   /** One user's share. */
-  costOf([node, form]: Need): number {
-    const { costs, conversions, users, state } = this.#priced(ownerOf(node));
+  costOf(need: Need): number {
+    const form = need[1];
+    const { costs, conversions, users, state } = this.#priced(ownerOf(need[0]));
     if (state !== 'priced') return Infinity;
     // Not all users are likely to want the same conversion.
     return users > 1 ? (costs[form] + conversions[form] * (Math.sqrt(users) - 1)) / users : costs[form];
@@ -109,22 +111,34 @@ export class Plan {
    * still open has no price yet.
    */
   #priced(node: Node): Options {
+    const known = this.#options.get(node);
+    return known?.state === 'priced' ? known : this.#price(node);
+  }
+
+  #offersFor(node: Node): readonly Offer[] {
+    if (node.op === 'carry') return this.#formsOfCarried(node).map((form) => [form, this.#carrying(node, form)]);
+    return node.op === 'loop' || node.op === 'again' ? [[formOf(node.type), this.#turning(node)]] : this.ways(node);
+  }
+
+  #price(node: Node): Options {
     const options = this.#meet(node);
     if (options.state !== 'met') return options;
-    if (node.args.some((arg) => this.#priced(ownerOf(arg)).state !== 'priced')) return options;
+    for (let i = 0; i < node.args.length; i++)
+      if (this.#priced(ownerOf(node.args[i])).state !== 'priced') return options;
     options.state = 'open';
-    const [{ costs, conversions, steps }, frequency] = [options, frequencyOf(node)];
-    const offer = (form: Form, recipe: Recipe): void => {
-      if (form < Form.bits32 && !this.allowsShorts) return;
+    const { costs, conversions, steps } = options;
+    const frequency = frequencyOf(node);
+    const offers = this.#offersFor(node);
+    for (let i = 0; i < offers.length; i++) {
+      const form = offers[i][0];
+      const recipe = offers[i][1];
+      if (form < Form.bits32 && !this.allowsShorts) continue;
       let cost = frequency * recipe.cost;
-      for (let i = 0; i < recipe.needs.length; i++) cost += this.costOf(recipe.needs[i]);
-      if (cost >= costs[form]) return;
+      for (let k = 0; k < recipe.needs.length && cost < costs[form]; k++) cost += this.costOf(recipe.needs[k]);
+      if (cost >= costs[form]) continue;
       costs[form] = cost;
       steps[form] = recipe;
-    };
-    if (node.op === 'carry') for (const form of this.#formsOfCarried(node)) offer(form, this.#carrying(node, form));
-    else if (node.op === 'loop' || node.op === 'again') offer(formOf(node.type), this.#turning(node));
-    else for (const [form, recipe] of this.ways(node)) offer(form, recipe);
+    }
     for (let i = 0; i < CONVERSIONS.length; i++) {
       const conversion = CONVERSIONS[i];
       const { from, to } = conversion;
@@ -183,9 +197,9 @@ export class Plan {
 
   /** Takes these, and all that they need. */
   take(needs: readonly Need[]): this {
-    const need = ([node, form]: Need): void => {
-      const options = this.#priced(ownerOf(node));
-      options.needed |= 1 << form;
+    const need = (each: Need): void => {
+      const options = this.#priced(ownerOf(each[0]));
+      options.needed |= 1 << each[1];
       options.takers++;
     };
     needs.forEach(need);
@@ -195,7 +209,7 @@ export class Plan {
       const options = this.#optionsOf(node);
       this.hasLostUsers ||= options.needed !== 0 && options.takers < options.users && !node.isUniform;
       if (options.needed & (options.needed - 1)) this.#share(node, options);
-      for (let [left, done] = [options.needed, 0]; left !== 0; left = options.needed & ~done) {
+      for (let left = options.needed, done = 0; left !== 0; left = options.needed & ~done) {
         const form = (31 - Math.clz32(left)) as Form;
         const step = options.steps[form] as Recipe | Conversion;
         done |= 1 << form;
@@ -229,8 +243,9 @@ export class Plan {
 
   /** Makes all that is taken in `g`, and gives the function that finds it there. */
   build(g: Graph): (need: Need) => Node {
-    const lanesOf = ([node, form]: Need): Node => {
-      const owner = ownerOf(node);
+    const lanesOf = (need: Need): Node => {
+      const owner = ownerOf(need[0]);
+      const form = need[1];
       const { steps, built } = this.#optionsOf(owner);
       const step = steps[form] as Recipe | Conversion;
       if (built[form]) return built[form];

@@ -86,22 +86,22 @@ function partsOf(pattern: Pattern, names: Set<Name>, trees: Set<Tree>): void {
 
 /** Where `holds`, `replacement` gives each of these forms, from that same form of its wildcards. A float's masks have 32 bits. */
 export function way(pattern: Tree, replacement: Pattern, forms: readonly Form[], holds?: Condition): Way {
-  let parts: [names: Name[], weight: number] | undefined;
+  const [names, trees] = [new Set<Name>(), new Set<Tree>()];
+  partsOf(replacement, names, trees);
+  const [needed, weight] = [[...names], [...trees].reduce((sum, { op }) => sum + weightOf(op), 0)];
+  const buildIn: Recipe['build'] = (g, args) => {
+    const lanes = {} as Match;
+    for (let i = 0; i < needed.length; i++) lanes[needed[i]] = args[i];
+    return build(g, replacement, lanes) as Node;
+  };
   const recipeFor: Way['recipeFor'] = (match, form) => {
     if (holds && !holds(match, form)) return undefined;
-    if (!parts) {
-      const [names, trees] = [new Set<Name>(), new Set<Tree>()];
-      partsOf(replacement, names, trees);
-      parts = [[...names], [...trees].reduce((sum, { op }) => sum + weightOf(op), 0)];
+    const needs: Need[] = [];
+    for (let i = 0; i < needed.length; i++) {
+      const node = match[needed[i]];
+      needs.push([node, form === Form.single && isMask(node.type) ? Form.bits32 : form]);
     }
-    const [names, weight] = parts;
-    const formFor = (node: Node): Form => (form === Form.single && isMask(node.type) ? Form.bits32 : form);
-    return {
-      cost: weight * LANE_BYTES[form],
-      needs: names.map((name) => [match[name], formFor(match[name])]),
-      build: (g, args) =>
-        build(g, replacement, Object.fromEntries(names.map((name, i) => [name, args[i]])) as Match) as Node,
-    };
+    return { cost: weight * LANE_BYTES[form], needs, build: buildIn };
   };
   // The sign of 0 matters to a float.
   return wayBy(pattern, forms, recipeFor, forms.includes(Form.single) ? ownerOf : valueIn);
