@@ -10,13 +10,13 @@ namespace lanewise {
 constexpr size_t kMaxAxes = 4;
 constexpr size_t kMaxCounters = 8;
 constexpr size_t kMaxAccesses = 64;
-constexpr size_t kMaxStride = 8;  // In lanes. Up to this, the neighbours in a row are loaded together.
+constexpr size_t kMaxStride = 8;       // In lanes. Up to this, the neighbours in a row are loaded together.
 constexpr size_t kMaxShortFields = 4;  // The same for lanes of 8 and 16 bits.
 constexpr size_t kMaxRepeatShift = 2;  // So an element serves up to 4 neighbours in a row.
 constexpr size_t kLeastEntries = 16;   // Of a table that is looked up.
 constexpr size_t kMostEntries = 512;
-constexpr size_t kMaxEntryLists = 256; // Of one program.
-constexpr size_t kMaxPeriod = 128;     // Of a coordinate in lanes of 8 bits.
+constexpr size_t kMaxEntryLists = 256;      // Of one program.
+constexpr size_t kMaxPeriod = 128;          // Of a coordinate in lanes of 8 bits.
 constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
 constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
 constexpr size_t kFields = 10;              // Of either kind of reduction.

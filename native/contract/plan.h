@@ -29,7 +29,8 @@ constexpr size_t kOwnTableBytes = 1024;
 constexpr unsigned kI8 = 1, kI16 = 2, kI32 = 4, kI64 = 8, kF32 = 16, kF64 = 32;
 constexpr unsigned kM8 = 64, kM16 = 128, kM32 = 256, kM64 = 512;
 constexpr unsigned kShorts = kI8 | kI16, kLongIntegers = kI32 | kI64, kIntegers = kShorts | kLongIntegers;
-constexpr unsigned kFloats = kF32 | kF64, kLongNumbers = kLongIntegers | kFloats, kNumbers = kIntegers | kFloats;
+constexpr unsigned kFloats = kF32 | kF64, kLongNumbers = kLongIntegers | kFloats,
+                   kNumbers = kIntegers | kFloats;
 constexpr unsigned kShortMasks = kM8 | kM16, kMasks = kShortMasks | kM32 | kM64, kAll = kNumbers | kMasks;
 constexpr size_t kLaneTypes = 10;  // That an instruction may have.
 
@@ -43,7 +44,6 @@ constexpr size_t lane_bytes(LaneType type) {
 
 }  // namespace
 
-
 // An argument is a plain number, or the position of the instruction that gives its value.
 struct Instruction {
   Opcode opcode;
@@ -53,8 +53,9 @@ struct Instruction {
 
 // Computes an operation for `count` items, which fill whole vectors of 32-bit lanes. Bit i of `uniforms` says
 // that operand i is the same for all items, and so has only one vector. A read's last two numbers come in the
-// bits from kFillShift and kStrideShift on, as does the count of a LookUp's entries. A store has no result. StoreAt's mask takes that place, and for
-// StoreAccess it is the first element's address, with the bytes per item from kStrideShift on.
+// bits from kFillShift and kStrideShift on, as does the count of a LookUp's entries. A store has no result.
+// StoreAt's mask takes that place, and for StoreAccess it is the first element's address, with the bytes per
+// item from kStrideShift on.
 using Meaning = void (*)(uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t* c, size_t count,
                          size_t uniforms);
 constexpr size_t kFillShift = 3;
@@ -193,8 +194,9 @@ struct Plan {
   List<Step> absorbs;
   Code code;
   Code short_code;  // May have no entry. Its laps are shorter, for rows that the others fit badly.
-  // Only a program without loops, whose effects are all sums of integers, has these. Those are exact in any order, so each
-  // adds up whole rows in registers. The second has the shortest lap, and leaves out the items that are not counted.
+  // Only a program without loops, whose effects are all sums of integers, has these. Those are exact in any
+  // order, so each adds up whole rows in registers. The second has the shortest lap, and leaves out the items
+  // that are not counted.
   Code row_code;
   Code row_end_code;
 };

@@ -75,7 +75,7 @@ struct Reduction {
   bool is_one_long_column = false;
   size_t results = 0;
   bool adds_up_rows = false;  // By a RowEngine.
-  Rings* rings = nullptr;  // For each result.
+  Rings* rings = nullptr;     // For each result.
   uint8_t* spare = nullptr;
 
   // `slack` is how far the engine may go beyond the last entry.

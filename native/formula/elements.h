@@ -78,7 +78,8 @@ LANEWISE_INLINE Vec load_first_fields(const uint8_t* from) {
 // As load_elements, for lanes of 1 or 2 bytes. Those after the last item stay as they are.
 inline void load_short_elements(uint8_t* lanes, size_t lane_bytes, const uint8_t* from, size_t item_bytes,
                                 ElementType type, size_t count) {
-  if (item_bytes == lane_bytes && width_of(type) == lane_bytes) return void(memcpy(lanes, from, count * lane_bytes));
+  if (item_bytes == lane_bytes && width_of(type) == lane_bytes)
+    return void(memcpy(lanes, from, count * lane_bytes));
   size_t item = 0;
   if (width_of(type) < lane_bytes) {
     const uint16_t sign = is_signed_integer(type) ? 0x80 : 0;
@@ -90,7 +91,8 @@ inline void load_short_elements(uint8_t* lanes, size_t lane_bytes, const uint8_t
   specialize<1, 2>(lane_bytes, [=]<size_t W> {
     size_t at = 0;
     // A vector reaches into the item after its own.
-    for (; kCanPermute && (item_bytes == 2 * W || item_bytes == 4 * W) && at + kLanes<W> < count; at += kLanes<W>) {
+    for (; kCanPermute && (item_bytes == 2 * W || item_bytes == 4 * W) && at + kLanes<W> < count;
+         at += kLanes<W>) {
       const uint8_t* first = from + at * item_bytes;
       store(lanes + at * W,
             item_bytes == 2 * W ? load_first_fields<W, 2 * W>(first) : load_first_fields<W, 4 * W>(first));

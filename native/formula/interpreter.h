@@ -47,8 +47,8 @@ struct Interpreter {
       } else if (step->opcode == Opcode::kEntries) {
         copy_entries(slot, step->type, slots[number], step->arguments + 1);
       } else if (step->opcode == Opcode::kLookUp) {
-        step->meaning(slot, slots[number], slots[step->arguments[1]], nullptr, kVectorBytes / lane_bytes(step->type),
-                      step->uniforms);
+        step->meaning(slot, slots[number], slots[step->arguments[1]], nullptr,
+                      kVectorBytes / lane_bytes(step->type), step->uniforms);
       } else {
         // A conversion reads or writes two vectors.
         Vec result[2];
@@ -201,9 +201,11 @@ struct Interpreter {
     const size_t bit = column.first_bit + first;
     const uint8_t* lanes = slots[step.arguments[0]];
     if (step.opcode == Opcode::kStoreBits)
-      return (is_short(step.type) ? store_bits<1> : store_bits<4>)(column.data + bit / 8, bit % 8, lanes, count);
-    (is_short(step.type) ? store_short_elements : store_elements)(column.data + first * column.item_bytes + step.arguments[2], column.item_bytes,
-                   width_of(static_cast<ElementType>(step.arguments[3])), lanes, count);
+      return (is_short(step.type) ? store_bits<1> : store_bits<4>)(column.data + bit / 8, bit % 8, lanes,
+                                                                   count);
+    (is_short(step.type) ? store_short_elements : store_elements)(
+        column.data + first * column.item_bytes + step.arguments[2], column.item_bytes,
+        width_of(static_cast<ElementType>(step.arguments[3])), lanes, count);
   }
 
   void absorb(const Step& step, size_t count) {

@@ -142,7 +142,8 @@ Meaning meaning_on_shorts(Opcode opcode) {
   switch (opcode) {
     using enum Opcode;
     case kAddSaturated: return each_vector<W>([](Vec a, Vec b) { return add_saturated<Int<W>>(a, b); });
-    case kAddSaturatedUnsigned: return each_vector<W>([](Vec a, Vec b) { return add_saturated<Uint<W>>(a, b); });
+    case kAddSaturatedUnsigned:
+      return each_vector<W>([](Vec a, Vec b) { return add_saturated<Uint<W>>(a, b); });
     case kSubtractSaturated:
       return each_vector<W>([](Vec a, Vec b) { return subtract_saturated<Int<W>>(a, b); });
     case kSubtractSaturatedUnsigned:

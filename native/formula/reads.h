@@ -39,7 +39,8 @@ void read_table(uint8_t* result, const uint8_t* table, const uint8_t* indices, c
     } else {
       const uint32_t offset = kOpcode == Opcode::kRead ? 0 : read_once<uint32_t>(second.at(4 * i));
       const size_t number = uniforms >> kStrideShift;
-      index = uint32_t(read_once<uint32_t>(first.at(4 * i)) + (kOpcode == Opcode::kReadRepeated ? offset >> number : number * offset));
+      index = uint32_t(read_once<uint32_t>(first.at(4 * i)) +
+                       (kOpcode == Opcode::kReadRepeated ? offset >> number : number * offset));
     }
     auto lane = index < length ? read_element<kType>(data + index * width_of(kType)) : 0;
     if constexpr (kConverts) lane = __builtin_bit_cast(uint32_t, float(int32_t(lane)));
@@ -58,7 +59,8 @@ Meaning meaning_of_read(LaneType type, uint32_t element) {
 }
 
 // The low bytes of what `| 0` makes of each element.
-inline void wrap_elements(uint8_t* lanes, size_t lane, const uint8_t* from, ElementType element, size_t count) {
+inline void wrap_elements(uint8_t* lanes, size_t lane, const uint8_t* from, ElementType element,
+                          size_t count) {
   constexpr size_t kTile = kLeastEntries;
   for (size_t first = 0; first < count; first += kTile) {
     alignas(Vec) uint8_t words[8 * kTile];
@@ -66,7 +68,8 @@ inline void wrap_elements(uint8_t* lanes, size_t lane, const uint8_t* from, Elem
     load_elements(words, from + first * width, width, element, some);
     for (size_t at = 0; is_float(element) && at < 4 * some; at += kVectorBytes)
       store(words + at, width == 4 ? convert_lanes<float, int32_t>(within_int32<4>(load(words + at)))
-                                   : demote<int32_t>(within_int32<8>(load(words + 2 * at)), within_int32<8>(load(words + 2 * at + kVectorBytes))));
+                                   : demote<int32_t>(within_int32<8>(load(words + 2 * at)),
+                                                     within_int32<8>(load(words + 2 * at + kVectorBytes))));
     store_elements(lanes + first * lane, lane, lane, words, some);
   }
 }
@@ -92,8 +95,8 @@ inline void copy_entries(uint8_t* entries, LaneType type, const uint8_t* table, 
 }
 
 template <size_t W>
-void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* indices, const uint8_t*, size_t count,
-                     size_t uniforms) {
+void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* indices, const uint8_t*,
+                     size_t count, size_t uniforms) {
   const size_t length = uniforms >> kStrideShift;
   const Source source = operand(indices, uniforms, 1);
   const size_t vectors = divide_up(length * W, kVectorBytes);

@@ -102,13 +102,13 @@ inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& ext
     return kMalformed;
 
   const size_t longest = lesser(layout.tile_items(), items.count);
-  const bool is_one_long_column =
-      components == 1 && grain > kTileEntries && grain >= 32 * period && row_mask.byte_length == 0 && !layout.adds_up_rows;
+  const bool is_one_long_column = components == 1 && grain > kTileEntries && grain >= 32 * period &&
+                                  row_mask.byte_length == 0 && !layout.adds_up_rows;
   const size_t most = layout.results_of(longest);
   if (plan.results == 0) return kMalformed;
   RowEngine engine(plan, columns, extras,
-                {Rings::room_for(layout.runs(), layout.entries_for(longest)), 32 * most, is_one_long_column,
-                 plan.results, layout.adds_up_rows});
+                   {Rings::room_for(layout.runs(), layout.entries_for(longest)), 32 * most,
+                    is_one_long_column, plan.results, layout.adds_up_rows});
   const Reduction& reduction = engine.reduction();
   if (engine.refusal() != 0) return engine.refusal();
   for (size_t i = 0; i < plan.results; ++i) {

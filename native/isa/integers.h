@@ -1,4 +1,5 @@
-// Arithmetic that stays within lanes of integers, where a wider type would be needed otherwise. `T` is a lane.
+// Arithmetic that stays within lanes of integers, where a wider type would be needed otherwise. `T` is a
+// lane.
 #pragma once
 
 #include "isa/numbers.h"
@@ -42,7 +43,8 @@ LANEWISE_INLINE Vec multiply_high(Vec a, Vec b) {
   using Wide = std::conditional_t<std::is_signed_v<T>, Int<2 * W>, Uint<2 * W>>;
   const auto odd = [](Vec v) { return as<Wide>(v) >> 8 * W; };
   const auto even = [=](Vec v) { return odd(bits_of(as<Uint<2 * W>>(v) << 8 * W)); };
-  return pick_bits(splat<2 * W>(low_bits(8 * W)), bits_of(even(a) * even(b) >> 8 * W), bits_of(odd(a) * odd(b)));
+  return pick_bits(splat<2 * W>(low_bits(8 * W)), bits_of(even(a) * even(b) >> 8 * W),
+                   bits_of(odd(a) * odd(b)));
 }
 
 // Half number `kHalf` of the lanes, twice as wide.
@@ -58,7 +60,8 @@ template <class T, size_t W = sizeof(T)>
 LANEWISE_INLINE Vec saturate(Vec low, Vec high) {
   constexpr int64_t kLeast = std::is_signed_v<T> ? -(1 << (8 * W - 1)) : 0;
   const auto clamped = [](Vec v) {
-    return minimum<Int<2 * W>>(maximum<Int<2 * W>>(v, splat<2 * W>(kLeast)), splat<2 * W>(kLeast + low_bits(8 * W)));
+    return minimum<Int<2 * W>>(maximum<Int<2 * W>>(v, splat<2 * W>(kLeast)),
+                               splat<2 * W>(kLeast + low_bits(8 * W)));
   };
   return narrow<W>(clamped(low), clamped(high));
 }

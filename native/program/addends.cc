@@ -19,8 +19,9 @@ std::optional<Short> short_in(const Program& program, size_t position) {
   if (!node.is_extension()) return {};
   const bool is_signed = node.opcode == Opcode::kExtend;
   const auto inner = short_in(program, node.arguments[0]);
-  return inner && (is_signed || !inner->is_signed) ? *inner
-                                                   : Short{node.arguments[0], lane_bytes(node.type), is_signed};
+  return inner && (is_signed || !inner->is_signed)
+             ? *inner
+             : Short{node.arguments[0], lane_bytes(node.type), is_signed};
 }
 
 std::vector<Short> factors_of(const Program& program, const Node& node, size_t position) {

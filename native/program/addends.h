@@ -1,5 +1,5 @@
-// What a sum of integers is made of. A row's total may take its values in any order and in any groups, and CPUs
-// have instructions that add neighbouring short lanes, or their products, into long ones.
+// What a sum of integers is made of. A row's total may take its values in any order and in any groups, and
+// CPUs have instructions that add neighbouring short lanes, or their products, into long ones.
 #pragma once
 
 #include "program/program.h"

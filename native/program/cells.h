@@ -1,5 +1,5 @@
-// Between items of a few short fields, such as RGB pixels, and a vector for each field. Every step stays within
-// cells of 16 bytes, which is the cheapest kind of shuffle, and the only one that WebAssembly has.
+// Between items of a few short fields, such as RGB pixels, and a vector for each field. Every step stays
+// within cells of 16 bytes, which is the cheapest kind of shuffle, and the only one that WebAssembly has.
 //
 // A generator supplies the steps, each of which gives a new vector:
 //   shuffle(v, byte_of)             Byte i of each cell is that cell's `byte_of(i)`.
@@ -58,7 +58,8 @@ std::vector<Vector> to_fields(auto& steps, std::vector<Vector> items, size_t byt
   if (count != 3) {
     const size_t run = kBytes / count;
     for (Vector& each : items)
-      each = steps.shuffle(each, [=](size_t i) { return (i % run / bytes * count + i / run) * bytes + i % bytes; });
+      each = steps.shuffle(each,
+                           [=](size_t i) { return (i % run / bytes * count + i / run) * bytes + i % bytes; });
     return zip(steps, items, run);
   }
   const Triples triples{bytes};

@@ -28,7 +28,8 @@ bool fill_items(const Program& program, const std::vector<size_t>& stores) {
   if (first.opcode == Opcode::kStoreBits) return stores.size() == 1;
   for (size_t i = 0; i < stores.size(); ++i) {
     const Node& store = program.nodes[stores[i]];
-    if (element_bytes(store) != element_bytes(first) || is_short(store.type) != is_short(first.type) || store.arguments[2] != i * element_bytes(first))
+    if (element_bytes(store) != element_bytes(first) || is_short(store.type) != is_short(first.type) ||
+        store.arguments[2] != i * element_bytes(first))
       return false;
   }
   return is_for_registers(program, first) &&
@@ -119,10 +120,12 @@ Ports::Ports(const Program& program, const Steps& steps, bool adds_up_rows) {
 
 bool Ports::may_add_up_rows(const Program& program) const {
   const auto is_exact_sum = [&](const auto& output) {
-    return ports[output.first].kind == Port::kRing && program.nodes[output.second[0]].result == LaneType::kI32;
+    return ports[output.first].kind == Port::kRing &&
+           program.nodes[output.second[0]].result == LaneType::kI32;
   };
   return !outputs.empty() && before.empty() && after.empty() && std::ranges::all_of(outputs, is_exact_sum) &&
-         std::ranges::none_of(ports, &Port::is_bits) && std::ranges::count(program.nodes, Opcode::kLoop, &Node::opcode) == 0;
+         std::ranges::none_of(ports, &Port::is_bits) &&
+         std::ranges::count(program.nodes, Opcode::kLoop, &Node::opcode) == 0;
 }
 
 Code Ports::code() const {

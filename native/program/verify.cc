@@ -152,10 +152,11 @@ class Verifier {
     const size_t width = width_of(static_cast<ElementType>(element));
     const bool is_half =
         static_cast<ElementType>(element) == ElementType::kFloat16 && node.row().has_result();
-    const bool is_extended = node.type == LaneType::kI32 ||
-                             (node.type == LaneType::kI16 && width == 1 && node.row().has_result());
-    require(is_half ? node.type == LaneType::kF32 : width == lane_bytes(node.type) || (width < 4 && is_extended),
-            "the element must suit the lanes");
+    const bool is_extended =
+        node.type == LaneType::kI32 || (node.type == LaneType::kI16 && width == 1 && node.row().has_result());
+    require(
+        is_half ? node.type == LaneType::kF32 : width == lane_bytes(node.type) || (width < 4 && is_extended),
+        "the element must suit the lanes");
     require(offset + width <= item_bytes, "the element must lie within its item");
   }
 
@@ -167,7 +168,8 @@ class Verifier {
     require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
     require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is close or not");
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
-    require(node.opcode != Opcode::kReadRepeated || numbers[2] - 1 < kMaxRepeatShift, "the shift must be short");
+    require(node.opcode != Opcode::kReadRepeated || numbers[2] - 1 < kMaxRepeatShift,
+            "the shift must be short");
   }
 
   void check_entries(const Node& node, size_t count) {
@@ -184,7 +186,8 @@ class Verifier {
 
   void check_constant(const Node& node) const {
     const uint64_t bits = node.bits();
-    require(bits == std::rotl(bits, int(8 * lane_bytes(node.type))), "a constant's lanes must fill its 64 bits");
+    require(bits == std::rotl(bits, int(8 * lane_bytes(node.type))),
+            "a constant's lanes must fill its 64 bits");
     require(!is_among(node.type, kMasks) || bits + 1 <= 1, "a mask must be all ones or zeros");
   }
 

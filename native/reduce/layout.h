@@ -33,7 +33,9 @@ struct Layout {
     return adds_up_rows ? 1 : period > 1 && grain > (grain % 32 == 0 ? 2 : 4) * period ? period : grain;
   }
   uint64_t tile_items() const {
-    return shares_rings() ? uint64_t{adds_up_rows ? kTotalsOfTile : greater(kTileEntries / pitch(), 1)} * grain : grain;
+    return shares_rings()
+               ? uint64_t{adds_up_rows ? kTotalsOfTile : greater(kTileEntries / pitch(), 1)} * grain
+               : grain;
   }
   size_t runs() const { return divide_up(rows, run_rows); }
 

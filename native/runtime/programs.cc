@@ -20,7 +20,8 @@ bool can_generate(const Tier& tier) { return tier.vector_bytes >= 32 && x86::Pag
 Programs::Variant::Variant(const Program& program, const Tier& for_tier, bool with_code)
     : tier(&for_tier), wants_code(with_code), steps(program, for_tier.meaning_of), plan(steps.plan()) {
   if (!wants_code || !can_generate(for_tier)) return;
-  generated = std::make_unique<x86::Generated>(program, steps, x86::Target{for_tier.vector_bytes, for_tier.has_byte_extensions});
+  generated = std::make_unique<x86::Generated>(
+      program, steps, x86::Target{for_tier.vector_bytes, for_tier.has_byte_extensions});
   plan = generated->plan();
 }
 

@@ -34,7 +34,8 @@ class Generator {
     find_cuts();
     const bool has_calls = std::ranges::count(is_cut_, true) > 0;
     const size_t work = nodes_.size() - steps.plan().uniform_slots;
-    if (variant != Variant::kCode) totals_.emplace(out_, program, ports, places_, variant == Variant::kRowEndCode);
+    if (variant != Variant::kCode)
+      totals_.emplace(out_, program, ports, places_, variant == Variant::kRowEndCode);
     quads_ = std::max<size_t>(work <= kMaxUnrolledNodes && !has_calls ? 4 : 2, places_.group_quads);
     lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
     find_buffers();
@@ -253,11 +254,13 @@ class Generator {
       for (const Local cursor : places_.buffer_cursors) out_.get(Encoder::kFrame).set(cursor);
       out_.integer(int32_t(lap_items_ / items)).set(rounds_).begin(Plain::kLoop);
     }
-    for (places_.group = 0; places_.group < quads_; places_.group += places_.group_quads) write_group(start, end);
+    for (places_.group = 0; places_.group < quads_; places_.group += places_.group_quads)
+      write_group(start, end);
     if (!has_stages()) return;
     for (size_t port = 0; port < pointers_.size(); ++port)
       out_.add_to(places_.cursors[port], bytes_of(port, items));
-    for (size_t i = 0; i < places_.buffer_cursors.size(); ++i) out_.add_to(places_.buffer_cursors[i], int32_t(items << i));
+    for (size_t i = 0; i < places_.buffer_cursors.size(); ++i)
+      out_.add_to(places_.buffer_cursors[i], int32_t(items << i));
     out_.add_to(rounds_, -1).get(rounds_).end_loop_unless_zero();
   }
 

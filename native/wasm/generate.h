@@ -12,8 +12,8 @@ struct Generated {
   size_t frame_bytes = 0;
 };
 
-// The module has one function for all of a Plan's codes. It tells them apart by their `constants`, which it has
-// no other use for.
+// The module has one function for all of a Plan's codes. It tells them apart by their `constants`, which it
+// has no other use for.
 enum class Variant : uint8_t { kCode, kRowCode, kRowEndCode };
 
 // `row_ports` may be null.

@@ -80,7 +80,9 @@ enum class Simd : uint8_t {
   kMultiplyUint32s = 222,
 };
 
-constexpr Simd for_half(Simd of_low, size_t half) { return static_cast<Simd>(static_cast<size_t>(of_low) + half); }
+constexpr Simd for_half(Simd of_low, size_t half) {
+  return static_cast<Simd>(static_cast<size_t>(of_low) + half);
+}
 
 constexpr Simd for_width(Simd family, size_t bytes) {
   return static_cast<Simd>(static_cast<int>(family) + __builtin_ctz(bytes));
@@ -107,7 +109,9 @@ constexpr Opcodes only(unsigned types, uint8_t opcode) {
   return some;
 }
 constexpr Opcodes shorts(uint8_t i8, uint8_t i16) { return {{i8, i16}}; }
-constexpr Opcodes simd(uint8_t i32, uint8_t i64, uint8_t f32, uint8_t f64) { return {{0, 0, i32, i64, f32, f64}}; }
+constexpr Opcodes simd(uint8_t i32, uint8_t i64, uint8_t f32, uint8_t f64) {
+  return {{0, 0, i32, i64, f32, f64}};
+}
 constexpr Opcodes simd(uint8_t any) { return only(kAll, any); }
 constexpr Opcodes swapped(Opcodes opcodes) { return {opcodes.by_type, true}; }
 

@@ -12,7 +12,9 @@ Outputs::Outputs(Encoder& out, const Program& program, const Ports& ports, Place
 void Outputs::store_narrowed(Address to, size_t node, size_t width) {
   const auto store_lane = [&](size_t bytes, size_t at) {
     out_.get(to.base);
-    places_.push(places_.of(node)).swizzle([=](size_t i) { return i < 4 * width ? i / width * 4 + i % width : 0x80; });
+    places_.push(places_.of(node)).swizzle([=](size_t i) {
+      return i < 4 * width ? i / width * 4 + i % width : 0x80;
+    });
     out_.access(for_width(Simd::kStoreLane8, bytes), to.offset + at).lane(at / bytes);
   };
   store_lane(width == 1 ? 4 : 8, 0);
@@ -22,7 +24,8 @@ void Outputs::store_narrowed(Address to, size_t node, size_t width) {
 void Outputs::store_bits(size_t port, size_t node) {
   const size_t quad = places_.quad;
   const bool is_of_bytes = is_short(program_.nodes[node].result);
-  if (!is_of_bytes && quad % 2 == 0) return void(places_.push(places_.of(node)).op(Simd::kSigns32).set(even_bits_[port]));
+  if (!is_of_bytes && quad % 2 == 0)
+    return void(places_.push(places_.of(node)).op(Simd::kSigns32).set(even_bits_[port]));
   out_.get(places_.cursors[port]);
   places_.push(places_.of(node));
   if (is_of_bytes) return void(out_.op(Simd::kSigns8).access(Plain::kStore16, quad / 2));
@@ -35,7 +38,8 @@ void Outputs::store_short(size_t port, const std::vector<size_t>& fields) {
   std::vector<Local> vectors;
   vectors.reserve(fields.size());
   for (const size_t field : fields) vectors.push_back(CellSteps::kept(places_.push(places_.of(field))));
-  if (fields.size() > 1) vectors = cells::to_items(steps, vectors, lane_bytes(program_.nodes[fields[0]].result));
+  if (fields.size() > 1)
+    vectors = cells::to_items(steps, vectors, lane_bytes(program_.nodes[fields[0]].result));
   for (size_t i = 0; i < vectors.size(); ++i)
     places_.write({{}, places_.items_in(port).plus(16 * i)}, [&] { out_.get(vectors[i]); });
 }
@@ -67,7 +71,8 @@ void Outputs::store() {
     places_.for_each_quad(type, [&] {
       if (item_bytes == 0) return store_bits(port, fields[0]);
       if (is_short(type)) return store_short(port, fields);
-      item_bytes < 4 ? store_narrowed(places_.items_in(port), fields[0], item_bytes) : store_long(port, fields);
+      item_bytes < 4 ? store_narrowed(places_.items_in(port), fields[0], item_bytes)
+                     : store_long(port, fields);
     });
   }
 }

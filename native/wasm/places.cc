@@ -5,7 +5,8 @@
 
 namespace lanewise::wasm {
 
-Places::Places(Encoder& out, const Program& program, const Steps& steps, const Ports& ports, size_t narrowest_lane)
+Places::Places(Encoder& out, const Program& program, const Steps& steps, const Ports& ports,
+               size_t narrowest_lane)
     : buffer_cursors{out.new_integer(), out.new_integer(), out.new_integer(), out.new_integer()},
       buffers(program.nodes.size()),
       group_quads(4 / narrowest_lane),
@@ -50,8 +51,8 @@ bool Places::is_lanes_in_port(size_t node) const {
   if (port == ports_.of_input.end()) return false;
   const Node& input = program_.nodes[node];
   const auto [kind, is_bits, number, item_bytes] = ports_.ports[port->second];
-  return kind == Port::kSlot ||
-         (kind != Port::kCoordinate && item_bytes == lane_bytes(input.type) && item_bytes == width_of(input.element()));
+  return kind == Port::kSlot || (kind != Port::kCoordinate && item_bytes == lane_bytes(input.type) &&
+                                 item_bytes == width_of(input.element()));
 }
 
 Vector Places::of(size_t node, size_t half) {
@@ -154,7 +155,8 @@ Local Places::short_field(size_t node, size_t item_bytes) {
   if (fields.empty() || input.reads_target) {
     CellSteps steps{out_};
     std::vector<Local> vectors;
-    for (size_t i = 0; i < item_bytes / lane; ++i) vectors.push_back(steps.kept(out_.load(Simd::kLoad, items.plus(16 * i))));
+    for (size_t i = 0; i < item_bytes / lane; ++i)
+      vectors.push_back(steps.kept(out_.load(Simd::kLoad, items.plus(16 * i))));
     fields = cells::to_fields(steps, vectors, lane);
   }
   return fields[input.arguments[1] % item_bytes / lane];
@@ -180,7 +182,8 @@ void Places::load_input(size_t node) {
       }
       const size_t item_bytes = ports_.ports[port].item_bytes;
       if (item_bytes == 0) return push_splat(items_of(node), element, input.type);
-      if (width_of(element) < lane_bytes(input.type)) return push_narrow(items_of(node), element, lane_bytes(input.type));
+      if (width_of(element) < lane_bytes(input.type))
+        return push_narrow(items_of(node), element, lane_bytes(input.type));
       if (is_short(input.type)) return void(out_.get(short_field(node, item_bytes)));
       push_field(items_of(node), item_bytes, input.arguments[1] % item_bytes, halves, half);
     });

@@ -1,6 +1,6 @@
-// Where a program's values are while the code works on one group of items. That is as many as a vector has of the
-// program's narrowest lanes: one quad of four items, or up to four quads. A quad's 64-bit lanes are two halves, and a
-// vector of short lanes serves several quads.
+// Where a program's values are while the code works on one group of items. That is as many as a vector has of
+// the program's narrowest lanes: one quad of four items, or up to four quads. A quad's 64-bit lanes are two
+// halves, and a vector of short lanes serves several quads.
 #pragma once
 
 #include <optional>
@@ -33,7 +33,8 @@ class Places {
  public:
   Places(Encoder& out, const Program& program, const Steps& steps, const Ports& ports, size_t narrowest_lane);
 
-  // What a stage moves along its items: a pointer into each port, and one for the buffers of each width of lanes.
+  // What a stage moves along its items: a pointer into each port, and one for the buffers of each width of
+  // lanes.
   std::vector<Local> cursors;
   std::array<Local, 4> buffer_cursors;
   // By node, its lanes for a whole lap in the frame, if it passes from one stage to another.
@@ -89,7 +90,8 @@ class Places {
   const Program& program_;
   const Steps& steps_;
   const Ports& ports_;
-  std::map<std::pair<size_t, size_t>, Local> locals_;  // By the interpreter's slot, and the vector within a group.
+  std::map<std::pair<size_t, size_t>, Local>
+      locals_;  // By the interpreter's slot, and the vector within a group.
   std::map<std::array<size_t, 3>, std::vector<Local>> fields_;  // By port, offset and the bytes of a lane.
 };
 

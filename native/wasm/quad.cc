@@ -114,7 +114,7 @@ void Quad::push_wrapped(size_t half) {
 // The whole products of the low lanes and of the high ones, and then their upper halves.
 void Quad::push_high_product() {
   const size_t lane = lane_bytes(node_->type);
-  const Simd multiply = lane == 4                              ? Simd::kMultiplyUint32s
+  const Simd multiply = lane == 4                                ? Simd::kMultiplyUint32s
                         : node_->opcode == Opcode::kMultiplyHigh ? Simd::kMultiplyInt16s
                                                                  : Simd::kMultiplyUint16s;
   for (size_t half = 0; half < 2; ++half) {
@@ -130,7 +130,8 @@ void Quad::push_resized() {
   const LaneType from = type_among(kIntegers, lane_bytes(node_->type));
   const bool is_mask = is_among(node_->type, kMasks);
   push(0, 0);
-  if (lane_bytes(node_->result) < lane_bytes(from)) return void(push(0, 1).op(is_mask ? Opcode::kSaturate : node_->opcode, from));
+  if (lane_bytes(node_->result) < lane_bytes(from))
+    return void(push(0, 1).op(is_mask ? Opcode::kSaturate : node_->opcode, from));
   const size_t half = places_.quad / quads_of(node_->result) % 2;
   out_.op(for_half(opcodes_of(is_mask ? Opcode::kExtend : node_->opcode)[from], half));
 }
@@ -152,7 +153,8 @@ void Quad::push_lanewise(size_t half) {
     case kMultiplyHigh:
     case kMultiplyHighUnsigned: return push_high_product();
     case kCountOnes:
-      return void(push(0, half).op(Simd::kCountOnes8).op(Simd::kAddPairsOfUint8s).op(Simd::kAddPairsOfUint16s));
+      return void(
+          push(0, half).op(Simd::kCountOnes8).op(Simd::kAddPairsOfUint8s).op(Simd::kAddPairsOfUint16s));
     case kToInt32: return type == LaneType::kI64 ? void(push(0, half)) : push_wrapped(half);
     case kNearestToInt32: return void(push(0, half).op(kNearest, type).op(kTruncToInt32, type));
     case kFromFloat16: push(0, half); return places_.convert_float16();

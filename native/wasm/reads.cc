@@ -124,8 +124,16 @@ void Reader::push(const Node& node, size_t half) {
   out_.begin_choice_of_vectors();
   push_run(half);
   if (shift_ > 0) {
-    push_offsets().tee(indices_).get(indices_).get(indices_).shuffle({0, 0, 0, 0}).op(Opcode::kSubtract, LaneType::kI32);
-    out_.splat32(0x04040404).op(Opcode::kMultiply, LaneType::kI32).splat32(0x03020100).op(Opcode::kOr, LaneType::kI32);
+    push_offsets()
+        .tee(indices_)
+        .get(indices_)
+        .get(indices_)
+        .shuffle({0, 0, 0, 0})
+        .op(Opcode::kSubtract, LaneType::kI32);
+    out_.splat32(0x04040404)
+        .op(Opcode::kMultiply, LaneType::kI32)
+        .splat32(0x03020100)
+        .op(Opcode::kOr, LaneType::kI32);
     out_.op(Simd::kSwizzle);
   }
   out_.op(Plain::kElse);

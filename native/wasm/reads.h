@@ -33,7 +33,7 @@ class Reader {
   ElementType element_ = {};
   size_t width_ = 0;
   size_t stride_ = 0;  // Zero for a Read.
-  size_t shift_ = 0;  // Of a ReadRepeated.
+  size_t shift_ = 0;   // Of a ReadRepeated.
 };
 
 }  // namespace lanewise::wasm

@@ -15,7 +15,8 @@ void Totals::push_words(const Short& value) {
   const Node& node = program_.nodes[value.node];
   if (lane_bytes(node.result) > value.bytes) {
     const Address items = places_.items_of(value.node);
-    return value.bytes == 2 ? void(out_.load(Simd::kLoad, items)) : places_.push_narrow(items, node.element(), 2);
+    return value.bytes == 2 ? void(out_.load(Simd::kLoad, items))
+                            : places_.push_narrow(items, node.element(), 2);
   }
   places_.push(places_.of(value.node));
   const Opcode extend = value.is_signed ? Opcode::kExtend : Opcode::kExtendUnsigned;
@@ -26,7 +27,8 @@ void Totals::push_words(const Short& value) {
 void Totals::leave_out_uncounted(LaneType type) {
   if (!counts_) return;
   const Address bytes = places_.items_in(ports_.counted);
-  type == LaneType::kI8 ? void(out_.load(Simd::kLoad, bytes)) : places_.push_narrow(bytes, ElementType::kInt8, lane_bytes(type));
+  type == LaneType::kI8 ? void(out_.load(Simd::kLoad, bytes))
+                        : places_.push_narrow(bytes, ElementType::kInt8, lane_bytes(type));
   out_.op(Opcode::kAnd, type);
 }
 
@@ -54,7 +56,9 @@ void Totals::add_up() {
     const Local sums = sums_[output.first];
     for (const Addend& addend : addends_of(program_, output.second[0])) {
       const auto& factors = addend.factors;
-      const LaneType type = type_among(kIntegers, factors.empty() ? 4 : factors.size() == 1 ? factors[0].bytes : 2);
+      const LaneType type = type_among(kIntegers, factors.empty()       ? 4
+                                                  : factors.size() == 1 ? factors[0].bytes
+                                                                        : 2);
       places_.for_each_quad(type, [&] {
         push_sums(addend, type);
         out_.get(sums).op(Opcode::kAdd, LaneType::kI32).set(sums);

@@ -1,4 +1,5 @@
-// The instructions that add up rows. Each sum has a local, which starts a row as zeros and ends it as one total.
+// The instructions that add up rows. Each sum has a local, which starts a row as zeros and ends it as one
+// total.
 #pragma once
 
 #include "program/addends.h"

@@ -115,7 +115,10 @@ void Emitter::add(const Op& op) {
 
 void Emitter::store_signs(const Op& op) {
   out_.vector(op.encoding, op.length, general(kRcx), {}, in_register(op.second));
-  out_.legacy(op.number == 1 ? kStoreByte : op.number == 2 ? kStore16 : kStore32, place_of(op.address), general(kRcx));
+  out_.legacy(op.number == 1   ? kStoreByte
+              : op.number == 2 ? kStore16
+                               : kStore32,
+              place_of(op.address), general(kRcx));
 }
 
 void Emitter::call(const Call& call) {

@@ -97,9 +97,10 @@ constexpr Encodings integers(const char* name, uint16_t narrow, uint16_t wide = 
   return only(kI32, {name, "d", 0x66, narrow}) + only(wide ? kI64 : 0, {name, "q", 0x66, wide, true});
 }
 
-constexpr Encodings shorts(const char* name, uint16_t of_bytes, uint16_t of_words, const char* byte_suffix = "b",
-                           const char* word_suffix = "w") {
-  return only(of_bytes ? kI8 : 0, {name, byte_suffix, 0x66, of_bytes}) + only(kI16, {name, word_suffix, 0x66, of_words});
+constexpr Encodings shorts(const char* name, uint16_t of_bytes, uint16_t of_words,
+                           const char* byte_suffix = "b", const char* word_suffix = "w") {
+  return only(of_bytes ? kI8 : 0, {name, byte_suffix, 0x66, of_bytes}) +
+         only(kI16, {name, word_suffix, 0x66, of_words});
 }
 
 constexpr Encodings commuting(const Encodings& encodings) {

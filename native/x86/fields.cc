@@ -13,20 +13,24 @@ struct CellSteps {
   Lap& lap;
   size_t length;
 
-  Id shuffle(Id value, auto byte_of) { return lap.compute(kShuffleBytes, length, value, lap.cells_constant(byte_of)); }
+  Id shuffle(Id value, auto byte_of) {
+    return lap.compute(kShuffleBytes, length, value, lap.cells_constant(byte_of));
+  }
 
   Id unpack(bool is_high, size_t bytes, Id a, Id b) {
     constexpr const char* kSuffixes[] = {"bw", "wd", "dq", "qdq"};
     const int size = std::countr_zero(bytes);
     const auto opcode = uint16_t(bytes == 8 ? 0x0f6c + is_high : 0x0f60 + 8 * is_high + size);
-    return lap.compute({is_high ? "vpunpckh" : "vpunpckl", kSuffixes[size], 0x66, opcode, bytes == 8}, length, a, b);
+    return lap.compute({is_high ? "vpunpckh" : "vpunpckl", kSuffixes[size], 0x66, opcode, bytes == 8}, length,
+                       a, b);
   }
 
   Id blend(Id a, Id b, auto takes_b) {
     const Id mask = lap.cells_constant([&](size_t i) { return takes_b(i) ? 0xff : 0; });
     constexpr int kSecondWhereThird = 0xd8;
-    return lap.has_masks() ? lap.compute_onto(kTernaryLogic.with_immediate(kSecondWhereThird), length, a, b, mask)
-                           : lap.choose(1, length, mask, b, a);
+    return lap.has_masks()
+               ? lap.compute_onto(kTernaryLogic.with_immediate(kSecondWhereThird), length, a, b, mask)
+               : lap.choose(1, length, mask, b, a);
   }
 };
 
@@ -48,11 +52,13 @@ Id load_cells(Lap& lap, Address first, size_t stride, size_t length) {
   Id all = lap.emit({.kind = Op::kCopy, .second = lap.add({cells::kBytes, first})}, length);
   const Encoding insert = packed(lap.has_masks() ? "vinsertf32x4" : "vinsertf128", 0x3a18);
   for (size_t cell = 1; cell < length / cells::kBytes; ++cell)
-    all = lap.compute(insert.with_immediate(int(cell)), length, all, lap.few_bytes(first.plus(cell * stride)));
+    all =
+        lap.compute(insert.with_immediate(int(cell)), length, all, lap.few_bytes(first.plus(cell * stride)));
   return all;
 }
 
-// The first cell of each of `sources`, then the second of each, and so on. This gives register `number` of that.
+// The first cell of each of `sources`, then the second of each, and so on. This gives register `number` of
+// that.
 Id deal_cells(Lap& lap, const Parts& sources, size_t length, size_t number) {
   const size_t count = sources.size(), first = number * length / cells::kBytes;
   if (length == cells::kBytes) return sources[number];
@@ -63,7 +69,8 @@ Id deal_cells(Lap& lap, const Parts& sources, size_t length, size_t number) {
     return route(lap, picks);
   }
   const auto control = int(first / count + 16 * (2 + (first + 1) / count));
-  return lap.compute(kPermuteCells.with_immediate(control), length, sources[first % count], sources[(first + 1) % count]);
+  return lap.compute(kPermuteCells.with_immediate(control), length, sources[first % count],
+                     sources[(first + 1) % count]);
 }
 
 }  // namespace
@@ -75,9 +82,9 @@ std::vector<Parts> load_fields(Lap& lap, Address items, LaneType type, size_t co
   for (size_t at = 0; at < lap.items * bytes * count; at += length * count) {
     Parts sources;
     for (size_t i = 0; i < count; ++i)
-      sources.push_back(lap.has_byte_extensions
-                            ? lap.add({length, items.plus(at + i * length)})
-                            : load_cells(lap, items.plus(at + i * cells::kBytes), count * cells::kBytes, length));
+      sources.push_back(lap.has_byte_extensions ? lap.add({length, items.plus(at + i * length)})
+                                                : load_cells(lap, items.plus(at + i * cells::kBytes),
+                                                             count * cells::kBytes, length));
     const Parts own = lap.has_byte_extensions ? Parts{} : cells::to_fields(steps, sources, bytes);
     for (size_t field = 0; field < count; ++field) {
       const auto place_of = [=](size_t i) { return (i / bytes * count + field) * bytes + i % bytes; };

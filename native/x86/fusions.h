@@ -34,7 +34,8 @@ struct Saturation {
 
 std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t stored, size_t bytes);
 
-// The two unsigned values of which a node is the distance: it joins their saturated differences, one of which is 0.
+// The two unsigned values of which a node is the distance: it joins their saturated differences, one of which
+// is 0.
 std::optional<std::pair<size_t, size_t>> sides_of_distance(const std::vector<Node>& nodes, size_t position);
 
 }  // namespace lanewise::x86

@@ -61,7 +61,8 @@ Generated::Generated(const Program& program, const Steps& steps, Target target, 
     all.emplace_back(&code, write_lap(assembler, program, ports, lap, all.empty()));
     all.back().second.first_constant = constants_.size();
     constants_.resize(constants_.size() + lap.constants.size() / 16 + 1);
-    std::ranges::copy(lap.constants, reinterpret_cast<uint32_t*>(&constants_[all.back().second.first_constant]));
+    std::ranges::copy(lap.constants,
+                      reinterpret_cast<uint32_t*>(&constants_[all.back().second.first_constant]));
   };
   const auto [shortest, longer] = laps_for(program, steps, ports_, target, Sums::kInRings);
   write(plan_.code, ports_, longer ? *longer : shortest);

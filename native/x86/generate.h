@@ -17,7 +17,8 @@ class Generated {
   // the code, one with those in hex, and one for each instruction and each of x86/notes.h.
   Generated(const Program& program, const Steps& steps, Target target, std::string* listing = nullptr);
 
-  // `steps.plan()` with its codes. It has none if the interpreter has all the work anyway, or if the system refuses.
+  // `steps.plan()` with its codes. It has none if the interpreter has all the work anyway, or if the system
+  // refuses.
   const Plan& plan() const { return plan_; }
   size_t bytes() const { return (pages_ ? pages_->size() : 0) + sizeof(Line) * constants_.size(); }
 

@@ -9,7 +9,8 @@ namespace {
 Id pack(Lap& lap, const Encoding& encoding, size_t length, Id low, Id high) {
   const Id by_cells = lap.compute(encoding, length, low, high);
   if (length == 16) return by_cells;
-  if (length == 32) return lap.compute(packed("vpermq", 0x3a00, true).with_immediate(0xd8), length, kNoValue, by_cells);
+  if (length == 32)
+    return lap.compute(packed("vpermq", 0x3a00, true).with_immediate(0xd8), length, kNoValue, by_cells);
   std::vector<Pick> picks(lap.full());
   for (size_t i = 0; i < picks.size(); ++i) picks[i] = {by_cells, i % 8 / 2 * 4 + i / 8 * 2 + i % 2};
   return route(lap, picks);
@@ -17,9 +18,11 @@ Id pack(Lap& lap, const Encoding& encoding, size_t length, Id low, Id high) {
 
 Parts pack_all(Lap& lap, const Encoding& encoding, const Parts& parts, LaneType to) {
   const size_t length = lap.length_of(to);
-  if (length < lap.vector_bytes) return {pack(lap, encoding, length, parts[0], upper_half(lap, parts[0], 2 * length))};
+  if (length < lap.vector_bytes)
+    return {pack(lap, encoding, length, parts[0], upper_half(lap, parts[0], 2 * length))};
   Parts packs;
-  for (size_t i = 0; i < parts.size(); i += 2) packs.push_back(pack(lap, encoding, length, parts[i], parts[i + 1]));
+  for (size_t i = 0; i < parts.size(); i += 2)
+    packs.push_back(pack(lap, encoding, length, parts[i], parts[i + 1]));
   return packs;
 }
 
@@ -30,7 +33,8 @@ Id shift_bytes(Lap& lap, Opcode opcode, size_t length, Id value, uint64_t count)
   if (opcode == kShiftLeft && count == 1) return lap.apply(kAdd, kBytes, length, value, value);
   count = std::min<uint64_t>(count, opcode == kShiftRightSigned ? 7 : 8);
   const Id words = lap.shift(opcode == kShiftLeft ? opcode : kShiftRight, 2, length, value, count);
-  const Id kept = lap.apply(kAnd, kBytes, length, words, lap.splat(1, opcode == kShiftLeft ? 255 << count : 255 >> count));
+  const Id kept = lap.apply(kAnd, kBytes, length, words,
+                            lap.splat(1, opcode == kShiftLeft ? 255 << count : 255 >> count));
   if (opcode != kShiftRightSigned) return kept;
   const Id sign = lap.splat(1, 128 >> count);
   return lap.apply(kSubtract, kBytes, length, lap.apply(kXor, kBytes, length, kept, sign), sign);
@@ -45,8 +49,9 @@ Parts shift(Lap& lap, Operands& operands, const Node& node, const Node& count, s
   const Encoding by_register = node.opcode == Opcode::kShiftLeft    ? packed("vpsllw", 0x0ff1)
                                : node.opcode == Opcode::kShiftRight ? packed("vpsrlw", 0x0fd1)
                                                                     : packed("vpsraw", 0x0fe1);
-  const Id alone = is_constant ? kNoValue
-                               : lap.shift(Opcode::kShiftRight, 8, 16, operands.get(node.arguments[1], lanes)[0], 48);
+  const Id alone = is_constant
+                       ? kNoValue
+                       : lap.shift(Opcode::kShiftRight, 8, 16, operands.get(node.arguments[1], lanes)[0], 48);
   Parts parts = operands.get(node.arguments[0], lanes);
   for (Id& part : parts) {
     part = !is_constant ? lap.compute(by_register, length, part, alone)
@@ -73,9 +78,11 @@ Id count_ones(Lap& lap, size_t length, Id value) {
   if (lap.has_byte_extensions) return lap.compute(packed("vpopcntd", 0x3855), length, kNoValue, value);
   const Id counts = lap.cells_constant([](size_t i) { return std::popcount(i); });
   const auto of_low_halves = [&](Id bytes) {
-    return lap.compute(kShuffleBytes, length, counts, lap.apply(kAnd, LaneType::kI8, length, bytes, lap.splat(1, 15)));
+    return lap.compute(kShuffleBytes, length, counts,
+                       lap.apply(kAnd, LaneType::kI8, length, bytes, lap.splat(1, 15)));
   };
-  const Id of_low = of_low_halves(value), of_high = of_low_halves(lap.shift(kShiftRight, 2, length, value, 4));
+  const Id of_low = of_low_halves(value),
+           of_high = of_low_halves(lap.shift(kShiftRight, 2, length, value, 4));
   const Id of_words = lap.compute(packed("vpmaddubsw", 0x3804), length,
                                   lap.apply(kAdd, LaneType::kI8, length, of_low, of_high), lap.splat(1, 1));
   return lap.compute(kMultiplyAndAddPairs, length, of_words, lap.splat(2, 1));
@@ -104,7 +111,8 @@ Parts resize(Lap& lap, Operands& operands, const Node& node) {
   const size_t from = lap.lanes_of(node.type), to = lap.lanes_of(node.result);
   const Parts parts = operands.get(node.arguments[0], from);
   const bool is_mask = is_among(node.type, kMasks);
-  if (is_mask && lap.has_masks()) return from == to ? parts : from > to ? split_masks(lap, parts, from) : join_masks(lap, parts, to);
+  if (is_mask && lap.has_masks())
+    return from == to ? parts : from > to ? split_masks(lap, parts, from) : join_masks(lap, parts, to);
   if (lane_bytes(node.result) > lane_bytes(node.type))
     return extend(lap, parts, node.type, node.opcode != Opcode::kExtendUnsigned);
   const LaneType integers = type_among(kIntegers, lane_bytes(node.type));
@@ -116,12 +124,14 @@ Parts select_on_integers(Lap& lap, Operands& operands, const std::vector<Node>& 
   using enum Opcode;
   if (node.opcode >= kShiftLeft && node.opcode <= kShiftRightSigned)
     return shift(lap, operands, node, nodes[node.arguments[1]], lanes);
-  if (node.type != LaneType::kI32 || (node.opcode != kMultiplyHighUnsigned && node.opcode != kCountOnes)) return {};
+  if (node.type != LaneType::kI32 || (node.opcode != kMultiplyHighUnsigned && node.opcode != kCountOnes))
+    return {};
   Parts parts = operands.get(node.arguments[0], lanes);
   for (size_t i = 0; i < parts.size(); ++i) {
-    parts[i] = node.opcode == kCountOnes ? count_ones(lap, 4 * lanes, parts[i])
-                                         : multiply_high(lap, 4 * lanes, parts[i], operands.get(node.arguments[1], lanes)[i],
-                                                         nodes[node.arguments[1]].is_shared);
+    parts[i] = node.opcode == kCountOnes
+                   ? count_ones(lap, 4 * lanes, parts[i])
+                   : multiply_high(lap, 4 * lanes, parts[i], operands.get(node.arguments[1], lanes)[i],
+                                   nodes[node.arguments[1]].is_shared);
   }
   return parts;
 }

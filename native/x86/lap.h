@@ -65,7 +65,7 @@ struct Op {
     kAgain,  // If `encoding` finds a bit set in `second`, or there is none, and `counter` has turns left.
     kWhen,   // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
     kEnd,
-    kStart,  // The ops before it run once, before a row's first lap.
+    kStart,   // The ops before it run once, before a row's first lap.
     kFinish,  // The ops after it run once, after a row's last lap.
   };
 
@@ -79,9 +79,9 @@ struct Op {
   Id mask = kNoValue;
   bool zeroes = false;
   bool may_stream = false;
-  bool is_exact = false;  // The order of the additions changes nothing.
+  bool is_exact = false;     // The order of the additions changes nothing.
   bool is_in_frame = false;  // Of kGather: the elements themselves lie at `address`.
-  bool is_rare = false;   // Few laps run it.
+  bool is_rare = false;      // Few laps run it.
   Address address = {};
   size_t number = 0;
   size_t counter = 0;  // Of kLoop and kAgain, as in Node.
@@ -109,7 +109,8 @@ constexpr Encoding kPermuteCells = packed("vperm2f128", 0x3a06);
 constexpr Encoding kShuffleBytes = packed("vpshufb", 0x3800);
 
 constexpr Encoding move_of_mask(size_t bytes, bool stores) {
-  return stores ? to_rm(on_lanes_of_mask("kmov", 0x0f91, 8 * bytes)) : on_lanes_of_mask("kmov", 0x0f90, 8 * bytes);
+  return stores ? to_rm(on_lanes_of_mask("kmov", 0x0f91, 8 * bytes))
+                : on_lanes_of_mask("kmov", 0x0f90, 8 * bytes);
 }
 
 // The CPUs that code is generated for.
@@ -160,7 +161,8 @@ class Lap : public Target {
   Encoding blend(size_t lane) const {
     const bool is_wide = lane == 8;
     if (lane <= 2)
-      return has_masks() ? packed(lane == 2 ? "vpblendmw" : "vpblendmb", 0x3866, lane == 2) : packed("vpblendvb", 0x3a4c);
+      return has_masks() ? packed(lane == 2 ? "vpblendmw" : "vpblendmb", 0x3866, lane == 2)
+                         : packed("vpblendvb", 0x3a4c);
     return has_masks() ? packed(is_wide ? "vblendmpd" : "vblendmps", 0x3865, is_wide)
                        : packed(is_wide ? "vblendvpd" : "vblendvps", is_wide ? 0x3a4b : 0x3a4a);
   }
@@ -199,22 +201,41 @@ class Lap : public Target {
   // For an instruction that overwrites one of its three operands.
   Id compute_onto(Encoding encoding, size_t length, Id overwritten, Id first, Id second) {
     encoding.overwrites = true;
-    return emit({.kind = Op::kCompute, .encoding = encoding, .length = length, .first = first, .second = second, .third = overwritten}, length);
+    return emit({.kind = Op::kCompute,
+                 .encoding = encoding,
+                 .length = length,
+                 .first = first,
+                 .second = second,
+                 .third = overwritten},
+                length);
   }
 
   Id choose(size_t lane, size_t length, Id mask, Id if_set, Id if_clear) {
-    return emit({.kind = Op::kCompute, .encoding = blend(lane), .length = length, .first = if_clear, .second = if_set, .mask = mask}, length);
+    return emit({.kind = Op::kCompute,
+                 .encoding = blend(lane),
+                 .length = length,
+                 .first = if_clear,
+                 .second = if_set,
+                 .mask = mask},
+                length);
   }
 
   void add_to_sums(Address at, LaneType type, Id value) {
-    emit({.kind = Op::kAdd, .encoding = encoding_of(Opcode::kAdd, type), .length = vector_bytes, .second = value, .is_exact = is_among(type, kIntegers), .address = at}, vector_bytes);
+    emit({.kind = Op::kAdd,
+          .encoding = encoding_of(Opcode::kAdd, type),
+          .length = vector_bytes,
+          .second = value,
+          .is_exact = is_among(type, kIntegers),
+          .address = at},
+         vector_bytes);
   }
 
   // Of lanes of 2, 4 or 8 bytes.
   Id shift(Opcode opcode, size_t lane, size_t length, Id value, uint64_t count) {
     const bool is_left = opcode == Opcode::kShiftLeft, is_signed = opcode == Opcode::kShiftRightSigned;
     const char* name = is_left ? "vpsll" : is_signed ? "vpsra" : "vpsrl";
-    Encoding encoding = (shorts(name, 0, 0x0f71) + integers(name, 0x0f72, 0x0f73))[type_among(kIntegers, lane)];
+    Encoding encoding =
+        (shorts(name, 0, 0x0f71) + integers(name, 0x0f72, 0x0f73))[type_among(kIntegers, lane)];
     encoding.destination = Destination::kInVvvv;
     encoding.digit = is_left ? 6 : is_signed ? 4 : 2;
     return compute(encoding.with_immediate(int(std::min<uint64_t>(count, 64))), length, kNoValue, value);

@@ -46,17 +46,23 @@ size_t longest_chain(const std::vector<Node>& nodes) {
 // ones. A lap of more than that must fit the registers.
 std::optional<Lap> longer_lap_of_shorts(const Program& program, const Lap& shortest, auto lap_of) {
   const size_t filling = shortest.vector_bytes / program.narrowest_lane;
-  const size_t most = shortest.sums == Sums::kInRings && (program.stores() || !shortest.calls.empty()) ? 128 : 64;
+  const size_t most =
+      shortest.sums == Sums::kInRings && (program.stores() || !shortest.calls.empty()) ? 128 : 64;
   std::optional<Lap> best;
   double least_cost = 0;
   for (size_t items = shortest.items; items <= most; items *= 2) {
-    std::optional<Lap> lap = items == shortest.items ? std::nullopt : std::optional(lap_of(items / shortest.full()));
+    std::optional<Lap> lap =
+        items == shortest.items ? std::nullopt : std::optional(lap_of(items / shortest.full()));
     const Lap& tried = lap ? *lap : shortest;
     const Lifetimes lifetimes(tried);
-    const size_t wanted = lifetimes.vectors + kSpareRegisters + std::ranges::count(tried.ops, Op::kAdd, &Op::kind);
-    const size_t spills = wanted - std::min(wanted, vector_registers(tried)) + lifetimes.masks - std::min(lifetimes.masks, kMaskRegisters);
+    const size_t wanted =
+        lifetimes.vectors + kSpareRegisters + std::ranges::count(tried.ops, Op::kAdd, &Op::kind);
+    const size_t spills = wanted - std::min(wanted, vector_registers(tried)) + lifetimes.masks -
+                          std::min(lifetimes.masks, kMaskRegisters);
     if (items > filling && tried.usual_ops() > kMaxUnrolledOps) break;
-    const double cost = double(tried.usual_ops() + kOpsOfLap + kOpsOfCall * tried.calls.size() + kOpsOfSpill * spills) / double(items);
+    const double cost =
+        double(tried.usual_ops() + kOpsOfLap + kOpsOfCall * tried.calls.size() + kOpsOfSpill * spills) /
+        double(items);
     if (!lap || cost < least_cost) best = std::move(lap), least_cost = cost;
   }
   return best;
@@ -76,8 +82,7 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
   });
   // Finding a run costs the same for any lap, and is worth some spills. But in a loop that diverges, a longer
   // lap waits for more items. The values of outer loops are spilled outside the inner ones.
-  const bool has_runs =
-      !diverges && has([](const Node& node) { return node.is_run() || node.counter != 0; });
+  const bool has_runs = !diverges && has([](const Node& node) { return node.is_run() || node.counter != 0; });
   const size_t most_ops = has_runs && depth == 0 ? 3 * kMaxUnrolledOps
                           : divides              ? kMaxDividingOps
                                                  : kMaxUnrolledOps;
@@ -112,8 +117,9 @@ Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, Ta
   const bool has_shorts = program.narrowest_lane < 4;
   // No register is shorter than 16 bytes. Rows may load any narrow column into short lanes.
   Lap shortest = lap_of(has_shorts || sums != Sums::kInRings ? 64 / target.vector_bytes : 1);
-  std::optional<Lap> longer = has_shorts || sums != Sums::kInRings ? longer_lap_of_shorts(program, shortest, lap_of)
-                                                                   : longer_lap(program, shortest, lap_of);
+  std::optional<Lap> longer = has_shorts || sums != Sums::kInRings
+                                  ? longer_lap_of_shorts(program, shortest, lap_of)
+                                  : longer_lap(program, shortest, lap_of);
   return {std::move(shortest), std::move(longer)};
 }
 

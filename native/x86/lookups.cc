@@ -5,8 +5,8 @@
 namespace lanewise::x86 {
 namespace {
 
-// Each leaf of a tree permutes a part of the entries, and each bit of the index above those chooses between two
-// branches.
+// Each leaf of a tree permutes a part of the entries, and each bit of the index above those chooses between
+// two branches.
 class Lookup {
  public:
   Lookup(Lap& lap, Address entries, size_t count, LaneType type)
@@ -36,17 +36,19 @@ class Lookup {
     using enum Opcode;
     const LaneType type = type_among(kIntegers, lane_);
     const Id within = lap_.apply(kAnd, type, length_, indices, lap_.splat(lane_, count_ - 1));
-    const Id all = lap_.compute(encoding_of(kEqual, type), length_, within, within, lap_.has_masks() ? 2 : length_);
-    return lap_.emit({.kind = Op::kGather,
-                      .encoding = lane_ == 8 ? packed("vpgatherqq", 0x3891, true) : packed("vpgatherdd", 0x3890),
-                      .length = length_,
-                      .first = within,
-                      .third = lap_.splat(0),
-                      .mask = all,
-                      .is_in_frame = true,
-                      .address = entries_,
-                      .number = lane_},
-                     length_);
+    const Id all =
+        lap_.compute(encoding_of(kEqual, type), length_, within, within, lap_.has_masks() ? 2 : length_);
+    return lap_.emit(
+        {.kind = Op::kGather,
+         .encoding = lane_ == 8 ? packed("vpgatherqq", 0x3891, true) : packed("vpgatherdd", 0x3890),
+         .length = length_,
+         .first = within,
+         .third = lap_.splat(0),
+         .mask = all,
+         .is_in_frame = true,
+         .address = entries_,
+         .number = lane_},
+        length_);
   }
 
  private:
@@ -72,7 +74,8 @@ class Lookup {
                           lap_.splat(lane_, 1 << bit), is_short(type) ? 8 : 2);
     }
     if (8 * lane_ == bit + 1) return indices;
-    const Id on_top = lap_.shift(Opcode::kShiftLeft, std::max<size_t>(lane_, 2), length_, indices, 8 * lane_ - 1 - bit);
+    const Id on_top =
+        lap_.shift(Opcode::kShiftLeft, std::max<size_t>(lane_, 2), length_, indices, 8 * lane_ - 1 - bit);
     return lane_ == 2 ? lap_.shift(Opcode::kShiftRightSigned, 2, length_, on_top, 15) : on_top;
   }
 
@@ -90,11 +93,13 @@ class Lookup {
     if (is_by_cells_) return lap_.compute(kShuffleBytes, length_, table_at(offset), controls_);
     const LaneType type = lap_.has_masks() ? type_among(kIntegers, lane_) : LaneType::kI32;
     const bool is_of_two = leaf_bytes_ > length_;
-    const Encodings permutes = is_of_two ? shorts("vpermi2", 0x3875, 0x3875) + integers("vpermi2", 0x3876, 0x3876)
-                                         : shorts("vperm", 0x388d, 0x388d) + integers("vperm", 0x3836, 0x3836);
+    const Encodings permutes = is_of_two
+                                   ? shorts("vpermi2", 0x3875, 0x3875) + integers("vpermi2", 0x3876, 0x3876)
+                                   : shorts("vperm", 0x388d, 0x388d) + integers("vperm", 0x3836, 0x3836);
     const Encoding encoding = permutes[type].with(&Encoding::w, is_among(type, kI16 | kI64));
-    return is_of_two ? lap_.compute_onto(encoding, length_, controls_, table_at(offset), table_at(offset + length_))
-                     : lap_.compute(encoding, length_, controls_, table_at(offset));
+    return is_of_two
+               ? lap_.compute_onto(encoding, length_, controls_, table_at(offset), table_at(offset + length_))
+               : lap_.compute(encoding, length_, controls_, table_at(offset));
   }
 
   Id branch(size_t first, size_t count) {

@@ -13,7 +13,8 @@ Address start_of(size_t port) { return {Address::kPort, 0, port}; }
 }  // namespace
 
 Encoding extension_of(ElementType element, size_t lane) {
-  if (lane == 2) return encoding_of(is_signed_integer(element) ? Opcode::kExtend : Opcode::kExtendUnsigned, LaneType::kI8);
+  if (lane == 2)
+    return encoding_of(is_signed_integer(element) ? Opcode::kExtend : Opcode::kExtendUnsigned, LaneType::kI8);
   switch (element) {
     using enum ElementType;
     case kInt8: return packed("vpmovsxbd", 0x3821);
@@ -77,9 +78,10 @@ Parts Operands::make(size_t node, size_t lanes) {
   const size_t count = lap_.items / lanes;
   const auto other = known_.find({node, lanes == lap_.full() ? lap_.half() : lap_.full(), 0, 0});
   if (program_.nodes[node].is_uniform) {
-    return Parts(count, other != known_.end() ? other->second[0]
-                                              : lap_.add({is_in_mask_registers ? lap_.bytes_of(type, lanes) : lap_.vector_bytes,
-                                                          address_of(node), true}));
+    return Parts(count, other != known_.end()
+                            ? other->second[0]
+                            : lap_.add({is_in_mask_registers ? lap_.bytes_of(type, lanes) : lap_.vector_bytes,
+                                        address_of(node), true}));
   }
   if (invariants_.contains(node)) return Parts(count, invariants_[node]);
   if (const auto address = addresses_[node]) {
@@ -140,7 +142,8 @@ Parts Operands::count_items(size_t node, size_t lanes) {
     const auto times = [&](Id value, uint64_t factor) {
       return lap_.compute(kMultiplyEvenLanes, 16, value, lap_.splat(factor));
     };
-    const Id quotient = lap_.shift(kShiftRight, 8, 16, times(first, ((uint64_t{1} << shift) + period - 1) / period), shift);
+    const Id quotient =
+        lap_.shift(kShiftRight, 8, 16, times(first, ((uint64_t{1} << shift) + period - 1) / period), shift);
     first = lap_.apply(kSubtract, LaneType::kI32, 16, first, times(quotient, period));
   }
   if (lane < 4) first = lap_.compute(broadcast_of(lane), length, kNoValue, first);
@@ -224,8 +227,8 @@ Parts Operands::load_bits(Address from, size_t lanes) {
 // An even step is taken in halves, which the fields of an item share. Registers of 16 bytes need no permute.
 Parts Operands::load_field(Address items, size_t element_bytes, size_t step, size_t phase, size_t length) {
   const size_t port = items.port;
-  const Key key{program_.nodes.size() + items.offset * ports_.ports.size() + port, length + element_bytes, step,
-                phase};
+  const Key key{program_.nodes.size() + items.offset * ports_.ports.size() + port, length + element_bytes,
+                step, phase};
   if (known_.contains(key)) return known_[key];
   if (step == 1)
     return remember(key, in_memory(items, lap_.items * ports_.ports[port].item_bytes / length, length));
@@ -241,7 +244,8 @@ Parts Operands::load_field(Address items, size_t element_bytes, size_t step, siz
 // The fields of an item share their shuffles.
 Parts Operands::load_short_field(Address items, LaneType type, size_t step, size_t phase) {
   const auto key_of = [&](size_t field) {
-    return Key{program_.nodes.size() + items.offset * ports_.ports.size() + items.port, lane_bytes(type), step, field};
+    return Key{program_.nodes.size() + items.offset * ports_.ports.size() + items.port, lane_bytes(type),
+               step, field};
   };
   if (!known_.contains(key_of(phase))) {
     const std::vector<Parts> fields = load_fields(lap_, items, type, step);
@@ -260,8 +264,9 @@ Parts Operands::as_lanes(size_t node) {
   Parts parts = get(node, lap_.lanes_of(type));
   if (!lap_.has_masks() || !is_among(type, kMasks)) return parts;
   for (Id& part : parts)
-    part = lap_.compute(is_short(type) ? Encoding{"vpmovm2b", "", 0xf3, 0x3828} : Encoding{"vpmovm2d", "", 0xf3, 0x3838},
-                        lap_.length_of(type), kNoValue, part);
+    part = lap_.compute(
+        is_short(type) ? Encoding{"vpmovm2b", "", 0xf3, 0x3828} : Encoding{"vpmovm2d", "", 0xf3, 0x3838},
+        lap_.length_of(type), kNoValue, part);
   return parts;
 }
 
@@ -272,16 +277,15 @@ Address Operands::address_of(size_t node) {
   if (const auto address = addresses_[node]; address && length == lap_.vector_bytes) return *address;
   const Parts parts = as_lanes(node);
   const Address address = lap_.reserve(parts.size() * lap_.vector_bytes);
-  for (size_t i = 0; i < parts.size(); ++i)
-    store(address.plus(i * lap_.vector_bytes), parts[i], length);
+  for (size_t i = 0; i < parts.size(); ++i) store(address.plus(i * lap_.vector_bytes), parts[i], length);
   return address;
 }
 
 void Operands::store(Address to, Id value, size_t bytes, bool may_stream) {
   const Encoding encoding = lap_.values[value].is_mask() ? move_of_mask(bytes, true)
-                            : bytes == 4 ? to_rm(packed("vmovd", 0x0f7e))
-                            : bytes == 8 ? to_rm(packed("vmovq", 0x0fd6, true))
-                                         : kStoreVector;
+                            : bytes == 4                 ? to_rm(packed("vmovd", 0x0f7e))
+                            : bytes == 8                 ? to_rm(packed("vmovq", 0x0fd6, true))
+                                                         : kStoreVector;
   lap_.ops.push_back({.kind = Op::kStore,
                       .encoding = encoding,
                       .length = std::max<size_t>(bytes, 16),

@@ -31,7 +31,8 @@ class Output {
         is_among(type_, kNumbers))
       return store_all(halves, lap_.vector_bytes / 2);
     if (port_.item_bytes < 4) return store_narrowed();
-    store_all(nodes_.size() > 1 ? interleave(lap_, fields(), lane_bytes(type_)) : fields()[0], lap_.vector_bytes);
+    store_all(nodes_.size() > 1 ? interleave(lap_, fields(), lane_bytes(type_)) : fields()[0],
+              lap_.vector_bytes);
   }
 
  private:
@@ -51,9 +52,9 @@ class Output {
   void store_narrowed() {
     const size_t width = port_.item_bytes, lap_bytes = lap_.items * width;
     const auto saturation = find_saturation(program_.nodes, nodes_[0], width);
-    const std::vector<Pick> picks = saturation
-                                        ? saturate(lap_, operands_.as_lanes(saturation->node), saturation->element)
-                                        : compress(lap_, operands_.as_lanes(nodes_[0]), width);
+    const std::vector<Pick> picks =
+        saturation ? saturate(lap_, operands_.as_lanes(saturation->node), saturation->element)
+                   : compress(lap_, operands_.as_lanes(nodes_[0]), width);
     // Stores that stream must be aligned, and must not share a cache line with one that does not.
     const bool may_stream =
         lap_bytes % lap_.vector_bytes == 0 || (std::has_single_bit(lap_bytes) && lap_bytes >= 16);
@@ -67,7 +68,8 @@ class Output {
   void store_bits() {
     const size_t lanes = lap_.lanes_of(type_), bytes = lanes / 8;
     const Parts parts = operands_.get(nodes_[0], lanes);
-    const Encoding signs = is_short(type_) ? packed("vpmovmskb", 0x0fd7) : Encoding{"vmovmskps", "", 0, 0x0f50};
+    const Encoding signs =
+        is_short(type_) ? packed("vpmovmskb", 0x0fd7) : Encoding{"vmovmskps", "", 0, 0x0f50};
     for (size_t i = 0; i < parts.size(); ++i) {
       const Address to = start_.plus(i * bytes);
       if (lap_.has_masks()) operands_.store(to, parts[i], bytes);

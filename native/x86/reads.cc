@@ -153,12 +153,15 @@ class Reader {
   Parts load_repeated() {
     const Id offsets = operands_.get(node_.arguments[2], lanes_)[0];
     const Id shifted = lap_.shift(Opcode::kShiftRight, 4, bytes(), offsets, shift_);
-    const Id within = apply(Opcode::kSubtract, shifted, lap_.compute(broadcast_of(4), bytes(), kNoValue, shifted));
+    const Id within =
+        apply(Opcode::kSubtract, shifted, lap_.compute(broadcast_of(4), bytes(), kNoValue, shifted));
     Parts parts;
     for (size_t first = 0; first < lap_.items; first += lanes_) {
       const Address from = kRunStart.plus((first >> shift_) * width_);
-      const Id elements = width_ == 4 ? lap_.add({bytes(), from})
-                                      : converted(lap_.compute(extension_of(element_), bytes(), kNoValue, lap_.few_bytes(from)));
+      const Id elements =
+          width_ == 4
+              ? lap_.add({bytes(), from})
+              : converted(lap_.compute(extension_of(element_), bytes(), kNoValue, lap_.few_bytes(from)));
       parts.push_back(lap_.compute(kPermuteLanes, bytes(), within, elements));
     }
     return parts;

@@ -155,7 +155,8 @@ class Selector {
 
   Parts keep(LaneType type, const Parts& mask, const Parts& if_set) {
     if (!lap_.has_masks()) return apply(Opcode::kAnd, type, mask, if_set);
-    const Encodings moves = from(kI8, "vmovdqu8", 0xf2, 0x0f6f) + from(kI16, "vmovdqu16", 0xf2, 0x0f6f, true) + floats("vmovu", 0x0f10);
+    const Encodings moves = from(kI8, "vmovdqu8", 0xf2, 0x0f6f) +
+                            from(kI16, "vmovdqu16", 0xf2, 0x0f6f, true) + floats("vmovu", 0x0f10);
     Op move = computing(moves[is_short(type) ? type : type_among(kFloats, lane_bytes(type))], type);
     move.zeroes = true;
     return each(move, type, {}, if_set, mask);
@@ -169,7 +170,8 @@ class Selector {
 
   // Ends a loop or starts a region, by whether any lane of `mask` is set.
   void branch(Op::Kind kind, LaneType type, const Parts& mask) {
-    const Encoding test = lap_.has_masks() ? on_lanes_of_mask("kortest", 0x0f98, lanes_) : packed("vptest", 0x3817);
+    const Encoding test =
+        lap_.has_masks() ? on_lanes_of_mask("kortest", 0x0f98, lanes_) : packed("vptest", 0x3817);
     const Id any = fold(Opcode::kOr, type, mask);
     lap_.ops.push_back(
         {.kind = kind, .encoding = test, .length = lap_.has_masks() ? 16 : bytes_of(type), .second = any});
@@ -406,7 +408,8 @@ class Selector {
   void select(size_t position) {
     node_ = &nodes_[position];
     const bool is_wide = lane_bytes(node_->type) == 8 || lane_bytes(node_->result) == 8;
-    const bool has_one_form = is_short(node_->type) || is_short(node_->result) || node_->opcode == Opcode::kLookUp;
+    const bool has_one_form =
+        is_short(node_->type) || is_short(node_->result) || node_->opcode == Opcode::kLookUp;
     lanes_ = has_one_form ? lap_.lanes_of(node_->result) : is_wide ? lap_.half() : narrow_lanes_;
     if (node_->row().role == Role::kControl) return control();
     if (node_->row().role == Role::kInput) return operands_.load_now(position);

@@ -60,7 +60,8 @@ void merge_by_blends(Lap& lap, std::vector<Pick>& picks) {
       groups.push_back(source);
       continue;
     }
-    const Id both = lap.compute(kBlendLanes.with_immediate(lanes_of(source)), lap.vector_bytes, *group, source);
+    const Id both =
+        lap.compute(kBlendLanes.with_immediate(lanes_of(source)), lap.vector_bytes, *group, source);
     for (Pick& pick : picks) {
       if (pick.source == *group || pick.source == source) pick.source = both;
     }
@@ -196,11 +197,12 @@ std::array<Parts, 2> unzip(Lap& lap, const Parts& vectors, size_t element_bytes,
   constexpr Encoding kPick = floats("vshuf", 0x0fc6)[LaneType::kF32];
   std::array<Parts, 2> sides;
   for (size_t i = 0; i < vectors.size(); i += 2) {
-    const auto [low, high] = length == 16 ? std::array{vectors[i], vectors[i + 1]} : swap_cells(lap, vectors[i], vectors[i + 1]);
+    const auto [low, high] =
+        length == 16 ? std::array{vectors[i], vectors[i + 1]} : swap_cells(lap, vectors[i], vectors[i + 1]);
     for (const bool is_odd : {false, true})
-      sides[is_odd].push_back(element_bytes == 8
-                                  ? unpack(lap, is_odd, 8, low, high)
-                                  : lap.compute(kPick.with_immediate(is_odd ? 0xdd : 0x88), length, low, high));
+      sides[is_odd].push_back(
+          element_bytes == 8 ? unpack(lap, is_odd, 8, low, high)
+                             : lap.compute(kPick.with_immediate(is_odd ? 0xdd : 0x88), length, low, high));
   }
   return sides;
 }

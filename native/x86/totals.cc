@@ -31,7 +31,8 @@ Parts Totals::counted(Parts parts, LaneType type) {
   for (size_t i = 0; i < parts.size() && lap_.sums == Sums::kOfCountedItems; ++i) {
     const Address bytes{Address::kPort, i * lanes, ports_.counted};
     const Id mask = type == kBytes ? lap_.add({length, bytes})
-                                   : lap_.compute(extension_of(ElementType::kInt8, lane_bytes(type)), length, kNoValue, lap_.few_bytes(bytes));
+                                   : lap_.compute(extension_of(ElementType::kInt8, lane_bytes(type)), length,
+                                                  kNoValue, lap_.few_bytes(bytes));
     parts[i] = lap_.apply(Opcode::kAnd, type, length, parts[i], mask);
   }
   return parts;
@@ -48,8 +49,8 @@ Parts Totals::sums_of_bytes(const Short& value) {
   return parts;
 }
 
-// The instruction wants its first factor unsigned, and its second signed. Flipping the top bit of one moves it
-// by 128, and the products of that same bit take the excess away.
+// The instruction wants its first factor unsigned, and its second signed. Flipping the top bit of one moves
+// it by 128, and the products of that same bit take the excess away.
 Parts Totals::products_of_bytes(Short a, Short b) {
   using enum Opcode;
   if (a.is_signed && !b.is_signed) std::swap(a, b);
@@ -68,16 +69,18 @@ Parts Totals::products_of_bytes(Short a, Short b) {
       continue;
     }
     const Id excessive = a.is_signed ? dot(flipped(first), second) : dot(first, flipped(second));
-    parts[i] = lap_.apply(kSubtract, kSums, length, excessive, a.is_signed ? dot(top, second) : dot(first, top));
+    parts[i] =
+        lap_.apply(kSubtract, kSums, length, excessive, a.is_signed ? dot(top, second) : dot(first, top));
   }
   return parts;
 }
 
 Parts Totals::products_of_words(const std::vector<Short>& factors) {
   const Parts firsts = lanes_of(factors[0], kWords);
-  const Parts seconds = factors.size() == 1                   ? Parts(firsts.size(), lap_.splat(2, 1))
-                        : factors[1].node == factors[0].node && factors[1].is_signed == factors[0].is_signed ? firsts
-                                                             : lanes_of(factors[1], kWords);
+  const Parts seconds = factors.size() == 1 ? Parts(firsts.size(), lap_.splat(2, 1))
+                        : factors[1].node == factors[0].node && factors[1].is_signed == factors[0].is_signed
+                            ? firsts
+                            : lanes_of(factors[1], kWords);
   Parts parts = counted(firsts, kWords);
   for (size_t i = 0; i < parts.size(); ++i)
     parts[i] = lap_.compute(kMultiplyAndAddPairs, lap_.length_of(kWords), parts[i], seconds[i]);
@@ -89,17 +92,21 @@ Parts Totals::sums_of(const Addend& addend) {
   const auto& [node, factors] = addend;
   if (factors.empty()) return counted(operands_.as_lanes(node), kSums);
   const bool are_bytes = factors.front().bytes + factors.back().bytes == 2;
-  const Parts parts = are_bytes && factors.size() == 1 && !factors[0].is_signed      ? sums_of_bytes(factors[0])
-                      : are_bytes && factors.size() == 2 && lap_.has_byte_extensions ? products_of_bytes(factors[0], factors[1])
-                                                                                     : products_of_words(factors);
+  const Parts parts = are_bytes && factors.size() == 1 && !factors[0].is_signed ? sums_of_bytes(factors[0])
+                      : are_bytes && factors.size() == 2 && lap_.has_byte_extensions
+                          ? products_of_bytes(factors[0], factors[1])
+                          : products_of_words(factors);
   for (const Id part : parts) lap_.values[part].bytes = lap_.vector_bytes;
   return parts;
 }
 
 void Totals::finish(size_t port, Address sums) {
   Id total = lap_.add({lap_.vector_bytes, sums});
-  const auto add = [&](Id more, size_t length) { total = lap_.apply(Opcode::kAdd, kSums, length, total, more); };
-  for (size_t length = lap_.vector_bytes; length > 16; length /= 2) add(upper_half(lap_, total, length), length / 2);
+  const auto add = [&](Id more, size_t length) {
+    total = lap_.apply(Opcode::kAdd, kSums, length, total, more);
+  };
+  for (size_t length = lap_.vector_bytes; length > 16; length /= 2)
+    add(upper_half(lap_, total, length), length / 2);
   for (const int order : {0x4e, 0xb1})
     add(lap_.compute(packed("vpshufd", 0x0f70).with_immediate(order), 16, kNoValue, total), 16);
   const Address entry{Address::kPort, 0, port};

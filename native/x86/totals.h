@@ -1,4 +1,5 @@
-// The ops of a lap that adds up rows. Each sum has a few vectors, which start a row as zeros and end it as one total.
+// The ops of a lap that adds up rows. Each sum has a few vectors, which start a row as zeros and end it as
+// one total.
 #pragma once
 
 #include "program/addends.h"

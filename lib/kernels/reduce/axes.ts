@@ -31,13 +31,13 @@ export interface Matrix {
   programFor(request: Request): CompiledReduction;
 }
 
-/** With several `results`, an item has an element for each. */
 /** A formula's values for one call. */
 export function matrixOfFormula(operands: Operands): Matrix {
   const { items, columns, tables, values, programs } = operands.requireItems();
   return { items, columns, tables, programFor: (request) => programs.reducing(request).programFor(values) };
 }
 
+/** With several `results`, an item has an element for each. */
 export function matrixOf(x: CheckedArray, results = 1): Matrix {
   return {
     items: x.length / results,

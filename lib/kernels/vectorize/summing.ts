@@ -11,6 +11,7 @@ import { Programs } from '../../launch/programs';
 import type { ReductionName } from '../../reduce/kinds';
 import { requestFor } from '../../reduce/request';
 import { explain } from '../../run';
+import type { TypedArray } from '../../types';
 import { type Matrix, matrixOfFormula, reduceAxis } from '../reduce/axes';
 import { readOperands, unwrap } from './arguments';
 import { MAX_ITEMS } from './bound';
@@ -22,6 +23,8 @@ import type { Methods, Outside } from './readings';
 const LEAST_ADDENDS = 2048;
 /** So many addends of 32 bits have an exact sum. */
 const MOST_TURNS = 2 ** 20;
+/** Allocating an array takes as long as summing 30,000 bytes, so a small one is kept. */
+const MOST_KEPT_SUMS = 4096;
 const SUM = requestFor('sum', undefined, false);
 
 interface Parts extends RowSums {
@@ -35,6 +38,8 @@ interface Split {
   readonly addends: Matrix;
   readonly program: CompiledReduction;
   readonly turns: number;
+  /** How many there are, for all items. */
+  readonly sums: number;
   argsWith(sums: ArrayLike<unknown>): unknown[];
 }
 
@@ -42,6 +47,8 @@ export class SummingKernel implements Methods {
   readonly #whole: FlatKernel;
   /** Null if the formula has no such loop. */
   #parts: Parts | null | undefined;
+  /** The sums of the last call, to be overwritten. */
+  #spare: TypedArray | undefined;
 
   constructor(readonly definition: Definition) {
     this.#whole = new FlatKernel(definition);
@@ -80,7 +87,7 @@ export class SummingKernel implements Methods {
     const program = addends.programFor(SUM);
     if (!program.isOfInt32s || program.nest?.isFlat) return undefined;
     const argsWith: Split['argsWith'] = (sums) => [...values, sums, ...sizes, ...args.slice(formula.parameters)];
-    return { restKernel: parts.restKernel, addends, program, turns, argsWith };
+    return { restKernel: parts.restKernel, addends, program, turns, sums: count * program.contents.length, argsWith };
   }
 
   #run<T>(
@@ -90,9 +97,13 @@ export class SummingKernel implements Methods {
     act: (kernel: FlatKernel, args: readonly unknown[]) => T,
   ): T {
     const split = this.#split(fn, args, outside);
-    return split
-      ? act(split.restKernel, split.argsWith(reduceAxis(SUM, split.addends, split.turns, 1, undefined)))
-      : act(this.#whole, args);
+    if (!split) return act(this.#whole, args);
+    const sums = this.#spare?.length === split.sums ? this.#spare : allocate('Float64Array', split.sums);
+    // A getter among the options may call this kernel again.
+    this.#spare = undefined;
+    const result = act(split.restKernel, split.argsWith(reduceAxis(SUM, split.addends, split.turns, 1, sums)));
+    if (split.sums <= MOST_KEPT_SUMS) this.#spare = sums;
+    return result;
   }
 
   store(args: readonly unknown[], outside?: Outside): unknown {
@@ -110,8 +121,8 @@ export class SummingKernel implements Methods {
   explain(args: readonly unknown[], outside?: Outside): string {
     const split = this.#split(this.definition.fn, args, outside);
     if (!split) return this.#whole.explain(args, outside);
-    const { restKernel, addends, program, turns, argsWith } = split;
-    const sums = allocate('Float64Array', (addends.items / turns) * program.contents.length);
+    const { restKernel, program, turns, argsWith } = split;
+    const sums = allocate('Float64Array', split.sums);
     return `${explain(program)}\n\nThat adds up the loop's ${turns} turns for each item. The rest reads those sums from its last table.\n\n${restKernel.explain(argsWith(sums))}`;
   }
 }

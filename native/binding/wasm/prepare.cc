@@ -38,7 +38,8 @@ void prepare(const uint32_t* words, size_t count, bool wants_code, uint8_t* free
   const auto code_of = [](const Ports& its_ports, wasm::Variant variant, size_t items, size_t bytes) {
     Code code = its_ports.code();
     code.entry = code.streaming_entry = generated_entry;
-    code.constants = reinterpret_cast<const uint8_t*>(static_cast<uintptr_t>(variant));  // NOLINT(performance-no-int-to-ptr): it is never followed.
+    code.constants = reinterpret_cast<const uint8_t*>(
+        static_cast<uintptr_t>(variant));  // NOLINT(performance-no-int-to-ptr): it is never followed.
     code.lap_items = items;
     code.frame_bytes = bytes;
     return code;
@@ -46,7 +47,8 @@ void prepare(const uint32_t* words, size_t count, bool wants_code, uint8_t* free
   if (!module.empty()) plan.code = code_of(ports, wasm::Variant::kCode, lap_items, frame_bytes);
   if (row_ports && row_lap_items > 0) {
     plan.row_code = code_of(*row_ports, wasm::Variant::kRowCode, row_lap_items, row_ports->frame_bytes);
-    plan.row_end_code = code_of(*row_ports, wasm::Variant::kRowEndCode, row_lap_items, row_ports->frame_bytes);
+    plan.row_end_code =
+        code_of(*row_ports, wasm::Variant::kRowEndCode, row_lap_items, row_ports->frame_bytes);
   }
   add_program(&plan, image_end, module.data(), module.size(), lap_items, generated_entry);
 }
