@@ -15,12 +15,15 @@ import { GROUP_JOBS, OTHER_KEYS } from './jobs/groups';
 import { JOBS } from './jobs/jobs';
 import { OTHER_ORDERS, SORT_JOBS } from './jobs/order';
 import { QUERIES } from './jobs/query';
+import { HARD_PROGRAMS } from './loops/hard';
 import { PROGRAMS } from './loops/programs';
 import { PACKAGES, SERVER } from './peers/client';
 import { figure, geometricMean, isWanted, machine, progress, sizeName, table } from './report';
 import { HEADLINE, ROWS } from './rows';
 
 const PEERS = ['Numba', 'numexpr', 'NumPy', 'PyTorch', 'Polars', 'DuckDB', 'pyarrow', 'PoCL'];
+/** Only rows outside the means have these. */
+const COMPILED = ['C', 'OpenBLAS'];
 
 /** Nanoseconds per item, by side. */
 type Times = Record<string, number>;
@@ -57,7 +60,7 @@ const SUITES: Record<string, Suite> = {
     headline: HEADLINE,
   },
   jobs: whole('jobs/measure.js', [2 ** 15, 2 ** 23], JOBS),
-  loops: whole('loops/measure.js', [100 * 2 ** 10, 1000 * 2 ** 10], PROGRAMS),
+  loops: whole('loops/measure.js', [100 * 2 ** 10, 1000 * 2 ** 10], PROGRAMS, HARD_PROGRAMS),
   groups: whole('jobs/measure.js', [2 ** 16, 2 ** 22], GROUP_JOBS, OTHER_KEYS),
   query: whole('jobs/measure.js', [2 ** 20], QUERIES),
   order: whole('jobs/measure.js', [2 ** 15, 2 ** 21], SORT_JOBS, OTHER_ORDERS),
@@ -85,15 +88,17 @@ const ratioTo = (times: Times, side: string): number =>
 
 function report(items: number, results: Map<string, Times>): void {
   const all = [...results.values()];
-  const sides = ['loop', 'Node', ...PEERS, ...tiers, 'copy'].filter((side) => all.some((times) => side in times));
+  const present = (sides: string[]): string[] => sides.filter((side) => all.some((times) => side in times));
+  const sides = present(['loop', 'Node', ...PEERS, ...COMPILED, ...tiers, 'copy']);
   const rivals = jobs ? ['loop', ...(python ? ['peer'] : [])] : [python ? 'peer' : 'loop', 'copy'];
+  const columns = [...rivals, ...present(COMPILED)];
   const lines = [...results].map(([name, times]) => [
     name,
     ...sides.map((side) => figure(times[side])),
-    ...rivals.map((rival) => figure(ratioTo(times, rival))),
+    ...columns.map((rival) => figure(ratioTo(times, rival))),
   ]);
   console.log(
-    table([`${sizeName(items)} items, ns each`, ...sides, ...rivals.map((rival) => `${rival} ÷ ours`)], lines),
+    table([`${sizeName(items)} items, ns each`, ...sides, ...columns.map((rival) => `${rival} ÷ ours`)], lines),
   );
 
   const headline = suite.headline.map((name) => results.get(name) as Times);

@@ -24,15 +24,28 @@ function targetsFor(tier: Tier): string[][] {
   return [256, 512].map((bits) => ['-march=native', `-mprefer-vector-width=${bits}`]);
 }
 
+function addonOf(compiler: string, source: string, name: string, file: string, flags: readonly string[]): Loop {
+  const addon = join(ROOT, `build/loops/${file}.node`);
+  mkdirSync(dirname(addon), { recursive: true });
+  const files = [join(ROOT, 'bench', source), `-I${HEADERS}`, '-o', addon];
+  execFileSync(compiler, [...FLAGS, '-shared', '-fPIC', `-DNAME=${name}`, ...files, ...flags]);
+  return require(addon);
+}
+
 /** `suite` is the folder of the loops.c that has `name`. */
 export function compiledLoops(suite: string, name: string, tier: Tier): Loop[] {
-  mkdirSync(join(ROOT, 'build/loops'), { recursive: true });
   return COMPILERS.flatMap((compiler, number) =>
-    targetsFor(tier).map((target, i) => {
-      const addon = join(ROOT, `build/loops/${suite}-${name}-${tier}-${number}-${i}.node`);
-      const files = [join(ROOT, 'bench', suite, 'loops.c'), `-I${HEADERS}`, '-o', addon];
-      execFileSync(compiler, [...FLAGS, ...target, '-shared', '-fPIC', `-DNAME=${name}`, ...files]);
-      return require(addon);
-    }),
+    targetsFor(tier).map((target, i) =>
+      addonOf(compiler, `${suite}/loops.c`, name, `${suite}-${name}-${tier}-${number}-${i}`, target),
+    ),
   );
+}
+
+/** A loop of ../loops/blas.c. OpenBLAS comes from conda-forge, and chooses its kernels by the CPU. */
+export function blasLoop(name: string): Loop {
+  const prefix = `${execFileSync(join(ROOT, 'scripts/conda-env'), ['openblas'])}`.trim();
+  const library = [`-I${prefix}/include`, `-L${prefix}/lib`, `-Wl,-rpath,${prefix}/lib`, '-lopenblas'];
+  delete process.env.OPENBLAS_CORETYPE;
+  delete process.env.OPENBLAS_L2_SIZE;
+  return addonOf('gcc', 'loops/blas.c', name, `blas-${name}`, library);
 }

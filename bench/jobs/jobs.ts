@@ -13,6 +13,10 @@ export interface Job {
   readonly tolerance?: number;
   /** NumPy's sorts are then also timed without AVX-512, which slows them on some CPUs. */
   readonly hasSortingPeers?: boolean;
+  /** Compiled loops that run in this process. Each returns the answer. */
+  readonly rivals?: Record<string, () => TypedArray>;
+  /** Its items, as a share of those that it was asked for. */
+  readonly share?: number;
 }
 
 const spread = <T extends TypedArray>(array: T, low: number, high: number): T =>

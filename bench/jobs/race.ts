@@ -11,16 +11,17 @@ const asArray = (answer: TypedArray | number): Float64Array =>
 async function timesOf(name: string, job: Job, python?: string): Promise<Record<string, number>> {
   const out = asArray(job.loop());
   const expected = out.slice();
-  const allowed = (job.tolerance ?? 0) * expected.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0);
+  const largest = expected.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   const sides: Record<string, Side> = { loop: sideOf(job.loop) };
-  for (const tier of runtime().tiers) {
-    const prepare = (): void => configure({ tier, threads: 1 });
-    prepare();
+  const enter = (side: string, run: Job['run'], tolerance = job.tolerance ?? 0, prepare?: () => void): void => {
+    prepare?.();
     out.fill(77);
-    if (!asArray(job.run()).every((value, i) => Math.abs(value - expected[i]) <= allowed))
-      throw new Error(`${name}: ${tier} and the loop disagree`);
-    sides[tier] = sideOf(job.run, prepare);
-  }
+    if (!asArray(run()).every((value, i) => Math.abs(value - expected[i]) <= tolerance * largest))
+      throw new Error(`${name}: ${side} and the loop disagree`);
+    sides[side] = sideOf(run, prepare);
+  };
+  for (const tier of runtime().tiers) enter(tier, job.run, undefined, () => configure({ tier, threads: 1 }));
+  for (const [side, run] of Object.entries(job.rivals ?? {})) enter(side, run, side === 'OpenBLAS' ? 1e-12 : undefined);
   if (python === undefined) return race(sides);
   return withPeers(python, name, job.inputs, expected, (peers) => {
     if (!job.hasSortingPeers || !runtime().tiers.includes('avx512')) return race({ ...sides, ...peers }, 1);
@@ -33,5 +34,6 @@ async function timesOf(name: string, job: Job, python?: string): Promise<Record<
 }
 
 export async function measureJob(name: string, job: Job, python?: string): Promise<void> {
-  console.log(JSON.stringify(await timesOf(name, job, python)));
+  const times = Object.entries(await timesOf(name, job, python));
+  console.log(JSON.stringify(Object.fromEntries(times.map(([side, ns]) => [side, ns / (job.share ?? 1)]))));
 }

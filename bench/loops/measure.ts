@@ -2,8 +2,10 @@
 // Usage: measure.js PROGRAM ITEMS [PYTHON]
 
 import { type ArrowFunctionExpression, type ExpressionStatement, parse } from 'acorn';
-import { indexed, type TypedArray } from 'lanewise';
+import { indexed, runtime, type TypedArray } from 'lanewise';
+import { blasLoop, compiledLoops, type Loop } from '../compiled/rivals';
 import { measureJob } from '../jobs/race';
+import { HARD_PROGRAMS } from './hard';
 import { PROGRAMS, type Program } from './programs';
 
 /** The formula's own statements within plain loops, where each `return` stores. V8 has no call or array to remove. */
@@ -22,11 +24,26 @@ function plainLoop({ formula }: Program, axes: number): (out: TypedArray, ...arg
 }
 
 const [name, items, python] = process.argv.slice(2);
-const program = PROGRAMS[name];
+const program = PROGRAMS[name] ?? HARD_PROGRAMS[name];
 const [shape, ...args] = program.argumentsFor(Number(items));
 const [sizes, kernel] = [[shape].flat(), indexed(`${program.formula}`)];
 const out = new program.Out(kernel(shape, ...args).length);
 const loop = plainLoop(program, sizes.length);
+
+function rivalOf(compiled: Loop): () => TypedArray {
+  const [scalar, arrays] = [
+    args.find((arg) => typeof arg === 'number') ?? 0,
+    args.filter((arg) => typeof arg !== 'number'),
+  ];
+  return () => {
+    compiled(out.length, scalar, out, ...arrays);
+    return out;
+  };
+}
+
+const inC = program.inC ? compiledLoops('loops', program.inC, runtime().tier) : [];
+const rivals = Object.fromEntries(inC.map((compiled, i) => [`C:${i}`, rivalOf(compiled)]));
+if (python && program.inBlas) rivals.OpenBLAS = rivalOf(blasLoop(program.inBlas));
 const job = {
   inputs: [sizes, ...args].map((arg) => (ArrayBuffer.isView(arg) ? arg : Float64Array.from([arg].flat()))),
   run: () => kernel(shape, ...args, { out }),
@@ -35,5 +52,7 @@ const job = {
     return out;
   },
   tolerance: program.tolerance ?? 0,
+  rivals,
+  share: sizes.reduce((count, size) => count * size) / Number(items),
 };
-measureJob(name, job, python);
+measureJob(name, job, name in PROGRAMS ? python : undefined);

@@ -10,6 +10,9 @@ export interface Program {
   argumentsFor(items: number): [shape: number | number[], ...(TypedArray | number)[]];
   /** As in a job. */
   readonly tolerance?: number;
+  /** Its names in loops.c and in blas.c. */
+  readonly inC?: string;
+  readonly inBlas?: string;
 }
 
 const floats = (length: number): Float32Array => randomFloats(new Float32Array(length));

@@ -101,7 +101,8 @@ void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* ind
   const Source source = operand(indices, uniforms, 1);
   const size_t vectors = divide_up(length * W, kVectorBytes);
   specialize_or<0, 1, 2, 4, 8, 16>(vectors <= kTableVectors<W> ? vectors : 0, [=]<size_t kVectors> {
-    if constexpr (kVectors > 0 && kVectors <= kTableVectors<W>) {
+    constexpr bool kFits = kVectors <= kTableVectors<W>;
+    if constexpr (kFits && kVectors > 0) {
       Vec table[kVectors];
       for_each_index<kVectors>(0, [&](size_t i) { table[i] = load(entries + i * kVectorBytes); });
       for (size_t at = 0; at < W * count; at += kVectorBytes)

@@ -24,7 +24,7 @@ enum class Role : uint8_t { kPure, kInput, kCopy, kControl, kOrdered, kEffect };
 // The integers, the floats or the masks whose lanes have so many bytes.
 constexpr LaneType type_among(unsigned set, size_t bytes) {
   auto type = LaneType::kI8;
-  while (type != LaneType::kTable && !(is_among(type, set) && lane_bytes(type) == bytes))
+  while (type != LaneType::kTable && (!is_among(type, set) || lane_bytes(type) != bytes))
     type = static_cast<LaneType>(static_cast<int>(type) + 1);
   return type;
 }

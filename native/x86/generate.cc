@@ -64,14 +64,15 @@ Generated::Generated(const Program& program, const Steps& steps, Target target, 
     std::ranges::copy(lap.constants,
                       reinterpret_cast<uint32_t*>(&constants_[all.back().second.first_constant]));
   };
-  const auto [shortest, longer] = laps_for(program, steps, ports_, target, Sums::kInRings);
-  write(plan_.code, ports_, longer ? *longer : shortest);
-  if (longer && wants_short_laps(program, plan_)) write(plan_.short_code, ports_, shortest);
+  const Laps laps = laps_for(program, steps, ports_, target, Sums::kInRings);
+  write(plan_.code, ports_, laps.longest());
+  if (laps.are_two() && wants_short_laps(program, plan_)) write(plan_.short_code, ports_, laps.shortest);
   if (ports_.may_add_up_rows(program)) {
-    const Ports& ports = row_ports_.emplace(program, steps, true);
-    const Laps laps = laps_for(program, steps, ports, target, Sums::kOfRows);
-    write(plan_.row_code, ports, laps.longer ? *laps.longer : laps.shortest);
-    Lap end(target, laps.shortest.items, ports.frame_bytes, Sums::kOfCountedItems);
+    row_ports_ = std::make_unique<Ports>(program, steps, true);
+    const Ports& ports = *row_ports_;
+    const Laps of_rows = laps_for(program, steps, ports, target, Sums::kOfRows);
+    write(plan_.row_code, ports, of_rows.longest());
+    Lap end(target, of_rows.shortest.items, ports.frame_bytes, Sums::kOfCountedItems);
     select_instructions(end, program, steps, ports);
     write(plan_.row_end_code, ports, end);
     // The two run in one frame.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "program/ports.h"
@@ -28,7 +27,7 @@ class Generated {
   };
 
   Ports ports_;
-  std::optional<Ports> row_ports_;
+  std::unique_ptr<Ports> row_ports_;
   std::vector<Line> constants_;  // Apart from the code, so that no number of a formula is ever executable.
   std::unique_ptr<Pages> pages_;
   Plan plan_;

@@ -14,6 +14,9 @@ struct Laps {
   // Several vectors at a time hide the wait for each result, as long as their values fit the registers. A
   // call spills them anyway, and its own cost wants the longest lap.
   std::optional<Lap> longer;
+
+  bool are_two() const { return longer.has_value(); }
+  const Lap& longest() const { return longer ? *longer : shortest; }
 };
 
 Laps laps_for(const Program& program, const Steps& steps, const Ports& ports, Target target, Sums sums);

@@ -210,7 +210,8 @@ const SHAPES = {
       () => `other += ${term()}; sum += a[p++];`,
       () => `sum += ${term()} + (sum & 1);`,
     ];
-    const loop = `for (let j = ${random.pick([0, 0, 1])}, p = i * n; j < n; j++) { ${random.pick(steps)()} }`;
+    const test = random.pick(['j < n', 'j < n', 'j <= n - 1', 'j < n - 0.5', 'j <= n - 1.5', 'n > j']);
+    const loop = `for (let j = ${random.pick([0, 0, 1])}, p = i * n; ${test}; j += ${random.pick([1, 1, 1, 2, 3])}) { ${random.pick(steps)()} }`;
     return {
       text: `(i, a, b, n, s) => { let sum = ${random.pick([0, 0, 7, 0.1])}, other = 0; ${loop} return ${result(['sum', 'sum', 'other', 'b[0]'])}; }`,
       callFor(items) {
