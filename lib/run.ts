@@ -15,6 +15,8 @@ export interface Program {
   handle: Handle;
   words(): Uint32Array;
   text(): string;
+  /** A sentence or two for each of its greatest costs. */
+  costs(): string[];
 }
 
 export function requireDone(fn: string, refusal: number): void {
@@ -73,13 +75,20 @@ export function evaluate(
   if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, columns);
 }
 
-/** How `program` would run, and then its instructions. */
-export function explain(program: Program): string {
+function wayToGenerate(): string {
+  if (settings.tier === 'scalar') return 'Only the other tiers generate code, and x86-64 needs AVX2 for those.';
+  return addon.generates()
+    ? 'This program gets no code, since it is very large or has nothing to compute.'
+    : 'Generated code needs the setting jit, and a system that allows it.';
+}
+
+/** How `program` would run, what costs most, and then its instructions. `more` has the costs of the call's arguments. */
+export function explain(program: Program, more: readonly string[] = []): string {
   const { tier } = settings;
   program.handle = 0;
   const [lap, bytes] = addon.generates() ? addon.inspect(handleOf(program)).split(/\s/, 2) : [];
   const how = bytes
-    ? `Generated for ${tier}: ${bytes} bytes of code, which take ${lap} items at a time`
-    : `Interpreted on ${tier}`;
-  return `${how}.\n${program.text()}`;
+    ? `Generated for ${tier}: ${bytes} bytes of code, which take ${lap} items at a time.`
+    : `Interpreted on ${tier}, which is several times slower than generated code. ${wayToGenerate()}`;
+  return [how, ...more, ...program.costs(), program.text()].join('\n');
 }

@@ -8,8 +8,11 @@
 namespace lanewise {
 
 constexpr size_t kMaxAxes = 4;
+constexpr size_t kMaxRegions = 33;  // Within each other.
 constexpr size_t kMaxCounters = 8;
 constexpr size_t kMaxAccesses = 64;
+constexpr size_t kMaxSegment = 0x10000;  // The bytes that one item of a steep access may range over.
+constexpr size_t kMaxBlockRows = 4;
 constexpr size_t kMaxStride = 8;       // In lanes. Up to this, the neighbours in a row are loaded together.
 constexpr size_t kMaxShortFields = 4;  // The same for lanes of 8 and 16 bits.
 constexpr size_t kMaxRepeatShift = 2;  // So an element serves up to 4 neighbours in a row.

@@ -10,6 +10,7 @@ import { ROOT } from './support/expect.mjs';
 import { encode, formOf, randomRegions } from './support/programs.mjs';
 import { Random } from './support/random.mjs';
 import { checkIntegers } from './sweep/integers.mjs';
+import { checkProducts, checkUnevenLoops } from './sweep/matrices.mjs';
 import { cases } from './sweep/sweep.mjs';
 
 const GENERAL = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
@@ -65,7 +66,9 @@ function manyPrograms() {
     } = cases[name].trial(random, random.pick(cases[name].types), name === 'indexed' ? 70 : 1);
     call(...args, options);
   }
-  checkIntegers(250);
+  checkIntegers(150);
+  checkProducts(20);
+  checkUnevenLoops(10);
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];
   vectorize('(a, b) => a * b', { type: 'uint8clamped' })(floats, floats);
   vectorize('(a, b) => [a / 10, (a & 4095) / 255, a << b, a >> b, a >>> b]', { type: 'float32' })(integers, integers);

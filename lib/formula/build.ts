@@ -2,6 +2,7 @@
 
 import { FIELDS, MAX_TURNS } from '../host/enums';
 import { evaluate, type Program } from '../run';
+import { costsOf } from './costs';
 import { encode, type Form } from './form';
 import { Graph } from './graph/graph';
 import { type Effect, isStore, type Node, nodesBehind, valuesOf } from './graph/node';
@@ -11,23 +12,30 @@ import { chooseLanes } from './lanes/index';
 import type { Indices } from './lower/coordinates';
 import type { TypedFormula } from './lower/index';
 import { Loads } from './lower/loads';
-import { axesOf, type Nest, SHORT_ROW, wordsInNest } from './nest';
+import { axesOf, type Nest, SHORT_ROW, suitsBlock, wordsInNest } from './nest';
 import { withAccesses } from './passes/accesses';
+import { blockFor, inBlocks } from './passes/blocks';
 import { expand } from './passes/expand';
 import { Lengths, type Limits } from './passes/lengths';
+import type { Cap } from './passes/loops';
 import { findRanges } from './passes/ranges';
 import { schedule } from './passes/schedule';
 import { print } from './print';
+import { unevenLoopOf, type Work, workOf } from './work';
 
 /** The calls that a program is for. */
 export interface Variant extends Call {
   /** With it, the program assumes nothing but its ranges, and has its indices as this says. */
   readonly indices?: Indices;
+  /** It takes one more scalar, which caps the turns of its uneven loop, and stores which items that has cut short. */
+  readonly isCapped?: boolean;
 }
 
 /** A program, and with a shape among its inputs, what it has assumed. */
 export interface Nested extends Program {
   readonly nest?: Nest;
+  /** Of a program with an uneven loop. */
+  readonly work?: Work;
   /** Whether its effects are all sums of int32, which generated code adds up along whole rows. */
   readonly addsUpRows: boolean;
   /** Of the tables that it has asked about. */
@@ -43,19 +51,25 @@ interface Plain {
   readonly hasFields?: boolean;
 }
 
-type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters' | 'ownTables'>;
+type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters' | 'block' | 'ownTables'>;
 
-function formOf(effects: readonly Effect[], header: Header): Form {
+function formOf(effects: readonly Effect[], header: Header, cap?: Cap): Form {
   const outputs: number[] = [];
   for (const { values, column, width = 0 } of effects.filter(isStore)) outputs[column] = values.length * width;
-  const instructions = schedule(expand(effects, header.inputs));
+  if (cap) outputs.push(0);
+  const instructions = schedule(expand(effects, header.inputs, cap));
   return { ...header, outputs, accesses: [], maxTurns: MAX_TURNS, instructions };
 }
 
 /** Nobody knows how often a loop turns. This guess lets one have the threads on fewer items. */
 const USUAL_TURNS = 32;
 
-function programOf(form: Form, effects: readonly Effect[], numbers: Float64Array): Program {
+function programOf(
+  form: Form,
+  effects: readonly Effect[],
+  numbers: Float64Array,
+  tables: readonly string[] = [],
+): Program {
   const weight = nodesBehind(valuesOf(effects)).reduce((sum, node) => sum + node.weight, 0);
   return {
     numbers,
@@ -63,6 +77,7 @@ function programOf(form: Form, effects: readonly Effect[], numbers: Float64Array
     handle: 0,
     words: () => encode(form),
     text: () => print(form),
+    costs: () => costsOf(expand(effects, form.inputs), tables, unevenLoopOf(effects) !== undefined),
   };
 }
 
@@ -77,7 +92,11 @@ function tableOf(plain: Graph, store: Effect): ArrayBuffer {
   return table.buffer;
 }
 
-function nestOf(form: Form, { assumptions, box }: Interior, own: Pick<Nest, 'accesses' | 'isFlat' | 'leastRow'>): Nest {
+function nestOf(
+  form: Form,
+  { assumptions, box }: Interior,
+  own: Pick<Nest, 'accesses' | 'block' | 'isFlat' | 'isSingle' | 'leastRow'>,
+): Nest {
   const has = (name: string, number: number): boolean =>
     form.instructions.some((each) => each.name === name && each.args[0] === number);
   return {
@@ -102,8 +121,8 @@ export function build<T extends Plain>(
 ): [Omit<T, keyof Plain>, Nested, Node[]] {
   const { inputs, formula } = typed;
   const [shape, tables, isFlat] = [inputs.find(isShape), inputs.filter(isTable).length, indices === 'flat'];
-  const interior = shape && indices !== 'listed' ? new Interior(inputs, variant, !isFlat) : undefined;
-  const assumed = variant.indices ? undefined : interior;
+  const interior = shape && indices !== 'listed' ? new Interior(inputs, variant, indices === 'rows') : undefined;
+  const assumed = variant.indices && indices !== 'single' ? undefined : interior;
   assumed?.explore(formula);
   const {
     effects: plain,
@@ -119,26 +138,46 @@ export function build<T extends Plain>(
 
   const columns = inputs.filter(isColumn).map((input) => (isArray(input) ? input.type.width * input.components : 0));
   const axes = shape ? shape.words - 1 : 0;
+  const offered =
+    interior && indices === 'rows' && columns.length === 0 ? blockFor(effects, interior.accesses) : undefined;
+  const block = offered && interior && suitsBlock(interior.box, offered) ? offered : undefined;
+  const again = variant.isCapped ? unevenLoopOf(effects) : undefined;
   const header = {
+    block,
     inputs: indices === 'listed' ? Array(axes).fill(4) : columns,
-    scalars: wordsIn(inputs),
+    scalars: wordsIn(inputs) + (variant.isCapped ? 1 : 0),
     tables,
     ownTables,
-    axes: !interior ? 0 : isFlat ? 1 : axes,
+    axes: indices === 'single' ? 2 : !interior ? 0 : isFlat ? 1 : axes,
     counters: interior?.counted.length ?? 0,
   };
-  const [form, accesses] = withAccesses(formOf(effects, header), interior?.accesses.ways ?? []);
-  const nest = interior && nestOf(form, interior, { accesses, isFlat, leastRow: isFlat ? flatBelow : leastRow });
+  const [form, accesses] = withAccesses(
+    formOf(
+      block && interior ? inBlocks(effects, interior.accesses, block) : effects,
+      header,
+      again && { again, word: wordsIn(inputs) },
+    ),
+    interior?.accesses.ways ?? [],
+  );
+  const nest =
+    interior &&
+    nestOf(form, interior, {
+      accesses,
+      block: offered && { ...offered, isTaken: offered === block },
+      isFlat,
+      isSingle: indices === 'single',
+      leastRow: isFlat ? flatBelow : leastRow,
+    });
   // Only the finished program shows whether its rows can be joined. Its edges may also have made them too short.
   if (nest && !axesOf(nest, interior.box))
     return build(typed, variant, lowerWith, 'flat', Math.max(leastRow, (interior.box.sizes.at(-1) as number) + 1));
-  const numbers = variant.numbers.subarray(
-    0,
-    header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0),
-  );
+  const length = header.scalars + (nest ? wordsInNest(nest) : 0) + (hasFields ? FIELDS : 0);
+  const hasOwnWords = variant.isCapped || indices === 'single';
+  const numbers = hasOwnWords ? new Float64Array(length) : variant.numbers.subarray(0, length);
+  const names = inputs.flatMap((input, i) => (isTable(input) ? (formula.sources[i]?.name ?? 'an argument') : []));
   return [
     rest,
-    { ...programOf(form, effects, numbers), nest, addsUpRows, lengths: lengths.limits },
+    { ...programOf(form, effects, numbers, names), nest, work: workOf(effects), addsUpRows, lengths: lengths.limits },
     effects.map(({ values }) => values[0]),
   ];
 }

@@ -26,8 +26,15 @@ export interface Form {
   readonly maxTurns: number;
   readonly axes: number;
   readonly counters: number;
+  /** With it, each output of a call is `rows` of these. */
+  readonly block?: { readonly axis: number; readonly rows: number };
   /** `counters` has a bit for each that moves it. */
-  readonly accesses: readonly { readonly table: number; readonly itemBytes: number; readonly counters: number }[];
+  readonly accesses: readonly {
+    readonly table: number;
+    readonly itemBytes: number;
+    readonly counters: number;
+    readonly isSteep?: boolean;
+  }[];
   readonly instructions: readonly Line[];
 }
 
@@ -38,9 +45,10 @@ export function encode(form: Form): Uint32Array {
   const header = [
     ...[outputs.length, inputs.length, form.scalars, ownTables.length, form.tables, form.maxTurns],
     ...[form.axes, form.counters, accesses.length, form.targets ?? 0],
+    ...[form.block?.rows ?? 1, form.block?.axis ?? 0],
     ...outputs,
     ...inputs,
-    ...accesses.flatMap(({ table, itemBytes, counters }) => [table, itemBytes, counters]),
+    ...accesses.flatMap(({ table, itemBytes, counters, isSteep }) => [table, itemBytes, counters, isSteep ? 1 : 0]),
   ];
   const start = header.length + 256 * ownTables.length;
   const words = new Uint32Array(start + INSTRUCTION_WORDS * instructions.length);

@@ -1,6 +1,7 @@
 // What a program with axes has assumed, and how a call's numbers become the words that native/formula/nest.h reads.
 
 import { MAX_ACCESSES, MAX_AXES, MAX_COUNTERS } from '../host/enums';
+import { settings } from '../host/settings';
 import { Box, type Condition } from './box';
 import { BASE, FIRST_QUOTIENT, type Linear } from './linear';
 
@@ -35,15 +36,30 @@ export interface Assumptions {
 export interface Access {
   readonly table: number;
   readonly itemBytes: number;
-  /** In bytes, without the last axis. */
+  readonly isSteep: boolean;
+  /** In bytes. Only that of a steep access has the last axis. */
   readonly start: Linear;
   /** The bytes from `start` on that an item may touch. */
   readonly reach: number;
 }
 
+/** Rows that are computed at once. They follow each other along an axis before the last. */
+export interface Block {
+  readonly axis: number;
+  readonly rows: number;
+}
+
+/** A block stores beyond its piece, and WebAssembly has only that piece's window. */
+export const suitsBlock = ({ first, end }: Box, { axis, rows }: Block): boolean =>
+  settings.tier !== 'wasm' && end[axis] - first[axis] >= 2 * rows;
+
 export interface Nest extends Assumptions {
+  /** What the formula would gain from, and whether this program has it. */
+  readonly block?: Block & { readonly isTaken: boolean };
   /** The program has one axis for all items, since their rows are too short for its lanes. */
   readonly isFlat: boolean;
+  /** The program has one axis for all items, and a second of size 1. */
+  readonly isSingle: boolean;
   /** The items that a row must have within the box, or that it must not have if the program is flat. */
   readonly leastRow: number;
   readonly accesses: readonly Access[];
@@ -58,10 +74,13 @@ export interface Nest extends Assumptions {
 /** The fewest items that all engines have a lap for. Reductions and bits pay more for each row, and so need `LONG_ROW`. */
 export const SHORT_ROW = 16;
 
-export const MAX_NEST_WORDS = 3 * MAX_AXES + MAX_COUNTERS + MAX_ACCESSES * (MAX_AXES + MAX_COUNTERS);
+export const MAX_NEST_WORDS = 3 * MAX_AXES + MAX_COUNTERS + MAX_ACCESSES * (1 + MAX_AXES + MAX_COUNTERS);
 
-export const wordsInNest = ({ isFlat, axes, counters, accesses }: Nest): number =>
-  (isFlat ? 3 : 3 * axes) + counters.length + accesses.length * (axes + counters.length);
+export const wordsInNest = ({ isFlat, isSingle, axes, counters, accesses }: Nest): number =>
+  accesses.reduce(
+    (words, { isSteep }) => words + axes + counters.length + Number(isSteep),
+    3 * (isSingle ? 2 : isFlat ? 1 : axes) + counters.length,
+  );
 
 export function boxOf({ firstWord, axes, mayHaveEdges }: Assumptions, numbers: Float64Array): Box {
   const sizes: number[] = [];
@@ -102,17 +121,22 @@ export interface Axes {
 
 /**
  * The axes of the box, with each joined to the last if all accesses go straight on from one row to the next. The edges between
- * such rows are then run too, and overwritten later. Undefined if the rows are too short for this program, or long for a flat one.
+ * such rows are then run too, and overwritten later. Undefined if the rows do not suit this program, by their length or their number.
  */
 export function axesOf(nest: Nest, box: Box): Axes | undefined {
-  const last = nest.axes - 1;
+  const [last, { block }] = [nest.axes - 1, nest];
+  if (block && block.isTaken !== suitsBlock(box, block)) return undefined;
+  if (nest.isSingle) return { sizes: [box.count, 1], first: [0, 0], end: [box.count, 1] };
   if (nest.isFlat)
     return box.sizes[last] < nest.leastRow ? { sizes: [box.count], first: [0], end: [box.count] } : undefined;
   const [sizes, first, end] = [[...box.sizes], box.first.slice(0, nest.axes), box.end.slice(0, nest.axes)];
-  for (let axis = last - 1; axis >= 0; axis--) {
+  for (let axis = last - 1; axis > (block?.isTaken ? block.axis : -1); axis--) {
     if (sizes[axis] === 1) continue;
     const row = sizes[last];
-    const isDense = nest.accesses.every(({ start, itemBytes }) => box.stridesOf(start)[axis] === row * itemBytes);
+    const isDense = nest.accesses.every(({ start, itemBytes, isSteep }) => {
+      const strides = box.stridesOf(start);
+      return strides[axis] === row * (isSteep ? strides[last] : itemBytes);
+    });
     const isWhole = end[last] - first[last] === row;
     if (nest.usesIndex[axis] || nest.usesIndex[last] || !isDense || !(isWhole || nest.mayRunEdges)) break;
     first[last] += first[axis] * row;
@@ -139,12 +163,13 @@ export function writeNest(
     numbers[at++] = end[axis];
   }
   for (const turns of counters) numbers[at++] = box.values[turns];
-  for (const { table, start } of accesses) {
+  for (const { table, start, isSteep } of accesses) {
     const strides = box.stridesOf(start);
     // A stride that is never taken may have any size.
     const strideOf = (variable: number): number => (box.end[variable] > 1 ? strides[variable] : 0);
     numbers[at++] = strides[BASE] - (footprints[table]?.start ?? 0);
     for (let axis = 0; axis < axes - 1; axis++) numbers[at++] = strideOf(axis);
+    if (isSteep) numbers[at++] = strides[axes - 1];
     for (let counter = 0; counter < counters.length; counter++) numbers[at++] = strideOf(MAX_AXES + counter);
   }
 }

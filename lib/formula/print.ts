@@ -61,9 +61,13 @@ function textOfNumbers(name: Line['name'], [first, second, third]: readonly numb
 }
 
 /** A line for each instruction, but for constants, which stand where they are used. */
-export function print({ accesses, instructions }: Form): string {
+export function print({ accesses, block, instructions }: Form): string {
   const names: string[] = [];
-  const lines = accesses.map(({ table, itemBytes }, i) => `access ${i}: table ${table}, ${itemBytes} bytes an item`);
+  const lines = accesses.map(
+    ({ table, itemBytes, isSteep }, i) =>
+      `access ${i}: table ${table}, ${isSteep ? 'transposed' : `${itemBytes} bytes an item`}`,
+  );
+  if (block) lines.push(`blocks of ${block.rows} along axis ${block.axis}`);
   let [values, depth] = [0, 0];
   for (const instruction of instructions) {
     const { name, type, args } = instruction;

@@ -1,8 +1,11 @@
 // Generated from native/enums.h by `npm run generate`, where their meanings are.
 
 export const MAX_AXES = 4;
+export const MAX_REGIONS = 33;
 export const MAX_COUNTERS = 8;
 export const MAX_ACCESSES = 64;
+export const MAX_SEGMENT = 0x10000;
+export const MAX_BLOCK_ROWS = 4;
 export const MAX_STRIDE = 8;
 export const MAX_SHORT_FIELDS = 4;
 export const MAX_REPEAT_SHIFT = 2;

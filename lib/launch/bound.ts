@@ -19,6 +19,8 @@ export class BoundArgument {
     readonly table?: TypedArray,
     /** Of a shape: how many items it has. */
     readonly count?: number,
+    /** Of a table: whether it is the copy of a plain array. */
+    readonly isCopy = false,
   ) {}
 
   /** With a copy of its table, if `array` may be the same memory. */
@@ -28,13 +30,13 @@ export class BoundArgument {
     return new BoundArgument(this.input, this.words, typedArrayPrototype.slice.call(table));
   }
 
-  static table({ array, className, type, length }: CheckedArray, along?: Along): BoundArgument {
+  static table({ array, className, type, length }: CheckedArray, along?: Along, isCopy = false): BoundArgument {
     const isFar = length * type.width > MAX_REACH;
     const key = Number(isFar) + (along ? 2 * along.axis + 4 * Number(along.isMask) + 8 * along.components : 0);
     if (!TABLES.has(className)) TABLES.set(className, new Map());
     const known = TABLES.get(className) as Map<number, BoundInput>;
     if (!known.has(key)) known.set(key, { is: 'table', words: 1, type: storedIn(className, type), isFar, along });
-    return new BoundArgument(known.get(key) as BoundInput, [length], array);
+    return new BoundArgument(known.get(key) as BoundInput, [length], array, undefined, isCopy);
   }
 
   static list(numbers: readonly number[]): BoundArgument {

@@ -14,10 +14,10 @@ export interface Footprint {
 /** By table. One that is read at indices which only the lanes know has none. */
 export function footprintsOf({ accesses, readsTable, axes }: Nest, box: Box): (Footprint | undefined)[] {
   const footprints: (Footprint | undefined)[] = [];
-  for (const { table, start, itemBytes, reach } of accesses) {
+  for (const { table, start, itemBytes, isSteep, reach } of accesses) {
     if (readsTable[table]) continue;
     const strides = box.stridesOf(start);
-    strides[axes - 1] = itemBytes;
+    if (!isSteep) strides[axes - 1] = itemBytes;
     const known = footprints[table] ?? { start: Infinity, end: 0 };
     footprints[table] = {
       start: Math.min(known.start, box.extremeOf(strides)),

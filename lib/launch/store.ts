@@ -6,18 +6,20 @@ import type { Compiled } from '../formula/compile';
 import { evaluate } from '../run';
 import { Edges } from './edges';
 import { trimmed } from './footprints';
+import { scatter } from './scatter';
+import { LEAST_UNEVEN_ITEMS, Uneven } from './uneven';
 import type { Variants } from './variants';
 
 /** Calls like the one before have the same box, and so list their edges once. */
 const EDGES = new WeakMap<Box, Edges>();
+const UNEVEN = new WeakMap<Compiled, Uneven>();
 
 function edgesOf(box: Box): Edges {
   if (!EDGES.has(box)) EDGES.set(box, new Edges(box));
   return EDGES.get(box) as Edges;
 }
 
-/** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
-export function store(
+function storePlainly(
   fn: string,
   variants: Variants<Compiled>,
   items: number,
@@ -32,14 +34,35 @@ export function store(
   }
   const [results, tables] = [columns.slice(0, 2 * outputs), columns.slice(2 * (outputs + inputs))];
   const edges = box && edgesOf(box);
+  const listed = edges?.resultsLike(results) ?? [];
   // The edges come first, since an output may overlap a table.
-  if (edges) {
-    const listed = [...edges.resultsLike(results), ...edges.columns, ...tables];
-    evaluate(fn, variants.checked(), edges.count, outputs, box.sizes.length, listed);
-  }
+  if (edges)
+    evaluate(fn, variants.checked(), edges.count, outputs, box.sizes.length, [...listed, ...edges.indices, ...tables]);
   evaluate(fn, chosen, items, outputs, inputs, [
     ...columns.slice(0, 2 * (outputs + inputs)),
     ...trimmed(tables, footprints),
   ]);
-  edges?.scatter(results);
+  if (edges) scatter(results, listed, edges);
+}
+
+/** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
+export function store(
+  fn: string,
+  variants: Variants<Compiled>,
+  items: number,
+  outputs: number,
+  inputs: number,
+  columns: Columns,
+): void {
+  const { chosen } = variants;
+  if (!chosen.work || items < LEAST_UNEVEN_ITEMS || items >= 2 ** 31 || (inputs > 0 && variants.sizes)) {
+    storePlainly(fn, variants, items, outputs, inputs, columns);
+    return;
+  }
+  if (!UNEVEN.has(chosen)) UNEVEN.set(chosen, new Uneven(variants, chosen.work));
+  const [first, end] = [2 * outputs, 2 * (outputs + inputs)];
+  (UNEVEN.get(chosen) as Uneven).run(
+    { fn, items, outputs: columns.slice(0, first), inputs: columns.slice(first, end), tables: columns.slice(end) },
+    () => storePlainly(fn, variants, items, outputs, inputs, columns),
+  );
 }

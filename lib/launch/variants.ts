@@ -5,7 +5,7 @@ import type { Box } from '../formula/box';
 import type { Nested, Variant } from '../formula/compile';
 import { boundOf, firstWordOf, isShape, isTable, LANE_BOUNDS, type Ranges, wordsIn } from '../formula/inputs';
 import type { TypedFormula } from '../formula/lower/index';
-import { axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
+import { type Axes, axesOf, interiorOf, MAX_NEST_WORDS, type Nest, writeNest } from '../formula/nest';
 import { FIELDS } from '../host/enums';
 import { settings } from '../host/settings';
 import { BoundArgument } from './bound';
@@ -18,6 +18,7 @@ const [COMPILATION_ITEMS, CALL_ITEMS] = [2 ** 24, 2 ** 10];
 /** So many are free. Then calls that suit no program run a general one, until that has cost as much as another. */
 const FREE_COMPILATIONS = 12;
 
+type Manner = Pick<Variant, 'indices' | 'isCapped'>;
 type Range = Ranges[number];
 
 const holds = (range: Range, value: number): boolean =>
@@ -54,6 +55,8 @@ export class Variants<P extends Nested> {
   readonly numbers: Float64Array;
   readonly #bigints: BigInt64Array;
   readonly #scalars: number;
+  /** The first word of the shape's sizes, and the one after their last. */
+  readonly #shape: [number, number] | undefined;
   readonly #steering: readonly number[];
   /** The other words that may have ranges. A program serves all their values within those. */
   readonly #integers: readonly number[];
@@ -64,6 +67,7 @@ export class Variants<P extends Nested> {
   readonly #entries: Entry<P>[] = [];
   #general: Entry<P> | undefined;
   #chosen: Entry<P> | undefined;
+  #tier = settings.tier;
   #credit = FREE_COMPILATIONS * COMPILATION_ITEMS;
 
   /** The interior of the last call, if it has edges. */
@@ -80,6 +84,8 @@ export class Variants<P extends Nested> {
     const hasShape = inputs.some(isShape);
     const lengths = inputs.flatMap((input, i) => (hasShape && isTable(input) ? firstWordOf(inputs, i) : []));
     this.#scalars = wordsIn(inputs);
+    const shape = inputs.findIndex(isShape);
+    this.#shape = hasShape ? [firstWordOf(inputs, shape), firstWordOf(inputs, shape + 1) - 1] : undefined;
     this.#steering = steeringWords(formula, inputs);
     this.#integers = integerWords(formula, inputs).filter((word) => !this.#steering.includes(word));
     this.#watched = [...this.#steering, ...lengths];
@@ -110,7 +116,8 @@ export class Variants<P extends Nested> {
   /** The program for the scalars that are in `numbers`. */
   program(): P {
     const [watched, seen] = [this.#watched, this.#seen];
-    let isSame = this.#chosen !== undefined && this.#chosen !== this.#general;
+    let isSame = this.#chosen !== undefined && this.#chosen !== this.#general && this.#tier === settings.tier;
+    this.#tier = settings.tier;
     for (let i = 0; i < watched.length; i++) {
       const value = this.numbers[watched[i]];
       isSame &&= value === 0 ? Object.is(seen[i], value) : seen[i] === value;
@@ -130,8 +137,27 @@ export class Variants<P extends Nested> {
   /** The program for the edges of the last call. It assumes nothing, and takes a column of indices for each axis. */
   checked(): P {
     const chosen = this.#chosen as Entry<P>;
-    chosen.checked ??= this.#compiled(chosen.ranges, 'listed').program;
+    chosen.checked ??= this.compileLike({ indices: 'listed' });
     return chosen.checked;
+  }
+
+  /** Another program for the calls that the chosen one serves. */
+  compileLike(manner: Manner): P {
+    return this.#compiled((this.#chosen as Entry<P>).ranges, manner).program;
+  }
+
+  /** For a program with words of its own. It gets the last call's scalars, and then `more` or its nest. False if that does not suit it. */
+  lendScalars({ numbers, nest }: P, ...more: number[]): boolean {
+    numbers.set(this.numbers.subarray(0, this.#scalars));
+    numbers.set(more, this.#scalars);
+    const box = nest && interiorOf(nest, numbers);
+    if (box) writeNest(numbers, this.#scalars, nest, box, axesOf(nest, box) as Axes, []);
+    return !nest || box !== undefined;
+  }
+
+  /** The shape of the last call, if it has one. */
+  get sizes(): number[] | undefined {
+    return this.#shape && Array.from(this.numbers.subarray(...this.#shape));
   }
 
   /** As far as the integers and the lengths of tables go. */
@@ -145,8 +171,8 @@ export class Variants<P extends Nested> {
     return true;
   }
 
-  #compiled(ranges: Ranges, indices?: Variant['indices']): Entry<P> {
-    const variant = { numbers: this.numbers, steering: this.#steering, ranges, mayHaveEdges: this.stores, indices };
+  #compiled(ranges: Ranges, manner?: Manner): Entry<P> {
+    const variant = { numbers: this.numbers, steering: this.#steering, ranges, mayHaveEdges: this.stores, ...manner };
     return { ranges, program: this.compile(variant) };
   }
 
@@ -204,7 +230,7 @@ export class Variants<P extends Nested> {
       const isFlat = old?.program.nest?.isFlat;
       this.#general = this.#compiled(
         this.#rangesFrom(this.#steering, (word) => (old ? old.ranges[word] : EMPTY)),
-        isFlat ? 'flat' : 'rows',
+        { indices: isFlat ? 'flat' : 'rows' },
       );
       this.#place(this.#general.program.nest);
     }

@@ -17,7 +17,6 @@ enum class Opcode : uint8_t {
 
 constexpr size_t kMaxArguments = 6;
 constexpr size_t kMaxColumns = 512;  // Of each kind.
-constexpr size_t kMaxDepth = 33;     // Of regions within regions.
 constexpr size_t kUniformBytes = 64;
 constexpr size_t kMaxResults = 64;  // Of a reduction.
 constexpr size_t kMaxRings = 2;     // Of each result.
@@ -92,6 +91,16 @@ struct Access {
   uint32_t item_bytes;  // The stride along the last axis. Zero if a row's items all read the same bytes.
   uint32_t counters;    // Bit i: counter i moves it.
   uint32_t reach;       // The bytes that an item's loads may touch, from its address on.
+  // A steep access has items of one element, whose stride the call gives. It is loaded from a panel, in which
+  // each offset is as many times larger as a lap has items. formula/panels.h explains that.
+  bool is_steep;
+};
+
+// A program may compute several rows at once, which follow each other along an axis before the last. Each output
+// of the call is then as many of the program's. It runs only the items in the first row of each block.
+struct Block {
+  size_t rows = 1;
+  size_t axis = 0;
 };
 
 template <class T>
@@ -181,6 +190,7 @@ struct Plan {
   size_t max_turns;
   size_t axes;
   size_t counters;
+  Block block;
   List<Access> accesses;
   size_t results;  // Of a reduction, and else 0.
   size_t uniform_slots;
@@ -194,6 +204,7 @@ struct Plan {
   List<Step> absorbs;
   Code code;
   Code short_code;  // May have no entry. Its laps are shorter, for rows that the others fit badly.
+  Code single_code;  // Only if all the program's values are shared. Its lap is one item, for rows of one.
   // Only a program without loops, whose effects are all sums of integers, has these. Those are exact in any
   // order, so each adds up whole rows in registers. The second has the shortest lap, and leaves out the items
   // that are not counted.

@@ -14,9 +14,17 @@ struct Columns {
   size_t input_count;
   Planes<Column> outputs;
   Planes<Column> inputs;
+  // The rows of a block lie so many items apart. Each counts as an output of its own.
+  size_t block_rows = 1;
+  size_t block_gap = 0;
 
   size_t count() const { return output_count + input_count; }
-  Column operator[](size_t i) const { return i < output_count ? outputs[i] : inputs[i - output_count]; }
+  Column operator[](size_t i) const {
+    if (i >= output_count || block_rows == 1) return i < output_count ? outputs[i] : inputs[i - output_count];
+    Column row = outputs[i / block_rows];
+    row.data += i % block_rows * block_gap * row.item_bytes;
+    return row;
+  }
 
   uint64_t bytes() const {
     uint64_t item_bytes = 0;

@@ -21,9 +21,11 @@ class Engine {
                  plan.lasting_slots * 8 * tile_ + reused_slots() * reused_bytes() +
                  code_.ports.count * staged_bytes() + Nest::scratch_bytes(plan) + reduction.bytes(slack())),
         nest_(plan),
-        interpreter_{plan, columns_, extras, reduction_, nest_} {
+        panels_(plan, nest_, code_.entry ? code_.lap_items : kBlockItems),
+        interpreter_{plan, columns_, extras, reduction_, nest_, panels_} {
+    columns_.output_count *= columns_.block_rows = plan.block.rows;
     refusal_ = !fits(extras) ? kMalformed : scratch_.exists() ? 0 : kNoMemory;
-    if (refusal_ == 0 && plan.axes > 0 && !nest_.read(extras, scratch_)) refusal_ = kMalformed;
+    if (refusal_ == 0 && plan.axes > 0) refusal_ = read_nest(extras);
     if (refusal_ == 0) start();
   }
 
@@ -59,6 +61,7 @@ class Engine {
   static constexpr size_t kItemsWorthAligning = 2048;
   // About an L2 cache. Asking ahead for what lies there only costs time.
   static constexpr size_t kNearBytes = size_t{1} << 20;
+  static constexpr size_t kLapsOfLongRow = 32;
   static constexpr size_t kLongestTile = 1024;
   // Some milliseconds of the longest formula, between two looks at the budget.
   static constexpr size_t kLongestWatchedTile = size_t{1} << 14;
@@ -68,8 +71,14 @@ class Engine {
   // Long laps are faster, unless they would do much of each row twice. A wrong choice costs only time, so
   // this reads the length of a row unchecked.
   static const Code& code_for(const Plan& plan, const Columns& columns, const Extras& extras) {
+    if (plan.single_code.entry && Nest::claimed_row_items(plan, extras) == 1) return plan.single_code;
     if (!plan.short_code.entry) return plan.code;
     const double length = plan.axes == 0 ? double(columns.items) : Nest::claimed_row_items(plan, extras);
+    // Rows that fill no whole laps move a ring out of step, and each turn of it then costs odd laps.
+    if (plan.results > 0)
+      return length >= 1 && length < double(kLapsOfLongRow * plan.code.lap_items) && size_t(length) % plan.code.lap_items != 0
+                 ? plan.short_code
+                 : plan.code;
     const bool is_short = length >= 1 && length < double(4 * plan.code.lap_items);
     if (!is_short) return plan.code;
     const auto done_by = [items = size_t(length)](const Code& code) {
@@ -108,6 +117,13 @@ class Engine {
     return all_fit;
   }
 
+  // Gives the refusal.
+  size_t read_nest(const Extras& extras) {
+    if (!nest_.read(extras, columns_.items, scratch_)) return kMalformed;
+    if (plan_.block.rows > 1) columns_.block_gap = nest_.block_gap();
+    return panels_.prepare(code_.entry && plan_.outputs > 0) ? 0 : kNoMemory;
+  }
+
   Stretch stretch_at(size_t first, size_t count) {
     nest_.move_to(interpreter_.extras.origin + first);
     return nest_.stretch(count);
@@ -125,8 +141,9 @@ class Engine {
   void run_rows(size_t first, Stretch stretch) {
     const auto [items, rows] = stretch;
     const size_t lap = code_.lap_items;
-    if (rows == 1 || !is_all_code_ || items < lap || items >= kItemsWorthAligning ||
-        (items % lap != 0 && !may_repeat_items())) {
+    const bool has_laps = rows > 1 && is_all_code_ && items >= lap && (items % lap == 0 || may_repeat_items());
+    if (has_laps && panels_.serve(rows)) return run_strips(first, stretch);
+    if (!has_laps || items >= kItemsWorthAligning) {
       for (size_t row = 0; row < rows; ++row, first += nest_.pitch()) run_row(first, first + items);
       return;
     }
@@ -136,6 +153,19 @@ class Engine {
       const bool is_done = run_code(first, {items & -lap, count}, false) &&
                            (items % lap == 0 || run_code(first + items - lap, {lap, count}, false));
       account_for(is_done, count * items);
+    }
+  }
+
+  // Each lap goes down all the rows that its panels serve.
+  void run_strips(size_t first, Stretch stretch) {
+    const size_t lap = code_.lap_items;
+    for (size_t row = 0; row < stretch.rows && refusal_ == 0;) {
+      const size_t rows = lesser(panels_.most_rows(), stretch.rows - row);
+      for (size_t done = 0; done < stretch.items && refusal_ == 0; done += lap) {
+        const size_t start = first + row * nest_.pitch() + lesser(done, stretch.items - lap);
+        account_for(run_code(start, {lap, rows}, false), rows * lap);
+      }
+      row += rows;
     }
   }
 
@@ -164,7 +194,7 @@ class Engine {
     if (first == end) return;
     const bool has_slots = code_.before.count + code_.after.count > 0 || !code_.entry;
     const size_t longest = interpreter_.budget->watch ? kLongestWatchedTile : SIZE_MAX;
-    const size_t tile = plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
+    const size_t tile = panels_.are_needed() ? panels_.lanes() : plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
     while (first < end && refusal_ == 0) {
       const size_t wanted = lesser(lesser(tile, within_row(first, end - first)), items_before_ring_ends());
       if (wanted == 0) return void(refusal_ = kMalformed);
@@ -194,8 +224,10 @@ class Engine {
              within_row(start, absorbed_end_ - start) >= lap;
     };
     const size_t start = has_lap_from(first) ? first : first + count - lap;
-    if (!adds_in_code_ || code_.after.count > 0 || !has_lap_from(start))
+    if (!adds_in_code_ || code_.after.count > 0 || !has_lap_from(start)) {
+      move_to(first, {count, 1});
       return interpreter_.run(plan_.body, first, count);
+    }
 
     const Cursor cursor = interpreter_.cursor;
     const size_t spare = reduction_.entries;
@@ -218,7 +250,7 @@ class Engine {
 
   // A few items with long loops are far faster as one lap, whose columns are copies.
   bool run_filled_lap(size_t first, size_t count) {
-    set_pointers(first, {code_.lap_items, 1});
+    set_pointers(first, {count, 1});
     const auto for_each_column = [&](bool is_output, auto visit) {
       for (size_t i = 0; i < code_.ports.count; ++i) {
         const Port& port = code_.ports.first[i];
@@ -281,13 +313,10 @@ class Engine {
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
       has_bits_ |= port.is_bits;
-      if (port.kind != Port::kAccess) continue;
-      bytes += uint64_t{port.item_bytes} * columns_.items;
-      for (size_t counter = 0; counter < plan_.counters; ++counter)
-        pointers_[i].turnings[counter].step = nest_.step_of(port.number, counter);
+      if (port.kind == Port::kAccess) bytes += uint64_t{port.item_bytes} * columns_.items;
     }
     is_all_code_ = code_.before.count + code_.after.count == 0 && !has_bits_;
-    is_far_ = bytes > kNearBytes;
+    is_far_ = bytes > kNearBytes && !panels_.serve(SIZE_MAX);
   }
 
   // Generated code needs bits that start on a byte. Others go through a copy.
@@ -313,7 +342,7 @@ class Engine {
   // Of any port but a ring. The nest must be at `first`.
   uint8_t* start_of(const Port& port, size_t first) const {
     if (port.kind == Port::kSlot) return interpreter_.slots[port.number];
-    if (port.kind == Port::kAccess) return nest_.address_of(port.number);
+    if (port.kind == Port::kAccess) return panels_.address_of(port.number);
     if (port.kind == Port::kCoordinate)  // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed.
       return reinterpret_cast<uint8_t*>(nest_.coordinate(port.number));
     const Column column = columns_[port.number];
@@ -321,12 +350,19 @@ class Engine {
   }
 
   uintptr_t row_stride_of(const Port& port) const {
-    if (port.kind == Port::kAccess) return nest_.row_stride_of(port.number);
-    return port.kind == Port::kColumn ? nest_.pitch() * port.item_bytes : port.number == nest_.row_axis();
+    if (port.kind == Port::kAccess) return panels_.row_stride_of(port.number);
+    if (port.kind == Port::kColumn) return nest_.pitch() * port.item_bytes;
+    return port.number == nest_.row_axis() ? nest_.row_step() : 0;
+  }
+
+  void move_to(size_t first, Stretch stretch) {
+    if (plan_.axes == 0) return;
+    nest_.move_to(interpreter_.extras.origin + first);
+    panels_.fill(stretch);
   }
 
   void set_pointers(size_t first, Stretch stretch) {
-    if (plan_.axes > 0) nest_.move_to(interpreter_.extras.origin + first);
+    move_to(first, stretch);
     counts_->rows = stretch.rows;
     for (size_t i = 0; i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
@@ -339,6 +375,8 @@ class Engine {
         continue;
       }
       pointers.next = start_of(port, first);
+      for (size_t counter = 0; port.kind == Port::kAccess && counter < plan_.counters; ++counter)
+        pointers.turnings[counter].step = panels_.step_of(port.number, counter);
       if (stretch.rows > 1) pointers.row_step = row_stride_of(port) - stretch.items * port.item_bytes;
     }
   }
@@ -385,7 +423,7 @@ class Engine {
 
   const Plan& plan_;
   const Code& code_;
-  const Columns& columns_;
+  Columns columns_;
   Reduction reduction_;
   size_t tile_;
   size_t refusal_ = 0;
@@ -402,6 +440,7 @@ class Engine {
   uint8_t* staged_ = nullptr;
   Scratch scratch_;
   Nest nest_;
+  Panels panels_;
   Interpreter interpreter_;
 };
 

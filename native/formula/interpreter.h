@@ -4,7 +4,7 @@
 
 #include "formula/absorb.h"
 #include "formula/elements.h"
-#include "formula/nest.h"
+#include "formula/panels.h"
 #include "formula/reads.h"
 
 namespace lanewise {
@@ -24,6 +24,7 @@ struct Interpreter {
   const Extras& extras;
   Reduction& reduction;
   Nest& nest;
+  const Panels& panels;
   Budget* budget = nullptr;
   uint8_t** slots = nullptr;  // A load may point its slot at its column.
   uint8_t* lasting = nullptr;
@@ -68,7 +69,7 @@ struct Interpreter {
   // The items must lie in one row of the box. False if a loop turns too often, or if the watch ends the call.
   bool run(List<Step> steps, size_t first, size_t count) {
     const size_t lanes = divide_up(count, kLanes<4>) * kLanes<4>;
-    size_t turns[kMaxDepth];
+    size_t turns[kMaxRegions];
     size_t counted[1 + kMaxCounters];  // By a step's `counter`, the turns that are done.
     if (plan.axes > 0) nest.move_to(extras.origin + first);
     for (size_t next = 0; next < steps.count; ++next) {
@@ -165,10 +166,10 @@ struct Interpreter {
 
   // `numbers` are an access and an offset, and `turns` has the turn that each counter is in.
   uint8_t* address_of(const uint32_t* numbers, const size_t* turns) const {
-    uint8_t* address = nest.address_of(numbers[0]) + numbers[1];
+    uint8_t* address = panels.address_of(numbers[0]) + numbers[1] * panels.scale_of(numbers[0]);
     for (size_t counter = 0; counter < plan.counters; ++counter) {
       if (plan.accesses.first[numbers[0]].counters >> counter & 1)
-        address += nest.step_of(numbers[0], counter) * int64_t(turns[counter]);
+        address += panels.step_of(numbers[0], counter) * int64_t(turns[counter]);
     }
     return address;
   }
@@ -197,7 +198,7 @@ struct Interpreter {
   }
 
   void store_output(const Step& step, size_t first, size_t count) const {
-    const Column column = columns.outputs[step.arguments[1]];
+    const Column column = columns[step.arguments[1]];
     const size_t bit = column.first_bit + first;
     const uint8_t* lanes = slots[step.arguments[0]];
     if (step.opcode == Opcode::kStoreBits)

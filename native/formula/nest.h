@@ -4,9 +4,8 @@
 //
 // - for each axis: its size, the first index of the box, and the one after its last
 // - for each counter: the turns of its loop
-// - for each access: its byte where all indices are 0, its stride along each axis but the last, and its
-// stride
-//   for each counter
+// - for each access: its byte where all indices are 0, its stride along each axis, and its stride for each
+//   counter. Only a steep access has a stride for the last axis.
 //
 // Nothing checks an access again, so this proves that each stays within its table, at the corners of the box.
 #pragma once
@@ -23,6 +22,12 @@ struct Stretch {
   size_t rows;
 };
 
+// The bytes that one item's loads may touch. So many of them lie before its address.
+struct Segment {
+  size_t before;
+  size_t bytes;
+};
+
 class Nest {
  public:
   explicit Nest(const Plan& plan) : plan_(plan), last_(plan.axes - 1) {}
@@ -32,9 +37,10 @@ class Nest {
   }
 
   // Takes a copy, since another thread may write to the scalars. False if the call must be refused.
-  bool read(const Extras& extras, Scratch& scratch) {
-    const size_t words =
-        3 * plan_.axes + plan_.counters + plan_.accesses.count * (plan_.axes + plan_.counters);
+  bool read(const Extras& extras, size_t items, Scratch& scratch) {
+    size_t words = 3 * plan_.axes + plan_.counters;
+    for (size_t i = 0; i < plan_.accesses.count; ++i)
+      words += plan_.axes + plan_.counters + plan_.accesses.first[i].is_steep;
     if (extras.scalars.byte_length / 8 < plan_.scalars + words) return false;
     const uint8_t* next = extras.scalars.data + 8 * plan_.scalars;
     bool is_sound = true;
@@ -59,11 +65,17 @@ class Nest {
       path.byte_length = table.byte_length;
       path.start = take(-kLargest, kLargest);
       for (size_t axis = 0; axis < last_; ++axis) path.strides[axis] = take(-kLargest, kLargest);
-      path.strides[last_] = plan_.accesses.first[i].item_bytes;
+      const Access& access = plan_.accesses.first[i];
+      path.strides[last_] = access.is_steep ? take(-kLargest, kLargest) : access.item_bytes;
       for (size_t counter = 0; counter < plan_.counters; ++counter)
         path.steps[counter] = take(-kLargest, kLargest);
     }
-    return is_sound && accesses_fit(box_);
+    if (!is_sound || !blocks_fit(extras.origin, items)) return false;
+    box_.end[plan_.block.axis] -= int64_t(plan_.block.rows - 1);
+    for (size_t i = 0; i < plan_.accesses.count; ++i) {
+      if (!fits(i, box_) || (plan_.accesses.first[i].is_steep && !fits_panel(i))) return false;
+    }
+    return true;
   }
 
   // The items of a row that lie in the box, by the call's own word. It may be any number.
@@ -76,8 +88,15 @@ class Nest {
     return word(end - 1) - word(end - 2);
   }
 
-  // The items of a whole row.
-  uint64_t pitch() const { return sizes_[last_]; }
+  // The items from one row of a stretch to the next, and from one row of a block to the next.
+  uint64_t pitch() const { return sizes_[last_] * row_step(); }
+  uint64_t block_gap() const {
+    uint64_t gap = 1;
+    for (size_t axis = plan_.block.axis + 1; axis <= last_; ++axis) gap *= sizes_[axis];
+    return gap;
+  }
+  // What the coordinate along `row_axis` grows by, from one row of a stretch to the next.
+  size_t row_step() const { return row_axis_ == plan_.block.axis ? plan_.block.rows : 1; }
   size_t turns_of(size_t counter) const { return turns_[counter]; }
 
   // The methods below speak of the item that this has moved to.
@@ -102,21 +121,26 @@ class Nest {
       if (at_[axis] >= box_.end[axis] || (axis < last_ && at_[axis] < box_.first[axis]))
         return {limited(sizes_[last_] - x), 0};
     }
+    if (!starts_block()) return {limited(sizes_[last_] - x), 0};
     if (x < box_.first[last_]) return {limited(box_.first[last_] - x), 0};
     const size_t items = limited(box_.end[last_] - x);
     if (x > box_.first[last_] || last_ == 0) return {items, 1};
     const uint64_t further = (most - items) / pitch();
-    return {items, lesser(size_t(further) + 1, limited(box_.end[row_axis_] - at_[row_axis_]))};
+    const int64_t rows = (box_.end[row_axis_] - at_[row_axis_] - 1) / int64_t(row_step()) + 1;
+    return {items, lesser(size_t(further) + 1, limited(rows))};
   }
 
-  // Whether the accesses also fit if the row went on for so many items.
+  // Whether the accesses also fit if the row went on for so many items. A panel repeats its last item.
   bool has_room_for(size_t items) const {
     Box box;
     for (size_t axis = 0; axis < plan_.axes; ++axis) {
       box.first[axis] = at_[axis];
       box.end[axis] = at_[axis] + int64_t(axis == last_ ? items : 1);
     }
-    return accesses_fit(box);
+    for (size_t i = 0; i < plan_.accesses.count; ++i) {
+      if (!plan_.accesses.first[i].is_steep && !fits(i, box)) return false;
+    }
+    return true;
   }
 
   // In the first turn of every loop.
@@ -128,9 +152,25 @@ class Nest {
   }
 
   int64_t step_of(size_t access, size_t counter) const { return paths_[access].steps[counter]; }
-  int64_t row_stride_of(size_t access) const { return paths_[access].strides[row_axis_]; }
+  int64_t item_stride_of(size_t access) const { return paths_[access].strides[last_]; }
+  int64_t row_stride_of(size_t access) const { return paths_[access].strides[row_axis_] * int64_t(row_step()); }
   // From row to row, only this coordinate changes.
   size_t row_axis() const { return row_axis_; }
+
+  // In all turns, and in so many rows of a stretch.
+  Segment segment_of(size_t access, size_t rows) const {
+    Segment segment{0, plan_.accesses.first[access].reach};
+    const auto add = [&](int64_t distance) {
+      segment.before += size_t(distance < 0 ? -distance : 0);
+      segment.bytes += size_t(distance < 0 ? -distance : distance);
+    };
+    add(row_stride_of(access) * int64_t(rows - 1));
+    for (size_t counter = 0; counter < plan_.counters; ++counter) {
+      if (plan_.accesses.first[access].counters >> counter & 1)
+        add(step_of(access, counter) * (turns_[counter] - 1));
+    }
+    return segment;
+  }
 
  private:
   // A double adds a few terms of this size exactly.
@@ -149,33 +189,52 @@ class Nest {
     int64_t steps[kMaxCounters];
   };
 
-  bool accesses_fit(const Box& box) const {
-    for (size_t i = 0; i < plan_.accesses.count; ++i) {
-      const Path& path = paths_[i];
-      const Access& access = plan_.accesses.first[i];
-      double least = double(path.start), most = least;
-      bool is_exact = true;
-      const auto add_term = [&](int64_t stride, int64_t first, int64_t end) {
-        const double near = double(stride) * double(first), far = double(stride) * double(end - 1);
-        is_exact = is_exact && __builtin_fabs(far) <= kLargest;
-        least += stride < 0 ? far : near;
-        most += stride < 0 ? near : far;
-      };
-      for (size_t axis = 0; axis < plan_.axes; ++axis)
-        add_term(path.strides[axis], box.first[axis], box.end[axis]);
-      for (size_t counter = 0; counter < plan_.counters; ++counter) {
-        if (access.counters >> counter & 1) add_term(path.steps[counter], 0, turns_[counter]);
-      }
-      if (!is_exact || least < 0 || most + access.reach > double(path.byte_length)) return false;
+  // The last block ends with the box, and so may do some rows once more.
+  bool starts_block() const {
+    const auto [rows, axis] = plan_.block;
+    return rows == 1 || (at_[axis] - box_.first[axis]) % int64_t(rows) == 0 || at_[axis] + 1 == box_.end[axis];
+  }
+
+  // A block stores beyond its own piece, so the columns must have the whole shape.
+  bool blocks_fit(uint64_t origin, size_t items) const {
+    const auto [rows, axis] = plan_.block;
+    if (rows == 1) return true;
+    double count = 1;
+    for (size_t each = 0; each <= last_; ++each) count *= double(sizes_[each]);
+    return origin == 0 && count <= double(items) && box_.end[axis] - box_.first[axis] >= int64_t(rows);
+  }
+
+  bool fits(size_t i, const Box& box) const {
+    const Path& path = paths_[i];
+    const Access& access = plan_.accesses.first[i];
+    double least = double(path.start), most = least;
+    bool is_exact = true;
+    const auto add_term = [&](int64_t stride, int64_t first, int64_t end) {
+      const double near = double(stride) * double(first), far = double(stride) * double(end - 1);
+      is_exact = is_exact && __builtin_fabs(far) <= kLargest;
+      least += stride < 0 ? far : near;
+      most += stride < 0 ? near : far;
+    };
+    for (size_t axis = 0; axis < plan_.axes; ++axis) add_term(path.strides[axis], box.first[axis], box.end[axis]);
+    for (size_t counter = 0; counter < plan_.counters; ++counter) {
+      if (access.counters >> counter & 1) add_term(path.steps[counter], 0, turns_[counter]);
     }
-    return true;
+    return is_exact && least >= 0 && most + access.reach <= double(path.byte_length);
+  }
+
+  // For an access that fits its table. A panel has only whole elements.
+  bool fits_panel(size_t i) const {
+    const Access& access = plan_.accesses.first[i];
+    int64_t all = paths_[i].strides[row_axis_];
+    for (size_t counter = 0; counter < plan_.counters; ++counter) all |= paths_[i].steps[counter];
+    return all % access.item_bytes == 0 && access.reach > 0 && segment_of(i, 1).bytes <= kMaxSegment;
   }
 
   const Plan& plan_;
   size_t last_;  // The axis along a row.
   size_t row_axis_ = 0;
   int64_t sizes_[kMaxAxes];
-  Box box_;
+  Box box_;  // With blocks, it ends after the first row of the last.
   int64_t turns_[kMaxCounters];
   Path* paths_ = nullptr;
   uint64_t position_ = UINT64_MAX;

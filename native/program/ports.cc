@@ -116,6 +116,14 @@ Ports::Ports(const Program& program, const Steps& steps, bool adds_up_rows) {
       if (program.accesses[ports[port].number].counters >> counter & 1) moved_by[counter].push_back(port);
     }
   }
+  ranks.resize(ports.size());
+  size_t next = 0;
+  for (const bool wants_moved : {true, false}) {
+    for (size_t port = 0; port < ports.size(); ++port) {
+      const bool is_moved = ports[port].kind == Port::kAccess && program.accesses[ports[port].number].counters != 0;
+      if (is_moved == wants_moved) ranks[port] = next++;
+    }
+  }
 }
 
 bool Ports::may_add_up_rows(const Program& program) const {
@@ -124,7 +132,7 @@ bool Ports::may_add_up_rows(const Program& program) const {
            program.nodes[output.second[0]].result == LaneType::kI32;
   };
   return !outputs.empty() && before.empty() && after.empty() && std::ranges::all_of(outputs, is_exact_sum) &&
-         std::ranges::none_of(ports, &Port::is_bits) &&
+         std::ranges::none_of(ports, &Port::is_bits) && !program.has_panels() &&
          std::ranges::count(program.nodes, Opcode::kLoop, &Node::opcode) == 0;
 }
 

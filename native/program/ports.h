@@ -47,6 +47,8 @@ struct Ports {
   size_t counted = 0;  // The port of that kind, if there is one.
   // By counter, the ports of the accesses that it moves.
   std::array<std::vector<size_t>, kMaxCounters> moved_by;
+  // By port, its place among those that want a register. The ones that loops move come first.
+  std::vector<size_t> ranks;
 
   size_t counts;
   size_t pointers;

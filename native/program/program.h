@@ -3,12 +3,14 @@
 // - the counts of outputs, inputs, scalars, own tables and the call's tables
 // - the most turns of a loop
 // - the counts of axes, counters, accesses, and of the call's tables that are targets, which come last
+// - the rows of a block, and its axis
 // - the bytes per item of each column, or 0 for bits
-// - for each access: its table, its bytes per item, and the set of its counters
+// - for each access: its table, its bytes per item, the set of its counters, and 1 if it is steep
 // - 256 words for each own table
 // - for each instruction: its opcode, its type, and six arguments
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -91,6 +93,7 @@ struct Program {
   size_t max_turns = 0;
   size_t axes = 0;
   size_t counters = 0;
+  Block block;
   std::vector<uint32_t> item_bytes;
   std::vector<Access> accesses;
   std::vector<uint32_t> table_words;
@@ -111,6 +114,15 @@ struct Program {
 
   // Of the list that a LookUp takes.
   size_t entries_of(const Node& look_up) const { return nodes[look_up.arguments[0]].numbers()[2]; }
+
+  bool has_panels() const { return std::ranges::any_of(accesses, &Access::is_steep); }
+
+  // From the pointer of a LoadAccess to its first item, in a lap of so many.
+  size_t offset_of(const Node& load, size_t lap_items) const {
+    const Access& access = accesses[load.arguments[0]];
+    const size_t offset = load.arguments[1];
+    return access.is_steep ? offset * lap_items : access.item_bytes == 0 ? offset : offset - offset % access.item_bytes;
+  }
 
   // The bytes per item of the column or the access that a load or a Store names.
   size_t item_bytes_of(const Node& node) const {

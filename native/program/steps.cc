@@ -95,6 +95,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
   plan_.max_turns = program.max_turns;
   plan_.axes = program.axes;
   plan_.counters = program.counters;
+  plan_.block = program.block;
   plan_.accesses = list_of(program.accesses);
   plan_.prologue = list_of(prologue_);
   plan_.body = list_of(body_);

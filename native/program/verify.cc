@@ -79,13 +79,22 @@ class Verifier {
     program_.counters = take(program_.axes == 0 ? 0 : kMaxCounters, rule);
     program_.accesses.resize(take(program_.axes == 0 ? 0 : kMaxAccesses, rule));
     program_.targets = take(program_.outputs == 0 ? program_.tables : 0, rule);
-    for (size_t i = 0; i < program_.outputs + inputs; ++i)
+    Block& block = program_.block;
+    block.rows = take(program_.axes > 1 && program_.outputs > 0 ? kMaxBlockRows : 1, rule);
+    block.axis = take(block.rows > 1 ? program_.axes - 2 : 0, rule);
+    require(block.rows > 0 && program_.outputs % block.rows == 0, "each row of a block must have all outputs");
+    for (size_t i = 0; i < program_.outputs + inputs; ++i) {
       program_.item_bytes.push_back(take(kMaxItemBytes, rule));
+      require(block.rows == 1 || program_.item_bytes[i] > 0, "a block must have no bits");
+    }
     for (Access& access : program_.accesses) {
       access.table = take(kMaxColumns, rule);
       require(access.table < program_.tables, "the table must exist");
       access.item_bytes = take(8 * kMaxStride, rule);
       access.counters = take((size_t{1} << program_.counters) - 1, rule);
+      access.is_steep = take(program_.is_target(access.table) ? 0 : 1, rule) != 0;
+      require(!access.is_steep || (std::has_single_bit(access.item_bytes) && access.item_bytes <= 8),
+              "the item of a steep access must be one element");
     }
     for (size_t i = 0; i < own_tables * kOwnTableBytes / 4; ++i)
       program_.table_words.push_back(take(UINT32_MAX, rule));
@@ -202,8 +211,8 @@ class Verifier {
     const auto [number, offset, element] =
         std::array{node.numbers()[0], node.numbers()[1], node.numbers()[2]};
     require(number < program_.accesses.size(), "the access must exist");
-    require(offset <= kMaxOffset, "the element must lie near its item");
     Access& access = program_.accesses[number];
+    require(offset <= (access.is_steep ? kMaxSegment : kMaxOffset), "the element must lie near its item");
     node.is_shared = access.item_bytes == 0;
     const size_t within_item = node.is_shared ? 0 : offset % access.item_bytes;
     check_element(node, element, within_item, node.is_shared ? 8 : access.item_bytes);
@@ -306,7 +315,7 @@ class Verifier {
       open_counters_ |= set_of_counter(node);
     }
     if (node.opcode == Opcode::kLoop || node.opcode == Opcode::kWhen) {
-      require(regions_.size() < kMaxDepth, "regions must not lie too deep");
+      require(regions_.size() < kMaxRegions, "regions must not lie too deep");
       return regions_.push_back(nodes.size());
     }
     const bool is_loop = node.opcode == Opcode::kAgain;

@@ -37,7 +37,7 @@ class Generator {
     if (variant != Variant::kCode)
       totals_.emplace(out_, program, ports, places_, variant == Variant::kRowEndCode);
     quads_ = std::max<size_t>(work <= kMaxUnrolledNodes && !has_calls ? 4 : 2, places_.group_quads);
-    lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
+    places_.lap_items = lap_items_ = has_calls ? kLapItemsWithCalls : quads_ * kQuadItems;
     find_buffers();
     for (size_t port = 0; port < ports_.ports.size(); ++port) pointers_.push_back(out_.new_integer());
     for (size_t counter = 0; counter < program.counters; ++counter) {

@@ -30,12 +30,10 @@ Address Places::items_in(size_t port) const {
   return {cursors[port], quad * kQuadItems * ports_.ports[port].item_bytes};
 }
 
-// An access may load from a later item.
 Address Places::items_of(size_t input) const {
   const size_t port = ports_.of_input.at(input);
-  const size_t offset = ports_.ports[port].kind == Port::kAccess ? program_.nodes[input].arguments[1] : 0;
-  const size_t item_bytes = ports_.ports[port].item_bytes;
-  return items_in(port).plus(item_bytes == 0 ? offset : offset - offset % item_bytes);
+  const bool is_access = ports_.ports[port].kind == Port::kAccess;
+  return items_in(port).plus(is_access ? program_.offset_of(program_.nodes[input], lap_items) : 0);
 }
 
 void Places::push_splat(Address from, ElementType element, LaneType type) {

@@ -39,6 +39,7 @@ class Places {
   std::array<Local, 4> buffer_cursors;
   // By node, its lanes for a whole lap in the frame, if it passes from one stage to another.
   std::vector<std::optional<size_t>> buffers;
+  size_t lap_items = 0;
   size_t group_quads;
   size_t group = 0;  // Its first quad. These two count from the cursors.
   size_t quad = 0;

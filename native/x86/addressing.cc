@@ -15,7 +15,8 @@ Place Addressing::turning_of(size_t port, size_t counter, size_t offset) const {
 
 Place Addressing::pointer_of(size_t port) const {
   const size_t kept = lap_.calls.empty() ? std::size(kPointers) : kPointersKeptByCalls;
-  return port < kept ? general(kPointers[port]) : field_of(port, offsetof(Pointers, next));
+  const size_t rank = ports_.ranks[port];
+  return rank < kept ? general(kPointers[rank]) : field_of(port, offsetof(Pointers, next));
 }
 
 // An address in a ring includes the displacement already.

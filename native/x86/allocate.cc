@@ -94,8 +94,8 @@ void Allocator::evict_all() {
   for (int reg = 0; reg < int(holders_.size()); ++reg) evict(reg);
 }
 
-bool Allocator::is_dead(Id value) const {
-  return lifetimes_.next_use(value, now) == kNever && !states[value].is_pinned;
+bool Allocator::is_dead_after(Id value, size_t op) const {
+  return lifetimes_.next_use(value, op) == kNever && !states[value].is_pinned;
 }
 
 void Allocator::drop_if_dead(Id value) {

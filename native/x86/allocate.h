@@ -54,7 +54,8 @@ class Allocator {
   // Copies a value like `model`. At most one of the places is in memory.
   void move(Id model, Place to, Place from);
 
-  bool is_dead(Id value) const;
+  bool is_dead(Id value) const { return is_dead_after(value, now); }
+  bool is_dead_after(Id value, size_t op) const;
   void drop_if_dead(Id value);
   void drop_all_dead();
 

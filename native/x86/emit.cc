@@ -1,5 +1,7 @@
 #include "x86/emit.h"
 
+#include <utility>
+
 #include "x86/general.h"
 #include "x86/notes.h"
 
@@ -14,6 +16,19 @@ bool Emitter::stays_in_memory(const Encoding& encoding, Id value) const {
   return lap_.values[value].stays_in_memory || allocator_.is_dead(value) || !allocator_.has_free_vector();
 }
 
+// A result that only goes to a variable is computed in that one's register. Else this gives kNoRegister.
+int Emitter::register_to_assign(const Op& op) const {
+  const size_t next = allocator_.now + 1;
+  if (next == lap_.ops.size() || lap_.ops[next].kind != Op::kAssign || lap_.ops[next].second != op.result)
+    return kNoRegister;
+  const Id variable = lap_.ops[next].first;
+  const bool is_alike = lap_.values[variable].bytes == lap_.values[op.result].bytes &&
+                        (!op.encoding.overwrites || op.third == variable);
+  return is_alike && allocator_.is_dead_after(op.result, next) && !allocator_.states[variable].is_stored
+             ? register_of(variable)
+             : kNoRegister;
+}
+
 void Emitter::compute(const Op& op) {
   const bool swaps = op.encoding.commutes && register_of(op.first) == kNoRegister &&
                      (register_of(op.second) != kNoRegister || allocator_.is_dead(op.first));
@@ -23,10 +38,12 @@ void Emitter::compute(const Op& op) {
   const bool is_in_memory = stays_in_memory(op.encoding, last);
   Place second = is_in_memory ? Place{} : in_register(last);
 
-  int reg = kNoRegister;
-  if (op.encoding.overwrites && allocator_.is_dead(op.third) && register_of(op.third) != kNoRegister) {
+  int reg = register_to_assign(op);
+  is_assigned_ = reg != kNoRegister;
+  const bool needs_third = op.encoding.overwrites && !is_assigned_;
+  if (needs_third && allocator_.is_dead(op.third) && register_of(op.third) != kNoRegister) {
     reg = register_of(op.third);
-  } else if (op.encoding.overwrites) {
+  } else if (needs_third) {
     reg = allocator_.take_register(op.result);
     allocator_.move(op.third, place_of_register(reg), allocator_.where(op.third));
   }
@@ -37,7 +54,7 @@ void Emitter::compute(const Op& op) {
   if (reg == kNoRegister) reg = allocator_.take_register(op.result);
   if (is_in_memory) second = allocator_.home_of(last);
   out_.vector(op.encoding, op.length, place_of_register(reg), first, second, masking);
-  allocator_.hold(op.result, reg);
+  if (!is_assigned_) allocator_.hold(op.result, reg);
 }
 
 void Emitter::copy(const Op& op) {
@@ -89,6 +106,7 @@ void Emitter::locate(const Op& op) {
 
 // Whatever holds the variable gets the new value.
 void Emitter::assign(const Op& op) {
+  if (std::exchange(is_assigned_, false)) return;
   const Place from = in_register(op.second);
   const Allocator::State& variable = allocator_.states[op.first];
   if (variable.reg != kNoRegister) allocator_.move(op.first, place_of_register(variable.reg), from);
@@ -113,7 +131,7 @@ void Emitter::add(const Op& op) {
   out_.vector(kStoreVector, op.length, place_of(address), {}, sums);
 }
 
-void Emitter::store_signs(const Op& op) {
+void Emitter::store_few(const Op& op) {
   out_.vector(op.encoding, op.length, general(kRcx), {}, in_register(op.second));
   out_.legacy(op.number == 1   ? kStoreByte
               : op.number == 2 ? kStore16
@@ -145,13 +163,46 @@ void Emitter::enter_loop(const Op& op) {
     out_.legacy(kStore, turns_left(op), general(kRax));
     addressing_.save_pointers(op.counter - 1);
   }
-  allocator_.enter_region(out_.here());
-  const Address left = lap_.budget.value_or(Address{}).plus(offsetof(Budget, left));
-  out_.legacy(kAdd, place_of(left), {}, -int32_t(op.number * lap_.items / lap_.full()));
+  const Place left = place_of(lap_.budget.value_or(Address{}).plus(offsetof(Budget, left)));
+  const auto cost = int32_t(op.number * lap_.items / lap_.full());
+  if (!is_tight(allocator_.now)) {
+    allocator_.enter_region(out_.here());
+    out_.legacy(kAdd, left, {}, -cost);
+    return spent.push_back(out_.jump(Condition::kIfNegative));
+  }
+  tight_top_ = out_.here();
+  out_.legacy(kMove, general(kRax), turns_left(op));
+  out_.legacy(kAdd, general(kRax), {}, -1);
+  out_.legacy(kAnd, general(kRax), {}, kTurnsInRegister - 1);
+  out_.legacy(kMultiply, general(kRax), general(kRax), -cost);
+  out_.legacy(kAddTo, left, general(kRax));
   spent.push_back(out_.jump(Condition::kIfNegative));
+  out_.legacy(kMove, general(kRun), turns_left(op));
+  allocator_.enter_region(out_.here());
+}
+
+// Such a loop counts in kRun, which nothing in it needs, and pays for many turns at once. A count in memory would
+// take longer than a short turn does.
+bool Emitter::is_tight(size_t loop) const {
+  const auto end = std::find_if(lap_.ops.begin() + loop + 1, lap_.ops.end(), [](const Op& op) {
+    return op.kind == Op::kAgain || op.kind == Op::kLoop || op.kind == Op::kLocate || op.kind == Op::kCall;
+  });
+  return end->kind == Op::kAgain && end->counter != 0 && end->second == kNoValue;
+}
+
+void Emitter::end_tight_loop(const Op& op) {
+  addressing_.step_pointers(op.counter - 1);
+  out_.legacy(kAdd, general(kRun), {}, -1);
+  out_.legacy(kTest32, general(kRun), {}, kTurnsInRegister - 1);
+  out_.jump(Condition::kIfNotZero, allocator_.leave_region());
+  out_.legacy(kStore, turns_left(op), general(kRun));
+  out_.legacy(kCompareWith, general(kRun), {}, 0);
+  out_.jump(Condition::kIfNotZero, std::exchange(tight_top_, 0));
+  addressing_.restore_pointers(op.counter - 1);
 }
 
 void Emitter::end_loop(const Op& op) {
+  if (tight_top_ != 0) return end_tight_loop(op);
   if (op.second != kNoValue) test(op);
   if (op.counter == 0) return void(out_.jump(Condition::kIfNotZero, allocator_.leave_region()));
   // If no lane goes on, this turn becomes the counter's last.
@@ -175,7 +226,7 @@ void Emitter::write(const Op& op) {
     case Op::kLocate: return locate(op);
     case Op::kAssign: return assign(op);
     case Op::kStore: return store(op);
-    case Op::kStoreSigns: return store_signs(op);
+    case Op::kStoreFew: return store_few(op);
     case Op::kAdd: return add(op);
     case Op::kCall: return call(lap_.calls[op.number]);
     case Op::kLoop: return enter_loop(op);

@@ -32,11 +32,15 @@ class Emitter {
   size_t missed_bytes = 0;           // A run that is missed is loaded from the frame instead.
 
  private:
+  static constexpr int32_t kTurnsInRegister = 256;
+
   Place place_of(const Address& address) { return addressing_.place_of(address); }
   Place in_register(Id value) { return allocator_.in_register(value); }
   int register_of(Id value) const { return allocator_.states[value].reg; }
   Place turns_left(const Op& op) { return place_of(lap_.turns_left.plus((op.counter - 1) * sizeof(size_t))); }
 
+  bool is_tight(size_t loop) const;
+  int register_to_assign(const Op& op) const;
   bool stays_in_memory(const Encoding& encoding, Id value) const;
   void compute(const Op& op);
   void copy(const Op& op);
@@ -46,11 +50,12 @@ class Emitter {
   void assign(const Op& op);
   void store(const Op& op);
   void add(const Op& op);
-  void store_signs(const Op& op);
+  void store_few(const Op& op);
   void call(const Call& call);
   void test(const Op& op);
   void enter_loop(const Op& op);
   void end_loop(const Op& op);
+  void end_tight_loop(const Op& op);
   void write(const Op& op);
 
   Assembler& out_;
@@ -60,6 +65,8 @@ class Emitter {
   const Program& program_;
   const Ports& ports_;
   bool streams_;
+  bool is_assigned_ = false;  // The last op has done the kAssign that follows it.
+  size_t tight_top_ = 0;      // Of an open tight loop: where it pays for its next turns.
 };
 
 }  // namespace lanewise::x86

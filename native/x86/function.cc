@@ -57,7 +57,7 @@ class Writer {
 
   bool adds_up_rows() const { return lap_.sums != Sums::kInRings; }
   // Of one turn of the function's loop.
-  size_t items() const { return function_.holds_sums ? kSummedItems : lap_.items; }
+  size_t items() const { return function_.holds_sums ? kSummedItems : lap_.distinct_items(); }
 
   void hold_sums() {
     for (size_t first_item = 0; first_item < items(); first_item += lap_.items) {

@@ -19,6 +19,7 @@ Fusion::Kind kind_of(const std::vector<Node>& nodes, const Node& outer, size_t a
       is_constant(nodes[outer.arguments[1 - at]], 255) &&
       (is_constant(nodes[inner.arguments[1]], 8) || is_constant(nodes[inner.arguments[1]], 16)))
     return Fusion::kByte;
+  if (outer.opcode == Opcode::kAdd && is_exact_product(nodes, inner)) return Fusion::kProduct;
   if (!has_masks) return Fusion::kNone;
   if ((is_and || (outer.opcode == Opcode::kAndNot && at == 0)) && is_comparison(inner))
     return Fusion::kMasked;
@@ -63,6 +64,12 @@ Clamp clamp_at(const std::vector<Node>& nodes, size_t position) {
 }
 
 }  // namespace
+
+bool is_exact_product(const std::vector<Node>& nodes, const Node& node) {
+  return node.opcode == Opcode::kMultiply && std::ranges::all_of(node.operands(), [&](size_t factor) {
+    return nodes[factor].opcode == Opcode::kToFloat64 && nodes[factor].type == LaneType::kF32;
+  });
+}
 
 std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t stored, size_t bytes) {
   if (bytes > 2) return {};

@@ -12,6 +12,7 @@ struct Fusion {
                // before it.
     kTernary,  // Two operations on bits.
     kByte,     // A shift and an And that pick one byte.
+    kProduct,  // An Add of a product that needs no rounding, so that fusing the two keeps the bits.
   };
 
   Kind kind = kNone;
@@ -21,6 +22,9 @@ struct Fusion {
 
 // By node.
 std::vector<Fusion> find_fusions(const std::vector<Node>& nodes, bool has_masks);
+
+// Whether the node multiplies two float32s in float64.
+bool is_exact_product(const std::vector<Node>& nodes, const Node& node);
 
 // The truth table that vpternlog needs for `outer`, with the inner operands first and the other one last.
 int truth_table(const Node& outer, const Node& inner, size_t at);

@@ -28,6 +28,8 @@ constexpr Legacy kCompareWith{"cmp", 0x81, true, 7};
 constexpr Legacy kStore{"mov", 0x89};
 constexpr Legacy kLoadAddress{"lea", 0x8d, true, -1, true};
 constexpr Legacy kAdd{"add", 0x81, true, 0};
+constexpr Legacy kAnd{"and", 0x81, true, 4};
+constexpr Legacy kTest32{"test", 0xf7, false, 0};
 constexpr Legacy kSet32{"mov", 0xc7, false, 0};
 constexpr Legacy kAdd32{"add", 0x81, false, 0};
 constexpr Legacy kStoreByte{"mov", 0x88, false};

@@ -1,6 +1,7 @@
 #include "x86/generate.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "x86/function.h"
@@ -31,12 +32,12 @@ Written write_lap(Assembler& out, const Program& program, const Ports& ports, co
   Function function{program, ports, lap, lifetimes};
   Written written{ports.code(), out.here(), out.here(), false, 0};
   Code& code = written.code;
-  code.lap_items = lap.items;
+  code.lap_items = lap.distinct_items();
   code.budget = lap.budget ? lap.budget->offset : 0;
   code.frame_bytes = write_function(out, function);
   // On a Skylake-X, a gather is seven times slower beside streaming stores.
   function.streams = program.outputs == 1 && !lap.gathers() && std::ranges::any_of(lap.ops, &Op::may_stream);
-  function.holds_sums = std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 && lap.calls.empty() &&
+  function.holds_sums = std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 && lap.calls.empty() && !program.has_panels() &&
                         kSummedItems / lap.items * lap.ops.size() <= 2 * kMaxUnrolledOps;
   if (!is_main || !(function.streams || function.holds_sums)) return written;
   written.second_start = out.here();
@@ -47,7 +48,16 @@ Written write_lap(Assembler& out, const Program& program, const Ports& ports, co
 
 // Rows may be short, with loops even a few items are much work, and a lap of short lanes has many items.
 bool wants_short_laps(const Program& program, const Plan& plan) {
-  return program.stores() && (program.axes > 1 || plan.has_loops || program.narrowest_lane < 4);
+  return program.axes > 1 || (program.stores() && (plan.has_loops || program.narrowest_lane < 4));
+}
+
+bool may_run_singly(const Program& program, const Ports& ports) {
+  const auto is_shared = [](const Node& node) { return node.is_shared || !node.row().has_result(); };
+  const auto has_whole_fields = [&](const auto& output) {
+    return std::has_single_bit(ports.ports[output.first].item_bytes / output.second.size());
+  };
+  return program.axes > 1 && program.outputs > 0 && ports.before.empty() && ports.after.empty() &&
+         std::ranges::all_of(program.nodes, is_shared) && std::ranges::all_of(ports.outputs, has_whole_fields);
 }
 
 }  // namespace
@@ -67,6 +77,12 @@ Generated::Generated(const Program& program, const Steps& steps, Target target, 
   const Laps laps = laps_for(program, steps, ports_, target, Sums::kInRings);
   write(plan_.code, ports_, laps.longest());
   if (laps.are_two() && wants_short_laps(program, plan_)) write(plan_.short_code, ports_, laps.shortest);
+  if (may_run_singly(program, ports_)) {
+    Lap single(target, laps.shortest.items, ports_.frame_bytes, Sums::kInRings);
+    single.is_single = true;
+    select_instructions(single, program, steps, ports_);
+    write(plan_.single_code, ports_, single);
+  }
   if (ports_.may_add_up_rows(program)) {
     row_ports_ = std::make_unique<Ports>(program, steps, true);
     const Ports& ports = *row_ports_;

@@ -57,7 +57,7 @@ struct Op {
     kLocate,
     kAssign,      // first = second
     kStore,       // `second` to `address`
-    kStoreSigns,  // The top bits of `second`'s lanes, which `encoding` finds, to `number` bytes at `address`
+    kStoreFew,  // What `encoding` takes from `second` to a general register, to `number` bytes at `address`
     kAdd,         // `second` to the sums at `address`, by `encoding`. `result` is scratch.
     kCall,        // calls[number]
     kCount,       // A turn of the loop that counts them at `address`.
@@ -138,7 +138,10 @@ class Lap : public Target {
   std::optional<Address> budget;  // If there are loops.
   Address turns_left;             // A word for each counter.
   bool has_close_reads = false;   // They wait as long as a gather does, and in some calls become one.
+  bool is_single = false;  // All its lanes are one item.
 
+  // What the pointers move on by.
+  size_t distinct_items() const { return is_single ? 1 : items; }
   size_t usual_ops() const { return std::ranges::count(ops, false, &Op::is_rare); }
   bool gathers() const {
     return has_close_reads ||

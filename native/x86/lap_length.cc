@@ -74,9 +74,10 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
   const bool is_wide = has([](const Node& node) { return !node.is_uniform && lane_bytes(node.type) == 8; });
   if (!shortest.calls.empty() && shortest.usual_ops() > kMaxUnrolledOps) return {};
   if (!shortest.calls.empty()) return lap_of(is_wide ? 4 : 8);
-  const uint32_t depth = std::ranges::max(program.nodes, {}, &Node::depth).depth;
+  const bool has_loops = has([](const Node& node) { return node.opcode == Opcode::kLoop; });
+  const uint32_t depth = has_loops ? std::ranges::max(program.nodes, {}, &Node::depth).depth : 0;
   const bool divides =
-      has([=](const Node& node) { return !node.is_shared && node.depth == depth && uses_divider(node); });
+      has([=](const Node& node) { return !node.is_shared && node.depth >= depth && uses_divider(node); });
   const bool diverges = has([&](const Node& node) {
     return node.opcode == Opcode::kAgain && !program.nodes[node.arguments[0]].is_shared;
   });
@@ -97,7 +98,9 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
     // Sums want half of the registers.
     const size_t registers =
         vector_registers(lap) / (std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 ? 2 : 1);
-    if (lifetimes.vectors + kSpareRegisters <= registers + spills &&
+    const bool has_room = lifetimes.vectors + kSpareRegisters <= registers + spills ||
+ (has_loops && lifetimes.looping_vectors < registers);
+    if (has_room &&
         lifetimes.masks <= kMaskRegisters + spills / 4)
       return lap;
   }

@@ -23,6 +23,42 @@ void drop_unused(Lap& lap) {
   std::erase_if(lap.ops, [&](const Op& op) { return !is_needed(op); });
 }
 
+void order_by_assignments(Lap& lap) {
+  std::vector<Op> ordered;
+  std::vector<const Op*> waiting;
+  std::vector<const Op*> makers(lap.values.size());  // Of the values that wait.
+  const auto place = [&](Id wanted) {
+    for (std::vector<Id> pending{wanted}; !pending.empty();) {
+      const Op* maker = makers[pending.back()];
+      const auto operands = maker ? maker->operands() : std::array{kNoValue, kNoValue, kNoValue, kNoValue};
+      const auto next = std::ranges::find_if(operands, [&](Id each) { return each != kNoValue && makers[each]; });
+      if (next != operands.end()) {
+        pending.push_back(*next);
+        continue;
+      }
+      if (maker) ordered.push_back(*maker);
+      makers[pending.back()] = nullptr;
+      pending.pop_back();
+    }
+  };
+  for (const Op& op : lap.ops) {
+    if (op.is_pure()) {
+      waiting.push_back(makers[op.result] = &op);
+      continue;
+    }
+    const bool assigns = op.kind == Op::kAssign;
+    if (assigns && makers[op.first]) place(op.first);
+    for (const Op* other : waiting) {
+      const bool reads_variable = assigns && other->result != op.second && std::ranges::count(other->operands(), op.first) > 0;
+      if (!assigns || reads_variable) place(other->result);
+    }
+    if (assigns) place(op.second);
+    std::erase_if(waiting, [&](const Op* other) { return !makers[other->result]; });
+    ordered.push_back(op);
+  }
+  lap.ops = std::move(ordered);
+}
+
 Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
   std::vector<size_t> made_at(lap.values.size());
   std::vector<size_t> loops;
@@ -59,6 +95,18 @@ Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
   for (const auto& change : changes) {
     vectors = std::max<size_t>(vectors, live[0] += change[0]);
     masks = std::max<size_t>(masks, live[1] += change[1]);
+  }
+  for (auto loop = loop_ends.begin(); loop != loop_ends.end(); ++loop) {
+    const auto [start, end] = *loop;
+    if (std::next(loop) != loop_ends.end() && std::next(loop)->first < end) continue;
+    std::vector<ptrdiff_t> within(end - start + 2);
+    for (Id value = 0; value < lap.values.size(); ++value) {
+      if (lap.values[value].is_invariant || lap.values[value].is_mask() || next_use(value, start) > end) continue;
+      ++within[std::max(made_at[value], start) - start];
+      --within[std::min<size_t>(uses[value].back(), end + 1) - start];
+    }
+    ptrdiff_t count = 0;
+    for (const ptrdiff_t change : within) looping_vectors = std::max<size_t>(looping_vectors, count += change);
   }
 }
 

@@ -10,6 +10,10 @@ constexpr size_t kNever = SIZE_MAX;
 // Takes out the ops that nothing needs, as those for all but one register of a shared value.
 void drop_unused(Lap& lap);
 
+// Finishes the new value of one register of a variable before it starts on the next, so that few values wait,
+// and each is made just before its kAssign. The CPU overlaps them by itself.
+void order_by_assignments(Lap& lap);
+
 struct Lifetimes {
   explicit Lifetimes(const Lap& lap);
 
@@ -21,6 +25,8 @@ struct Lifetimes {
   // The most that need a register at once, invariants apart.
   size_t vectors = 0;
   size_t masks = 0;
+  // The same within the innermost loops, without the values that only wait for their end.
+  size_t looping_vectors = 0;
 };
 
 }  // namespace lanewise::x86

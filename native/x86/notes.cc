@@ -4,7 +4,7 @@ namespace lanewise::x86 {
 namespace {
 
 constexpr const char* kKindNames[] = {"compute", "copy",       "gather", "coordinate", "locate", "assign",
-                                      "store",   "storeSigns", "add",    "call",       "count",  "loop",
+                                      "store",   "storeFew", "add",    "call",       "count",  "loop",
                                       "again",   "when",       "end",    "start",      "finish"};
 static_assert(std::size(kKindNames) == Op::kFinish + 1);
 

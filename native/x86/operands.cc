@@ -37,12 +37,10 @@ Operands::Operands(Lap& lap, const Program& program, const Steps& steps, const P
   }
 }
 
-// An access may load from a later item.
 Address Operands::items_of(size_t input) const {
   const size_t port = ports_.of_input.at(input);
-  const size_t offset = ports_.ports[port].kind == Port::kAccess ? program_.nodes[input].arguments[1] : 0;
-  const size_t item_bytes = ports_.ports[port].item_bytes;
-  return start_of(port).plus(item_bytes == 0 ? offset : offset - offset % item_bytes);
+  const bool is_access = ports_.ports[port].kind == Port::kAccess;
+  return start_of(port).plus(is_access ? program_.offset_of(program_.nodes[input], lap_.items) : 0);
 }
 
 Parts Operands::remember(const Key& key, Parts parts) {

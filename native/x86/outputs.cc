@@ -24,6 +24,7 @@ class Output {
   void write() {
     if (port_.kind == Port::kRing) return add_to_ring();
     if (port_.is_bits) return store_bits();
+    if (lap_.is_single) return store_first_lanes();
     if (is_short(type_)) return store_all(store_fields(lap_, fields(), type_), lap_.length_of(type_));
     // Two stores cost less than joining their halves.
     const Parts halves = operands_.halves_of(nodes_[0]);
@@ -47,6 +48,17 @@ class Output {
   void store_all(const Parts& parts, size_t bytes) {
     for (size_t i = 0; i < parts.size(); ++i)
       operands_.store(start_.plus(i * bytes), parts[i], bytes, port_.kind == Port::kColumn);
+  }
+
+  void store_first_lanes() {
+    const size_t bytes = port_.item_bytes / nodes_.size();
+    const std::vector<Parts> all = fields();
+    for (size_t i = 0; i < all.size(); ++i) {
+      const Address to = start_.plus(i * bytes);
+      if (bytes >= 4) operands_.store(to, all[i][0], bytes);
+      if (bytes < 4)
+        lap_.ops.push_back({.kind = Op::kStoreFew, .encoding = to_rm(packed("vmovd", 0x0f7e)), .length = 16, .second = all[i][0], .address = to, .number = bytes});
+    }
   }
 
   void store_narrowed() {
@@ -74,7 +86,7 @@ class Output {
       const Address to = start_.plus(i * bytes);
       if (lap_.has_masks()) operands_.store(to, parts[i], bytes);
       if (!lap_.has_masks())
-        lap_.ops.push_back({.kind = Op::kStoreSigns,
+        lap_.ops.push_back({.kind = Op::kStoreFew,
                             .encoding = signs,
                             .length = lap_.length_of(type_),
                             .second = parts[i],

@@ -10,12 +10,35 @@ namespace {
 
 constexpr Address kRunStart{Address::kRun};
 
+// The index that a narrow Read's own is at most a word beyond, or else its own.
+size_t base_of(const std::vector<Node>& nodes, const Node& read) {
+  const Node& index = nodes[read.arguments[1]];
+  const bool is_near = index.opcode == Opcode::kAdd && nodes[index.arguments[1]].opcode == Opcode::kConstant &&
+                       nodes[index.arguments[1]].arguments[0] < 4 / width_of(static_cast<ElementType>(read.numbers()[0]));
+  return is_near ? index.arguments[0] : read.arguments[1];
+}
+
+// The base of a Read that shares its word with another one nearby, as the channels of a pixel do.
+std::optional<size_t> shared_base(const std::vector<Node>& nodes, size_t position) {
+  constexpr size_t kNearby = 256;
+  const Node& read = nodes[position];
+  if (read.opcode != Opcode::kRead || read.reads_target) return {};
+  for (size_t i = position - std::min(position, kNearby); i < std::min(nodes.size(), position + kNearby); ++i) {
+    const Node& other = nodes[i];
+    if (other.opcode == Opcode::kRead && other.arguments[0] == read.arguments[0] && other.arguments[1] != read.arguments[1] &&
+        base_of(nodes, other) == base_of(nodes, read))
+      return base_of(nodes, read);
+  }
+  return {};
+}
+
 class Reader {
  public:
-  Reader(Lap& lap, Operands& operands, const Node& node, size_t lanes)
+  Reader(Lap& lap, Operands& operands, const Node& node, size_t lanes, std::optional<size_t> base)
       : lap_(lap),
         operands_(operands),
         node_(node),
+        base_(base),
         table_(operands.address_of(node.arguments[0])),
         element_(static_cast<ElementType>(node.numbers()[0])),
         width_(width_of(element_)),
@@ -190,21 +213,36 @@ class Reader {
                      bytes());
   }
 
+  Id offsets_of(Id indices) { return width_ == 1 ? indices : apply(Opcode::kAdd, indices, indices); }
+
+  // Where each word starts, and the words. The last few elements come from the table's last whole word.
+  Parts words_at(Id offsets, Id mask) {
+    const Id starts = apply(Opcode::kLesserUnsigned, offsets, field(offsetof(TableValue, last_word)));
+    return {starts, gather_words(starts, 1, mask, integer(0))};
+  }
+
+  // Every table has a word to read, so this needs no mask.
+  Parts shared_words(size_t base, size_t part) {
+    return operands_.shared_by_reads(node_.arguments[0] * 4 + width_, base, lanes_, part, [&] {
+      const Id firsts = apply(Opcode::kGreater, operands_.get(base, lanes_)[part], integer(0));
+      const Id all = lap_.compute(encoding_of(Opcode::kEqual, LaneType::kI32), 4 * lanes_, firsts, firsts,
+                                  lap_.has_masks() ? 2 : 4 * lanes_);
+      return words_at(offsets_of(firsts), all);
+    });
+  }
+
   Id gather(size_t part) {
     const auto operand = [&](size_t i) { return operands_.get(node_.arguments[i], lanes_)[part]; };
     const Id indices = stride_ == 0 ? operand(1) : index_of(operand(1), operand(2), 4 * lanes_);
     const Id inside = is_inside(indices);
     if (width_ >= 4) return gather_words(indices, width_, inside, fill());
 
-    // The last few elements come from the table's last whole word.
-    const Id offsets = width_ == 1 ? indices : apply(Opcode::kAdd, indices, indices);
-    const Id starts =
-        lap_.compute(packed("vpminud", 0x383b), bytes(), offsets, field(offsetof(TableValue, last_word)));
-    const Id spent = lap_.emit({.kind = Op::kCopy, .second = inside}, lap_.values[inside].bytes);
-    const Id words = gather_words(starts, 1, spent, integer(0));
-    const Id shifts = apply(Opcode::kShiftLeft, apply(Opcode::kSubtract, offsets, starts), integer(3));
-    const Id values = extended(apply(Opcode::kShiftRight, words, shifts));
-    if (node_.numbers()[1] == 0) return values;
+    const Id offsets = offsets_of(indices);
+    const Parts found = base_ ? shared_words(*base_, part)
+                              : words_at(offsets, lap_.emit({.kind = Op::kCopy, .second = inside}, lap_.values[inside].bytes));
+    const Id shifts = apply(Opcode::kShiftLeft, apply(Opcode::kSubtract, offsets, found[0]), integer(3));
+    const Id values = extended(apply(Opcode::kShiftRight, found[1], shifts));
+    if (node_.numbers()[1] == 0 && !base_) return values;
     return lap_.choose(4, bytes(), inside, values, fill());
   }
 
@@ -253,6 +291,7 @@ class Reader {
   Lap& lap_;
   Operands& operands_;
   const Node& node_;
+  std::optional<size_t> base_;
   Address table_;
   ElementType element_;
   size_t width_;
@@ -267,7 +306,7 @@ class Reader {
 
 void select_read(Lap& lap, Operands& operands, const std::vector<Node>& nodes, size_t position,
                  size_t lanes) {
-  Reader reader(lap, operands, nodes[position], lanes);
+  Reader reader(lap, operands, nodes[position], lanes, shared_base(nodes, position));
   operands.set(position, reader.lanes(), reader.read());
 }
 

@@ -56,6 +56,7 @@ class Selector {
     }
     lap_.sums == Sums::kInRings ? store_outputs(lap_, program_, ports_, operands_) : totals_.add_up();
     drop_unused(lap_);
+    order_by_assignments(lap_);
   }
 
  private:
@@ -280,6 +281,8 @@ class Selector {
       const Id controls = lap_.constant([byte](size_t lane) { return 0x80808000 + lane % 4 * 4 + byte; });
       return each(computing(kShuffleBytes, type), type, of_inner(0), repeated(controls));
     }
+    if (fusion.kind == Fusion::kProduct)
+      return each(fused_multiply("vfmadd231", 0x38b8, type), type, of_inner(0), of_inner(1), {}, operand(1 - fusion.at));
     if (fusion.kind == Fusion::kTernary) {
       return each(computing(kTernaryLogic.with_immediate(truth_table(*node_, inner, fusion.at)), type), type,
                   of_inner(1), operand(1 - fusion.at), {}, of_inner(0));

@@ -11,6 +11,7 @@ import { randomLoop } from '../support/looping.mjs';
 import { Random } from '../support/random.mjs';
 import { cornerArray, randomStoreOptions, stored, withOneNaN } from '../support/storing.mjs';
 import { checkIntegers } from '../sweep/integers.mjs';
+import { checkUnevenLoops } from '../sweep/matrices.mjs';
 import { sameBytes } from '../sweep/memory.mjs';
 
 // The package's compiler is joined into one file, whose rules nothing can reach. So kernels get the one from the source.
@@ -82,12 +83,23 @@ test('every rule is used, and keeps the bits that V8 gives', () => {
     check(text, indexed(text, { type: 'float64' })(...args), values);
   }
   checkIntegers(1500);
+  checkUnevenLoops(20);
   for (const [body, Class = Int32Array, options = { type: 'float64' }] of RARE) {
     const [text, args] = [`(a, b, s) => ${body}`, random.list(2, () => cornerArray(random, Class, 2000))];
     const formula = new Function(`return ${text}`)();
     const values = Array.from(args[0], (a, i) => Number(formula(a, args[1][i], 3)));
     check(text, vectorize(text, options)(...args, 3), values, options);
   }
+  const [at, table] = [
+    cornerArray(random, Int32Array, 2000).map((v, i) => (i % 2 ? v : v % 9)),
+    random.array(Uint8Array, 30),
+  ];
+  const pixel = (i, at, table) => table[4 * at[i]] + table[4 * at[i] + 3];
+  check(
+    `${pixel}`,
+    indexed(pixel)(2000, at, table),
+    Array.from(at, (_, i) => pixel(i, at, table)),
+  );
   const brains = Uint16Array.of(0x3f80, 0xc049, 0x8000);
   expect(convert(brains, 'bfloat16', { from: 'bfloat16' })).toEqual(brains);
   expect([...unused]).toEqual([]);

@@ -51,6 +51,8 @@ function functionsIn(listing) {
     } else if (kind === 'lap') {
       [displacements, startsLap] = [fields.map(Number), true];
     } else {
+      // The op before has put its result straight into the variable's register.
+      if (op?.kind === 'assign' && op.instructions.length === 0) current.instructions.at(-1).assigns = op;
       op = kind === 'op' ? readOp(fields) : undefined;
       if (op) current.ops.push(op);
     }
@@ -223,11 +225,10 @@ class Checker {
     // A locate's own `lea` is arithmetic on an index.
     const addresses =
       name === 'lea' && op?.kind === 'locate' ? [] : [to, from].map((place) => place && this.resolve(place));
-    if (op?.kind === 'storeSigns' && to[0] === '[')
-      this.demand(addresses[0] === op.addresses[0], 'it stores elsewhere');
+    if (op?.kind === 'storeFew' && to[0] === '[') this.demand(addresses[0] === op.addresses[0], 'it stores elsewhere');
     if (op?.kind === 'coordinate' && name === 'lea')
       this.demand(addresses[1] === op.addresses[0], 'it is another port');
-    if (to?.[0] !== 'r' || ['cmp', 'push'].includes(name)) return;
+    if (to?.[0] !== 'r' || ['cmp', 'test', 'push'].includes(name)) return;
     if (name === 'mov' && from)
       this.state.set(to, from[0] === '[' ? [this.pointerAt(addresses[1])] : this.contentsOf(from));
     else if (name === 'lea' && ['call', 'gather'].includes(op?.kind)) this.state.set(to, [`&${addresses[1]}`]);
@@ -248,6 +249,10 @@ class Checker {
     else if (name === 'call') this.call(instruction);
     else if (/^[vk]/.test(name) && places.length > 0) this.vector(instruction);
     else this.scalar(instruction);
+    if (!instruction.assigns) return;
+    this.demandIn(places[0], instruction.assigns.second);
+    this.forget((each) => each === instruction.assigns.first);
+    this.state.set(places[0], [instruction.assigns.first]);
   }
 
   run() {

@@ -12,6 +12,7 @@ import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs
 import { Random } from '../support/random.mjs';
 import { randomStencil } from '../support/stencils.mjs';
 import { checkIntegers } from '../sweep/integers.mjs';
+import { checkProducts, checkUnevenLoops } from '../sweep/matrices.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
@@ -68,6 +69,8 @@ for (let round = 0; round < 60; round++) {
 }
 
 checkIntegers(100);
+checkProducts(60);
+checkUnevenLoops(6);
 
 const NUMBERS = [
   (number) => number + random.pick([1, -1, 4, -4, 64, 0.5]),

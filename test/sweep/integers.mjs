@@ -17,7 +17,7 @@ import { Memory, sameBytes } from './memory.mjs';
 
 const TYPES = [...INTEGER_TYPES, 'uint8', 'uint8', 'uint8clamped', 'uint8clamped', 'int16', 'float32', 'float64'];
 
-function demandSame(got, wanted, about) {
+export function demandSame(got, wanted, about) {
   const at = wanted.findIndex((value, i) => !Object.is(value, got[i]));
   assert.ok(at < 0 && got.length === wanted.length, `${got[at]} is not ${wanted[at]}, at ${at} of ${about}`);
 }

@@ -8,6 +8,7 @@ import lanewise from 'lanewise';
 import { checkEveryProgram } from '../support/allocation.mjs';
 import { IDIOMS } from '../support/integers.mjs';
 import { checkIdioms, checkIntegers } from './integers.mjs';
+import { checkBranches, checkProducts, checkUnevenLoops } from './matrices.mjs';
 import { checkAccesses, checkStencils, checkStores } from './nests.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
@@ -40,6 +41,8 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   lanewise.configure({ tier: each });
   for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
   count(() => checkStencils(Math.ceil(80 / thinning)));
+  for (const check of [checkProducts, checkBranches]) count(() => check(Math.ceil(200 / thinning)));
+  count(() => checkUnevenLoops(Math.ceil(60 / thinning)));
   count(() => checkIntegers(Math.ceil(1200 / thinning)));
   for (const [i, type] of ['uint8', 'int8', 'uint16', 'int16'].entries())
     count(() =>

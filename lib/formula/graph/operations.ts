@@ -64,6 +64,8 @@ const COMPOSITES = {
   leadingZeros: 'T=T',
   // `Math.floor(a / b)` of whole numbers, where `a` is a uint32, and `b` is uniform and positive.
   quotient: 'T=TT',
+  // `a % b === 0`, of whole numbers under 2⁵⁰.
+  isMultiple: 'M=TT',
   // A value that is only summed.
   addend: 'T=T',
   // A float that is no int32 gives -1.

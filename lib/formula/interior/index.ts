@@ -97,7 +97,7 @@ export class Interior {
       conditions: [],
     };
     this.box = boxOf(this.assumptions, call.numbers);
-    this.accesses = new Accesses(this.box, (condition) => this.#assume(condition), hasRows);
+    this.accesses = new Accesses(this.box, (condition) => this.#assume(condition), hasRows, this.assumptions.counters);
     this.#uniforms = new Uniforms(
       this.assumptions.uniforms,
       this.box,
@@ -118,6 +118,7 @@ export class Interior {
       else if (term.operator === 'read') this.#read(term);
       else if (this.#isOfIndices(term) && !this.#wholeOf(term) && term.operator !== '?:') this.#truthOf(term);
     }
+    this.accesses.dropSparseWays();
   }
 
   /** For a table that has an entry for each row or each column of the shape. */

@@ -37,6 +37,9 @@ export function sumOf(...parts: Linear[]): Linear {
 export const scaled = (linear: Linear, by: number): Linear =>
   by === 0 ? [] : linear.map(({ factor, uniforms, variable }) => ({ factor: factor * by, uniforms, variable }));
 
+export const timesUniform = (linear: Linear, uniform: number): Linear =>
+  linear.map((monomial) => ({ ...monomial, uniforms: [...monomial.uniforms, uniform].sort((x, y) => x - y) }));
+
 export const constantOf = (factor: number): Linear => (factor === 0 ? [] : [{ factor, uniforms: [], variable: BASE }]);
 export const variableOf = (variable: number): Linear => [{ factor: 1, uniforms: [], variable }];
 export const uniformOf = (uniform: number): Linear => [{ factor: 1, uniforms: [uniform], variable: BASE }];

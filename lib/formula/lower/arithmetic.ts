@@ -3,6 +3,7 @@
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import type { Op } from '../graph/operations';
+import { splitOfSum } from './missing';
 
 type Rule = (g: Graph, ...args: Node[]) => Node;
 
@@ -10,9 +11,14 @@ const as =
   (op: Op): Rule =>
   (g, ...args) =>
     g.make(op, 'f64', args);
-/** The result of one operator on bits is often the operand of the next. */
-const int32Of = (g: Graph, number: Node): Node =>
-  number.op === 'toFloat64' && number.args[0].type === 'i32' ? number.args[0] : g.op('toInt32', number);
+
+function int32Of(g: Graph, number: Node): Node {
+  // The result of one operator on bits is often the operand of the next.
+  if (number.op === 'toFloat64' && number.args[0].type === 'i32') return number.args[0];
+  const split = splitOfSum(g, number);
+  return split ? g.op('select', split.missing, 0, g.op('toInt32', split.number)) : g.op('toInt32', number);
+}
+
 const onInt32 =
   (op: Op): Rule =>
   (g, ...args) =>

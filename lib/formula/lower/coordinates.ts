@@ -7,8 +7,9 @@ import type { Node } from '../graph/node';
 /**
  * Where a program has its items' indices from. With `rows`, it has the shape's own axes. A `flat` one has a single axis, so
  * that its laps may cross short rows. The items of a `listed` one lie anywhere, and it gets a column for each axis.
+ * A `single` one is flat, and has a second axis of size 1. So each item is a row, and has the registers to itself.
  */
-export type Indices = 'rows' | 'flat' | 'listed';
+export type Indices = 'rows' | 'flat' | 'listed' | 'single';
 
 /** `lanes` as a double. They are an int32 or a double, and sure to be a whole number from `min` to `max`. */
 export function wholeNumber(g: Graph, lanes: Node, min: number, max: number): Node {
@@ -39,8 +40,11 @@ export function coordinateOf(
   const along = (i: number): Node =>
     indices === 'listed'
       ? g.input('load', 'i32', [i, 0, ElementType.int32, 4], { isOfData: false })
-      : g.input('coordinate', fits ? 'i32' : 'f64', [i, 0], { isShared: i < last, isOfData: false });
-  if (indices !== 'flat' && !other) return asNumber(along(axis), sizes[axis].most);
+      : g.input('coordinate', fits ? 'i32' : 'f64', [i, 0], {
+          isShared: i < last || indices === 'single',
+          isOfData: false,
+        });
+  if ((indices === 'rows' || indices === 'listed') && !other) return asNumber(along(axis), sizes[axis].most);
 
   let rest = along(0);
   for (let i = 1; i <= last; i++) rest = g.op('add', g.op('multiply', rest, inLane(sizes[i].number)), along(i));

@@ -6,6 +6,7 @@ import type { Node } from '../graph/node';
 import type { Type } from '../graph/operations';
 import type { Inside, Way } from '../interior/accesses';
 import { type Loader, loadElement } from './elements';
+import { SPLIT_READS } from './missing';
 import { numberOf, ofNumber, type Table, type Value } from './values';
 
 /** A mask of where `number` is one of `0 … length - 1`. */
@@ -53,6 +54,7 @@ function readChecked(g: Graph, table: Table, index: Node, missing: Node): Value 
       : kind === 'float' || width < 4
         ? g.op('toFloat64', elementAt(g, table, index, 'f32', true))
         : g.op('select', missing, NaN, orZero.number);
+  if (kind !== 'float') SPLIT_READS.set(number, { missing, number: orZero.number });
   const asIndex = kind === 'float' ? undefined : g.op('select', missing, -1, elementAt(g, table, index, 'i32', false));
   return { kind: 'number', number, missing, orZero, index: asIndex };
 }

@@ -6,8 +6,11 @@ import type { Node } from '../graph/node';
 
 /** A chain that is longer says nothing about a value's steps. */
 const MAX_CHAIN = 64;
-/** Where a bound goes that neither a test nor the turns limit. */
-const WIDENINGS = [2 ** 31 - 1, 2 ** 32 - 1, Infinity];
+/** How far from 0 a bound goes that neither a test nor the turns limit. */
+const [UPWARDS, DOWNWARDS] = [
+  [2 ** 31 - 1, 2 ** 32 - 1, Infinity],
+  [2 ** 31, 2 ** 32 - 1, Infinity],
+];
 const NO_STEP = integers(0, 0);
 
 const sumOf = (a: Facts, b: Facts): Facts => ({ ...either(a, b), min: a.min + b.min, max: a.max + b.max });
@@ -124,15 +127,16 @@ export class Bounds {
     const needed = both(either(start, both(this.factsOf(carried.next as Node), test)), limits);
     if (covers(guess, needed)) return undefined;
 
-    const leap = (bound: number): number => (misses < 2 ? bound : (WIDENINGS.find((each) => each >= bound) as number));
-    const widened = (old: number, bound: number, limit: number): number =>
-      bound <= old ? old : Number.isFinite(limit) ? limit : leap(bound);
+    const widened = (old: number, bound: number, limit: number, leaps: number[]): number => {
+      if (bound <= old || Number.isFinite(limit)) return bound <= old ? old : limit;
+      return misses < 2 ? bound : (leaps.find((each) => each >= bound) as number);
+    };
     const wider = either(guess, needed);
     if (wider.grain < 1) return withoutRange(wider);
     return {
       ...wider,
-      min: -widened(-guess.min, -needed.min, -limits.min),
-      max: widened(guess.max, needed.max, limits.max),
+      min: -widened(-guess.min, -needed.min, -limits.min, DOWNWARDS),
+      max: widened(guess.max, needed.max, limits.max, UPWARDS),
       grain: 1,
     };
   }

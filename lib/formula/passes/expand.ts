@@ -2,10 +2,10 @@
 
 import { ElementType, Ending } from '../../host/enums';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import { ByNode, type Effect, isStore, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
 import { type Type, typeFor } from '../graph/operations';
 import { tableOf } from '../graph/patterns';
-import { Loops } from './loops';
+import { type Cap, Loops } from './loops';
 import { readOf } from './reads';
 import { EXPANSIONS, SIMPLIFICATIONS } from './rules';
 
@@ -34,9 +34,11 @@ class Expansion {
   readonly #copies = new ByNode<Node>();
   readonly of = (node: Node): Node => this.#copies.get(node) as Node;
 
-  constructor(nodes: readonly Node[]) {
-    const loops = new Loops(this.g, nodes, this.of);
-    for (const node of nodes) this.#copies.set(node, this.#expand(node, loops).inherit(node));
+  readonly loops: Loops;
+
+  constructor(nodes: readonly Node[], cap: Cap | undefined) {
+    this.loops = new Loops(this.g, nodes, this.of, cap);
+    for (const node of nodes) this.#copies.set(node, this.#expand(node, this.loops).inherit(node));
     for (const node of nodes) if (node.next) this.of(node).next = this.of(node.next);
   }
 
@@ -95,11 +97,14 @@ class Expansion {
   }
 }
 
-/** `inputs` has the bytes per item of each column. */
-export function expand(effects: readonly Effect[], inputs: readonly number[]): Expanded {
+/** `inputs` has the bytes per item of each column. With a cap, one more output gets a bit for each item that is not done. */
+export function expand(effects: readonly Effect[], inputs: readonly number[], cap?: Cap): Expanded {
   const nodes = nodesBehind(valuesOf(effects));
   settleVariance(nodes);
-  const expansion = new Expansion(nodes);
+  const expansion = new Expansion(nodes, cap);
+  const unfinished = cap
+    ? [expansion.g.typed('storeBits', 'm32', [expansion.loops.unfinishedBy(cap)], [effects.filter(isStore).length])]
+    : [];
   const isDirect = effects.every(
     ({ values: [{ op, element, numbers }] }) =>
       op === 'load' && element === ElementType.float32 && inputs[numbers[0]] === 4,
@@ -107,12 +112,14 @@ export function expand(effects: readonly Effect[], inputs: readonly number[]): E
   return {
     g: expansion.g,
     agains: effects.flatMap(({ op, values: [again] }) => (op === 'keep' ? expansion.of(again) : [])),
-    effects: effects.flatMap((effect) =>
-      effect.op === 'keep'
-        ? []
-        : effect.op === 'store' || effect.op === 'storeBits'
-          ? expansion.stores(effect)
-          : expansion.absorb(effect, isDirect),
-    ),
+    effects: effects
+      .flatMap((effect) =>
+        effect.op === 'keep'
+          ? []
+          : effect.op === 'store' || effect.op === 'storeBits'
+            ? expansion.stores(effect)
+            : expansion.absorb(effect, isDirect),
+      )
+      .concat(unfinished),
   };
 }

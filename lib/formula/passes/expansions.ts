@@ -42,8 +42,14 @@ export const areSmallWholes = (a: Node, by: Node): boolean =>
  * division, and with a half added to `x`, the product is too far from any whole number for its error to matter.
  */
 function wholeQuotient(g: Graph, x: Node, divisor: Node): Node {
-  if (!divisor.isUniform) return g.op('floor', g.op('divide', x, divisor));
+  if (!divisor.isShared) return g.op('floor', g.op('divide', x, divisor));
   return g.op('floor', g.op('multiply', g.op('add', x, 0.5), g.op('divide', 1, divisor)));
+}
+
+/** `x % by === 0`. The nearest multiple is exact, and it is `x` only if that is one. */
+export function isMultiple(g: Graph, x: Node, by: Node): Node {
+  const quotient = by.isShared ? g.op('multiply', x, g.op('divide', 1, by)) : g.op('divide', x, by);
+  return g.op('equal', g.op('multiply', g.op('nearest', quotient), by), x);
 }
 
 /** Whether a division keeps the promises of `divideByWhole`. */
@@ -86,7 +92,7 @@ export const wrapped = (g: Graph, x: Node): Node =>
 
 export function indexOf(g: Graph, x: Node): Node {
   if (x.facts.grain >= 1 && x.type === 'f64')
-    return g.op('truncToInt32', g.op('lesser', g.op('greater', x, -1), 2 ** 31 - 1));
+    return g.op('truncToInt32', g.op('lesser', g.op('greater', x, -(2 ** 31)), 2 ** 31 - 1));
   const whole = g.op('truncToInt32', x);
   return g.op('select', g.op('equal', g.op(x.type === 'f64' ? 'toFloat64' : 'toFloat32', whole), x), whole, -1);
 }

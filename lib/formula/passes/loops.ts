@@ -8,6 +8,12 @@
 import type { Graph } from '../graph/graph';
 import { type Node, testOf, Variance } from '../graph/node';
 
+/** A loop that ends after as many turns as one of the call's scalars says. */
+export interface Cap {
+  readonly again: Node;
+  readonly word: number;
+}
+
 export class Loops {
   /** By the old graph's loop: its end, and the items that run this turn. */
   readonly #agains = new Map<Node, Node>();
@@ -19,6 +25,7 @@ export class Loops {
     readonly g: Graph,
     nodes: readonly Node[],
     readonly expanded: (node: Node) => Node,
+    readonly cap?: Cap,
   ) {
     for (const node of nodes) if (node.op === 'again') this.#agains.set(node.args[0], node);
   }
@@ -64,7 +71,21 @@ export class Loops {
     const goesOn = this.#both(this.expanded(test), this.#diverges(loop) ? active : undefined);
     if (this.#diverges(loop)) active.next = g.as(active.type, goesOn);
     const limited = uncounted.op === 'constant' ? uncounted : this.#both(uncounted, active);
-    return g.make('again', goesOn.type, [this.expanded(loop), goesOn, limited], old.numbers);
+    const capped = old === this.cap?.again ? this.#both(goesOn, this.#isBelowCap(loop, this.cap)) : goesOn;
+    return g.make('again', goesOn.type, [this.expanded(loop), capped, limited], old.numbers);
+  }
+
+  #isBelowCap(loop: Node, { word }: Cap): Node {
+    const { g } = this;
+    const turns = this.#variable(loop, g.constant('f64', 0), true);
+    turns.next = g.op('add', turns, 1);
+    return g.op('less', turns.next, g.make('scalar', 'f64', [], [word]));
+  }
+
+  /** The items that would have gone on. */
+  unfinishedBy({ again }: Cap): Node {
+    const active = this.#active.get(again.args[0]) as Node;
+    return this.g.as('m32', this.g.make('exit', active.type, [this.expanded(again), active]));
   }
 
   exit(old: Node): Node {

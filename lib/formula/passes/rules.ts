@@ -11,6 +11,7 @@ import {
   dividesExactly,
   extreme,
   indexOf,
+  isMultiple,
   leadingZerosOf,
   remainderOf,
   rounded,
@@ -118,6 +119,11 @@ export const SPELLINGS: readonly Rule[] = [
   rule(maximum(x, y), x, (match) => ofTwoIntegers(match) && match.x.facts.min >= match.y.facts.max),
   rule(lessOrEqual(x, c), (g, { x, c }) => g.op('less', x, Math.floor(numberIn(c)) + 1), onWholeDoubles),
   rule(lessOrEqual(c, x), (g, { x, c }) => g.op('less', Math.ceil(numberIn(c)) - 1, x), onWholeDoubles),
+  rule(
+    equal(remainder(x, y), 0),
+    (g, { x, y }) => g.op('isMultiple', x, y),
+    ({ x, y }) => areSmallWholes(x, y) && !y.isUniform,
+  ),
   rule(less(0, abs(x)), not(equal(x, 0)), ({ x }) => isExact(x.facts)),
   rule(and(and(m, less(c, x)), less(x, k)), and(m, and(less(c, x), less(x, k))), onWholeDoubles),
   rule(and(and(m, less(x, k)), less(c, x)), and(m, and(less(c, x), less(x, k))), onWholeDoubles),
@@ -165,6 +171,12 @@ export const EXPANSIONS: readonly Rule[] = [
   rule(round(x), (g, { x }) => rounded(g, x)),
   rule(isOutside(m, x, y), not(less(xor(x, -(2 ** 31)), xor(y, -(2 ** 31))))),
   rule(leadingZeros(x), (g, { x }) => leadingZerosOf(g, x)),
+  // Neighbours share their clamp, and may then share a gather. A sum that wraps is outside the table too.
+  rule(
+    toIndex(add(x, c)),
+    (g, { x, c }) => g.op('add', indexOf(g, x), c.value),
+    ({ x, c }) => x.type === 'f64' && x.facts.grain >= 1 && [1, 2, 3].includes(numberIn(c)),
+  ),
   rule(toIndex(x), (g, { x }) => indexOf(g, x)),
   rule(
     toInt32(x),
@@ -175,6 +187,7 @@ export const EXPANSIONS: readonly Rule[] = [
   rule(add(x, x), PATTERNS.shiftLeft(x, 1), onInt32),
   rule(multiply(x, c), (g, { x, c }) => g.op('shiftLeft', x, Math.log2(numberIn(c))), isDoubling),
   rule(divide(x, c), divideByWhole(x, c), ({ x, c }) => dividesExactly(x, numberIn(c))),
+  rule(PATTERNS.isMultiple(x, y), (g, { x, y }) => isMultiple(g, x, y)),
   rule(remainder(x, y), (g, { x, y }) => remainderOf(g, x, y)),
   ...(['floor', 'trunc', 'truncToInt32'] as const).flatMap((op) =>
     [divide, divideByWhole].map((quotient) =>

@@ -1,11 +1,12 @@
 // Puts a graph's nodes in order. Each comes as late as it can, and the highest operand first, so that few wait in
-// registers. But it stands outside every loop whose turns it does not depend on.
+// registers. But it stands outside every loop whose turns it does not depend on, and within a region if only a costly branch needs it.
 
-import { LaneType } from '../../host/enums';
+import { LaneType, MAX_REGIONS } from '../../host/enums';
 import type { Line } from '../form';
 import type { Graph } from '../graph/graph';
 import { type Node, nodesBehind } from '../graph/node';
 import { type Instruction, isMask, OPS, type Type } from '../graph/operations';
+import { type Branch, Branches, LEAST_SKIPPED_WEIGHT } from './branches';
 import { type Expanded, withLanes } from './expand';
 
 /** A loop goes before the values around it, which would only wait in registers. */
@@ -28,16 +29,20 @@ function ownTypeOf({ op, type, args, numbers }: Node): Type {
 class Schedule {
   readonly lines: Line[] = [];
   /** By node: where it stands, where its variable does, and the longest chain of work on items behind it. */
-  readonly #positions: number[] = [];
+  readonly #positions: (number | undefined)[] = [];
   readonly #variables: number[] = [];
   readonly #heights: number[] = [];
   /** By loop, its carried values and the ends of the loops within. */
   readonly #members = new Map<Node | undefined, Node[]>();
+  readonly #branches: Branches;
+  /** How many regions the next line lies in. */
+  #depth = 0;
 
   constructor(
     readonly g: Graph,
     nodes: readonly Node[],
   ) {
+    this.#branches = new Branches(nodes);
     for (const node of nodes) {
       let height = node.op === 'again' || node.op === 'exit' ? HEIGHT_OF_A_LOOP : 0;
       if (OPS[node.op].role !== 'structure' && !node.isUniform)
@@ -55,6 +60,8 @@ class Schedule {
   }
 
   #push(name: Instruction, type: Type, ...args: number[]): number {
+    if (name === 'loop' || name === 'when') this.#depth++;
+    if (name === 'again' || name === 'end') this.#depth--;
     return this.lines.push({ name, type, args }) - 1;
   }
 
@@ -71,10 +78,40 @@ class Schedule {
         if (positions[operand.id] === undefined && (!next || this.#urgencyOf(operand) > this.#urgencyOf(next)))
           next = operand;
       }
-      if (next) pending.push(next);
+      const branch = next && this.#depth < MAX_REGIONS && this.#branches.costlyBranchOf(node, next);
+      if (branch) pending.push(...this.#placeWithin(branch, next as Node));
+      else if (next) pending.push(next);
       else positions[(pending.pop() as Node).id] ??= this.#write(node);
     }
-    return positions[wanted.id];
+    return positions[wanted.id] as number;
+  }
+
+  /** Places `wanted` in a region of `branch`, or else gives the nodes to place first. */
+  #placeWithin(branch: Branch, wanted: Node): Node[] {
+    const [positions, mask] = [this.#positions, branch.mask as Node];
+    const [uses, outside] = [new Map([[wanted, 0]]), new Set(positions[mask.id] === undefined ? [mask] : [])];
+    let weight = 0;
+    for (const member of uses.keys()) {
+      weight += member.weight;
+      for (const arg of member.args.filter(({ id }) => positions[id] === undefined)) {
+        if (this.#branches.isWithin(arg, branch)) uses.set(arg, (uses.get(arg) ?? 0) + 1);
+        else outside.add(arg);
+      }
+    }
+    if (weight < LEAST_SKIPPED_WEIGHT) return [wanted];
+    if (outside.size > 0) return [...outside].sort((a, b) => this.#urgencyOf(a) - this.#urgencyOf(b));
+
+    // What is needed after the region leaves it in a variable. If the region is skipped, no lane cares what that holds.
+    const leaving = [...uses.keys()].filter((member) => (uses.get(member) as number) < this.#branches.uses[member.id]);
+    const variables = leaving.map(({ type }) => this.#push('variable', type, this.#push('constant', type, 0, 0), 0));
+    let test = positions[mask.id] as number;
+    if (branch.isNegated) test = this.#push('xor', mask.type, test, this.#push('constant', mask.type, -1, -1));
+    this.#push('when', mask.type, mask.isUniform ? this.#push('spread', mask.type, test) : test);
+    for (const [i, member] of leaving.entries()) this.#push('set', member.type, variables[i], this.place(member));
+    this.#push('end', 'm32');
+    for (const { id } of uses.keys()) positions[id] = undefined;
+    for (const [i, { id, type }] of leaving.entries()) positions[id] = this.#push('get', type, variables[i]);
+    return [];
   }
 
   #write(node: Node): number {
@@ -82,7 +119,7 @@ class Schedule {
     if (op === 'again') return this.#writeLoop(node);
     if (op === 'carry' || op === 'exit')
       return this.#push('get', type, this.#variables[(op === 'exit' ? args[1] : node).id]);
-    const positions = operandsOf(node).map(({ id }) => this.#positions[id]);
+    const positions = operandsOf(node).map(({ id }) => this.#positions[id] as number);
     const own = op === 'entries' ? numbers.slice(0, 3) : numbers;
     return this.lines.push({ name: op as Instruction, type: ownTypeOf(node), args: positions.concat(own) }) - 1;
   }

@@ -8,6 +8,7 @@ import { STORED } from '../../elements/stored';
 import { rangeError, typeError } from '../../errors';
 import type { CompiledReduction } from '../../formula/compile';
 import { RUN_ITEMS } from '../../formula/formula';
+import { columnsFrom } from '../../launch/scatter';
 import { type Chunk, chunkOf, flatJob, type Job, reduce, reduceToOne } from '../../reduce/driver';
 import { emptyIn, type Kind } from '../../reduce/kinds';
 import { alongRows, downColumns, MAX_SHORT_ROW } from '../../reduce/layout';
@@ -47,17 +48,6 @@ export function matrixOf(x: CheckedArray, results = 1): Matrix {
   };
 }
 
-/** The columns from the item `first` on. */
-function columnsFrom({ columns }: Matrix, first: number): Columns {
-  const rest: Columns = [];
-  for (let i = 0; i < columns.length; i += 2) {
-    const [array, layout] = [columns[i] as TypedArray, columns[i + 1] as number];
-    if (layout > 0) rest.push(array.subarray((first * layout) / array.BYTES_PER_ELEMENT), layout);
-    else rest.push(array, layout - first);
-  }
-  return rest;
-}
-
 /** Going to a selected row costs as much as masking so many elements. */
 const ELEMENTS_PER_SKIP = 64;
 /** About so many elements get a mask of their own at a time. */
@@ -72,7 +62,7 @@ function withSpreadMask(x: Matrix, mask: CheckedMask, components: number, run: n
     const read = (): ReturnType<Chunk['read']> => {
       const rows = asMask(mask, (i * step) / components, items / components);
       const out = where(rows, 1, 0, { components, out: spread.subarray(0, items) });
-      return { inputs: columnsFrom(x, i * step), mask: byteMaskOf(out) };
+      return { inputs: columnsFrom(x.columns, i * step), mask: byteMaskOf(out) };
     };
     return { items, read };
   });
@@ -98,7 +88,7 @@ function rowsOf(request: Request, x: Matrix, length: number): Job {
   }
   const chunks =
     length > RUN_ITEMS
-      ? Array.from({ length: items / length }, (_, row) => chunkOf(length, columnsFrom(x, row * length)))
+      ? Array.from({ length: items / length }, (_, row) => chunkOf(length, columnsFrom(x.columns, row * length)))
       : [chunkOf(items, x.columns)];
   return { fn, kind, program: x.programFor(request), tables, layout: alongRows(length), chunks, length };
 }

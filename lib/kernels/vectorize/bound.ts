@@ -32,7 +32,8 @@ function numbersIn(fn: string, name: string, values: readonly unknown[]): Float6
 function readTable(fn: string, name: string, value: unknown): BoundArgument {
   if (!Array.isArray(value) && !classNameOf(value))
     throw wrongKind(fn, name, 'a table: a typed array, or an array of numbers', value);
-  return BoundArgument.table(readArray(fn, name, Array.isArray(value) ? numbersIn(fn, name, value) : value));
+  const isCopy = Array.isArray(value);
+  return BoundArgument.table(readArray(fn, name, isCopy ? numbersIn(fn, name, value) : value), undefined, isCopy);
 }
 
 function readShape(fn: string, { name, components }: Parameter, value: unknown): BoundArgument {

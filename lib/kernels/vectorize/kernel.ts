@@ -4,6 +4,7 @@ import { OUT } from '../../checks/options';
 import { elementsPerValue } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import type { Compiled } from '../../formula/compile';
+import { BoundArgument } from '../../launch/bound';
 import { Programs } from '../../launch/programs';
 import { store } from '../../launch/store';
 import type { Variants } from '../../launch/variants';
@@ -81,7 +82,7 @@ export class FlatKernel implements Methods {
     const first = readFirstOut(fn, out);
     const variants = operands.programs.storing(fn, typeOfResult(fn, out, first, named));
     const program = variants.programFor(values);
-    if (explains) return explain(program) + edgesIn(variants);
+    if (explains) return explain(program, copiesAmong(parameters, values)) + edgesIn(variants);
     const { result, outputs } = placeResults(fn, out, first, program.type, items, packing);
     store(fn, variants, items, outputs.length / 2, columns.length / 2, outputs.concat(columns, tables));
     const isNewRepeat = variants === this.#last && variants !== this.#repeat?.variants;
@@ -92,6 +93,15 @@ export class FlatKernel implements Methods {
     this.#last = variants;
     return result;
   }
+}
+
+function copiesAmong(parameters: Definition['parameters'], values: readonly unknown[]): string[] {
+  return parameters.flatMap(({ name }, i) => {
+    const value = values[i];
+    return value instanceof BoundArgument && value.isCopy
+      ? `\`${name}\` is a plain array, so every call copies its ${value.words[0]} numbers. Pass a typed array.`
+      : [];
+  });
 }
 
 function edgesIn(variants: Variants<Compiled>): string {

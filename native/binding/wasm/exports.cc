@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <span>
+#include <utility>
 
 #include "binding/wasm/host.h"
 #include "contract/elements.h"
@@ -19,6 +20,7 @@ static_assert(sizeof(Argument) == 32 && offsetof(Argument, data) == 8 &&
 // What the arguments leave of the memory, which never grows: that would detach its buffer, and V8 then slows
 // down every typed array in the program.
 std::span<uint8_t> scratch;
+size_t scratch_taken = 0;
 
 }  // namespace
 
@@ -52,6 +54,7 @@ LANEWISE_EXPORT(run)
 double run(const Kernel* kernel, const Argument* arguments, size_t count, double origin, double total,
            uint8_t* free_bytes, size_t free_length) {
   scratch = {free_bytes, free_length};
+  scratch_taken = 0;
   return static_cast<double>(kernel->run({.arguments = arguments,
                                           .first = 0,
                                           .count = count,
@@ -63,10 +66,11 @@ double run(const Kernel* kernel, const Argument* arguments, size_t count, double
 
 }  // namespace lanewise
 
-// A piece asks once at most, and the scratch starts on a cache line.
+// A piece asks only a few times, and for whole cache lines. The scratch starts on one.
 extern "C" void* aligned_alloc(size_t /* alignment */, size_t bytes) {
-  if (bytes <= lanewise::scratch.size()) return lanewise::scratch.data();
-  lanewise::lack_scratch(bytes);
+  using lanewise::scratch, lanewise::scratch_taken;
+  if (bytes <= scratch.size() - scratch_taken) return scratch.data() + std::exchange(scratch_taken, scratch_taken + bytes);
+  lanewise::lack_scratch(scratch_taken + bytes);
   return nullptr;
 }
 
