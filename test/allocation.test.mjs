@@ -38,7 +38,7 @@ const FAULTS = {
   ],
   'the base of a run': [/^v\S+ .*\[r1\+/, (line) => line.replace('[r1+', '[r3+')],
   'the base of a gather': [/^vpgather/, (line) => line.replace('[r0+', '[r1+')],
-  'a base after a call': [/^vmovups\S* \[r5\+/, (line) => line.replace('[r5+', '[r6+')],
+  'a base after a call': [/^vmovups\S* \[r(5|12|13)\+/, (line) => line.replace(/\[r\d+/, '[r6')],
   'an argument of a call': [/^lea r6 /, (line) => line.replace('lea r6', 'lea r8')],
 };
 

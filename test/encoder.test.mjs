@@ -76,6 +76,9 @@ function manyPrograms() {
   vectorize('(a, b) => a >= b && b < 9')(integers, integers);
   vectorize('(a, s) => [a << s, a >> s, (a & 255) >> s]', { type: 'int16' })(new Int16Array(2000), 3);
   lanewise.indexed('(i, a, table) => table[a[i]]')(2000, new Uint8Array(2000), new Float64Array(256));
+  const bytes = new Int8Array(64);
+  vectorize('(a, b) => a - b', { type: 'int8', saturate: true })(bytes, bytes);
+  vectorize('(a, b) => a * b').sum(bytes, bytes);
   for (const type of ['int8', 'uint16']) lanewise.convert(integers, type, { saturate: true });
   lanewise.convert(Uint16Array.of(1), 'float32', { from: 'float16' });
   addon.prepare = prepare;

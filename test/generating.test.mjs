@@ -77,7 +77,7 @@ test('explain gives the program for those arguments, and runs nothing', () => {
     overArrow.vectorize(formula).explain(makeVector(x), 2),
     overNdarray.vectorize(formula).explain({ data: x, shape: [2] }, 2),
   ];
-  for (const text of texts) expect(text.split('\n').slice(1, 5)).toEqual(lines);
+  for (const text of texts) expect(text.split('\n').slice(2, 6)).toEqual(lines);
   expect([texts[0].includes('toFloat32'), texts[1].includes('toFloat32'), [...out]]).toEqual([true, false, [7, 7]]);
   expect(thrownBy(() => vectorize(formula).explain(x))).toContain('the kernel takes 2 arguments');
 });

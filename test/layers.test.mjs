@@ -43,6 +43,7 @@ test('no backend calls the addon itself', () => {
   expect([...new Set(callers.map((file) => file.split('/')[0]))].sort()).toEqual([
     'elements',
     'kernels',
+    'launch',
     'reduce',
     'run.ts',
     'runtime.ts',

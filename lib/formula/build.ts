@@ -56,7 +56,7 @@ type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters' |
 function formOf(effects: readonly Effect[], header: Header, cap?: Cap): Form {
   const outputs: number[] = [];
   for (const { values, column, width = 0 } of effects.filter(isStore)) outputs[column] = values.length * width;
-  if (cap) outputs.push(0);
+  if (cap) outputs.push(1);
   const instructions = schedule(expand(effects, header.inputs, cap));
   return { ...header, outputs, accesses: [], maxTurns: MAX_TURNS, instructions };
 }

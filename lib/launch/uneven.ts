@@ -2,6 +2,7 @@
 // chooses by those. Every strategy gives the same bits.
 
 import type { Columns } from '../../binding';
+import { BYTE_MASK } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { mayShareMemory } from '../elements/types';
 import type { Compiled } from '../formula/compile';
@@ -41,11 +42,11 @@ const counting = (first: number, length: number): Uint32Array => {
   return numbers;
 };
 
-/** Of each column, the `count` items that have a bit. */
-function filtered(columns: Columns, items: number, bits: Uint8Array, count: number): Columns {
+/** Of each column, the `count` items that a mask of bytes selects. */
+function filtered(columns: Columns, items: number, mask: Uint8Array, count: number): Columns {
   const kept = columnsLike(columns, count);
   for (let i = 0; i < columns.length; i += 2)
-    addon.filter(items, columns[i + 1] as number, kept[i] as Uint8Array, columns[i] as TypedArray, bits, 0);
+    addon.filter(items, columns[i + 1] as number, kept[i] as Uint8Array, columns[i] as TypedArray, mask, BYTE_MASK);
   return kept;
 }
 
@@ -97,11 +98,11 @@ export class Uneven {
     );
   }
 
-  /** Gives a bit for each item that is not done after `cap` turns. */
+  /** Gives a mask of the items that are not done after `cap` turns. It is of bytes, since threads would share a byte of bits. */
   #pass({ fn, items, outputs, inputs, tables }: Call, cap: number): Uint8Array {
-    const [program, unfinished] = [this.#capped as Compiled, allocate<Uint8Array>('Uint8Array', Math.ceil(items / 8))];
+    const [program, unfinished] = [this.#capped as Compiled, allocate<Uint8Array>('Uint8Array', items)];
     this.variants.lendScalars(program, cap);
-    const columns = [...outputs, unfinished, 0, ...inputs, ...tables];
+    const columns = [...outputs, unfinished, 1, ...inputs, ...tables];
     evaluate(fn, program, items, outputs.length / 2 + 1, inputs.length / 2, columns);
     return unfinished;
   }
@@ -134,9 +135,9 @@ export class Uneven {
     const [turns, caps] = [Array<number>(sample.items).fill(CAPS[0] / 2), [] as number[]];
     for (const cap of CAPS) {
       const unfinished = this.#pass(sample, cap);
-      if (addon.countTrue(sample.items, unfinished, 0) === 0) break;
+      if (addon.countTrue(sample.items, unfinished, BYTE_MASK) === 0) break;
       caps.push(cap);
-      for (let i = 0; i < sample.items; i++) if ((unfinished[i >> 3] >> (i & 7)) & 1) turns[i] = 1.5 * cap;
+      for (let i = 0; i < sample.items; i++) if (unfinished[i] !== 0) turns[i] = 1.5 * cap;
     }
     const ways = { plain: this.work, capped, mayRunSingly: this.#mayRunSingly, threads: settings.threads };
     this.#strategy = strategyFor(turns, caps, ways);
@@ -154,11 +155,11 @@ export class Uneven {
       const results = positions ? columnsLike(outputs, items) : outputs;
       const unfinished = this.#pass({ ...call, items, inputs, outputs: results }, cap);
       if (positions) scatter(outputs, results, { runs: [], positions });
-      const count = cap < Infinity ? addon.countTrue(items, unfinished, 0) : 0;
+      const count = cap < Infinity ? addon.countTrue(items, unfinished, BYTE_MASK) : 0;
       if (count === 0) return;
       const left = allocate<Uint32Array>('Uint32Array', count);
-      if (positions) addon.filter(items, 4, left, positions, unfinished, 0);
-      else addon.nonzero(items, left, unfinished, 0);
+      if (positions) addon.filter(items, 4, left, positions, unfinished, BYTE_MASK);
+      else addon.nonzero(items, left, unfinished, BYTE_MASK);
       [inputs, positions, items] = [filtered(inputs, items, unfinished, count), left, count];
     }
   }

@@ -96,8 +96,8 @@ struct Access {
   bool is_steep;
 };
 
-// A program may compute several rows at once, which follow each other along an axis before the last. Each output
-// of the call is then as many of the program's. It runs only the items in the first row of each block.
+// A program may compute several rows at once, which follow each other along an axis before the last. Each
+// output of the call is then as many of the program's. It runs only the items in the first row of each block.
 struct Block {
   size_t rows = 1;
   size_t axis = 0;
@@ -203,7 +203,7 @@ struct Plan {
   List<Step> body;
   List<Step> absorbs;
   Code code;
-  Code short_code;  // May have no entry. Its laps are shorter, for rows that the others fit badly.
+  Code short_code;   // May have no entry. Its laps are shorter, for rows that the others fit badly.
   Code single_code;  // Only if all the program's values are shared. Its lap is one item, for rows of one.
   // Only a program without loops, whose effects are all sums of integers, has these. Those are exact in any
   // order, so each adds up whole rows in registers. The second has the shortest lap, and leaves out the items

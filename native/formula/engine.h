@@ -76,7 +76,8 @@ class Engine {
     const double length = plan.axes == 0 ? double(columns.items) : Nest::claimed_row_items(plan, extras);
     // Rows that fill no whole laps move a ring out of step, and each turn of it then costs odd laps.
     if (plan.results > 0)
-      return length >= 1 && length < double(kLapsOfLongRow * plan.code.lap_items) && size_t(length) % plan.code.lap_items != 0
+      return length >= 1 && length < double(kLapsOfLongRow * plan.code.lap_items) &&
+                     size_t(length) % plan.code.lap_items != 0
                  ? plan.short_code
                  : plan.code;
     const bool is_short = length >= 1 && length < double(4 * plan.code.lap_items);
@@ -141,7 +142,8 @@ class Engine {
   void run_rows(size_t first, Stretch stretch) {
     const auto [items, rows] = stretch;
     const size_t lap = code_.lap_items;
-    const bool has_laps = rows > 1 && is_all_code_ && items >= lap && (items % lap == 0 || may_repeat_items());
+    const bool has_laps =
+        rows > 1 && is_all_code_ && items >= lap && (items % lap == 0 || may_repeat_items());
     if (has_laps && panels_.serve(rows)) return run_strips(first, stretch);
     if (!has_laps || items >= kItemsWorthAligning) {
       for (size_t row = 0; row < rows; ++row, first += nest_.pitch()) run_row(first, first + items);
@@ -194,7 +196,9 @@ class Engine {
     if (first == end) return;
     const bool has_slots = code_.before.count + code_.after.count > 0 || !code_.entry;
     const size_t longest = interpreter_.budget->watch ? kLongestWatchedTile : SIZE_MAX;
-    const size_t tile = panels_.are_needed() ? panels_.lanes() : plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
+    const size_t tile = panels_.are_needed()                                         ? panels_.lanes()
+                        : plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest
+                                                                                     : tile_;
     while (first < end && refusal_ == 0) {
       const size_t wanted = lesser(lesser(tile, within_row(first, end - first)), items_before_ring_ends());
       if (wanted == 0) return void(refusal_ = kMalformed);

@@ -153,7 +153,9 @@ class Nest {
 
   int64_t step_of(size_t access, size_t counter) const { return paths_[access].steps[counter]; }
   int64_t item_stride_of(size_t access) const { return paths_[access].strides[last_]; }
-  int64_t row_stride_of(size_t access) const { return paths_[access].strides[row_axis_] * int64_t(row_step()); }
+  int64_t row_stride_of(size_t access) const {
+    return paths_[access].strides[row_axis_] * int64_t(row_step());
+  }
   // From row to row, only this coordinate changes.
   size_t row_axis() const { return row_axis_; }
 
@@ -192,7 +194,8 @@ class Nest {
   // The last block ends with the box, and so may do some rows once more.
   bool starts_block() const {
     const auto [rows, axis] = plan_.block;
-    return rows == 1 || (at_[axis] - box_.first[axis]) % int64_t(rows) == 0 || at_[axis] + 1 == box_.end[axis];
+    return rows == 1 || (at_[axis] - box_.first[axis]) % int64_t(rows) == 0 ||
+           at_[axis] + 1 == box_.end[axis];
   }
 
   // A block stores beyond its own piece, so the columns must have the whole shape.
@@ -215,7 +218,8 @@ class Nest {
       least += stride < 0 ? far : near;
       most += stride < 0 ? near : far;
     };
-    for (size_t axis = 0; axis < plan_.axes; ++axis) add_term(path.strides[axis], box.first[axis], box.end[axis]);
+    for (size_t axis = 0; axis < plan_.axes; ++axis)
+      add_term(path.strides[axis], box.first[axis], box.end[axis]);
     for (size_t counter = 0; counter < plan_.counters; ++counter) {
       if (access.counters >> counter & 1) add_term(path.steps[counter], 0, turns_[counter]);
     }

@@ -80,7 +80,9 @@ class Panels {
   size_t lap_bytes_of(size_t access) const {
     return (lanes_ - 1) * plan_.accesses.first[access].item_bytes + plan_.accesses.first[access].reach;
   }
-  size_t pitch_of(size_t access) const { return divide_up(lap_bytes_of(access), kVectorBytes) * kVectorBytes; }
+  size_t pitch_of(size_t access) const {
+    return divide_up(lap_bytes_of(access), kVectorBytes) * kVectorBytes;
+  }
 
   bool is_worth_sharing(size_t i) const {
     const Access& access = plan_.accesses.first[i];
@@ -89,11 +91,13 @@ class Panels {
         nest_.row_stride_of(i) != 0)
       return false;
     const uint64_t turns = nest_.turns_of(counter_of(i)), step = magnitude(nest_.step_of(i, counter_of(i)));
-    return step > 2 * pitch_of(i) && (turns - 1) * step > kLeastSpan && turns * pitch_of(i) <= kMostSharedBytes;
+    return step > 2 * pitch_of(i) && (turns - 1) * step > kLeastSpan &&
+           turns * pitch_of(i) <= kMostSharedBytes;
   }
 
   size_t room_of(size_t i) const {
-    if (!plan_.accesses.first[i].is_steep) return Scratch::rounded(nest_.turns_of(counter_of(i)) * pitch_of(i));
+    if (!plan_.accesses.first[i].is_steep)
+      return Scratch::rounded(nest_.turns_of(counter_of(i)) * pitch_of(i));
     return Scratch::rounded((nest_.segment_of(i, 1).bytes + kBytesOfRows) * lanes_ + kVectorBytes);
   }
 

@@ -120,7 +120,8 @@ Ports::Ports(const Program& program, const Steps& steps, bool adds_up_rows) {
   size_t next = 0;
   for (const bool wants_moved : {true, false}) {
     for (size_t port = 0; port < ports.size(); ++port) {
-      const bool is_moved = ports[port].kind == Port::kAccess && program.accesses[ports[port].number].counters != 0;
+      const bool is_moved =
+          ports[port].kind == Port::kAccess && program.accesses[ports[port].number].counters != 0;
       if (is_moved == wants_moved) ranks[port] = next++;
     }
   }

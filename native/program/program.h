@@ -121,7 +121,9 @@ struct Program {
   size_t offset_of(const Node& load, size_t lap_items) const {
     const Access& access = accesses[load.arguments[0]];
     const size_t offset = load.arguments[1];
-    return access.is_steep ? offset * lap_items : access.item_bytes == 0 ? offset : offset - offset % access.item_bytes;
+    return access.is_steep          ? offset * lap_items
+           : access.item_bytes == 0 ? offset
+                                    : offset - offset % access.item_bytes;
   }
 
   // The bytes per item of the column or the access that a load or a Store names.

@@ -82,7 +82,8 @@ class Verifier {
     Block& block = program_.block;
     block.rows = take(program_.axes > 1 && program_.outputs > 0 ? kMaxBlockRows : 1, rule);
     block.axis = take(block.rows > 1 ? program_.axes - 2 : 0, rule);
-    require(block.rows > 0 && program_.outputs % block.rows == 0, "each row of a block must have all outputs");
+    require(block.rows > 0 && program_.outputs % block.rows == 0,
+            "each row of a block must have all outputs");
     for (size_t i = 0; i < program_.outputs + inputs; ++i) {
       program_.item_bytes.push_back(take(kMaxItemBytes, rule));
       require(block.rows == 1 || program_.item_bytes[i] > 0, "a block must have no bits");

@@ -181,8 +181,8 @@ void Emitter::enter_loop(const Op& op) {
   allocator_.enter_region(out_.here());
 }
 
-// Such a loop counts in kRun, which nothing in it needs, and pays for many turns at once. A count in memory would
-// take longer than a short turn does.
+// Such a loop counts in kRun, which nothing in it needs, and pays for many turns at once. A count in memory
+// would take longer than a short turn does.
 bool Emitter::is_tight(size_t loop) const {
   const auto end = std::find_if(lap_.ops.begin() + loop + 1, lap_.ops.end(), [](const Op& op) {
     return op.kind == Op::kAgain || op.kind == Op::kLoop || op.kind == Op::kLocate || op.kind == Op::kCall;

@@ -67,8 +67,8 @@ Clamp clamp_at(const std::vector<Node>& nodes, size_t position) {
 
 bool is_exact_product(const std::vector<Node>& nodes, const Node& node) {
   return node.opcode == Opcode::kMultiply && std::ranges::all_of(node.operands(), [&](size_t factor) {
-    return nodes[factor].opcode == Opcode::kToFloat64 && nodes[factor].type == LaneType::kF32;
-  });
+           return nodes[factor].opcode == Opcode::kToFloat64 && nodes[factor].type == LaneType::kF32;
+         });
 }
 
 std::optional<Saturation> find_saturation(const std::vector<Node>& nodes, size_t stored, size_t bytes) {

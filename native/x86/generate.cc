@@ -37,7 +37,8 @@ Written write_lap(Assembler& out, const Program& program, const Ports& ports, co
   code.frame_bytes = write_function(out, function);
   // On a Skylake-X, a gather is seven times slower beside streaming stores.
   function.streams = program.outputs == 1 && !lap.gathers() && std::ranges::any_of(lap.ops, &Op::may_stream);
-  function.holds_sums = std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 && lap.calls.empty() && !program.has_panels() &&
+  function.holds_sums = std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 && lap.calls.empty() &&
+                        !program.has_panels() &&
                         kSummedItems / lap.items * lap.ops.size() <= 2 * kMaxUnrolledOps;
   if (!is_main || !(function.streams || function.holds_sums)) return written;
   written.second_start = out.here();
@@ -57,7 +58,8 @@ bool may_run_singly(const Program& program, const Ports& ports) {
     return std::has_single_bit(ports.ports[output.first].item_bytes / output.second.size());
   };
   return program.axes > 1 && program.outputs > 0 && ports.before.empty() && ports.after.empty() &&
-         std::ranges::all_of(program.nodes, is_shared) && std::ranges::all_of(ports.outputs, has_whole_fields);
+         std::ranges::all_of(program.nodes, is_shared) &&
+         std::ranges::all_of(ports.outputs, has_whole_fields);
 }
 
 }  // namespace

@@ -55,15 +55,15 @@ struct Op {
     // They are missed if they reach outside, or if `encoding` finds a bit set in `mask`. Then loads of them
     // get any bytes.
     kLocate,
-    kAssign,      // first = second
-    kStore,       // `second` to `address`
+    kAssign,    // first = second
+    kStore,     // `second` to `address`
     kStoreFew,  // What `encoding` takes from `second` to a general register, to `number` bytes at `address`
-    kAdd,         // `second` to the sums at `address`, by `encoding`. `result` is scratch.
-    kCall,        // calls[number]
-    kCount,       // A turn of the loop that counts them at `address`.
-    kLoop,        // Up to kAgain. A turn costs `number`. With a `length`, it counts its turns at `address`.
-    kAgain,  // If `encoding` finds a bit set in `second`, or there is none, and `counter` has turns left.
-    kWhen,   // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
+    kAdd,       // `second` to the sums at `address`, by `encoding`. `result` is scratch.
+    kCall,      // calls[number]
+    kCount,     // A turn of the loop that counts them at `address`.
+    kLoop,      // Up to kAgain. A turn costs `number`. With a `length`, it counts its turns at `address`.
+    kAgain,     // If `encoding` finds a bit set in `second`, or there is none, and `counter` has turns left.
+    kWhen,      // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.
     kEnd,
     kStart,   // The ops before it run once, before a row's first lap.
     kFinish,  // The ops after it run once, after a row's last lap.
@@ -138,7 +138,7 @@ class Lap : public Target {
   std::optional<Address> budget;  // If there are loops.
   Address turns_left;             // A word for each counter.
   bool has_close_reads = false;   // They wait as long as a gather does, and in some calls become one.
-  bool is_single = false;  // All its lanes are one item.
+  bool is_single = false;         // All its lanes are one item.
 
   // What the pointers move on by.
   size_t distinct_items() const { return is_single ? 1 : items; }

@@ -99,10 +99,8 @@ std::optional<Lap> longer_lap(const Program& program, const Lap& shortest, auto 
     const size_t registers =
         vector_registers(lap) / (std::ranges::count(lap.ops, Op::kAdd, &Op::kind) > 0 ? 2 : 1);
     const bool has_room = lifetimes.vectors + kSpareRegisters <= registers + spills ||
- (has_loops && lifetimes.looping_vectors < registers);
-    if (has_room &&
-        lifetimes.masks <= kMaskRegisters + spills / 4)
-      return lap;
+                          (has_loops && lifetimes.looping_vectors < registers);
+    if (has_room && lifetimes.masks <= kMaskRegisters + spills / 4) return lap;
   }
   const bool waits =
       diverges && 2 * shortest.usual_ops() <= kMaxUnrolledOps && longest_chain(program.nodes) >= kLongChain;

@@ -31,7 +31,8 @@ void order_by_assignments(Lap& lap) {
     for (std::vector<Id> pending{wanted}; !pending.empty();) {
       const Op* maker = makers[pending.back()];
       const auto operands = maker ? maker->operands() : std::array{kNoValue, kNoValue, kNoValue, kNoValue};
-      const auto next = std::ranges::find_if(operands, [&](Id each) { return each != kNoValue && makers[each]; });
+      const auto next =
+          std::ranges::find_if(operands, [&](Id each) { return each != kNoValue && makers[each]; });
       if (next != operands.end()) {
         pending.push_back(*next);
         continue;
@@ -49,7 +50,8 @@ void order_by_assignments(Lap& lap) {
     const bool assigns = op.kind == Op::kAssign;
     if (assigns && makers[op.first]) place(op.first);
     for (const Op* other : waiting) {
-      const bool reads_variable = assigns && other->result != op.second && std::ranges::count(other->operands(), op.first) > 0;
+      const bool reads_variable =
+          assigns && other->result != op.second && std::ranges::count(other->operands(), op.first) > 0;
       if (!assigns || reads_variable) place(other->result);
     }
     if (assigns) place(op.second);
@@ -101,12 +103,14 @@ Lifetimes::Lifetimes(const Lap& lap) : uses(lap.values.size()) {
     if (std::next(loop) != loop_ends.end() && std::next(loop)->first < end) continue;
     std::vector<ptrdiff_t> within(end - start + 2);
     for (Id value = 0; value < lap.values.size(); ++value) {
-      if (lap.values[value].is_invariant || lap.values[value].is_mask() || next_use(value, start) > end) continue;
+      if (lap.values[value].is_invariant || lap.values[value].is_mask() || next_use(value, start) > end)
+        continue;
       ++within[std::max(made_at[value], start) - start];
       --within[std::min<size_t>(uses[value].back(), end + 1) - start];
     }
     ptrdiff_t count = 0;
-    for (const ptrdiff_t change : within) looping_vectors = std::max<size_t>(looping_vectors, count += change);
+    for (const ptrdiff_t change : within)
+      looping_vectors = std::max<size_t>(looping_vectors, count += change);
   }
 }
 

@@ -3,9 +3,9 @@
 namespace lanewise::x86 {
 namespace {
 
-constexpr const char* kKindNames[] = {"compute", "copy",       "gather", "coordinate", "locate", "assign",
+constexpr const char* kKindNames[] = {"compute", "copy",     "gather", "coordinate", "locate", "assign",
                                       "store",   "storeFew", "add",    "call",       "count",  "loop",
-                                      "again",   "when",       "end",    "start",      "finish"};
+                                      "again",   "when",     "end",    "start",      "finish"};
 static_assert(std::size(kKindNames) == Op::kFinish + 1);
 
 std::string field(size_t number) { return " " + std::to_string(number); }

@@ -39,7 +39,8 @@ class Operands {
   // others count on from that. A coordinate needs none.
   std::pair<Id, Id> first_and_doubt(size_t node, size_t lanes);
 
-  // What several reads of a table by the neighbours of one index have in common. `make` gives it the first time.
+  // What several reads of a table by the neighbours of one index have in common. `make` gives it the first
+  // time.
   Parts shared_by_reads(size_t table, size_t index, size_t lanes, size_t part, auto make) {
     const Key key{index, lanes, 2 + table, part};
     return known_.contains(key) ? known_[key] : remember(key, make());

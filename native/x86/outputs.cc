@@ -57,7 +57,12 @@ class Output {
       const Address to = start_.plus(i * bytes);
       if (bytes >= 4) operands_.store(to, all[i][0], bytes);
       if (bytes < 4)
-        lap_.ops.push_back({.kind = Op::kStoreFew, .encoding = to_rm(packed("vmovd", 0x0f7e)), .length = 16, .second = all[i][0], .address = to, .number = bytes});
+        lap_.ops.push_back({.kind = Op::kStoreFew,
+                            .encoding = to_rm(packed("vmovd", 0x0f7e)),
+                            .length = 16,
+                            .second = all[i][0],
+                            .address = to,
+                            .number = bytes});
     }
   }
 

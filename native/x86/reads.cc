@@ -13,8 +13,9 @@ constexpr Address kRunStart{Address::kRun};
 // The index that a narrow Read's own is at most a word beyond, or else its own.
 size_t base_of(const std::vector<Node>& nodes, const Node& read) {
   const Node& index = nodes[read.arguments[1]];
-  const bool is_near = index.opcode == Opcode::kAdd && nodes[index.arguments[1]].opcode == Opcode::kConstant &&
-                       nodes[index.arguments[1]].arguments[0] < 4 / width_of(static_cast<ElementType>(read.numbers()[0]));
+  const bool is_near =
+      index.opcode == Opcode::kAdd && nodes[index.arguments[1]].opcode == Opcode::kConstant &&
+      nodes[index.arguments[1]].arguments[0] < 4 / width_of(static_cast<ElementType>(read.numbers()[0]));
   return is_near ? index.arguments[0] : read.arguments[1];
 }
 
@@ -23,10 +24,11 @@ std::optional<size_t> shared_base(const std::vector<Node>& nodes, size_t positio
   constexpr size_t kNearby = 256;
   const Node& read = nodes[position];
   if (read.opcode != Opcode::kRead || read.reads_target) return {};
-  for (size_t i = position - std::min(position, kNearby); i < std::min(nodes.size(), position + kNearby); ++i) {
+  for (size_t i = position - std::min(position, kNearby); i < std::min(nodes.size(), position + kNearby);
+       ++i) {
     const Node& other = nodes[i];
-    if (other.opcode == Opcode::kRead && other.arguments[0] == read.arguments[0] && other.arguments[1] != read.arguments[1] &&
-        base_of(nodes, other) == base_of(nodes, read))
+    if (other.opcode == Opcode::kRead && other.arguments[0] == read.arguments[0] &&
+        other.arguments[1] != read.arguments[1] && base_of(nodes, other) == base_of(nodes, read))
       return base_of(nodes, read);
   }
   return {};
@@ -238,8 +240,10 @@ class Reader {
     if (width_ >= 4) return gather_words(indices, width_, inside, fill());
 
     const Id offsets = offsets_of(indices);
-    const Parts found = base_ ? shared_words(*base_, part)
-                              : words_at(offsets, lap_.emit({.kind = Op::kCopy, .second = inside}, lap_.values[inside].bytes));
+    const Parts found =
+        base_
+            ? shared_words(*base_, part)
+            : words_at(offsets, lap_.emit({.kind = Op::kCopy, .second = inside}, lap_.values[inside].bytes));
     const Id shifts = apply(Opcode::kShiftLeft, apply(Opcode::kSubtract, offsets, found[0]), integer(3));
     const Id values = extended(apply(Opcode::kShiftRight, found[1], shifts));
     if (node_.numbers()[1] == 0 && !base_) return values;

@@ -282,7 +282,8 @@ class Selector {
       return each(computing(kShuffleBytes, type), type, of_inner(0), repeated(controls));
     }
     if (fusion.kind == Fusion::kProduct)
-      return each(fused_multiply("vfmadd231", 0x38b8, type), type, of_inner(0), of_inner(1), {}, operand(1 - fusion.at));
+      return each(fused_multiply("vfmadd231", 0x38b8, type), type, of_inner(0), of_inner(1), {},
+                  operand(1 - fusion.at));
     if (fusion.kind == Fusion::kTernary) {
       return each(computing(kTernaryLogic.with_immediate(truth_table(*node_, inner, fusion.at)), type), type,
                   of_inner(1), operand(1 - fusion.at), {}, of_inner(0));

@@ -12,7 +12,7 @@ const [bytes, others] = random.list(2, () => random.array(Uint8Array, 4096));
 const operationsIn = (text) =>
   Array.from(text.matchAll(/^\s*v\d+: (\w+) = (\w+)/gm), ([, type, op]) => `${op} ${type}`);
 
-afterEach(() => configure({ tier }));
+afterEach(() => configure({ tier, jit }));
 
 // The random programs choose their own engines.
 test.runIf(jit).each(tiers)('random programs give the bits that V8 gives, on %s', (each) => {

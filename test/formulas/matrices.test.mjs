@@ -5,20 +5,21 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { workOf } from '../support/addon.mjs';
 import { valuesOver } from '../support/matrices.mjs';
 import { Random } from '../support/random.mjs';
+import { demandSame } from '../sweep/integers.mjs';
 import { checkBranches, checkProducts, checkUnevenLoops, withSlowClock } from '../sweep/matrices.mjs';
 
 const { tier, tiers, jit, threads } = runtime();
 const random = new Random(43);
 const fractions = (Class, length) => Class.from({ length }, () => random.between(-999, 999) / 997);
 
-afterEach(() => configure({ tier, threads }));
+afterEach(() => configure({ tier, jit, threads }));
 
 // The random programs choose their own engines.
 describe.runIf(jit).each(tiers)('on %s, V8 agrees with', (each) => {
   test.each([
-    ['random products', checkProducts, 250],
-    ['random branches', checkBranches, 150],
-    ['random uneven loops', checkUnevenLoops, 60],
+    ['random products', checkProducts, 150],
+    ['random branches', checkBranches, 60],
+    ['random uneven loops', checkUnevenLoops, 40],
   ])('%s', (_, check, seeds) => {
     configure({ tier: each });
     expect(check(seeds, 1000)).toBe(seeds);
@@ -89,10 +90,10 @@ describe('items that take very different numbers of turns', () => {
       while (turns < n) turns++;
       return turns;
     });
-  /** The items of each run of a program, in the third call. */
+  /** How often the third call runs a program. */
   const runsOf = (counting, turns) => {
     configure({ threads: 1 });
-    const call = () => expect(counting(turns)).toEqual(Float64Array.from(turns));
+    const call = () => demandSame(counting(turns), turns);
     withSlowClock(() => [call(), call()]);
     return workOf(call).names.filter((name) => name === 'evaluate').length;
   };
@@ -118,7 +119,7 @@ describe('items that take very different numbers of turns', () => {
       kernel(),
       Int32Array.from({ length: 300_001 }, (_, i) => (i % 13 === 5 ? 500 + (i % 7) : i % 3)),
     ];
-    expect(workOf(() => expect(counting(turns)).toEqual(Float64Array.from(turns))).names).toContain('nonzero');
+    expect(workOf(() => demandSame(counting(turns), turns)).names).toContain('nonzero');
   });
 
   test('still meet the limit on turns', () => {

@@ -97,14 +97,14 @@ class Expansion {
   }
 }
 
-/** `inputs` has the bytes per item of each column. With a cap, one more output gets a bit for each item that is not done. */
+/** `inputs` has the bytes per item of each column. With a cap, one more output gets a byte for each item, which is 0 if that is done. */
 export function expand(effects: readonly Effect[], inputs: readonly number[], cap?: Cap): Expanded {
   const nodes = nodesBehind(valuesOf(effects));
   settleVariance(nodes);
   const expansion = new Expansion(nodes, cap);
-  const unfinished = cap
-    ? [expansion.g.typed('storeBits', 'm32', [expansion.loops.unfinishedBy(cap)], [effects.filter(isStore).length])]
-    : [];
+  const flags = cap && expansion.g.as('i32', expansion.loops.unfinishedBy(cap));
+  const column = effects.filter(isStore).length;
+  const unfinished = flags ? [expansion.g.typed('store', 'i32', [flags], [column, 0, ElementType.int8])] : [];
   const isDirect = effects.every(
     ({ values: [{ op, element, numbers }] }) =>
       op === 'load' && element === ElementType.float32 && inputs[numbers[0]] === 4,

@@ -69,7 +69,8 @@ double run(const Kernel* kernel, const Argument* arguments, size_t count, double
 // A piece asks only a few times, and for whole cache lines. The scratch starts on one.
 extern "C" void* aligned_alloc(size_t /* alignment */, size_t bytes) {
   using lanewise::scratch, lanewise::scratch_taken;
-  if (bytes <= scratch.size() - scratch_taken) return scratch.data() + std::exchange(scratch_taken, scratch_taken + bytes);
+  if (bytes <= scratch.size() - scratch_taken)
+    return scratch.data() + std::exchange(scratch_taken, scratch_taken + bytes);
   lanewise::lack_scratch(scratch_taken + bytes);
   return nullptr;
 }
