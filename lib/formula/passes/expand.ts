@@ -39,7 +39,7 @@ class Expansion {
   constructor(nodes: readonly Node[], cap: Cap | undefined) {
     this.loops = new Loops(this.g, nodes, this.of, cap);
     for (const node of nodes) this.#copies.set(node, this.#expand(node, this.loops).inherit(node));
-    for (const node of nodes) if (node.next) this.of(node).next = this.of(node.next);
+    for (const node of nodes) if (node.next) this.of(node).next ??= this.of(node.next);
   }
 
   #expand(node: Node, loops: Loops): Node {

@@ -92,10 +92,11 @@ export class Loops {
     const { g } = this;
     const [again, last] = old.args;
     const [loop, value] = [again.args[0], this.expanded(last)];
-    // Where all items leave together, the next value of the last turn is at hand.
-    const same = !this.#diverges(loop) && this.#carried.get(`${loop.id} ${last.id}`);
-    const held = same ? this.expanded(same) : this.#variable(loop, g.constant(value.type, 0), old.isShared);
-    if (!same) held.next = this.#diverges(loop) ? g.op('select', this.#active.get(loop) as Node, value, held) : value;
+    // A carried value can hold its own last one, unless that differs among items that share it.
+    const carried = this.#carried.get(`${loop.id} ${last.id}`);
+    const isOwn = carried && !(carried.isShared && this.#diverges(loop));
+    const held = isOwn ? this.expanded(carried) : this.#variable(loop, g.constant(value.type, 0), old.isShared);
+    held.next = this.#diverges(loop) ? g.op('select', this.#active.get(loop) as Node, value, held) : value;
     const exit = g.make('exit', held.type, [this.expanded(again), held]);
     return Object.assign(exit, { variance: held.variance, isOfData: value.isOfData || this.#diverges(loop) });
   }
