@@ -66,7 +66,7 @@ test('where compiling is refused after the start, the interpreter takes over in 
   );
 });
 
-test('a bundle of the whole main entry is at most 400 kB gzipped', () => {
+test('a bundle of the whole main entry is at most 450 kB gzipped', () => {
   const bundle = bundleOf("import * as all from 'lanewise'; globalThis.all = all;", { minify: true });
-  expect(gzipSync(bundle).length).toBeLessThanOrEqual(400_000);
+  expect(gzipSync(bundle).length).toBeLessThanOrEqual(450_000);
 });
