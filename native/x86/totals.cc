@@ -93,9 +93,9 @@ Parts Totals::sums_of(const Addend& addend) {
   if (factors.empty()) return counted(operands_.as_lanes(node), kSums);
   const bool are_bytes = factors.front().bytes + factors.back().bytes == 2;
   Parts parts = are_bytes && factors.size() == 1 && !factors[0].is_signed ? sums_of_bytes(factors[0])
-                      : are_bytes && factors.size() == 2 && lap_.has_byte_extensions
-                          ? products_of_bytes(factors[0], factors[1])
-                          : products_of_words(factors);
+                : are_bytes && factors.size() == 2 && lap_.has_byte_extensions
+                    ? products_of_bytes(factors[0], factors[1])
+                    : products_of_words(factors);
   for (const Id part : parts) lap_.values[part].bytes = lap_.vector_bytes;
   return parts;
 }
