@@ -33,6 +33,8 @@ function count(check) {
 }
 
 const thinning = Number(values.thinning);
+// These programs are large, and `npm test` runs them too, so even a full run takes a quarter.
+const seedsOf = (seeds) => Math.ceil(seeds / Math.max(4, thinning));
 // The proofs are the same on every CPU, so a thinned run on a slow one goes without.
 if (thinning === 1) checkEveryProgram();
 for (const name of positionals.length > 0 ? positionals : Object.keys(cases))
@@ -41,14 +43,14 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   lanewise.configure({ tier: each });
   for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
   count(() => checkStencils(Math.ceil(80 / thinning)));
-  for (const check of [checkProducts, checkBranches]) count(() => check(Math.ceil(200 / thinning)));
-  count(() => checkUnevenLoops(Math.ceil(60 / thinning)));
-  count(() => checkIntegers(Math.ceil(1200 / thinning)));
+  for (const check of [checkProducts, checkBranches]) count(() => check(seedsOf(200)));
+  count(() => checkUnevenLoops(seedsOf(60)));
+  count(() => checkIntegers(seedsOf(1200)));
   for (const [i, type] of ['uint8', 'int8', 'uint16', 'int16'].entries())
     count(() =>
       checkIdioms(
         type,
-        IDIOMS.filter((_, k) => (k + i) % (2 * thinning) === 0),
+        IDIOMS.filter((_, k) => (k + i) % Math.max(8, 2 * thinning) === 0),
       ),
     );
 }

@@ -38,8 +38,8 @@ void prepare(const uint32_t* words, size_t count, bool wants_code, uint8_t* free
   const auto code_of = [](const Ports& its_ports, wasm::Variant variant, size_t items, size_t bytes) {
     Code code = its_ports.code();
     code.entry = code.streaming_entry = generated_entry;
-    code.constants = reinterpret_cast<const uint8_t*>(
-        static_cast<uintptr_t>(variant));  // NOLINT(performance-no-int-to-ptr): it is never followed.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed.
+    code.constants = reinterpret_cast<const uint8_t*>(static_cast<uintptr_t>(variant));
     code.lap_items = items;
     code.frame_bytes = bytes;
     return code;
