@@ -70,6 +70,7 @@ export const checkBranches = checkerOf(randomBranches);
 
 /** While `act` runs, each call seems to take long, and so earns a sample of the next. */
 export function withSlowClock(act) {
+  const realNow = performance.now;
   let now = 0;
   performance.now = () => {
     now += 1000;
@@ -78,7 +79,7 @@ export function withSlowClock(act) {
   try {
     return act();
   } finally {
-    delete performance.now;
+    performance.now = realNow;
   }
 }
 
