@@ -54,6 +54,8 @@ export interface Addon {
   /** An empty function, which a long call calls now and then. That lets the engine end it. */
   setPoll(poll: () => void): void;
   adviseHugePages(bytes: Bytes): void;
+  /** The bytes from the start of one array to that of another. WebAssembly takes all shared buffers for one memory. */
+  distance(from: Bytes, to: Bytes): number;
 
   where(
     items: number,

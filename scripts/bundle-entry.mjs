@@ -29,6 +29,7 @@ async function join(entry, outfile) {
 
 await join('lib/index.ts', 'dist/bundle.js');
 for (const half of ['compile', 'parse/index']) await join(`lib/formula/${half}.ts`, `dist/formula/${half}.js`);
+await join('lib/loops/engine.ts', 'dist/loops/engine.js');
 
 // Node scans the whole of a CommonJS entry for the names that an `import` may ask for, so the entry is a short list.
 const names = Object.keys(createRequire(import.meta.url)('../dist/bundle.js'));

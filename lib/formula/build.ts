@@ -4,6 +4,7 @@ import { FIELDS, MAX_TURNS } from '../host/enums';
 import { evaluate, type Program } from '../run';
 import { costsOf } from './costs';
 import { encode, type Form } from './form';
+import { sizeOf } from './graph/facts';
 import { Graph } from './graph/graph';
 import { type Effect, isStore, type Node, nodesBehind, valuesOf } from './graph/node';
 import { firstWordOf, isArray, isColumn, isShape, isTable, wordsIn } from './inputs';
@@ -40,6 +41,8 @@ export interface Nested extends Program {
   readonly addsUpRows: boolean;
   /** Of the tables that it has asked about. */
   readonly lengths: readonly Limits[];
+  /** By effect, a bound on the size of its values if each is a whole number or NaN, and else Infinity. */
+  readonly wholeBounds: readonly number[];
 }
 
 /** What the types stage gives. */
@@ -49,9 +52,11 @@ interface Plain {
   readonly leastRow: number;
   /** Whether a call ends its scalars with the fields of a reduction. */
   readonly hasFields?: boolean;
+  /** So many of the last tables are written to. */
+  readonly targets?: number;
 }
 
-type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'axes' | 'counters' | 'block' | 'ownTables'>;
+type Header = Pick<Form, 'inputs' | 'scalars' | 'tables' | 'targets' | 'axes' | 'counters' | 'block' | 'ownTables'>;
 
 function formOf(effects: readonly Effect[], header: Header, cap?: Cap): Form {
   const outputs: number[] = [];
@@ -60,6 +65,8 @@ function formOf(effects: readonly Effect[], header: Header, cap?: Cap): Form {
   const instructions = schedule(expand(effects, header.inputs, cap));
   return { ...header, outputs, accesses: [], maxTurns: MAX_TURNS, instructions };
 }
+
+const wholeBoundOf = ({ facts }: Node): number => (facts.grain >= 1 ? sizeOf(facts) : Infinity);
 
 /** Nobody knows how often a loop turns. This guess lets one have the threads on fewer items. */
 const USUAL_TURNS = 32;
@@ -128,11 +135,14 @@ export function build<T extends Plain>(
     effects: plain,
     leastRow: usualRow,
     hasFields,
+    targets,
     ...rest
   } = lowerWith(new Loads(new Graph(), inputs, typed.roles.matrix, variant.ranges, indices, assumed));
   const words = inputs.flatMap((input, i) => (isTable(input) ? firstWordOf(inputs, i) : []));
   const lengths = new Lengths(words, variant.indices ? undefined : variant.numbers);
-  const [effects, ownTables] = chooseLanes(...findRanges(plain, lengths), tables, tableOf);
+  const [graph, ranged] = findRanges(plain, lengths);
+  const wholeBounds = ranged.map(({ values }) => Math.max(...values.map(wholeBoundOf)));
+  const [effects, ownTables] = chooseLanes(graph, ranged, tables, tableOf);
   const addsUpRows = effects.every(({ op, values }) => op === 'sum' && values[0].type === 'i32');
   const leastRow = addsUpRows ? SHORT_ROW : usualRow;
 
@@ -147,6 +157,7 @@ export function build<T extends Plain>(
     inputs: indices === 'listed' ? Array(axes).fill(4) : columns,
     scalars: wordsIn(inputs) + (variant.isCapped ? 1 : 0),
     tables,
+    targets,
     ownTables,
     axes: indices === 'single' ? 2 : !interior ? 0 : isFlat ? 1 : axes,
     counters: interior?.counted.length ?? 0,
@@ -177,7 +188,14 @@ export function build<T extends Plain>(
   const names = inputs.flatMap((input, i) => (isTable(input) ? (formula.sources[i]?.name ?? 'an argument') : []));
   return [
     rest,
-    { ...programOf(form, effects, numbers, names), nest, work: workOf(effects), addsUpRows, lengths: lengths.limits },
+    {
+      ...programOf(form, effects, numbers, names),
+      nest,
+      work: workOf(effects),
+      addsUpRows,
+      lengths: lengths.limits,
+      wholeBounds,
+    },
     effects.map(({ values }) => values[0]),
   ];
 }

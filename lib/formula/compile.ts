@@ -1,4 +1,4 @@
-// The three kinds of programs: those that store a formula's results, reduce them, and group them. Kernels load this on first use.
+// The kinds of programs: those that store a formula's results, reduce them, and group them. Kernels load this on first use.
 
 import { STORED, type Storing } from '../elements/stored';
 import { typeError } from '../errors';
@@ -11,10 +11,11 @@ import { lower, type TypedFormula } from './lower/index';
 import { findsPositions, isWideContent, type Reduced, type Reducing, reduce, type Wide } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
 import type { Value } from './lower/values';
+import { type Write, write } from './lower/writes';
 import { SHORT_ROW } from './nest';
 
 export { rowSumsOf } from './row-sums';
-export type { Nested, Variant };
+export type { Nested, Variant, Write };
 
 /** Where results go. Without a type, that follows from what they are. */
 export interface Destination {
@@ -59,6 +60,15 @@ export function compile(
     return { effects: [...storeBits(result.truth), ...loops], leastRow: LONG_ROW, type };
   });
   return { ...program, type };
+}
+
+/** For a marked loop, whose results go to several arrays. */
+export function compileWrites(typed: TypedFormula, variant: Variant, writes: readonly Write[]): Nested {
+  return build(typed, variant, (loads) => {
+    const { results, loops } = lower(loads, typed);
+    const targets = new Set(writes.flatMap(({ table }) => table ?? [])).size;
+    return { effects: [...write(loads.g, results, writes), ...loops], leastRow: SHORT_ROW, targets };
+  })[1];
 }
 
 export interface CompiledReduction extends Nested, Omit<Reduced, 'effects'> {

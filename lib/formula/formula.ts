@@ -22,6 +22,8 @@ export interface Dialect {
   /** The first parameter is the index, and the other arrays are tables. */
   readonly isIndexed?: boolean;
   readonly precision?: 'float32' | 'float64';
+  /** The text is a marked loop's. It must do all that JavaScript would, so no name is taken on trust, and nothing is skipped. */
+  readonly isMarked?: boolean;
 }
 
 /** One array or scalar that a call supplies: an argument, or what lies under some keys of one. */

@@ -103,7 +103,32 @@ export const OPERATORS = new Map<string, Fold>(
   } satisfies Record<string, Fold>),
 );
 
-export const foldOf = (operator: string): Fold | undefined => OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold;
+const [WORDS, FLOATS32, FLOATS64] = ((buffer) => [
+  new Int32Array(buffer),
+  new Float32Array(buffer),
+  new Float64Array(buffer),
+])(new ArrayBuffer(8));
+
+type Numbers = Int32Array | Float32Array | Float64Array;
+
+function reinterpreted(from: Numbers, numbers: number[], to: Numbers, index = 0): number {
+  from.set(numbers);
+  return to[index];
+}
+
+/** No text has these. A marked loop needs them for the floats of a `DataView`. */
+const OF_BITS = new Map<string, Fold>(
+  Object.entries({
+    bitsOfFloat32: (a) => reinterpreted(FLOATS32, [a], WORDS),
+    float32OfBits: (a) => reinterpreted(WORDS, [a], FLOATS32),
+    lowBitsOf: (a) => reinterpreted(FLOATS64, [a], WORDS),
+    highBitsOf: (a) => reinterpreted(FLOATS64, [a], WORDS, 1),
+    float64OfBits: (low, high) => reinterpreted(WORDS, [low, high], FLOATS64),
+  } satisfies Record<string, Fold>),
+);
+
+export const foldOf = (operator: string): Fold | undefined =>
+  OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold ?? OF_BITS.get(operator);
 
 /** Whether lanes give the very bits that `foldOf` does. Powers and the functions within 4 ULP may differ. */
 export const isExact = (operator: string): boolean => !INEXACT.has(operator);

@@ -2,7 +2,7 @@
 
 import type { Columns } from '../../binding';
 import type { Box } from '../formula/box';
-import type { Compiled } from '../formula/compile';
+import type { Nested } from '../formula/compile';
 import { evaluate } from '../run';
 import { Edges } from './edges';
 import { trimmed } from './footprints';
@@ -12,7 +12,7 @@ import type { Variants } from './variants';
 
 /** Calls like the one before have the same box, and so list their edges once. */
 const EDGES = new WeakMap<Box, Edges>();
-const UNEVEN = new WeakMap<Compiled, Uneven>();
+const UNEVEN = new WeakMap<Nested, Uneven>();
 
 function edgesOf(box: Box): Edges {
   if (!EDGES.has(box)) EDGES.set(box, new Edges(box));
@@ -21,7 +21,7 @@ function edgesOf(box: Box): Edges {
 
 function storePlainly(
   fn: string,
-  variants: Variants<Compiled>,
+  variants: Variants<Nested>,
   items: number,
   outputs: number,
   inputs: number,
@@ -48,7 +48,7 @@ function storePlainly(
 /** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
 export function store(
   fn: string,
-  variants: Variants<Compiled>,
+  variants: Variants<Nested>,
   items: number,
   outputs: number,
   inputs: number,

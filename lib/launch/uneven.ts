@@ -5,7 +5,7 @@ import type { Columns } from '../../binding';
 import { BYTE_MASK } from '../checks/masks';
 import { allocate } from '../elements/allocate';
 import { mayShareMemory } from '../elements/types';
-import type { Compiled } from '../formula/compile';
+import type { Nested } from '../formula/compile';
 import type { Work } from '../formula/work';
 import { addon } from '../host/addon';
 import { settings } from '../host/settings';
@@ -61,13 +61,13 @@ function allowsPasses({ outputs, inputs, tables }: Call): boolean {
 
 export class Uneven {
   #strategy: Strategy = 'plain';
-  #capped: Compiled | undefined;
-  #single: Compiled | undefined;
+  #capped: Nested | undefined;
+  #single: Nested | undefined;
   #spentMs = 0;
   #itemsToSample = 0;
 
   constructor(
-    readonly variants: Variants<Compiled>,
+    readonly variants: Variants<Nested>,
     readonly work: Work,
   ) {}
 
@@ -86,9 +86,9 @@ export class Uneven {
   }
 
   #runTimed(items: number, run: () => void): void {
-    const start = performance.now();
+    const start = this.variants.now();
     run();
-    const ms = performance.now() - start;
+    const ms = this.variants.now() - start;
     if (ms >= items * LEAST_ITEM_MS) this.#spentMs += ms;
   }
 
@@ -100,7 +100,7 @@ export class Uneven {
 
   /** Gives a mask of the items that are not done after `cap` turns. It is of bytes, since threads would share a byte of bits. */
   #pass({ fn, items, outputs, inputs, tables }: Call, cap: number): Uint8Array {
-    const [program, unfinished] = [this.#capped as Compiled, allocate<Uint8Array>('Uint8Array', items)];
+    const [program, unfinished] = [this.#capped as Nested, allocate<Uint8Array>('Uint8Array', items)];
     this.variants.lendScalars(program, cap);
     const columns = [...outputs, unfinished, 1, ...inputs, ...tables];
     evaluate(fn, program, items, outputs.length / 2 + 1, inputs.length / 2, columns);

@@ -80,6 +80,7 @@ export class Variants<P extends Nested> {
     { formula, inputs }: TypedFormula,
     readonly compile: (variant: Variant) => P,
     readonly stores = false,
+    readonly now = (): number => performance.now(),
   ) {
     const hasShape = inputs.some(isShape);
     const lengths = inputs.flatMap((input, i) => (hasShape && isTable(input) ? firstWordOf(inputs, i) : []));

@@ -158,6 +158,15 @@ void advise(const Napi::CallbackInfo& info) {
   advise_huge_pages(view.data, view.byte_length);
 }
 
+Napi::Value distance(const Napi::CallbackInfo& info) {
+  Argument from;
+  Argument to;
+  if (!try_bytes(info.Env(), info[0], from) || !try_bytes(info.Env(), info[1], to))
+    throw Napi::TypeError::New(info.Env(), "distance: both arguments must be typed arrays");
+  const auto bytes = reinterpret_cast<intptr_t>(to.data) - reinterpret_cast<intptr_t>(from.data);
+  return Napi::Number::New(info.Env(), static_cast<double>(bytes));
+}
+
 Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   auto* instance = new Instance;
   env.SetInstanceData(instance);
@@ -183,6 +192,7 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   exports.Set("prepare", Napi::Function::New<prepare>(env, "prepare", &instance->settings));
   exports.Set("inspect", Napi::Function::New<inspect>(env, "inspect", &instance->settings));
   exports.Set("adviseHugePages", Napi::Function::New<advise>(env, "adviseHugePages"));
+  exports.Set("distance", Napi::Function::New<distance>(env, "distance"));
   exports.Set("setThresholds",
               Napi::Function::New<set_thresholds>(env, "setThresholds", &instance->settings));
   exports.Set("setPoll", Napi::Function::New<set_poll>(env, "setPoll", &instance->settings));

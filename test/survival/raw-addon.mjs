@@ -13,7 +13,7 @@ import { Memory } from '../sweep/memory.mjs';
 import { checkStridedCopies } from '../sweep/strided.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
-const SETTINGS = ['configure', 'setThresholds', 'adviseHugePages', 'prepare', 'inspect', 'setPoll'];
+const SETTINGS = ['configure', 'setThresholds', 'adviseHugePages', 'distance', 'prepare', 'inspect', 'setPoll'];
 const NUMBERS = [
   -2,
   -1,

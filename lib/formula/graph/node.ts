@@ -179,10 +179,10 @@ export type EndingName = keyof typeof Ending;
 /** An end of a graph: what becomes of some values. */
 export interface Effect {
   /** `keep` only makes a loop run. */
-  readonly op: 'store' | 'storeBits' | 'keep' | EndingName;
-  /** For a reduction: its value, and a mask of the items that count. */
+  readonly op: 'store' | 'storeBits' | 'storeAt' | 'keep' | EndingName;
+  /** For a reduction: its value, and a mask of the items that count. `storeAt` has an index after those. */
   readonly values: readonly Node[];
-  /** Among the outputs, or a reduction's rings, of which each result has room for two. */
+  /** Among the outputs, the tables, or a reduction's rings, of which each result has room for two. */
   readonly column: number;
   /** The bytes that a store writes of each value. */
   readonly width?: number;

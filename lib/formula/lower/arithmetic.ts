@@ -63,6 +63,14 @@ export const ARITHMETIC: Record<string, Rule | undefined> = {
   'Math.fround': (g, a) => g.op('toFloat64', g.op('toFloat32', a)),
   'Math.sign': (g, a) => g.op('select', g.op('less', 0, a), 1, g.op('select', g.op('less', a, 0), -1, a)),
   'Math.round': as('round'),
+  bitsOfFloat32: (g, a) => g.op('toFloat64', g.as('i32', g.op('toFloat32', a))),
+  float32OfBits: (g, a) => g.op('toFloat64', g.as('f32', int32Of(g, a))),
+  lowBitsOf: (g, a) => g.op('toFloat64', g.op('toInt32', g.as('i64', a))),
+  highBitsOf: (g, a) => g.op('toFloat64', g.op('toInt32', g.op('shiftRight', g.as('i64', a), 32))),
+  float64OfBits(g, ...words) {
+    const [low, high] = words.map((word) => g.op('toInt64', int32Of(g, word)));
+    return g.as('f64', g.op('or', g.op('and', low, 0xffffffff), g.op('shiftLeft', high, 32)));
+  },
 };
 
 const isNotANumber: Rule = (g, a) => g.not(g.op('equal', a, a));

@@ -43,10 +43,13 @@ function integerBits(g: Graph, value: Value, storing: Storing): Node {
   return saturates ? g.op('select', g.op('equal', whole, Number(type.max)), type.max, low) : low;
 }
 
+export const elementOf = (g: Graph, value: Value, storing: Storing): Node =>
+  (storing.type.kind === 'float' ? floatBits : integerBits)(g, value, storing);
+
 /** Into a column for each value if `isPlanar`, and else into one. */
 export function store(g: Graph, values: readonly Value[], storing: Storing, isPlanar: boolean): Effect[] {
-  const { width, kind } = storing.type;
-  const elements = values.map((value) => (kind === 'float' ? floatBits : integerBits)(g, value, storing));
+  const { width } = storing.type;
+  const elements = values.map((value) => elementOf(g, value, storing));
   if (!isPlanar) return [{ op: 'store', width, values: elements, column: 0 }];
   return elements.map((bits, column) => ({ op: 'store', width, values: [bits], column }));
 }

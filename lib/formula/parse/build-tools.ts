@@ -21,7 +21,7 @@ export function helperNamed(callee: string): Helper | undefined {
     : undefined;
 }
 
-const sourceOf = (node: AnyNode): string => ((node as Spot).sourceFile as string).slice(node.start, node.end);
+export const sourceOf = ({ sourceFile = '', start, end }: Spot): string => sourceFile.slice(start, end);
 
 /**
  * The name `cov` in Istanbul's `cov().s[3]++` or `cov().b[0][1]++`, whatever a minifier has made of it. A user may write

@@ -23,12 +23,13 @@ function readBody(reader: Reader, { caller, node, result }: Call): void {
   const isBlock = body.type === 'BlockStatement';
   if (isBlock) reader.at({ scope: scopeOfBody(reader, node) }, () => reader.run(body));
   if (flow.isDead) return;
-  if (isBlock && !caller)
+  if (isBlock && !caller && !terms.dialect.isMarked)
     terms.refuse({ ...body, start: body.end - 1 }, 'a path to here returns nothing; return a value on every path');
   reader.journal.assign(result, isBlock ? terms.undefined : reader.read(body));
 }
 
-export function inline(reader: Reader, closure: Closure, args: readonly Value[], at: Spot): Value {
+/** Only a marked loop's own objects can be a function's `this`. */
+export function inline(reader: Reader, closure: Closure, args: readonly Value[], at: Spot, self?: Value): Value {
   const { node } = closure;
   const caller = reader.place.call;
   // A function may come back to itself through another that it is given, as `twice(twice)` does, and still end.
@@ -45,8 +46,8 @@ export function inline(reader: Reader, closure: Closure, args: readonly Value[],
   return reader.at({ scope: new Scope(named), call: own }, () => {
     for (const name of node.params.flatMap(namesIn)) reader.declare(name.name, name, 'writable');
     if (node.type !== 'ArrowFunctionExpression') {
-      reader.declare('this', 'this', 'constant');
-      reader.declare('arguments', 'arguments', 'constant', caller ? given : UNSET);
+      reader.declare('this', 'this', 'constant', self?.kind === 'live' ? self : UNSET);
+      reader.declare('arguments', 'arguments', 'constant', caller || reader.terms.dialect.isMarked ? given : UNSET);
     }
     const read = (): void => {
       bindItems(reader, node.params, given, true);
@@ -105,13 +106,14 @@ function readBigint({ terms }: Reader, node: CallExpression): Value {
   }
 }
 
-function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression): Value {
+export function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression, self?: Value): Value {
   const { terms, outside } = reader;
   const resolved = (value: Value): Value => (value.kind === 'reference' && outside.functionOf(value, node)) || value;
   const callee = resolved(given);
-  if (callee.kind === 'function') return inline(reader, callee, args.map(resolved), node);
+  if (callee.kind === 'function') return inline(reader, callee, args.map(resolved), node, self);
+  if (callee.kind === 'live') return callee.call(self, args, node);
   if (callee.kind === 'choice') {
-    const [a, b] = callee.ways.map((way) => () => reader.nested(() => apply(reader, way, args, node)));
+    const [a, b] = callee.ways.map((way) => () => reader.nested(() => apply(reader, way, args, node, self)));
     return reader.flow.branch(callee.condition, a, b, node);
   }
   if (callee.kind === 'ambiguous') terms.refuse(node.callee, DEPENDS_ON_MODE);
@@ -128,13 +130,13 @@ function apply(reader: Reader, given: Value, args: readonly Value[], node: CallE
 }
 
 /** Reads the arguments of `node`, and passes them to `callee`. */
-export function call(reader: Reader, callee: Value, node: CallExpression): Value {
+export function call(reader: Reader, callee: Value, node: CallExpression, self?: Value): Value {
   const { terms } = reader;
   if (callee.kind === 'builtin' && callee.name === 'BigInt') return readBigint(reader, node);
   const [args, { mayBeBuilt }] = [readItems(reader, node.arguments), terms];
   terms.mayBeBuilt ||= withoutParentheses(node.callee).type.endsWith('FunctionExpression');
   try {
-    return apply(reader, callee, args, node);
+    return apply(reader, callee, args, node, self);
   } finally {
     terms.mayBeBuilt = mayBeBuilt;
   }

@@ -13,16 +13,17 @@ type Link = MemberExpression | CallExpression;
 const isLink = (node: AnyNode): node is Link => node.type === 'MemberExpression' || node.type === 'CallExpression';
 const startOf = (link: Link): AnyNode => (link.type === 'MemberExpression' ? link.object : link.callee);
 
-/** `links` has the last one first. */
-function follow(reader: Reader, value: Value, links: readonly Link[], count = links.length): Value {
+/** `links` has the last one first. `owner` is what `value` is a member of. */
+function follow(reader: Reader, value: Value, links: readonly Link[], count = links.length, owner?: Value): Value {
   if (count === 0) return value;
   const link = links[count - 1];
   const goOn = (from: Value): Value => {
     const next =
       link.type === 'CallExpression'
-        ? call(reader, from, link)
+        ? call(reader, from, link, owner)
         : partOf(reader, from, readKeyOf(reader, from, link), link);
-    return count === 1 ? next : reader.nested(() => follow(reader, next, links, count - 1));
+    const self = link.type === 'MemberExpression' ? from : undefined;
+    return count === 1 ? next : reader.nested(() => follow(reader, next, links, count - 1, self));
   };
   if (!link.optional) return goOn(value);
   const skips = isNothing(reader, value, 'either', link, true);

@@ -11,7 +11,10 @@ import { isLiteral, NULL, someWay, UNSET, type Value } from './values';
 export type Nothing = 'undefined' | 'null' | 'either';
 
 const isObject = (reader: Reader, value: Value): boolean =>
-  isLiteral(value) || value.kind === 'function' || reader.isOutsideObject(value);
+  isLiteral(value) || ['function', 'live', 'string'].includes(value.kind) || reader.isOutsideObject(value);
+
+/** Of null or an object. */
+const isTruthy = (value: Value): boolean => (value.kind === 'string' ? value.text !== '' : value !== NULL);
 
 /** Whether a term can stand for it in every way. */
 export const isNumberLike = (reader: Reader, value: Value): boolean =>
@@ -21,7 +24,7 @@ export const isNumberLike = (reader: Reader, value: Value): boolean =>
 export function conditionOf(reader: Reader, value: Value, at: Spot): Term {
   const { terms } = reader;
   const ofWay = (way: Value): Value =>
-    way === NULL || isObject(reader, way) ? terms.constant(way !== NULL) : terms.termOf(way, at);
+    way === NULL || isObject(reader, way) ? terms.constant(isTruthy(way)) : terms.termOf(way, at);
   return terms.termOf(isNumberLike(reader, value) ? value : throughChoices(reader, value, ofWay), at);
 }
 

@@ -14,6 +14,7 @@ import { coverageCounterOf, IF_BUILT, literalIn } from './build-tools';
 import { closureOf, readItems } from './calls';
 import { readChain } from './chains';
 import { readCondition } from './conditions';
+import { answerOfGuard, typeTestOf } from './guards';
 import { applyOperator, combine } from './operators';
 import { assignPart, literalOf, partOf, refuseUnlisted } from './parts';
 import { bind, notDeclaredYet, readKey, readPlace } from './patterns';
@@ -29,9 +30,9 @@ function refuse({ terms }: Reader, node: AnyNode): never {
   return terms.refuse(node, 'this cannot be in a formula; use arithmetic, comparisons and Math on its arguments');
 }
 
-function isCounter({ place }: Reader, node: AnyNode): boolean {
+function isCounter({ place, terms }: Reader, node: AnyNode): boolean {
   const name = coverageCounterOf(node);
-  return name !== undefined && !place.scope.find(name);
+  return name !== undefined && !place.scope.find(name) && !terms.dialect.isMarked;
 }
 
 function readName(reader: Reader, name: string, node: AnyNode): Value {
@@ -46,6 +47,7 @@ function readName(reader: Reader, name: string, node: AnyNode): Value {
   // For ES5, Babel writes a default value so.
   if (name === 'arguments') terms.refuse(node, `a formula must name each of its parameters${IF_BUILT}`);
   if (value) terms.refuse(node, notDeclaredYet(name));
+  if (terms.dialect.isMarked) refuse(reader, node);
   if (GLOBALS.includes(name)) return terms.builtin(name);
   return name === 'undefined' ? terms.undefined : refuseUnlisted(reader, name, node, name !== 'this');
 }
@@ -63,7 +65,7 @@ function readObject(reader: Reader, node: ObjectExpression): Value {
 /** `a + b + c` leans left in the tree, but is no nesting. */
 function readBinaries(reader: Reader, last: BinaryExpression | LogicalExpression): Value {
   const links = [last];
-  for (let node: AnyNode = last.left; isBinary(node); node = node.left) links.push(node);
+  for (let node: AnyNode = last.left; isBinary(node) && !typeTestOf(node); node = node.left) links.push(node);
   const first = reader.read((links.at(-1) as BinaryExpression).left);
   return links.reduceRight(
     (left, link) => combine(reader, link.operator, left, () => reader.read(link.right), link),
@@ -128,8 +130,10 @@ function readInner(reader: Reader, node: AnyNode): Value {
         : applyOperator(reader, `unary ${node.operator}`, [operand], node);
     }
     case 'BinaryExpression':
-    case 'LogicalExpression':
-      return readBinaries(reader, node);
+    case 'LogicalExpression': {
+      const answer = answerOfGuard(node, reader.place.scope);
+      return answer === undefined ? readBinaries(reader, node) : terms.constant(answer);
+    }
     case 'ConditionalExpression': {
       const [a, b] = [node.consequent, node.alternate].map((way) => () => reader.read(way));
       terms.count(1);

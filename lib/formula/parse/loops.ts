@@ -165,7 +165,7 @@ class Turning {
     const lasts = journal.undo(mark);
 
     for (const [variable, shape] of shapes) {
-      if (variable.value === UNSET || carried.has(variable)) continue;
+      if (variable.value === UNSET || carried.has(variable) || depthOf(variable.loop) >= depthOf(this.term)) continue;
       carried.set(variable, shape !== undefined && shape === shapeOf(reader, variable.value));
       isSettled = false;
     }
@@ -201,7 +201,7 @@ function depthOf(loop: Term | undefined): number {
 }
 
 /** Gives the loop's term to `note` before each reading. */
-function turn(reader: Reader, loop: Loop, first: Term, lesson: Lesson, note: (term: Term) => void): void {
+export function turn(reader: Reader, loop: Loop, first: Term, lesson: Lesson, note: (term: Term) => void): void {
   const { terms, flow, journal } = reader;
   const guesses = [...lesson.carried].map((origin) => journal.newest.get(origin) as Variable);
   const carried = new Map(guesses.filter(({ value }) => isTerm(value)).map((variable) => [variable, true]));

@@ -14,6 +14,14 @@ const EQUALITIES: Record<string, { readonly isStrict: boolean; readonly isNegate
   '!==': { isStrict: true, isNegated: true },
 };
 
+/** For the strings and objects of a marked loop. Undefined for other values, and where one would be converted. */
+function areSame(a: Value, b: Value, isStrict: boolean): boolean | undefined {
+  if (a.kind === 'string' && b.kind === 'string') return a.text === b.text;
+  if (a.kind === 'live' && b.kind === 'live') return a === b;
+  const others = [a, b].filter(({ kind }) => kind !== 'live' && kind !== 'string');
+  return isStrict && others.length < 2 && others.every(isTerm) ? false : undefined;
+}
+
 export function applyOperator(reader: Reader, operator: string, args: readonly Value[], at: Spot): Value {
   const { terms } = reader;
   if (!OPERATORS.has(operator))
@@ -29,6 +37,8 @@ export function applyOperator(reader: Reader, operator: string, args: readonly V
     const holds = isNothing(reader, args[1 - side], nothing, at);
     return equality.isNegated ? terms.not(holds, at) : holds;
   }
+  const same = equality && areSame(args[0], args[1], equality.isStrict);
+  if (equality && same !== undefined) return terms.constant(same !== equality.isNegated);
   // No lanes hold a string, so each way of `(city ?? 'Oslo') === 'Oslo'` is compared by itself.
   const isString = (arg: Value): boolean => arg.kind === 'input' && terms.sources[arg.source].parameter === LITERAL;
   const chosen = args.findIndex(({ kind }) => kind === 'choice');

@@ -18,7 +18,7 @@ function outcomeOf(node: AnyNode | null | undefined): AnyNode | undefined {
   return inner?.type === 'SequenceExpression' ? outcomeOf(inner.expressions.at(-1)) : inner;
 }
 
-function entriesOf(list: List): ArrayExpression['elements'] {
+export function entriesOf(list: List): ArrayExpression['elements'] {
   const { node, text } = readSyntax(list);
   const { body, params } = node;
   // A name that the list declares itself, or that depends on a branch, would not be the formula's.
@@ -31,7 +31,7 @@ function entriesOf(list: List): ArrayExpression['elements'] {
 }
 
 /** `['a', 'b']` for `a.b`. Undefined for anything else, such as a constant that a build tool has written out. */
-function pathOf(given: AnyNode | null): string[] | undefined {
+export function pathOf(given: AnyNode | null): string[] | undefined {
   const node = outcomeOf(given);
   if (node?.type === 'Identifier') return [node.name];
   if (node?.type === 'ThisExpression') return ['this'];

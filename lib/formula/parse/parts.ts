@@ -7,6 +7,7 @@ import { DEPENDS_ON_MODE, LOST_IN_LOOP } from './terms';
 import {
   type Choice,
   foldChoices,
+  type Key,
   type Literal,
   NULL,
   type Reference,
@@ -15,9 +16,6 @@ import {
   type Value,
   type Variable,
 } from './values';
-
-/** A term is a subscript that varies. */
-export type Key = string | number | Term;
 
 const NOT_CONSTANT =
   'a subscript of this must be constant once short loops are unrolled; to look values up, list a table in the option uses';
@@ -105,6 +103,8 @@ export function partOf(reader: Reader, owner: Value, key: Key, at: Spot): Value 
         ? throughChoices(reader, owner, (way) => partOf(reader, way, key, at))
         : terms.constant(length);
     }
+    case 'live':
+      return owner.part(key, at);
     case 'reference':
       return (owner.parameter === OUTSIDE ? partOfOutside : partOfArgument)(reader, owner, key, at);
     case 'array':
@@ -123,6 +123,7 @@ export function partOf(reader: Reader, owner: Value, key: Key, at: Spot): Value 
       return member.kind === 'reference' ? reader.settled(member) : member;
     }
     case 'builtin':
+      if (terms.dialect.isMarked) terms.refuse(at, 'a built-in function has no parts');
       return terms.builtin(owner.name === 'globalThis' ? `${key}` : `${owner.name}.${key}`);
     default:
       if (owner.kind === 'lost') terms.refuse(at, LOST_IN_LOOP);
@@ -164,6 +165,8 @@ export function assignPart(reader: Reader, owner: Value, key: Key, value: Value,
       return UNSET;
     });
     reader.flow.branch(owner.condition, a, b, at);
+  } else if (owner.kind === 'live') {
+    owner.assign(key, value, at);
   } else if (owner.kind === 'array' || owner.kind === 'object') {
     const name =
       typeof key !== 'object' ? key : key.kind === 'constant' ? key.value : terms.refuse(at, NOT_CONSTANT, key);
@@ -182,7 +185,7 @@ export const REPLACED_IN_LOOP = 'a loop may replace an array or an object, or wr
 /** Whether its iterator gives what its subscripts do. That of an argument is checked by each call. */
 export function isSequence(reader: Reader, value: Value): boolean {
   const ofWay = (way: Value): boolean => {
-    if (way.kind !== 'reference') return way.kind === 'array';
+    if (way.kind !== 'reference') return way.kind === 'live' ? way.isSequence() : way.kind === 'array';
     return (
       way.parameter !== OUTSIDE || reader.outside.sortOf(way) === 'table' || fixedLengthOf(reader, way) !== undefined
     );

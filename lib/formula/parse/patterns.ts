@@ -6,21 +6,11 @@ import { GLOBALS } from '../operators';
 import { literalIn } from './build-tools';
 import { isNothing, withoutNothing } from './conditions';
 import { keyOf } from './outside';
-import {
-  asOwner,
-  assignPart,
-  isSequence,
-  itemsOf,
-  type Key,
-  literalOf,
-  NEVER_WRITES,
-  partOf,
-  refuseUnlisted,
-} from './parts';
+import { asOwner, assignPart, isSequence, itemsOf, literalOf, NEVER_WRITES, partOf, refuseUnlisted } from './parts';
 import type { Reader } from './reader';
 import { withoutParentheses } from './syntax';
 import { DEPENDS_ON_MODE } from './terms';
-import { NULL, someWay, UNSET, type Value } from './values';
+import { type Key, NULL, someWay, UNSET, type Value } from './values';
 
 export function namesIn(pattern: Pattern | null): Identifier[] {
   switch (pattern?.type) {
@@ -49,6 +39,7 @@ export function readKey(reader: Reader, node: AnyNode, isComputed: boolean): Key
   if (typeof literal === 'string' || typeof literal === 'bigint') return `${literal}`;
   if (typeof literal === 'number') return keyFor(reader.terms.exactly(literal));
   const value = reader.read(node);
+  if (value.kind === 'string') return value.text;
   return value === NULL ? 'null' : keyFor(reader.terms.termOf(value, node));
 }
 
@@ -58,7 +49,9 @@ export function unknownNameIn(reader: Reader, given: AnyNode): string | undefine
   if (node.type === 'SequenceExpression') return unknownNameIn(reader, node.expressions.at(-1) as AnyNode);
   if (node.type === 'MemberExpression') return unknownNameIn(reader, node.object);
   const name = node.type === 'Identifier' ? node.name : node.type === 'ThisExpression' ? 'this' : 'undefined';
-  return name === 'undefined' || reader.place.scope.find(name) || GLOBALS.includes(name) ? undefined : name;
+  // A marked loop is refused at such a name, whoever wrote it.
+  const isKnown = reader.terms.dialect.isMarked || reader.place.scope.find(name) || GLOBALS.includes(name);
+  return name === 'undefined' || isKnown ? undefined : name;
 }
 
 /** What a member is read from. */
@@ -71,7 +64,7 @@ export function readOwner(reader: Reader, { object, computed, property }: Member
 
 /** The key of a member of `owner`. */
 export function readKeyOf(reader: Reader, owner: Value, { property, computed }: MemberExpression): Key {
-  if (property.type === 'PrivateIdentifier' && owner.kind !== 'namespace')
+  if (property.type === 'PrivateIdentifier' && owner.kind !== 'namespace' && owner.kind !== 'live')
     reader.terms.refuse(
       property,
       `only its class can read #${property.name}; list the field itself in uses, as in this.#${property.name}`,

@@ -1,17 +1,20 @@
 // Reads statements.
 
-import type { AnyNode, ForOfStatement, SwitchStatement, VariableDeclaration } from 'acorn';
+import type { AnyNode, ForOfStatement, ReturnStatement, SwitchStatement, VariableDeclaration } from 'acorn';
 import type { Term } from '../formula';
 import { IF_BUILT } from './build-tools';
 import { closureOf } from './calls';
 import { readCondition } from './conditions';
+import { isTimedLoop } from './guards';
 import { type Loop, readLoop } from './loops';
 import { applyOperator } from './operators';
 import { lengthOf, partOf } from './parts';
 import { bind, keyFor } from './patterns';
-import type { Call, Reader } from './reader';
+import type { Reader } from './reader';
 import { lexicalNamesOf } from './scopes';
 import { UNSET, type Value, type Variable } from './values';
+
+const NO_SUCH_STATEMENT = 'this statement cannot be in a formula; use variables, functions, branches, loops and return';
 
 /** Declares what belongs to the block of these statements. */
 function declareAll(reader: Reader, statements: readonly (AnyNode | null | undefined)[]): void {
@@ -119,6 +122,15 @@ function loopOf(reader: Reader, node: AnyNode): Omit<Loop, 'node' | 'labels'> | 
   };
 }
 
+/** A marked loop lies in no call. JavaScript itself runs the turn that leaves it, and so finds the result. */
+function readReturn(reader: Reader, node: ReturnStatement): void {
+  const [{ terms, flow }, { call }] = [reader, reader.place];
+  if (!node.argument && !call?.caller && !terms.dialect.isMarked)
+    terms.refuse(node, 'this path returns nothing; return a value');
+  if (call) reader.journal.assign(call.result, node.argument ? reader.read(node.argument) : terms.undefined);
+  flow.jump(flow.find('return'), node);
+}
+
 export function readStatement(reader: Reader, node: AnyNode, labels: readonly string[] = []): void {
   const { terms, flow } = reader;
   switch (node.type) {
@@ -159,18 +171,19 @@ export function readStatement(reader: Reader, node: AnyNode, labels: readonly st
       flow.jump(flow.find(node.label ? `${name} ${node.label.name}` : name), node);
       break;
     }
-    case 'ReturnStatement': {
-      const { caller, result } = reader.place.call as Call;
-      if (!node.argument && !caller) terms.refuse(node, 'this path returns nothing; return a value');
-      reader.journal.assign(result, node.argument ? reader.read(node.argument) : terms.undefined);
-      flow.jump(flow.find('return'), node);
+    case 'ReturnStatement':
+      readReturn(reader, node);
       break;
-    }
+    case 'ThrowStatement':
+      flow.jump(flow.find('throw') ?? terms.refuse(node, NO_SUCH_STATEMENT), node);
+      break;
+    case 'TryStatement':
+      if (!isTimedLoop(node)) terms.refuse(node, NO_SUCH_STATEMENT + IF_BUILT);
+      reader.run(node.block);
+      break;
     default:
       reader.inScope(() => {
-        const problem = 'this statement cannot be in a formula; use variables, functions, branches, loops and return';
-        const loop =
-          loopOf(reader, node) ?? terms.refuse(node, node.type === 'TryStatement' ? problem + IF_BUILT : problem);
+        const loop = loopOf(reader, node) ?? terms.refuse(node, NO_SUCH_STATEMENT);
         reader.nested(() => readLoop(reader, { ...loop, node, labels }));
       });
   }

@@ -34,6 +34,8 @@ const NO_NUMBER: Record<string, string> = {
   builtin: 'this is no number; call it, or use one of its constants',
   null: 'this may be null, which no array holds; replace it first, as in value ?? NaN',
   lost: LOST_IN_LOOP,
+  live: 'an object cannot be used as a number',
+  string: 'a string cannot be used as a number',
   ambiguous: DEPENDS_ON_MODE,
 };
 
@@ -91,6 +93,7 @@ export class Terms {
   }
 
   literal(value: unknown, at: Spot): Value {
+    if (this.dialect.isMarked && typeof value === 'string') return { kind: 'string', text: value };
     if (['number', 'bigint', 'boolean'].includes(typeof value)) return this.constant(value as Constant);
     if (!this.dialect.isOfArrow) return this.refuse(at, 'only numbers and booleans can be in a formula');
     if (typeof value !== 'string') return this.refuse(at, 'only numbers, booleans and strings can be in a formula');

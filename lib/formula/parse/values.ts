@@ -1,6 +1,6 @@
 // What an expression can be while a formula is read. Only terms are left at the end.
 
-import type { Function as FunctionNode } from 'acorn';
+import type { CallExpression, Function as FunctionNode } from 'acorn';
 import type { Spot, Term } from '../formula';
 
 /** An argument or an outside value, or a part of one. Its use decides whether it is a number, an item or an object. */
@@ -40,7 +40,22 @@ export interface Namespace {
   readonly members: Map<string, Value>;
 }
 
+/** A term is a subscript that varies. */
+export type Key = string | number | Term;
+
+/** An object or a function of the running program. Only a marked loop meets one, and lib/loops/ gives it its meaning. */
+export interface Live {
+  readonly kind: 'live';
+  /** Whether its iterator gives what its subscripts do. */
+  isSequence(): boolean;
+  part(key: Key, at: Spot): Value;
+  assign(key: Key, value: Value, at: Spot): void;
+  call(self: Value | undefined, args: readonly Value[], at: CallExpression): Value;
+}
+
 export type Value =
+  | Live
+  | { readonly kind: 'string'; readonly text: string }
   | Term
   | Reference
   | Literal
@@ -100,6 +115,8 @@ export interface Variable {
   readonly origin: unknown;
   /** In sloppy mode, a parameter and its entry of `arguments` are one variable. */
   alias?: Variable;
+  /** Of an element that a marked loop writes: the loop in whose every turn it is another. */
+  readonly loop?: Term | undefined;
 }
 
 export class Scope {

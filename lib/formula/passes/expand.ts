@@ -75,10 +75,12 @@ class Expansion {
   stores({ op, values, column, width = 0 }: Effect): Node[] {
     const { g } = this;
     if (op === 'storeBits') return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
-    return values.map((node, i) => {
-      const value = width < 4 ? this.#lowBytesOf(node) : this.of(node);
-      const element = NARROW[width - 1] ?? WHOLE_LANES[value.type];
-      return g.typed('store', value.type, [withLanes(g, value)], [column, i * width, element]);
+    return (op === 'storeAt' ? values.slice(0, 1) : values).map((node, i) => {
+      const value = withLanes(g, width < 4 ? this.#lowBytesOf(node) : this.of(node));
+      const element = (NARROW[width - 1] ?? WHOLE_LANES[value.type]) as ElementType;
+      if (op === 'store') return g.typed(op, value.type, [value], [column, i * width, element]);
+      const [, mask, index] = values.map((each) => withLanes(g, this.of(each)));
+      return g.typed('storeAt', value.type, [g.make('table', 'table', [], [column]), index, value, mask], [element]);
     });
   }
 
@@ -116,7 +118,7 @@ export function expand(effects: readonly Effect[], inputs: readonly number[], ca
       .flatMap((effect) =>
         effect.op === 'keep'
           ? []
-          : effect.op === 'store' || effect.op === 'storeBits'
+          : isStore(effect) || effect.op === 'storeAt'
             ? expansion.stores(effect)
             : expansion.absorb(effect, isDirect),
       )

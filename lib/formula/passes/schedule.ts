@@ -23,7 +23,7 @@ function operandsOf({ op, args }: Node): readonly Node[] {
 /** The type of the instruction, which for a comparison or a conversion is that of its operand. */
 function ownTypeOf({ op, type, args, numbers }: Node): Type {
   if (op === 'table' || op === 'entries') return op === 'table' ? 'i32' : LANE_TYPES[numbers[3]];
-  return OPS[op].result === 'T' || args.length === 0 ? type : args[0].type;
+  return OPS[op].result === 'T' || OPS[op].result === '' || args.length === 0 ? type : args[0].type;
 }
 
 class Schedule {

@@ -2,6 +2,7 @@
 
 import type { Addon } from '../../../binding';
 import { inBoxes } from './boxes';
+import { mayShareMemory } from './overlap';
 import type { Handle } from './programs';
 import { WINDOW_BYTES, Windows } from './windows';
 
@@ -26,6 +27,7 @@ export function loadWasm(): Addon {
       return module ? `${prepared.lapItems} ${prepared.moduleBytes}` : '';
     },
     adviseHugePages() {},
+    distance: (from, to) => (mayShareMemory(from, to) ? to.byteOffset - from.byteOffset : Infinity),
     setPoll() {},
     setThresholds(_, parallel = WINDOW_BYTES) {
       windows.windowBytes = Math.max(parallel, 64);

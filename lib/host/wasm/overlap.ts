@@ -5,9 +5,12 @@ import { isShared } from '../../kinds';
 import { type Call, type CallArray, spanOf } from './arguments';
 
 /** Two SharedArrayBuffer objects can be the same memory. */
+export const mayShareMemory = (a: ArrayBufferView, b: ArrayBufferView): boolean =>
+  a.buffer === b.buffer || (isShared(a.buffer) && isShared(b.buffer));
+
 export function mayOverlap(a: Uint8Array, b: Uint8Array): boolean {
   const isApart = a.byteOffset + a.length <= b.byteOffset || b.byteOffset + b.length <= a.byteOffset;
-  return !isApart && (a.buffer === b.buffer || (isShared(a.buffer) && isShared(b.buffer)));
+  return !isApart && mayShareMemory(a, b);
 }
 
 const usedOf = (operand: CallArray, items: number): Uint8Array =>

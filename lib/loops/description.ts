@@ -1,0 +1,45 @@
+// What the transform says of a marked loop. It is written into the user's file, as JSON.
+
+/** A number that the loop's names give: a literal, one of those names, a property, or arithmetic. */
+export type Estimate =
+  | number
+  | readonly ['name', number]
+  | readonly ['.', Estimate, string]
+  // The length of a typed array, and 0 for anything else.
+  | readonly ['elements', Estimate]
+  | readonly ['+' | '-' | '*' | '/', Estimate, Estimate];
+
+/** About how often a loop turns, and the same for each loop right within it. */
+export type Count = readonly [turns: Estimate | null, ...inner: Count[]];
+
+/** A loop over all the elements of an array, which is taken whole or not at all. */
+export type Iteration = 'values' | 'forEach' | 'map';
+
+/** In the source of such a loop, the names of its index and of the array that `map` fills. */
+export const [INDEX, MAPPED] = ['index$lanewise', 'mapped$lanewise'];
+
+export interface Candidate {
+  readonly line: number;
+  /** `for (; test; update) body`, after the loop's own labels. */
+  readonly source: string;
+  /** The labels around it that it may jump to. */
+  readonly labels?: readonly string[];
+  /** The guard passes the values of the first `locals`, and a function that gives the others. */
+  readonly names: readonly string[];
+  readonly locals: number;
+  /** The names that the loop assigns. The guard takes their new values in this order. */
+  readonly written: readonly string[];
+  /** Those of them that nothing reads after the loop. */
+  readonly dead?: readonly string[];
+  /** Whether some other function can see a variable that the loop assigns. */
+  readonly sharesWritten?: boolean;
+  readonly count: Count;
+  readonly isApproximate?: boolean;
+  readonly iteration?: Iteration;
+}
+
+/** A loop that its text alone rules out has only a reason. */
+export type Description = Candidate | { readonly line: number; readonly reason: string };
+
+/** The globals that a loop may read. Any other could be a getter. */
+export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite'];

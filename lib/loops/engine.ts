@@ -1,0 +1,89 @@
+// What a site loads once its loop is hot. A loop is read for the kinds of values that an entry has, and the reading serves all entries like it.
+
+import type { Candidate } from './description';
+import { planFor } from './plan/index';
+import { Entry } from './read/entry';
+import { readTurn } from './read/turn';
+import { decline } from './read/world';
+import { Launcher } from './run/index';
+import { type Allowance, Declined, NOT_HOT, type Runner, type Services, SLOWER } from './site/outcome';
+
+/** Past so many, the reading that has gone unused for longest is dropped. */
+const MAX_READINGS = 8;
+
+interface Reading {
+  readonly entry: Entry;
+  readonly outcome: Launcher | Declined;
+}
+
+class LoopRunner implements Runner {
+  /** The last to be used comes first. */
+  readonly #readings: Reading[] = [];
+  readonly #guesses = new Map<string, number>();
+  #allowance: Allowance | undefined;
+
+  constructor(
+    readonly loop: Candidate,
+    readonly services: Services,
+  ) {}
+
+  readonly #beforeCompiling = (): void => {
+    const allowance = this.#allowance as Allowance;
+    if (!allowance.mayCompile && !allowance.isApproximate) decline(NOT_HOT);
+    allowance.hasCompiled = true;
+  };
+
+  #read(values: readonly unknown[]): Reading {
+    const { loop, services } = this;
+    const { isApproximate = false, sharesWritten = false } = loop;
+    if (!isApproximate) this.#beforeCompiling();
+    (this.#allowance as Allowance).hasCompiled = true;
+    const entry = new Entry(values);
+    try {
+      // Approximate bits must not depend on the entries that came before.
+      const turn = readTurn(loop, entry, {
+        services,
+        sharesWritten,
+        guesses: isApproximate ? undefined : this.#guesses,
+      });
+      const workshop = { now: services.now, beforeCompiling: this.#beforeCompiling };
+      return { entry, outcome: new Launcher(planFor(turn, isApproximate), services, workshop) };
+    } catch (error) {
+      if (!(error instanceof Declined)) throw error;
+      return { entry, outcome: error };
+    }
+  }
+
+  #readingFor(values: readonly unknown[]): Reading {
+    const readings = this.#readings;
+    for (let at = 0; at < readings.length; at++) {
+      if (readings[at].entry.enter(values)) {
+        if (at > 0) readings.unshift(...readings.splice(at, 1));
+        return readings[0];
+      }
+      readings[at].entry.leave();
+    }
+    readings.length = Math.min(readings.unshift(this.#read(values)), MAX_READINGS);
+    return readings[0];
+  }
+
+  run(values: readonly unknown[], allowance: Allowance): unknown[] {
+    this.#allowance = allowance;
+    const [{ entry, outcome }, { names, written, iteration }] = [this.#readingFor(values), this.loop];
+    try {
+      if (outcome instanceof Declined) throw outcome;
+      allowance.isApproximate = outcome.plan.isApproximate;
+      if (!allowance.isApproximate && !allowance.wantsLanes) decline(SLOWER);
+      // An array that starts with no number keeps small integers as they are.
+      const results: unknown[] = [undefined];
+      results.length = 0;
+      for (const name of written) results.push(values[names.indexOf(name)]);
+      outcome.run(results, iteration !== undefined, allowance.isApproximate ? allowance.leastApproximateTurns : 0);
+      return results;
+    } finally {
+      entry.leave();
+    }
+  }
+}
+
+export const runnerFor = (loop: Candidate, services: Services): Runner => new LoopRunner(loop, services);

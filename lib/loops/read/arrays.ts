@@ -1,0 +1,113 @@
+// The typed arrays and the plain arrays of the running program.
+
+import { STORED, storedIn } from '../../elements/stored';
+import {
+  type ClassName,
+  classNamed,
+  classNameOf,
+  lengthOf,
+  typedArrayPrototype,
+  typeOfClass,
+} from '../../elements/types';
+import type { Spot, Term } from '../../formula/formula';
+import { asOperand } from '../../formula/parse/conditions';
+import type { Key, Value } from '../../formula/parse/values';
+import type { TypedArray } from '../../types';
+import { LiveObject } from './objects';
+import { Table } from './tables';
+import { decline, quote, type World } from './world';
+
+/** Proving that an entry is no getter takes about as long as 50 turns of a loop. */
+const MAX_PLAIN_TABLE = 256;
+
+export const getterOf = <T>(prototype: object, key: string): ((this: unknown) => T) =>
+  Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
+
+const getBuffer = getterOf<ArrayBuffer>(typedArrayPrototype, 'buffer');
+const getOffset = getterOf<number>(typedArrayPrototype, 'byteOffset');
+
+/** The same elements, without any property that the program may have given its own array. */
+function plainViewOf(array: TypedArray, className: ClassName): TypedArray {
+  const [Class, length] = [classNamed(className), lengthOf(array)];
+  return length === 0 ? new Class(0) : new Class(getBuffer.call(array), getOffset.call(array), length);
+}
+
+export class LiveTypedArray extends LiveObject {
+  readonly className: ClassName;
+  readonly #table: Table;
+
+  constructor(world: World, step: number, name: string) {
+    super(world, step, name);
+    const className = world.entry.sortAt(step, classNameOf) as ClassName;
+    if (className.startsWith('Big')) decline(`\`${name}\` holds bigints`);
+    const view = world.entry.add(`view of ${step}`, (values) => plainViewOf(values[step] as TypedArray, className));
+    this.className = className;
+    this.#table = new Table(view, step, storedIn(className, typeOfClass(className)), 'typed');
+  }
+
+  override isSequence(): boolean {
+    return this.hasMethod(Symbol.iterator, 'values') && hasOwnLength(this);
+  }
+
+  #subscriptOf(key: Key, at: Spot): Term {
+    if (typeof key === 'string') return decline(`${quote(at)} has a string for a subscript`);
+    return typeof key === 'number' ? this.world.reader.terms.constant(key) : key;
+  }
+
+  override part(key: Key, at: Spot): Value {
+    const isName = typeof key === 'string' && `${Number(key)}` !== key && key !== '-0';
+    return isName ? super.part(key, at) : this.world.memory.read(this.#table, this.#subscriptOf(key, at), at);
+  }
+
+  override assign(key: Key, value: Value, at: Spot): void {
+    this.world.memory.write(this.#table, this.#subscriptOf(key, at), asOperand(this.world.reader, value), at);
+  }
+}
+
+/** Iterators and methods go by an array's real length, whatever its property says. */
+export function hasOwnLength({ world, step }: LiveTypedArray): boolean {
+  const { propertyOf } = world.setting.services;
+  const isReal = (array: TypedArray): boolean => lengthOf(array) > 0 && propertyOf(array, 'length') === lengthOf(array);
+  return world.entry.assume(`${step} has its length`, (values) => isReal(values[step] as TypedArray));
+}
+
+/** Undefined unless it is short, and has nothing but numbers. */
+function copyOf(array: readonly unknown[]): TypedArray | undefined {
+  if (array.length > MAX_PLAIN_TABLE) return undefined;
+  const numbers = new Float64Array(array.length);
+  let areIntegers = true;
+  for (let i = 0; i < numbers.length; i++) {
+    const value = Object.getOwnPropertyDescriptor(array, i)?.value;
+    if (typeof value !== 'number') return undefined;
+    numbers[i] = value;
+    areIntegers &&= Object.is(value, value | 0);
+  }
+  return areIntegers ? new Int32Array(numbers) : numbers;
+}
+
+export class LiveArray extends LiveObject {
+  #table: Table | undefined;
+
+  override isSequence(): boolean {
+    return this.hasMethod(Symbol.iterator, 'values');
+  }
+
+  protected override entryAt(key: Term, at: Spot): Value {
+    const { world, step } = this;
+    if (!world.expressions.of(key).loop) return super.entryAt(key, at);
+    if (!this.#table) {
+      const copy = world.entry.add(`copy of ${step}`, (values) => copyOf(values[step] as unknown[]));
+      const className = world.entry.sortAt(copy, classNameOf);
+      // Unrolling the loop may make the subscript a constant.
+      if (!className)
+        world.reader.terms.refuse(
+          at,
+          `it is a plain array with more than ${MAX_PLAIN_TABLE} entries, or with some that are no numbers`,
+          key,
+        );
+      this.#table = new Table(copy, step, className === 'Int32Array' ? STORED.int32 : STORED.float64, 'plain');
+      this.requireUnassigned(at);
+    }
+    return world.memory.read(this.#table, key, at);
+  }
+}

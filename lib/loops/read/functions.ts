@@ -1,0 +1,112 @@
+// A function of the running program. It is inlined by its text, so a new closure of the same text needs no new reading.
+// If it has outside values, its probe hands them over.
+
+import type { AnyNode, CallExpression, Function as FunctionNode } from 'acorn';
+import { textOf } from '../../formula/helpers';
+import { FUNCTIONS } from '../../formula/operators';
+import { apply, inline } from '../../formula/parse/calls';
+import { hasProbe, PROBE } from '../../formula/parse/guards';
+import { entriesOf, keyOf, pathOf } from '../../formula/parse/outside';
+import { readSyntax, withoutParentheses } from '../../formula/parse/syntax';
+import { type Closure, type Namespace, Scope, type Value } from '../../formula/parse/values';
+import { GLOBALS } from '../description';
+import { UNREADABLE } from '../site/outcome';
+import { isNative, LiveObject } from './objects';
+import { isAccessor, LiveView } from './views';
+import { decline, quote } from './world';
+
+type AnyFunction = (...args: unknown[]) => unknown;
+
+/** By the very function: its name among those that lanes have. */
+const BUILTINS = new Map<unknown, string>(
+  [...FUNCTIONS].flatMap(([name, { fold }]) => {
+    const builtin = name === 'Math.pow' ? Math.pow : fold;
+    return isNative(builtin, name.replace(/.*\./, '')) ? [[builtin, name] as const] : [];
+  }),
+);
+
+/** A built-in function's name, or else the function's text. */
+const sortOf = (value: unknown): string => BUILTINS.get(value) ?? textOf(value as AnyFunction);
+
+/** `#x` for `(owner) => owner.#x`. */
+function privateNameIn(entry: AnyNode | null): string[] | undefined {
+  const node = entry && withoutParentheses(entry);
+  const body = node?.type === 'ArrowFunctionExpression' ? node.body : undefined;
+  return body?.type === 'MemberExpression' && body.property.type === 'PrivateIdentifier'
+    ? [keyOf(body.property)]
+    : undefined;
+}
+
+function callOrGiveUp(list: unknown): unknown {
+  try {
+    return (list as AnyFunction)();
+  } catch {
+    // One of its names has no value yet.
+    return UNREADABLE;
+  }
+}
+
+export class LiveFunction extends LiveObject {
+  #sort: string | undefined;
+  #closure: Closure | undefined;
+
+  override call(self: Value | undefined, args: readonly Value[], at: CallExpression): Value {
+    const { reader, entry } = this.world;
+    this.#sort ??= entry.sortAt(this.step, sortOf);
+    if (FUNCTIONS.has(this.#sort)) return apply(reader, { kind: 'builtin', name: this.#sort }, args, at);
+    const [, name] = /^function (\w*)\(\) \{\s*\[native code\]\s*\}$/.exec(this.#sort) ?? [];
+    if (name === undefined) {
+      this.#closure ??= this.#closureOf(readSyntax(this.#sort).node);
+      return inline(reader, this.#closure, args, at, self);
+    }
+    if (name === 'call' && self) return apply(reader, self, args.slice(1), at, args[0]);
+    if (isAccessor(name) && self instanceof LiveView) return self.access(name, args, at);
+    const [target, boundSelf, ...first] =
+      this.#boundParts() ?? decline(`${quote(at.callee)} is a built-in function that lanes do not have`);
+    return apply(reader, target, [...first, ...args], at, boundSelf);
+  }
+
+  #boundParts(): Value[] | undefined {
+    const [{ world, step, name }, { targetOf }] = [this, this.world.setting.services];
+    const parts = world.entry.add(`parts of ${step}`, (values) => targetOf(values[step] as object));
+    const count = world.entry.assume(`count of ${parts}`, (values) => (values[parts] as unknown[] | undefined)?.length);
+    return count === undefined
+      ? undefined
+      : Array.from({ length: count }, (_, i) => world.valueAt(this.#itemOf(parts, i), `${name}, part ${i}`));
+  }
+
+  #itemOf(list: number, position: number): number {
+    return this.world.entry.add(`${list} item ${position}`, (values) => (values[list] as unknown[])[position]);
+  }
+
+  #closureOf(node: FunctionNode): Closure {
+    const [{ world, step }, scope] = [this, new Scope()];
+    if (!hasProbe(node)) return { kind: 'function', node, scope };
+    const probes = node.params.map(() => PROBE);
+    const list = world.entry.add(`list of ${step}`, (values) =>
+      Reflect.apply(values[step] as AnyFunction, undefined, probes),
+    );
+    const outside = world.entry.add(`values of ${list}`, (values) => callOrGiveUp(values[list]));
+    if (!world.entry.sortAt(outside, Array.isArray)) decline(`\`${this.name}\` names a variable that has no value yet`);
+
+    for (const [i, entry] of entriesOf(world.entry.values[list] as AnyFunction).entries()) {
+      const path = pathOf(entry) ?? privateNameIn(entry) ?? [];
+      const stepOf = (): number => {
+        if (world.setting.sharesWritten && !GLOBALS.includes(path[0]))
+          decline(`\`${this.name}\` may read a variable that the loop assigns`);
+        return this.#itemOf(outside, i);
+      };
+      const name = path.join('.');
+      if (path.length === 1) scope.variables.set(path[0], world.constantAt(stepOf, name));
+      if (path.length === 2) namespaceIn(scope, path[0]).members.set(path[1], world.valueAt(stepOf(), name));
+    }
+    return { kind: 'function', node, scope };
+  }
+}
+
+/** Bundlers write an import as a member of such a name. */
+function namespaceIn({ variables }: Scope, name: string): Namespace {
+  if (!variables.has(name))
+    variables.set(name, { value: { kind: 'namespace', name, members: new Map() }, access: 'outside', origin: name });
+  return variables.get(name)?.value as Namespace;
+}

@@ -1,0 +1,87 @@
+// The elements that a turn writes. Each is a variable while the turn is read, so that a later read gets what was stored,
+// and branches and inner loops treat it as they treat any other.
+
+import type { Spot, Term } from '../../formula/formula';
+import { keyOf, uniformOf } from '../../formula/interior/wholes';
+import type { Reader } from '../../formula/parse/reader';
+import type { Value, Variable } from '../../formula/parse/values';
+import type { Expression, Expressions } from './expressions';
+import type { Table } from './tables';
+import { ofLinear, wholesBy } from './wholes';
+
+export interface Cell {
+  readonly table: Table;
+  readonly at: Spot;
+  /** Each way in which its subscript was written. They are equal as polynomials. */
+  readonly spellings: Set<Expression>;
+  readonly old: Expression;
+  readonly value: Variable;
+  readonly isWritten: Variable;
+  /** When it was first written. */
+  readonly time: number;
+  /** Whether the turn reads what it has stored. That would be `undefined` outside the array. */
+  isReadBack: boolean;
+}
+
+export class Memory {
+  readonly cells = new Map<string, Cell>();
+  /** When each element that is no cell was last read, on the same clock as the cells' times. */
+  readonly readTimes = new Map<Expression, number>();
+  readonly #wholeOf = wholesBy(({ id }) => ofLinear(uniformOf(id)));
+  #time = 0;
+
+  constructor(
+    readonly reader: Reader,
+    readonly expressions: Expressions,
+  ) {}
+
+  #keyOf(table: Table, index: Expression): string {
+    const whole = this.#wholeOf(index);
+    return `${table.step} ${whole ? keyOf(whole.linear) : `expression ${index.id}`}`;
+  }
+
+  #apply(operator: string, table: Table, operand: Value, at: Spot): Term {
+    return this.expressions.describe(this.reader.terms.operation(operator, [operand], at), { table });
+  }
+
+  read(table: Table, subscript: Term, at: Spot): Value {
+    const index = this.expressions.of(subscript);
+    const cell = this.cells.size > 0 ? this.cells.get(this.#keyOf(table, index)) : undefined;
+    if (cell) {
+      cell.spellings.add(index);
+      cell.isReadBack ||= this.reader.terms.truthOf(cell.isWritten.value as Term) !== false;
+      return cell.value.value;
+    }
+    const read = this.#apply('read', table, subscript, at);
+    this.readTimes.set(this.expressions.of(read), this.#time++);
+    return read;
+  }
+
+  write(table: Table, subscript: Term, value: Value, at: Spot): void {
+    const [{ terms, journal }, index] = [this.reader, this.expressions.of(subscript)];
+    const key = this.#keyOf(table, index);
+    if (!this.cells.has(key)) {
+      const old = this.#apply('read', table, subscript, at);
+      const variableOf = (first: Term): Variable => ({
+        value: first,
+        access: 'writable',
+        origin: {},
+        loop: index.loop?.term,
+      });
+      this.cells.set(key, {
+        table,
+        at,
+        spellings: new Set(),
+        old: this.expressions.of(old),
+        value: variableOf(old),
+        isWritten: variableOf(terms.constant(false)),
+        time: this.#time++,
+        isReadBack: false,
+      });
+    }
+    const cell = this.cells.get(key) as Cell;
+    cell.spellings.add(index);
+    journal.assign(cell.value, this.#apply('stored', table, value, at));
+    journal.assign(cell.isWritten, terms.constant(true));
+  }
+}

@@ -1,0 +1,255 @@
+// Runs some consecutive turns of the marked loop. Whatever may fail comes before the first store that could not be repeated.
+
+import type { Columns } from '../../../binding';
+import { BYTE_MASK } from '../../checks/masks';
+import { STORED } from '../../elements/stored';
+import type { Nested } from '../../formula/compile';
+import { addon } from '../../host/addon';
+import { store } from '../../launch/store';
+import type { Variants } from '../../launch/variants';
+import { chunkOf, flatJob, reduce } from '../../reduce/driver';
+import type { ReductionName } from '../../reduce/kinds';
+import { requestFor } from '../../reduce/request';
+import { handleOf, wasForgotten } from '../../run';
+import { copyView } from '../../strided/copy';
+import { rowMajor, sizeOf } from '../../strided/view';
+import type { TypedArray } from '../../types';
+import { isNumber } from '../plan/index';
+import type { Choice, Fold, Running } from '../plan/totals';
+import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
+import type { Item, Layout } from './layout';
+import { valuesIn } from './one-turn';
+import { type Passes, reductionOf, type Total } from './passes';
+import type { Place } from './places';
+import { scratchFor } from './scratch';
+
+/** The values of the totals. */
+export type State = Map<Running, unknown>;
+
+export class Chunk {
+  readonly #values: unknown[];
+  /** As the programs have them. */
+  readonly #shape: number[];
+  readonly #items: number;
+
+  /** `sizes` has the turns along each axis of the nest, of which the marked loop's start at `first`. */
+  constructor(
+    readonly passes: Passes,
+    readonly first: number,
+    readonly sizes: readonly number[],
+  ) {
+    const { order, chunk } = passes.space;
+    this.#values = passes.plan.expressions.entry.values;
+    this.#values[chunk[0]] = first;
+    this.#values[chunk[1]] = first + sizes[0] - 1;
+    this.#shape = order.map((axis) => sizes[axis]);
+    this.#items = sizeOf(sizes);
+  }
+
+  /** The first turn that leaves the loop, or -1. */
+  findStop(): number {
+    const [variants, tables] = this.passes.search().prepare(this.#values, this.#shape, this.#items);
+    const [stops] = scratchFor([this.#items]);
+    store('lanewise', variants, this.#items, 1, 0, [stops, 1, ...tables]);
+    const at = addon.find(this.#items, 1, stops, BYTE_MASK);
+    return at < this.#items ? this.first + at : -1;
+  }
+
+  /** Gives the totals after these turns. */
+  run(layout: Layout, places: readonly Place[], before: State): State {
+    const [{ passes }, state] = [this, new Map(before)];
+    const { folds, choices, packings, inner } = passes.plan;
+    const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;
+    // A total has a program to itself only if no other work would be done twice.
+    const mayReduce = isAlone && (inner.length === 0 || (folds.length === 1 && choices.length === 0));
+    const totals = [...folds, ...choices].filter((total) => !(mayReduce && this.#reduce(total, state)));
+    const { items, manner, isInPlace } = layout;
+    const widths = [
+      ...items.map(({ way, length }) => length * places[way].way.table.type.width),
+      ...packings.map(() => 1),
+      ...totals.map((total) => ('key' in total ? 8 : isOfBits(total) ? 4 : 8 * total.operands.length)),
+    ];
+    const direct =
+      manner === 'direct' ? items.map((item, i) => this.#bytesAt(item, places, layout, widths[i] * this.#items)) : [];
+    const columns = [...direct, ...scratchFor(widths.slice(direct.length).map((width) => width * this.#items))];
+    if (columns.length > 0) {
+      const [variants, tables] = passes.columns(totals).prepare(this.#values, this.#shape, this.#items);
+      const outputs: Columns = columns.flatMap((column, i) => [column, widths[i]]);
+      store('lanewise', variants, this.#items, columns.length, Number(isInPlace), [
+        ...outputs,
+        ...(isInPlace ? outputs : []),
+        ...tables,
+      ]);
+      for (const [i, total] of totals.entries())
+        this.#fold(
+          total,
+          columns[columns.length - totals.length + i],
+          variants,
+          columns.length - totals.length + i,
+          state,
+        );
+    }
+    if (manner === 'scattered') this.#scatter();
+    if (manner === 'staged') this.#copyOut(layout, places, columns, before, state);
+    return state;
+  }
+
+  /** The element at which an item lies in the program's first turn. */
+  #startOf({ way, first }: Item, places: readonly Place[], { flips }: Layout): number {
+    const { base, strides } = places[way];
+    return strides.reduce(
+      (start, stride, axis) => start + (flips[axis] ? stride * (this.sizes[axis] - 1) : 0),
+      base + first + strides[0] * this.first,
+    );
+  }
+
+  #bytesAt(item: Item, places: readonly Place[], layout: Layout, length: number): Uint8Array {
+    const { buffer, byteOffset, BYTES_PER_ELEMENT } = places[item.way].array;
+    return new Uint8Array(buffer, byteOffset + this.#startOf(item, places, layout) * BYTES_PER_ELEMENT, length);
+  }
+
+  #takesAnyOrder({ wrapper, operands, track }: Fold, bound: number, state: State): boolean {
+    if (!wrapper && this.passes.plan.isApproximate) return true;
+    return wrapper?.isModular !== false && isExactSum(state.get(track) as number, bound, this.#items * operands.length);
+  }
+
+  /** False if no reduction gives the total. */
+  #reduce(total: Total, state: State): boolean {
+    const name = reductionOf(total);
+    if (!name || this.passes.areInexact.has(total)) return false;
+    const [{ chosen }, tables] = this.passes.reduction(total).prepare(this.#values, this.#shape, this.#items);
+    if (
+      'operator' in total &&
+      name === 'sum' &&
+      !this.#takesAnyOrder(total, Math.max(...chosen.wholeBounds.slice(0, total.operands.length)), state)
+    ) {
+      if (chosen.wholeBounds.includes(Infinity)) this.passes.areInexact.add(total);
+      return false;
+    }
+    const results = new Float64Array(chosen.contents.length);
+    reduce(
+      flatJob(requestFor(name as ReductionName, undefined, false), chosen, [chunkOf(this.#items, [])], tables),
+      results,
+      STORED.float64,
+    );
+    if ('key' in total) {
+      const valueIn = results[0] < this.#items ? this.#valuesAt(results[0]) : undefined;
+      const best = total.leader ? Number(state.get(total.leader[0])) : NaN;
+      if (valueIn && (!total.leader || beats(total, Number(valueIn(total.leader[1])), best)))
+        this.#choose(total, results[0], undefined, state);
+    } else {
+      if (total.wrapper && results.some(Number.isNaN)) return false;
+      const join = { '+': (a: number, b: number) => a + b, 'Math.max': Math.max, 'Math.min': Math.min }[
+        total.operator as '+'
+      ];
+      const joined = results.reduce((a, b) => join(a, b), state.get(total.track) as number);
+      state.set(total.track, total.wrapper ? total.wrapper.apply(joined) : joined);
+    }
+    return true;
+  }
+
+  #valuesAt(position: number): ReturnType<typeof valuesIn> {
+    const turns = this.sizes.map((size, axis) => Math.floor(position / sizeOf(this.sizes.slice(axis + 1))) % size);
+    return valuesIn(this.passes.plan, turns.with(0, turns[0] + this.first));
+  }
+
+  #choose({ leader, values }: Choice, position: number, key: number | undefined, state: State): void {
+    const valueIn = this.#valuesAt(position);
+    for (const [track, value] of leader ? [leader, ...values] : values)
+      state.set(track, key !== undefined && value === leader?.[1] && isNumber(value) ? key : valueIn(value));
+  }
+
+  #fold(
+    total: Total,
+    { buffer, byteOffset, length }: Uint8Array,
+    variants: Variants<Nested>,
+    output: number,
+    state: State,
+  ): void {
+    if ('key' in total) {
+      const keys = new Float64Array(buffer, byteOffset, length / 8);
+      const winner = winnerAmong(total, total.leader ? Number(state.get(total.leader[0])) : -1, keys);
+      if (winner >= 0) this.#choose(total, winner, keys[winner], state);
+      return;
+    }
+    const column = isOfBits(total)
+      ? new Int32Array(buffer, byteOffset, length / 4)
+      : new Float64Array(buffer, byteOffset, length / 8);
+    const bound = Math.max(
+      variants.chosen.wholeBounds[output],
+      variants.box ? variants.checked().wholeBounds[output] : 0,
+    );
+    state.set(
+      total.track,
+      fold(
+        total,
+        state.get(total.track) as number,
+        column,
+        total.operator === '+' && this.#takesAnyOrder(total, bound, state),
+      ),
+    );
+  }
+
+  #scatter(): void {
+    const program = this.passes.scatter();
+    const [{ chosen }, tables] = program.prepare(this.#values, this.#shape, this.#items);
+    const targets = program.making.targets?.length as number;
+    const modify = (): number =>
+      addon.modify(
+        this.#items,
+        handleOf(chosen),
+        0,
+        tables.length / 2 - targets,
+        targets,
+        chosen.weight,
+        chosen.numbers,
+        ...tables,
+      );
+    while (wasForgotten('lanewise', chosen, modify()));
+  }
+
+  #copyOut(
+    layout: Layout,
+    places: readonly Place[],
+    columns: readonly Uint8Array[],
+    before: State,
+    state: State,
+  ): void {
+    const [{ items, order, flips }, { packings, expressions }] = [layout, this.passes.plan];
+    const counts = packings.map((_, i) => addon.countTrue(this.#items, columns[items.length + i], BYTE_MASK));
+    for (const [i, { track, step }] of packings.entries())
+      state.set(track, (before.get(track) as number) + step * counts[i]);
+    for (const [i, item] of items.entries()) {
+      const { way, array, strides, base } = places[item.way];
+      const { width } = way.table.type;
+      const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+      if (way.packing) {
+        const [number, { track }] = [packings.indexOf(way.packing), way.packing];
+        const start = base + item.first + (before.get(track) as number) - (expressions.valueOf(track.first) as number);
+        pack(
+          bytes.subarray(start * width),
+          columns[i],
+          columns[items.length + number],
+          counts[number],
+          item.length * width,
+        );
+        continue;
+      }
+      const steps = order.map((axis) => (flips[axis] ? -width : width) * strides[axis]);
+      const shape = [...this.#shape, item.length * width];
+      const offset = this.#startOf(item, places, layout) * width;
+      copyView(
+        { data: bytes, components: 1, shape, strides: [...steps, 1], offset },
+        rowMajor(columns[i] as TypedArray, shape),
+      );
+    }
+  }
+}
+
+/** What does not fit is dropped. */
+function pack(to: Uint8Array, column: Uint8Array, mask: Uint8Array, count: number, itemBytes: number): void {
+  if (count === 0) return;
+  const packed = count * itemBytes <= to.length ? to.subarray(0, count * itemBytes) : new Uint8Array(count * itemBytes);
+  addon.filter(mask.length, itemBytes, packed, column, mask, BYTE_MASK);
+  if (packed.buffer !== to.buffer) to.set(packed.subarray(0, to.length));
+}

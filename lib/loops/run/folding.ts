@@ -1,0 +1,76 @@
+// Folds what the turns have put into a total, in their order. Lanes have left it in a column.
+
+import { argmax, argmin, max, min, sum } from '../../kernels/reduce/index';
+import type { Choice, Fold } from '../plan/totals';
+
+/** Whether so many addends have one sum in any order. `bound` is on their size, and finite only if all are whole. */
+export const isExactSum = (first: number, bound: number, count: number): boolean =>
+  Number.isInteger(first) && !Object.is(first, -0) && Math.abs(first) + bound * count <= 2 ** 53;
+
+function sumInOrder(first: number, addends: Float64Array): number {
+  let total = first;
+  for (let i = 0; i < addends.length; i++) total += addends[i];
+  return total;
+}
+
+function sumOfFloat32s(first: number, addends: Float64Array): number {
+  let total = first;
+  for (let i = 0; i < addends.length; i++) total = Math.fround(total + addends[i]);
+  return total;
+}
+
+function productInOrder(first: number, factors: Float64Array): number {
+  let total = first;
+  for (let i = 0; i < factors.length; i++) total *= factors[i];
+  return total;
+}
+
+function foldBits(operator: string, first: number, words: Int32Array): number {
+  let total = first;
+  if (operator === '|') for (let i = 0; i < words.length; i++) total |= words[i];
+  if (operator === '&') for (let i = 0; i < words.length; i++) total &= words[i];
+  if (operator === '^') for (let i = 0; i < words.length; i++) total ^= words[i];
+  return total;
+}
+
+export const isOfBits = ({ operator }: Fold): boolean => '|&^'.includes(operator);
+
+/** With `takesAnyOrder`, a sum is in lanewise's. */
+export function fold(
+  { operator, wrapper }: Fold,
+  first: number,
+  column: Float64Array | Int32Array,
+  takesAnyOrder: boolean,
+): number {
+  if (column instanceof Int32Array) return foldBits(operator, first, column);
+  if (operator === '*') return productInOrder(first, column);
+  if (operator !== '+')
+    return operator === 'Math.max' ? Math.max(first, max(column) as number) : Math.min(first, min(column) as number);
+  const total = takesAnyOrder ? first + sum(column) : NaN;
+  // A NaN would have wrapped to 0 on the way.
+  if (takesAnyOrder && !(wrapper && Number.isNaN(total))) return wrapper ? wrapper.apply(total) : total;
+  if (!wrapper) return sumInOrder(first, column);
+  return wrapper.key === 'float32'
+    ? sumOfFloat32s(first, column)
+    : column.reduce((partial, addend) => wrapper.apply(partial + addend), first);
+}
+
+export function beats({ sign, takesTies, isNegated }: Choice, key: number, best: number): boolean {
+  const [a, b] = [sign * key, sign * best];
+  return isNegated ? !(takesTies ? a < b : a <= b) : takesTies ? a >= b : a > b;
+}
+
+/** The position of the last key that beats all before it, or -1. */
+export function winnerAmong(choice: Choice, first: number, keys: Float64Array): number {
+  if (!choice.takesTies && !choice.isNegated) {
+    const at = (choice.sign > 0 ? argmax : argmin)(keys, { skipNaN: true });
+    return at >= 0 && beats(choice, keys[at], first) ? at : -1;
+  }
+  let winner = -1;
+  for (let i = 0, best = first; i < keys.length; i++) {
+    if (!beats(choice, keys[i], best)) continue;
+    best = keys[i];
+    winner = i;
+  }
+  return winner;
+}

@@ -1,0 +1,122 @@
+// Whether the turns of one entry are independent, by real addresses. Lanes read all memory as it was before the loop, so
+// no turn may read what an earlier one has written, nor write what another writes.
+
+import { addon } from '../../host/addon';
+import type { Use } from '../plan/ways';
+import { decline, quote } from '../read/world';
+import { type Place, rangeOf } from './places';
+
+/** Which turn of another use meets a store: the store's own, one before it, or one after it. */
+const [SAME, EARLIER, LATER] = [1, 2, 4];
+const ANY = SAME | EARLIER | LATER;
+const MAX_TRIES = 256;
+
+/** For two uses with the same strides. They meet if the other's turn is further on by a distance between `low` and `high`. */
+function meetings(strides: readonly number[], sizes: readonly number[], low: number, high: number): number {
+  const order = sizes.map((_, axis) => axis).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
+  const steps = sizes.map(() => 0);
+  let [found, tries] = [0, 0];
+  const search = (depth: number, distance: number): void => {
+    if (depth === order.length) {
+      const first = steps.find((step) => step !== 0) ?? 0;
+      if (distance > low && distance < high) found |= first === 0 ? SAME : first < 0 ? EARLIER : LATER;
+      return;
+    }
+    const [axis, stride] = [order[depth], strides[order[depth]]];
+    let reach = 0;
+    for (let i = depth + 1; i < order.length; i++) reach += Math.abs(strides[order[i]]) * (sizes[order[i]] - 1);
+    const ends = stride === 0 ? [-1, 1] : [(low - reach - distance) / stride, (high + reach - distance) / stride];
+    const last = Math.min(sizes[axis] - 1, Math.floor(Math.max(...ends)));
+    for (
+      steps[axis] = Math.max(1 - sizes[axis], Math.ceil(Math.min(...ends)));
+      steps[axis] <= last && found !== ANY;
+      steps[axis]++
+    ) {
+      if (++tries > MAX_TRIES) found = ANY;
+      search(depth + 1, distance + stride * steps[axis]);
+    }
+  };
+  search(0, 0);
+  return found;
+}
+
+/** The bytes from the start of one way's array to that of another's. */
+export const distanceOf = (from: Place, to: Place): number =>
+  from.array === to.array ? 0 : addon.distance(from.array, to.array);
+
+type Constants = readonly [least: number, most: number];
+
+class Pair {
+  readonly #distance: number;
+  readonly #widths: readonly [number, number];
+  readonly #strides: readonly number[];
+  readonly #areParallel: boolean;
+
+  constructor(
+    readonly store: Place,
+    readonly other: Place,
+    readonly sizes: readonly number[],
+  ) {
+    const [own, its] = [store.way.table.type.width, other.way.table.type.width];
+    this.#distance = distanceOf(store, other);
+    this.#widths = [own, its];
+    this.#strides = store.strides.map((stride) => stride * own);
+    this.#areParallel =
+      other.isLinear && sizes.every((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
+  }
+
+  /** In bytes from the start of the store's array, for so many turns along each axis. */
+  #bytesOf(sizes: readonly number[], own: Constants, its: Constants): [number, number, number, number] {
+    const [[start, end], [otherStart, otherEnd]] = [
+      rangeOf(this.store, sizes, ...own),
+      rangeOf(this.other, sizes, ...its),
+    ];
+    const [[width, otherWidth], distance] = [this.#widths, this.#distance];
+    return [start * width, end * width, distance + otherStart * otherWidth, distance + otherEnd * otherWidth];
+  }
+
+  meetings(own: Constants, its: Constants): number {
+    const [{ store, other, sizes }, whole] = [this, this.#bytesOf(this.sizes, own, its)];
+    if (whole[1] <= whole[2] || whole[3] <= whole[0]) return 0;
+    if (!this.#areParallel) return ANY;
+    const [start, end, otherStart, otherEnd] = this.#bytesOf(
+      sizes.map(() => 1),
+      own,
+      its,
+    );
+    // A store that packs may lag behind by any number of turns.
+    if (other.way.packing) return ANY;
+    if (store.way.packing) return otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
+    return meetings(this.#strides, sizes, start - otherEnd, end - otherStart);
+  }
+}
+
+const constantsOf = ({ constant }: Use): Constants => [constant, constant];
+
+function requireApart(store: Place, other: Place, sizes: readonly number[]): void {
+  const [pair, { way }, isOwn] = [new Pair(store, other, sizes), store, store === other];
+  // Within a way that packs or stays where it is, only equal constants meet.
+  const isSettled = isOwn && (way.isFixed || way.packing);
+  const met = isSettled ? SAME : pair.meetings([way.least, way.most], [other.way.least, other.way.most]);
+  if (met === 0 || (isOwn && met === SAME && store.low === store.high && way.isOrderly)) return;
+  for (const write of way.writes) {
+    for (const read of other.way.reads) {
+      const turns = pair.meetings(constantsOf(write), constantsOf(read));
+      if (turns & LATER) decline(`${quote(read.at)} ${turns === ANY ? 'may be' : 'is'} written by an earlier turn`);
+      if (turns & SAME && read.time > write.time)
+        decline(`${quote(read.at)} is the element that ${quote(write.at)} has just written`);
+    }
+    for (const rival of other.way.writes) {
+      const turns = isSettled
+        ? Number(write.constant === rival.constant)
+        : pair.meetings(constantsOf(write), constantsOf(rival));
+      if (rival === write && turns > SAME) decline(`several turns write the same ${quote(write.at)}`);
+      if (rival !== write && turns !== 0) decline(`${quote(write.at)} and ${quote(rival.at)} may write one element`);
+    }
+  }
+}
+
+export function requireIndependent(places: readonly Place[], sizes: readonly number[]): void {
+  for (const store of places)
+    if (store.way.writes.length > 0) for (const other of places) requireApart(store, other, sizes);
+}

@@ -1,0 +1,188 @@
+// How the stores of one entry reach their arrays. A program writes dense columns, so the stores of a turn are joined into items.
+//
+//   direct      The items fill a stretch of the array, which is then the column itself.
+//   staged      The column is scratch, and is copied to its places afterwards.
+//   scattered   Each lane stores its element by its index, under its mask. That alone drops a store outside its array, and
+//               writes no byte that the loop would not.
+
+import { MAX_STRIDE, MAX_TURNS } from '../../host/enums';
+import { settings } from '../../host/settings';
+import { isShared } from '../../kinds';
+import type { Plan } from '../plan/index';
+import { decline, quote } from '../read/world';
+import { distanceOf } from './independence';
+import { type Place, rangeOf, turnsWithin } from './places';
+
+/** Adjacent elements of a way, by the constant of the first. Those that a turn does not write keep what they hold. */
+export interface Item {
+  readonly way: number;
+  readonly first: number;
+  readonly length: number;
+}
+
+/** All that a program depends on, beside the plan. */
+export interface Layout {
+  /** The nest's axes as the program has them, the outermost first, and by axis whether that runs backwards. */
+  readonly order: readonly number[];
+  readonly flips: readonly boolean[];
+  readonly manner: 'direct' | 'staged' | 'scattered';
+  readonly items: readonly Item[];
+  /** The only item is also an input column, so that no table overlaps it. */
+  readonly isInPlace: boolean;
+}
+
+const MAX_ELEMENTS = 64;
+
+const writesOf = (places: readonly Place[]): Place[] =>
+  places.filter(({ way }) => way.writes.length > 0 && !way.isFixed);
+const isConditional = ({ way }: Place): boolean => way.writes.some(({ when }) => when.value !== true);
+
+/** Whether some elements of one array and all of another's have a byte in common. */
+function overlaps(
+  place: Place,
+  [first, end]: readonly number[],
+  other: Place,
+  [start, stop] = [0, other.array.length],
+): boolean {
+  const [width, otherWidth, distance] = [
+    place.way.table.type.width,
+    other.way.table.type.width,
+    distanceOf(place, other),
+  ];
+  return first * width < distance + stop * otherWidth && distance + start * otherWidth < end * width;
+}
+
+/** The marked loop's first turns that lanes can run, and whether they must be scattered. */
+export function turnsFor(places: readonly Place[], sizes: readonly number[]): [turns: number, isScattered: boolean] {
+  let [most, fitting, isScattered] = [sizes[0], sizes[0], false];
+  for (const place of places) {
+    const { way, array } = place;
+    if (way.mustFit) most = Math.min(most, turnsWithin(place, sizes));
+    if (way.writes.length === 0 || way.isFixed || way.packing) continue;
+    fitting = Math.min(
+      fitting,
+      turnsWithin(place, sizes, way.writes[0].constant, way.writes[way.writes.length - 1].constant),
+    );
+    isScattered ||= isConditional(place) && (isShared(array.buffer) || way.table.type.name === 'float16');
+  }
+  isScattered ||= fitting < Math.min(most - 1, (most * 7) / 8) || fitting === 0;
+  return [isScattered ? most : Math.min(most, fitting), isScattered && most > 0];
+}
+
+/** Runs of adjacent constants, each of at most `longest`. */
+function runsOf({ way }: Place, number: number, longest: number): Item[] {
+  const items: { way: number; first: number; length: number }[] = [];
+  for (const { constant } of way.writes) {
+    const last = items.at(-1);
+    if (last && last.first + last.length === constant && last.length < longest) last.length++;
+    else items.push({ way: number, first: constant, length: 1 });
+  }
+  return items;
+}
+
+/** Whether each axis steps over all that the next covers, or with `isDense` over exactly that. */
+function isNested(
+  { strides }: Place,
+  { order, flips }: Pick<Layout, 'order' | 'flips'>,
+  sizes: readonly number[],
+  length: number,
+  isDense: boolean,
+): boolean {
+  let span = length;
+  for (const axis of order.toReversed().filter((each) => sizes[each] > 1)) {
+    const stride = isDense ? (flips[axis] ? -1 : 1) * strides[axis] : Math.abs(strides[axis]);
+    if (isDense ? stride !== span : stride < span) return false;
+    span = stride * sizes[axis];
+  }
+  return true;
+}
+
+function itemsOf(
+  place: Place,
+  places: readonly Place[],
+  axes: Pick<Layout, 'order' | 'flips'>,
+  sizes: readonly number[],
+): Item[] {
+  const [{ way, array, base, strides }, number] = [place, places.indexOf(place)];
+  const [least, most] = [way.writes[0].constant, way.writes[way.writes.length - 1].constant];
+  const length = Math.abs(strides[axes.order.at(-1) as number]);
+  const runs = runsOf(place, number, MAX_ELEMENTS);
+  const { width, name } = way.table.type;
+  if (way.packing && (runs.length > 1 || runs[0].length !== length || base + least < 0))
+    decline(`${quote(way.writes[0].at)} leaves gaps as it packs`);
+  const mayFill = most - least < length && length * width <= MAX_STRIDE * Math.max(4, width) && name !== 'float16';
+  if (runs[0].length >= length || !mayFill || isShared(array.buffer) || !isNested(place, axes, sizes, length, false))
+    return runs;
+
+  // An item with gaps is still far faster than its elements one by one.
+  const aligned = least - ((((base + least) % length) + length) % length);
+  for (const first of [aligned, least, most + 1 - length]) {
+    const range = rangeOf(place, sizes, first, first + length - 1);
+    const isAlone = places.every(
+      (other) =>
+        other === place || other.way.writes.length === 0 || !overlaps(place, range, other, rangeOf(other, sizes)),
+    );
+    if (first + length > most && range[0] >= 0 && range[1] <= array.length && isAlone)
+      return [{ way: number, first, length }];
+  }
+  return runs;
+}
+
+/** Whether the program needs what the item's elements held. */
+const keepsElements = ({ first, length }: Item, place: Place): boolean =>
+  place.way.writes.filter(({ constant, when }) => constant >= first && constant < first + length && when.value === true)
+    .length < length;
+
+export function layoutFor(
+  plan: Plan,
+  places: readonly Place[],
+  sizes: readonly number[],
+  counts: readonly number[],
+  isScattered: boolean,
+): Layout {
+  const writes = writesOf(places);
+  const hasTotals = plan.folds.length + plan.choices.length + plan.packings.length > 0;
+  // Totals need the turns in their order. Otherwise the first store decides.
+  const strides = hasTotals || writes.length === 0 ? undefined : writes[0].strides;
+  const sizeOf = (axis: number): number => (sizes[axis] === 1 ? Number.MAX_VALUE : Math.abs(strides?.[axis] ?? 0));
+  const order = sizes.map((_, axis) => axis).sort((a, b) => (strides ? sizeOf(b) - sizeOf(a) : 0));
+  const axes = { order, flips: sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0) };
+  // A program gives up on a loop that may be endless. No array must have changed by then.
+  const mayGiveUp = plan.inner.some((loop) => !(counts[plan.counters.loops.indexOf(loop)] < MAX_TURNS));
+  if (isScattered) {
+    const isCopiedWhole = settings.tier === 'wasm' && writes.some(({ array }) => isShared(array.buffer));
+    if (mayGiveUp || isCopiedWhole || plan.packings.length > 0)
+      decline(
+        `${quote(writes[0].way.writes[0].at)} or another store lies outside its array, or is to shared memory under a condition`,
+      );
+    return { ...axes, manner: 'scattered', items: [], isInPlace: false };
+  }
+
+  const items = writes.flatMap((place) => itemsOf(place, places, axes, sizes));
+  const staged: Layout = { ...axes, manner: 'staged', items, isInPlace: false };
+  if (
+    mayGiveUp ||
+    plan.packings.length > 0 ||
+    !items.every(({ way, length }) => isNested(places[way], axes, sizes, length, true))
+  )
+    return staged;
+  // The addon would copy the whole of a table that overlaps an output.
+  const overlapping = items.flatMap((item) => {
+    const place = places[item.way];
+    const range = rangeOf(place, sizes, item.first, item.first + item.length - 1);
+    const isRead = (other: Place): boolean =>
+      other.way.reads.length > 0 || items.some((each) => places[each.way] === other && keepsElements(each, other));
+    return places.filter((other) => isRead(other) && overlaps(place, range, other));
+  });
+  if (overlapping.length === 0) return { ...staged, manner: 'direct' };
+  const [{ way, first, length }] = items;
+  const own = places[way];
+  const isInPlace =
+    items.length === 1 &&
+    !hasTotals &&
+    plan.inner.length === 0 &&
+    overlapping.every((other) => other === own) &&
+    own.way.least >= first &&
+    own.way.most < first + length;
+  return isInPlace ? { ...staged, manner: 'direct', isInPlace } : staged;
+}

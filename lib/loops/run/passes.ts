@@ -1,0 +1,168 @@
+// The programs of one plan and one layout. Each is a pass over the items of a chunk.
+
+import { readStoring } from '../../checks/stored';
+import { STORED, type Stored } from '../../elements/stored';
+import type { CompiledReduction, Nested, Write } from '../../formula/compile';
+import { compiler } from '../../launch/compiler';
+import { KINDS, type ReductionName } from '../../reduce/kinds';
+import type { Plan } from '../plan/index';
+import type { Choice, Fold } from '../plan/totals';
+import type { Expression } from '../read/expressions';
+import { isOfBits } from './folding';
+import type { Item, Layout } from './layout';
+import { type Column, Program, type Space } from './program';
+
+/** What the programs of a loop share. `beforeCompiling` may throw. */
+export interface Workshop {
+  now(): number;
+  beforeCompiling(): void;
+}
+
+/** An output, with three results for each element, as formula/lower/writes.ts explains. */
+interface Output {
+  readonly type: Stored;
+  readonly elements: readonly (readonly Expression[])[];
+}
+
+export type Total = Fold | Choice;
+
+const writeOf = ({ type, elements }: Output): Write => ({
+  storing: readStoring('lanewise', type, {}),
+  elements: elements.length,
+});
+
+/** The reduction that gives a total, if one does. A sum must also turn out to be exact, or be allowed another order. */
+export function reductionOf(total: Total): ReductionName | undefined {
+  if ('key' in total) return total.takesTies || total.isNegated ? undefined : total.sign > 0 ? 'argmax' : 'argmin';
+  if (total.operator === '+') return total.wrapper?.isModular === false ? undefined : 'sum';
+  return total.operator === 'Math.max' ? 'max' : total.operator === 'Math.min' ? 'min' : undefined;
+}
+
+export class Passes {
+  /** The sums whose addends are no whole numbers, so that no reduction gives them. */
+  readonly areInexact = new Set<Total>();
+  readonly #reductions = new Map<Total, Program<CompiledReduction>>();
+  readonly #columns = new Map<string, Program<Nested>>();
+  #scatter: Program<Nested> | undefined;
+
+  constructor(
+    readonly plan: Plan,
+    readonly space: Space,
+    readonly layout: Pick<Layout, 'items' | 'isInPlace'>,
+    readonly workshop: Workshop,
+  ) {}
+
+  #whole(type: Stored, values: readonly Expression[]): Output {
+    const always = this.plan.expressions.constant(true);
+    return { type, elements: values.map((value) => [value, always, always]) };
+  }
+
+  #outputOf({ way: number, first, length }: Item, reads: Map<Expression, number>): Output {
+    const [{ expressions }, { table, writes, packing }] = [this.plan, this.plan.ways[number]];
+    const elementAt = (constant: number): readonly Expression[] => {
+      const write = writes.find((each) => each.constant === constant);
+      if (write && (packing || write.when.value === true)) return this.#whole(table.type, [write.value]).elements[0];
+      const index = expressions.make('+', [
+        writes[0].read.args[0],
+        expressions.constant(constant - writes[0].constant),
+      ]);
+      const old = write?.read ?? expressions.make('read', [index], writes[0].at, { table });
+      reads.set(old, constant - first);
+      return write ? [write.value, write.when, old] : [old, expressions.constant(false), old];
+    };
+    return { type: table.type, elements: Array.from({ length }, (_, i) => elementAt(first + i)) };
+  }
+
+  #writing(outputs: readonly Output[], column?: Column): Program<Nested> {
+    const { now, beforeCompiling } = this.workshop;
+    return new Program(this.plan, this.space, {
+      results: outputs.flatMap(({ elements }) => elements.flat()),
+      column,
+      hasEdges: !column,
+      now,
+      compile(typed, variant) {
+        beforeCompiling();
+        return compiler().compileWrites(typed, variant, outputs.map(writeOf));
+      },
+    });
+  }
+
+  /** A byte for each item, which is 1 where the loop stops. */
+  search(): Program<Nested> {
+    const { expressions, stop } = this.plan;
+    const stops = expressions.make('unary !', [expressions.make('unary !', [stop as Expression])]);
+    if (!this.#columns.has('search')) this.#columns.set('search', this.#writing([this.#whole(STORED.uint8, [stops])]));
+    return this.#columns.get('search') as Program<Nested>;
+  }
+
+  /** Its outputs are the layout's items, then a byte for each packing that says which items it takes, and then the totals. */
+  columns(totals: readonly Total[]): Program<Nested> {
+    const [{ expressions, ways, packings, folds, choices }, { items, isInPlace }] = [this.plan, this.layout];
+    const key = [...folds, ...choices].map((total) => Number(totals.includes(total))).join('');
+    if (!this.#columns.has(key)) {
+      const reads = new Map<Expression, number>();
+      const outputs = [
+        ...items.map((item) => this.#outputOf(item, reads)),
+        ...packings.map(({ when }) =>
+          this.#whole(STORED.uint8, [expressions.make('unary !', [expressions.make('unary !', [when])])]),
+        ),
+        ...totals.map((total) =>
+          'key' in total
+            ? this.#whole(STORED.float64, [total.key])
+            : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands),
+        ),
+      ];
+      for (const { read, constant } of isInPlace ? ways[items[0].way].reads : [])
+        reads.set(read, constant - items[0].first);
+      this.#columns.set(
+        key,
+        this.#writing(outputs, isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined),
+      );
+    }
+    return this.#columns.get(key) as Program<Nested>;
+  }
+
+  reduction(total: Total): Program<CompiledReduction> {
+    if (!this.#reductions.has(total)) {
+      const [{ now, beforeCompiling }, isChoice] = [this.workshop, 'key' in total];
+      const reducing = { ending: KINDS[reductionOf(total) as ReductionName].ending, skipsNaN: isChoice, counts: false };
+      const results = ('key' in total ? [total.key] : total.operands).map((each) =>
+        this.plan.expressions.make('unary +', [each]),
+      );
+      const program = new Program<CompiledReduction>(this.plan, this.space, {
+        results,
+        hasEdges: false,
+        now,
+        compile(typed, variant) {
+          beforeCompiling();
+          return compiler().compileReduction(typed, variant, reducing);
+        },
+      });
+      this.#reductions.set(total, program);
+    }
+    return this.#reductions.get(total) as Program<CompiledReduction>;
+  }
+
+  scatter(): Program<Nested> {
+    const { now, beforeCompiling } = this.workshop;
+    const stores = this.plan.ways.flatMap(({ table, writes, isFixed }) =>
+      isFixed ? [] : writes.map((write) => ({ ...write, table })),
+    );
+    const targets = [...new Set(stores.map(({ table }) => table))];
+    this.#scatter ??= new Program(this.plan, this.space, {
+      results: stores.flatMap(({ value, when, read }) => [value, when, read.args[0]]),
+      targets,
+      hasEdges: false,
+      now,
+      compile(typed, variant, tables) {
+        beforeCompiling();
+        const writes = stores.map(({ table }) => ({
+          ...writeOf({ type: table.type, elements: [[]] }),
+          table: tables + targets.indexOf(table),
+        }));
+        return compiler().compileWrites(typed, variant, writes);
+      },
+    });
+    return this.#scatter;
+  }
+}

@@ -1,0 +1,102 @@
+// Where the ways of a loop lie at one entry.
+
+import { BASE, evaluateInto } from '../../formula/linear';
+import type { TypedArray } from '../../types';
+import type { Plan } from '../plan/index';
+import type { Way } from '../plan/ways';
+import { isExact } from '../read/wholes';
+import { decline, quote } from '../read/world';
+import type { Services } from '../site/outcome';
+
+/** All in elements. A turn's uses lie from `base + low` to `base + high`, plus their constants, and move by a stride along each axis. */
+export interface Place {
+  readonly way: Way;
+  readonly array: TypedArray;
+  /** Otherwise a turn may use any element. */
+  readonly isLinear: boolean;
+  readonly base: number;
+  readonly strides: readonly number[];
+  readonly low: number;
+  readonly high: number;
+}
+
+const all = new Float64Array(BASE + 1);
+
+export function placeOf(
+  way: Way,
+  { axes, counters }: Plan,
+  values: readonly unknown[],
+  counts: readonly number[],
+): Place {
+  const array = way.table.arrayIn(values);
+  const strides = axes.map(() => 0);
+  if (!way.whole || !isExact(way.whole, values, counts)) {
+    if (way.writes.length > 0 || way.mustFit)
+      decline(
+        `the subscript of ${quote((way.writes[0] ?? way.reads[0]).at)} does not step evenly through whole numbers`,
+      );
+    return { way, array, isLinear: false, base: 0, strides, low: -way.least, high: array.length - 1 - way.most };
+  }
+  evaluateInto(all, way.whole.linear, values as number[]);
+  let [low, high] = [0, 0];
+  for (let variable = 0; variable < counters.loops.length; variable++) {
+    const [stride, axis] = [all[variable], axes.indexOf(counters.loops[variable])];
+    if (axis >= 0) strides[axis] = stride;
+    else if (stride < 0) low += stride * (counts[variable] - 1);
+    else if (stride > 0) high += stride * (counts[variable] - 1);
+  }
+  // As far as it goes if every turn stores.
+  for (let axis = axes.length - 1, stride = way.packing?.step; stride && axis >= 0; axis--) {
+    strides[axis] = stride;
+    stride *= counts[counters.loops.indexOf(axes[axis])];
+  }
+  return { way, array, isLinear: true, base: all[BASE], strides, low, high };
+}
+
+/** The first element that all turns use, and the one after the last. */
+export function rangeOf(
+  { way, base, strides, low, high }: Place,
+  sizes: readonly number[],
+  least = way.least,
+  most = way.most,
+): [number, number] {
+  let [first, last] = [base + low + least, base + high + most];
+  for (let axis = 0; axis < sizes.length; axis++) {
+    if (strides[axis] < 0) first += strides[axis] * (sizes[axis] - 1);
+    else last += strides[axis] * (sizes[axis] - 1);
+  }
+  return [first, last + 1];
+}
+
+/** How many first turns of the marked loop stay within the array. */
+export function turnsWithin(place: Place, sizes: readonly number[], least?: number, most?: number): number {
+  const [[first, end], [stride], { length }] = [
+    rangeOf(place, sizes.with(0, 1), least, most),
+    place.strides,
+    place.array,
+  ];
+  if (first < 0 || end > length) return 0;
+  return stride === 0
+    ? sizes[0]
+    : Math.min(sizes[0], 1 + Math.floor((stride < 0 ? first : length - end) / Math.abs(stride)));
+}
+
+const NO_NUMBERS = ['undefined', 'true', 'false'];
+const isSubscript = (key: PropertyKey): boolean => typeof key === 'string' && `${Number(key)}` === key;
+
+/** Whether a subscript that names no element is sure to give `undefined`, as it does on lanes. */
+export function hasOnlyElements(
+  place: Place,
+  sizes: readonly number[],
+  values: readonly unknown[],
+  { propertyOf, isProxy }: Services,
+): boolean {
+  const { origin, kind } = place.way.table;
+  const array = values[origin] as unknown[];
+  if (place.isLinear && (kind !== 'plain' || turnsWithin(place, sizes) === sizes[0])) return true;
+  if (!place.isLinear && NO_NUMBERS.some((key) => propertyOf(array, key) !== undefined)) return false;
+  if (kind !== 'plain') return true;
+  for (let holder = Object.getPrototypeOf(array); holder; holder = Object.getPrototypeOf(holder))
+    if (isProxy(holder) || Reflect.ownKeys(holder).some(isSubscript)) return false;
+  return Reflect.ownKeys(array).length === array.length + 1;
+}

@@ -1,0 +1,124 @@
+// How a site can tell, without running anything, about how often its loop will turn.
+
+import type { AnyNode, ForStatement, WhileStatement } from 'acorn';
+import type { Count, Estimate } from '../loops/description';
+import { childrenOf, isFunction, isLoop, nodesIn } from './tree';
+
+type Counting = ForStatement | WhileStatement;
+
+/** By name, what it stands for. */
+export type Names = (name: string) => Estimate | undefined;
+
+export const isCounting = (node: AnyNode): node is Counting =>
+  node.type === 'ForStatement' || node.type === 'WhileStatement';
+
+export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
+  switch (node.type) {
+    case 'Literal':
+      return Number.isFinite(node.value) ? (node.value as number) : undefined;
+    case 'Identifier':
+      return names(node.name);
+    case 'ThisExpression':
+      return names('this');
+    case 'UpdateExpression':
+      return estimateOf(node.argument, names);
+    case 'MemberExpression': {
+      const owner = estimateOf(node.object, names);
+      return owner && !node.computed && node.property.type === 'Identifier'
+        ? ['.', owner, node.property.name]
+        : undefined;
+    }
+    case 'UnaryExpression':
+    case 'BinaryExpression': {
+      const [a, b] =
+        node.type === 'UnaryExpression'
+          ? [0, estimateOf(node.argument, names)]
+          : [node.left, node.right].map((side) => estimateOf(side, names));
+      if (a === undefined || b === undefined) return undefined;
+      if (typeof b === 'number' && /^(<<|>>>?)$/.test(node.operator))
+        return [node.operator === '<<' ? '*' : '/', a, 2 ** (b & 31)];
+      return /^[-+*/]$/.test(node.operator) ? [node.operator as '+', a, b] : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+const partsOf = (node: AnyNode | null | undefined): AnyNode[] =>
+  node?.type === 'SequenceExpression' ? node.expressions : node ? [node] : [];
+const conjunctsOf = (test: AnyNode): AnyNode[] =>
+  test.type === 'LogicalExpression' && test.operator === '&&' ? [test.left, test.right].flatMap(conjunctsOf) : [test];
+
+function assignedIn(node: AnyNode): string[] {
+  const target =
+    node.type === 'UpdateExpression'
+      ? node.argument
+      : node.type === 'AssignmentExpression' && node.operator !== '='
+        ? node.left
+        : undefined;
+  if (node.type === 'AssignmentExpression' && node.right.type === 'BinaryExpression') return keysOf(node.left);
+  return target ? keysOf(target) : [];
+}
+
+/** A name, or the last key of a property. */
+function keysOf(node: AnyNode): string[] {
+  if (node.type === 'MemberExpression') return node.computed ? [] : keysOf(node.property);
+  return node.type === 'Identifier' ? [node.name] : [];
+}
+
+/** The part of the test that compares a counter with its end. Undefined if no count can be known at the entry. */
+export function limitOf(loop: Counting): AnyNode | undefined {
+  const moving = loop.test ? nodesIn(loop, isFunction).flatMap(assignedIn) : [];
+  const isArithmetic = ({ type }: AnyNode): boolean => /^(Binary|Unary|Update)Expression$/.test(type);
+  const moves = (node: AnyNode): boolean =>
+    isArithmetic(node) ? childrenOf(node).some(moves) : keysOf(node).some((key) => moving.includes(key));
+  const isLimit = (test: AnyNode): boolean =>
+    test.type === 'BinaryExpression'
+      ? /^([<>]=?|!==?)$/.test(test.operator)
+      : test.type === 'Identifier' || test.type === 'UpdateExpression';
+  return loop.test ? conjunctsOf(loop.test).find((test) => isLimit(test) && moves(test)) : undefined;
+}
+
+/** The names, with the first values that a loop's own head gives them. */
+function afterHead(loop: Counting, names: Names): Names {
+  const init = loop.type === 'ForStatement' ? loop.init : undefined;
+  const pairs =
+    init?.type === 'VariableDeclaration'
+      ? init.declarations.map(({ id, init }) => [id, init])
+      : partsOf(init).map((part) => (part.type === 'AssignmentExpression' ? [part.left, part.right] : []));
+  return pairs.reduce(
+    (before: Names, [target, value]) =>
+      (name) =>
+        target?.type === 'Identifier' && target.name === name
+          ? value
+            ? estimateOf(value, before)
+            : undefined
+          : before(name),
+    names,
+  );
+}
+
+function turnsOf(loop: Counting, names: Names): Estimate | null {
+  const limit = limitOf(loop);
+  const sides = limit?.type === 'BinaryExpression' ? [limit.right, limit.left] : limit ? [limit] : [];
+  const [end, start = 0] = sides.map((side) => estimateOf(side, names) ?? null);
+  if (end === undefined || end === null || start === null) return null;
+  const tested = sides.flatMap(keysOf);
+  const update = partsOf(loop.type === 'ForStatement' ? loop.update : undefined).find((part) =>
+    assignedIn(part).some((name) => tested.includes(name)),
+  );
+  const step =
+    update?.type === 'AssignmentExpression' && /^[-+]=$/.test(update.operator) && estimateOf(update.right, names);
+  return step ? ['/', ['-', end, start], step] : ['-', end, start];
+}
+
+/** Those of the loops right within `body`. */
+export function countsWithin(body: AnyNode, names: Names): Count[] {
+  const loops = isLoop(body) ? [body] : nodesIn(body, (node) => isLoop(node) || isFunction(node));
+  return loops.filter(isCounting).map((loop) => countOf(loop, afterHead(loop, names)));
+}
+
+export const countOf = (loop: Counting, names: Names): Count => [
+  turnsOf(loop, names),
+  ...countsWithin(loop.body, names),
+];

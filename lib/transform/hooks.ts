@@ -1,0 +1,55 @@
+// What Node's module hooks do with a file.
+
+import type { LoadFnOutput, LoadHook } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileOf, includerOf, mayBeMarked } from './choice';
+
+const isIncluded = includerOf('LANEWISE_INCLUDE', process.env.LANEWISE_INCLUDE?.split(/[\s,]+/).filter(Boolean));
+
+/** The transform's own dependencies pass through the hooks too. */
+let isBusy = false;
+
+/** `strip` takes the types out of TypeScript. Gives `source` itself if there is nothing to do. */
+export function marked<Source extends string | Buffer>(
+  source: Source,
+  filename: string,
+  isModule: boolean,
+  strip = (code: string): string => code,
+): Source | string {
+  const all = isIncluded(filename);
+  if (isBusy || !mayBeMarked(source, filename, all)) return source;
+  isBusy = true;
+  try {
+    const { transformFile } = require('./file') as typeof import('./file');
+    const { joinMaps, mapIn, withInlineMap } = require('./maps') as typeof import('./maps');
+    const code = strip(source.toString());
+    const [format, earlierMap] = [isModule ? 'module' : 'commonjs', mapIn(code, filename)] as const;
+    const addressOf = (entry: 'index' | 'eager', isImport: boolean): string =>
+      isImport ? pathToFileURL(fileOf(entry)).href : fileOf(entry);
+    const result = transformFile(code, { filename, all, format, isModule, earlierMap, addressOf });
+    if (!result) return source;
+    return earlierMap ? withInlineMap(result.code, joinMaps(result.map, earlierMap)) : result.code;
+  } catch {
+    // The file then runs as written, or Node itself says what is wrong with it.
+    return source;
+  } finally {
+    isBusy = false;
+  }
+}
+
+export function markedOutput(url: string, loaded: LoadFnOutput): LoadFnOutput {
+  const { format, source } = loaded;
+  if (!source || !url.startsWith('file:') || !/^(module|commonjs)/.test(format ?? 'commonjs')) return loaded;
+  const bytes =
+    typeof source === 'string'
+      ? source
+      : ArrayBuffer.isView(source)
+        ? Buffer.from(source.buffer, source.byteOffset, source.byteLength)
+        : Buffer.from(source);
+  const strip = format?.endsWith('typescript') ? require('node:module').stripTypeScriptTypes : undefined;
+  const code = marked(bytes, fileURLToPath(url), format?.startsWith('module') ?? false, strip);
+  return code === bytes ? loaded : { ...loaded, source: code };
+}
+
+/** For `module.register`, which runs it on a thread of its own. */
+export const load: LoadHook = async (url, context, nextLoad) => markedOutput(url, await nextLoad(url, context));

@@ -1,0 +1,123 @@
+// Lets the engine look into the functions that a marked loop may call. Such a function gets a first statement, its probe:
+//
+//   if (typeof x === 'symbol' && x.description === 'lanewise') return () => [gain, Math];
+//
+// Called with that symbol, it hands over its outside values, and does nothing else. Making the function costs no more
+// than before, and V8 drops the test wherever it knows the argument to be a number.
+
+import type { AnyNode, CallExpression, Function as FunctionNode } from 'acorn';
+import type MagicString from 'magic-string';
+import { directivesOf } from './marks';
+import { implicitNamesIn, outsideReferences } from './names';
+import { obstacleIn } from './screen';
+import { isPlainValue } from './shapes';
+import { isFunction, nodesIn, type Tree } from './tree';
+
+type AnyFunction = AnyNode & FunctionNode;
+
+function lastNameOf(node: AnyNode | null | undefined): string[] {
+  if (node?.type === 'MemberExpression') return node.computed ? [] : lastNameOf(node.property);
+  return node?.type === 'Identifier' || node?.type === 'PrivateIdentifier' ? [node.name] : [];
+}
+
+/** What a call of the function would name. Build tools may have wrapped it in a call of their own. */
+function namesOf(tree: Tree, node: AnyFunction): string[] {
+  const [parent, outer] = tree.ancestorsOf(node);
+  const { id, key, left } = (parent.type === 'CallExpression' ? outer : parent) as Partial<
+    Record<'id' | 'key' | 'left', AnyNode>
+  >;
+  return [node.id, id, key, left].flatMap(lastNameOf);
+}
+
+/** The marked functions, and those that some of these parts name, directly or through each other. */
+export function functionsFor(
+  tree: Tree,
+  parts: readonly AnyNode[],
+  isMarked: (node: AnyNode) => boolean,
+): AnyFunction[] {
+  const all = tree.nodes.filter(isFunction);
+  const [found, others] = [new Set(all.filter(isMarked)), new Map<string, AnyFunction[]>()];
+  for (const node of all.filter((each) => !found.has(each)))
+    for (const name of namesOf(tree, node)) others.set(name, [...(others.get(name) ?? []), node]);
+  const searched = others.size > 0 ? [...parts, ...found] : [];
+  for (const part of searched) {
+    for (const name of nodesIn(part).flatMap(lastNameOf)) {
+      for (const node of others.get(name) ?? []) if (!found.has(node)) searched.push(node);
+      for (const node of others.get(name) ?? []) found.add(node);
+      others.delete(name);
+    }
+  }
+  return all.filter((node) => found.has(node));
+}
+
+function mayHaveProbe(tree: Tree, node: AnyFunction): boolean {
+  const { kind = 'method' } = tree.parentOf(node) as { kind?: string };
+  const isPlain = (param: AnyNode): boolean =>
+    param.type === 'AssignmentPattern'
+      ? param.left.type === 'Identifier' && nodesIn(param.right).every(({ type }) => type !== 'Identifier')
+      : param.type === 'Identifier';
+  const isCallable = !node.async && !node.generator && (kind === 'method' || kind === 'init');
+  return (
+    isCallable &&
+    node.params.every(isPlain) &&
+    !tree.ancestorsOf(node).some(({ type }) => type === 'WithStatement') &&
+    !obstacleIn(tree, [node.body], false)
+  );
+}
+
+/** Must come before anything else is put into the function. */
+export function addProbe(tree: Tree, text: MagicString, prefix: string, node: AnyFunction): void {
+  if (!mayHaveProbe(tree, node)) return;
+  const { params, body } = node;
+  const names = new Set(outsideReferences(tree, node).map(({ identifier }) => identifier.name));
+  const implicit = implicitNamesIn(tree, [node]).map(([, source]) => source);
+  if (names.size + implicit.length === 0 || names.has('arguments')) return;
+
+  const directives = directivesOf(node);
+  const first = params[0]?.type === 'AssignmentPattern' ? params[0].left : params[0];
+  if (!first) {
+    // With a default value, a parameter does not count in the function's length.
+    const brackets = /\(\s*\)(?=\s*(=>[\s(]*)?$)/.exec(tree.code.slice(node.start, body.start));
+    if (
+      !brackets ||
+      directives.some(({ directive }) => directive === 'use strict') ||
+      tree.textOf(body).includes('arguments')
+    )
+      return;
+    text.appendLeft(node.start + brackets.index + 1, `${prefix}p = 0`);
+  }
+  const param = first ? tree.textOf(first) : `${prefix}p`;
+  const [test, list] = [
+    `typeof ${param} === 'symbol' && ${param}.description === 'lanewise'`,
+    `() => [${[...names, ...implicit].join(', ')}]`,
+  ];
+  if (body.type === 'BlockStatement')
+    text.appendLeft(
+      directives.at(-1)?.end ?? body.start + 1,
+      `${directives.length > 0 ? ';' : ''} if (${test}) return ${list};`,
+    );
+  else text.appendRight(body.start, `${test} ? ${list} : (`).prependLeft(body.end, ')');
+}
+
+/** Notes what `const visit = callback.bind(image)` binds, since no probe could find that out. */
+export function addBindNote(tree: Tree, text: MagicString, file: string, node: CallExpression): void {
+  const { callee } = node;
+  if (
+    callee.type !== 'MemberExpression' ||
+    `${lastNameOf(callee)}` !== 'bind' ||
+    !isPlainValue(node, tree.parentOf(node))
+  )
+    return;
+  const operands = [callee.object, ...node.arguments];
+  const isPlain = ({ type }: AnyNode): boolean => /^(Identifier|ThisExpression|Literal)$/.test(type);
+  const isKnown = tree
+    .referencesIn(node.start, node.end)
+    .every(({ resolved, identifier }) => resolved || identifier.name === 'undefined');
+  const sources = operands.map((operand) => tree.textOf(operand));
+  if (!operands.every(isPlain) || !isKnown || /[\r\n\u2028\u2029]/.test(`${sources}`)) return;
+  const call = `${sources[0]}.bind(${sources.slice(1).join(', ')})`;
+  text.appendRight(
+    node.start,
+    `typeof ${file} === 'object' ? ${file}.lanewiseBound(${call}, ${sources.join(', ')}) : `,
+  );
+}

@@ -1,0 +1,78 @@
+// What a text alone shows of whether it could run on lanes. The engine decides all else, but it costs time to load.
+
+import type { AnyNode } from 'acorn';
+import { childrenOf, isFunction, nodesIn, type Tree } from './tree';
+
+/** The engine parses no more at once. */
+const MAX_CHARACTERS = 2 ** 15;
+
+/** These mean something else, or nothing, once the text is taken out of its function. */
+const BOUND_TO_PLACE = new Set([
+  'AwaitExpression',
+  'YieldExpression',
+  'Super',
+  'MetaProperty',
+  'WithStatement',
+  'ImportExpression',
+]);
+const FOREIGN = new Set([
+  'NewExpression',
+  'TaggedTemplateExpression',
+  'ForInStatement',
+  'TryStatement',
+  'ClassExpression',
+  'ClassDeclaration',
+]);
+const FOREIGN_OPERATORS = new Set(['delete', 'in', 'instanceof']);
+const FOREIGN_METHODS = new Set([
+  'push',
+  'pop',
+  'shift',
+  'unshift',
+  'splice',
+  'slice',
+  'subarray',
+  'charCodeAt',
+  'charAt',
+  'concat',
+  'join',
+  'random',
+]);
+
+function isForeign(node: AnyNode): boolean {
+  if (node.type === 'TemplateLiteral') return node.expressions.length > 0;
+  if (node.type === 'Literal') return node.regex !== undefined || node.bigint !== undefined;
+  if (node.type !== 'CallExpression')
+    return FOREIGN.has(node.type) || FOREIGN_OPERATORS.has((node as { operator: string }).operator);
+  const { callee } = node;
+  return (
+    callee.type === 'MemberExpression' &&
+    !callee.computed &&
+    FOREIGN_METHODS.has((callee.property as { name: string }).name)
+  );
+}
+
+const mayJump = (statement: AnyNode): boolean =>
+  nodesIn(statement, isFunction).some(({ type }) => /^(Return|Break|Continue|Throw)Statement$/.test(type));
+
+/** The parts that run whenever the node does. */
+function sureChildrenOf(node: AnyNode): AnyNode[] {
+  if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') return [node.test];
+  if (node.type === 'LogicalExpression') return [node.left];
+  if (node.type === 'SwitchStatement') return [node.discriminant];
+  if (node.type === 'ThrowStatement' || isFunction(node)) return [];
+  if (node.type !== 'BlockStatement') return childrenOf(node);
+  const last = node.body.findIndex(mayJump);
+  return last < 0 ? node.body : node.body.slice(0, last + 1);
+}
+
+/** Why no values could put these parts on lanes. What a `return` of a loop gives is JavaScript's own work. */
+export function obstacleIn(tree: Tree, parts: readonly AnyNode[], isOfLoop: boolean): string | undefined {
+  if (parts.some(({ start, end }) => end - start > MAX_CHARACTERS)) return 'it is too long';
+  const isBound = (node: AnyNode): boolean =>
+    BOUND_TO_PLACE.has(node.type) || (isOfLoop && node.type === 'FunctionDeclaration');
+  const sure = [...parts];
+  for (const node of sure) if (!isOfLoop || node.type !== 'ReturnStatement') sure.push(...sureChildrenOf(node));
+  const found = parts.flatMap((part) => nodesIn(part)).find(isBound) ?? sure.find(isForeign);
+  return found && `\`${tree.textOf(found).replace(/\s+/g, ' ').slice(0, 60)}\` is nothing that lanes can do`;
+}

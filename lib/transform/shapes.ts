@@ -1,0 +1,102 @@
+// The kinds of loops that get a guard, each as the engine reads it: `for (; test; update) body`.
+
+import type { AnyNode, CallExpression, ForOfStatement } from 'acorn';
+import { type Count, INDEX, type Iteration, MAPPED } from '../loops/description';
+import { countOf, countsWithin, estimateOf, isCounting, limitOf, type Names } from './counts';
+import { isFunction, isLoop, type Tree } from './tree';
+
+export interface Shape {
+  /** What a turn runs, and the stretch of the text that has it. */
+  readonly parts: readonly AnyNode[];
+  readonly range: { readonly start: number; readonly end: number };
+  readonly source: string;
+  readonly iteration?: Iteration;
+  countBy(names: Names): Count;
+}
+
+/** A name with some keys, which the engine can read without running anything. */
+const isPath = (node: AnyNode): boolean =>
+  node.type === 'Identifier' ||
+  node.type === 'ThisExpression' ||
+  (node.type === 'MemberExpression' && !node.computed && isPath(node.object));
+
+function overElements(
+  tree: Tree,
+  iteration: Iteration,
+  array: AnyNode,
+  rest: AnyNode,
+  bodyFor: (array: string) => string,
+): Shape {
+  const text = tree.textOf(array);
+  const countBy = (names: Names): Count => {
+    const estimate = estimateOf(array, names);
+    return [estimate ? ['elements', estimate] : null, ...countsWithin(isFunction(rest) ? rest.body : rest, names)];
+  };
+  const source = `for (; ${INDEX} < ${text}.length; ${INDEX}++) ${bodyFor(text)}`;
+  return { parts: [array, rest], range: { start: array.start, end: rest.end }, source, iteration, countBy };
+}
+
+function ofForOf(tree: Tree, node: ForOfStatement): Shape | string {
+  const { left, right, body } = node;
+  const id =
+    left.type === 'VariableDeclaration' && /^(let|const)$/.test(left.kind) ? left.declarations[0].id : undefined;
+  if (node.await || id?.type !== 'Identifier' || !isPath(right) || tree.textOf(right).split('.')[0] === id.name)
+    return 'for…of is taken only as in `for (const x of array)`';
+  const shape = overElements(
+    tree,
+    'values',
+    right,
+    body,
+    (array) => `{ ${tree.textOf(left)} = ${array}[${INDEX}]; ${tree.textOf(body)}\n}`,
+  );
+  return { ...shape, range: node };
+}
+
+/** Where a call may become another expression without a change to the words of any error. */
+export const isPlainValue = (node: AnyNode, parent: AnyNode): boolean =>
+  /^(VariableDeclarator|ReturnStatement|ArrowFunctionExpression|Property)$/.test(parent.type)
+    ? (parent as { id?: AnyNode }).id?.type.endsWith('Pattern') !== true
+    : parent.type === 'AssignmentExpression' && parent.right === node && !parent.left.type.endsWith('Pattern');
+
+/** `array.forEach(function)` as a statement, or `array.map(function)`. */
+function ofCall(tree: Tree, node: CallExpression): Shape | undefined {
+  const [{ callee }, [visit, ...others], parent] = [node, node.arguments, tree.parentOf(node)];
+  const method =
+    callee.type === 'MemberExpression' &&
+    isPath(callee) &&
+    callee.property.type === 'Identifier' &&
+    callee.property.name;
+  const fits =
+    method === 'forEach' ? parent.type === 'ExpressionStatement' : method === 'map' && isPlainValue(node, parent);
+  if (
+    !fits ||
+    callee.type !== 'MemberExpression' ||
+    others.length > 0 ||
+    !visit ||
+    !isFunction(visit) ||
+    visit.async ||
+    visit.generator
+  )
+    return undefined;
+  const call = (array: string): string => `(${tree.textOf(visit)})(${array}[${INDEX}], ${INDEX}, ${array});`;
+  return overElements(tree, method as Iteration, callee.object, visit, (array) =>
+    method === 'map' ? `${MAPPED}[${INDEX}] = ${call(array)}` : call(array),
+  );
+}
+
+/** A reason for a loop of no such kind, and undefined for what is no loop. */
+export function shapeOf(tree: Tree, node: AnyNode): Shape | string | undefined {
+  if (node.type === 'CallExpression') return ofCall(tree, node);
+  if (node.type === 'ForOfStatement') return ofForOf(tree, node);
+  if (!isCounting(node))
+    return isLoop(node) ? `${node.type === 'ForInStatement' ? 'for…in' : 'do…while'} is never taken` : undefined;
+  const { test, body, init, update } = { init: undefined, update: undefined, ...node };
+  const isUsing = init?.type === 'VariableDeclaration' && init.kind.endsWith('using');
+  if (!test || !limitOf(node) || isUsing) return 'its test does not show how often it turns';
+  return {
+    parts: update ? [test, update, body] : [test, body],
+    range: { start: test.start, end: node.end },
+    source: `for (; ${tree.textOf(test)}; ${update ? tree.textOf(update) : ''}) ${tree.textOf(body)}`,
+    countBy: (names) => countOf(node, names),
+  };
+}
