@@ -1,6 +1,6 @@
 // What the transform says of a marked loop. It is written into the user's file, as JSON.
 
-/** A number that the loop's names give: a literal, one of those names, a property, or arithmetic. */
+/** A number that the loop's names give: a literal, one of the sizes that its guard passes, a property, or arithmetic. */
 export type Estimate =
   | number
   | readonly ['name', number]
@@ -24,9 +24,8 @@ export interface Candidate {
   readonly source: string;
   /** The labels around it that it may jump to. */
   readonly labels?: readonly string[];
-  /** The guard passes the values of the first `locals`, and a function that gives the others. */
+  /** The guard passes their values in this order. */
   readonly names: readonly string[];
-  readonly locals: number;
   /** The names that the loop assigns. The guard takes their new values in this order. */
   readonly written: readonly string[];
   /** Those of them that nothing reads after the loop. */

@@ -1,24 +1,31 @@
-// Puts a guard in front of a loop, which itself stays as it is. For `for (let i = 0; i < n; i++) total += x[i];` that is:
+// Puts a guard in front of a loop, which itself stays as it is. `for (let i = 0; i < n; i++) total += x[i];` becomes, on one line:
 //
-//   { let r; for (let i = 0, g = typeof site === 'object' && --site.lanewise < 0
-//                               && (r = site.run([i, n, total, x])) && (i = r[0], total = r[1]); i < n; i++) total += x[i];
-//     typeof site === 'object' && site.isTimed && site.stop(); }
+//   { let r, due = typeof site === 'object' && --site.lanewise < 0;
+//     for (let i = 0, g = due && site.look(n, i) && (r = site.run([i, n, total, x])) && (i = r[0], total = r[1]);
+//          i < n; i++) total += x[i];
+//     due && site.lanewiseStop(); }
 //
-// Lanes run some turns or all, and the loop goes on from there. The guard passes values, since a closure over a variable
-// would slow the loop itself. It asks whether the site exists, so that the function's text still works in a worker.
-// No line is added, so every line keeps its number.
+// Lanes run some turns or all, and the loop goes on from there. The guard asks whether its site exists, so that the
+// function's text still works in a worker. Its shape is what V8 pays least for:
+//
+// - It makes no closure. A captured variable leaves its register, and any function within `for (let …)` slows each turn.
+// - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
 import type { AnyNode } from 'acorn';
 import type MagicString from 'magic-string';
-import type { Candidate, Description } from '../loops/description';
+import type { Candidate, Description, Estimate } from '../loops/description';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
 import { obstacleIn } from './screen';
 import type { Shape } from './shapes';
 import { isFunction, nodesIn, type Tree } from './tree';
 
-/** Without one of these, a loop has the same bits under either directive. */
-const MAY_BE_APPROXIMATE = /\*\*|[-+]=|=[^;]*[-+]|\w\s*\(.*\w\s*\(/s;
+/** Without a power, a sum or a call, a loop has the same bits under either directive. */
+const mayBeApproximate = (node: AnyNode): boolean =>
+  node.type === 'CallExpression' ||
+  (node.type === 'BinaryExpression' && node.operator === '**') ||
+  (node.type === 'AssignmentExpression' &&
+    (/^([-+]|\*\*)=$/.test(node.operator) || node.left.type !== 'MemberExpression' || !node.left.computed));
 
 const listOf = (named: readonly Named[]): string => `[${named.map(([, source]) => source).join(', ')}]`;
 
@@ -48,50 +55,65 @@ export class Guards {
     }
     const names = typeof shape === 'string' ? shape : this.#namesOf(node, shape);
     if (typeof shape === 'string' || typeof names === 'string') {
-      // Most calls of `map` are of plain arrays, and of no interest to the report.
+      // Most calls of `map` and `forEach` are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
       this.descriptions.push({ line, reason: names as string });
       this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
       return;
     }
 
-    const description = this.#describe(statement, shape, names, own);
-    const isApproximate =
-      mark === 'approximate' && shape.parts.slice(1).some((part) => MAY_BE_APPROXIMATE.test(`f(${tree.textOf(part)}`));
-    this.descriptions.push({ line, ...description, ...(isApproximate && { isApproximate }) });
+    const sizes: string[] = [];
+    const isMap = shape.iteration === 'map';
+    const readable = [...names.sure, ...names.others.filter(([name]) => !isMap || name === rootOf(tree, shape))];
+    const count = shape.countBy((name): Estimate | undefined => {
+      if (!readable.some(([known]) => known === name)) return undefined;
+      return ['name', sizes.includes(name) ? sizes.indexOf(name) : sizes.push(name) - 1];
+    });
+    const isApproximate = mark === 'approximate' && nodesIn(shape.parts.at(-1) as AnyNode).some(mayBeApproximate);
+    this.descriptions.push({
+      line,
+      count,
+      ...this.#describe(statement, shape, names, own),
+      ...(isApproximate && { isApproximate }),
+    });
     this.parts.push(...shape.parts);
-    const run = `${site}.run(${listOf(names.locals)}${names.others.length > 0 ? `, () => ${listOf(names.others)}` : ''})`;
-    const stop = `typeof ${site} === 'object' && ${site}.isTimed && ${site}.stop()`;
-    if (shape.iteration === 'map') this.#wrap(node, `[${isDue} && (${run} || 0)[0] || `, `, ${stop}][0]`);
-    else this.#guard(node, statement, `${isDue} && (${this.prefix}r = ${run})`, stop, description);
+    const look = `${site}.look(${sizes.join(', ')})`;
+    if (!isMap) this.#guard(node, statement, site, isDue, look, names, shape.iteration !== undefined);
+    else {
+      const run = `${site}.mayRead() && (${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)}) || 0)[0]`;
+      this.#wrap(
+        node,
+        `[${isDue} && ${look} && ${run} || `,
+        `, typeof ${site} === 'object' && ${site}.lanewiseStop()][0]`,
+      );
+    }
   }
 
-  #namesOf(node: AnyNode, { parts, range, iteration }: Shape): LoopNames | string {
+  #namesOf(node: AnyNode, shape: Shape): LoopNames | string {
+    const { parts, range, iteration } = shape;
     const bodies = parts.map((part) => (isFunction(part) ? part.body : part));
     const names = obstacleIn(this.tree, bodies, true) ?? namesOfLoop(this.tree, node, range, parts);
     if (typeof names === 'string' || !iteration) return names;
-    const [array] = this.tree.textOf(parts[0]).split('.');
-    return names.written.some((name) => name === array || iteration === 'map') ? 'it assigns its array' : names;
+    return names.written.some((name) => name === rootOf(this.tree, shape) || iteration === 'map')
+      ? 'it assigns its array'
+      : names;
   }
 
   #describe(
     statement: AnyNode,
-    { source, iteration, countBy }: Shape,
-    { locals, others, written, dead, sharesWritten }: LoopNames,
+    { source, iteration }: Shape,
+    { sure, others, written, dead, sharesWritten }: LoopNames,
     own: readonly string[],
-  ): Omit<Candidate, 'line'> {
+  ): Omit<Candidate, 'line' | 'count'> {
     const around = this.tree.ancestorsOf(statement);
     const home = around.findIndex(isFunction);
     const labels = around
       .slice(0, home < 0 ? undefined : home)
       .flatMap((outer) => (outer.type === 'LabeledStatement' ? outer.label.name : []));
-    const names = [...locals, ...others].map(([name]) => name);
     return {
       source: own.map((label) => `${label}: `).join('') + source,
-      names,
-      locals: locals.length,
+      names: [...sure, ...others].map(([name]) => name),
       written,
-      count: countBy((name) => (names.includes(name) ? ['name', names.indexOf(name)] : undefined)),
       ...(labels.length > 0 && { labels }),
       ...(dead.length > 0 && { dead }),
       ...(sharesWritten && { sharesWritten }),
@@ -103,25 +125,37 @@ export class Guards {
     this.text.appendRight(start, before).prependLeft(end, after);
   }
 
+  /** A loop that `isWhole` is skipped once lanes have run it. */
   #guard(
     node: AnyNode,
     statement: AnyNode,
-    isTaken: string,
-    stop: string,
-    { written, iteration }: Omit<Candidate, 'line'>,
+    site: string,
+    isDue: string,
+    look: string,
+    { sure, others, written }: LoopNames,
+    isWhole: boolean,
   ): void {
-    const { prefix } = this;
-    const assignments = written.map((name, i) => `${name} = ${prefix}r[${i}]`);
-    const guard = `${isTaken} && (${[...assignments, 'true'].join(', ')})`;
+    const [due, results, unused] = ['d', 'r', 'g'].map((letter) => this.prefix + letter);
+    const assignments = written.map((name, i) => `${name} = ${results}[${i}]`);
+    const guard = `${due} && ${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
     const init = node.type === 'ForStatement' ? node.init : undefined;
-    const before = iteration ? `if (!(${guard})) ` : init ? '' : `${guard}; `;
+    // A variable that has a value once keeps one.
+    const trial = `if (${due}) try { ${due} = ${site}.mayRead() && ${listOf(others)}; } catch { ${due} = ${site}.refuse(); } `;
+    const head = `{ let ${results}, ${due} = ${isDue}; ${others.length > 0 ? trial : ''}`;
+    const [before, stop] = [
+      isWhole ? `if (!(${guard})) ` : init ? '' : `${guard}; `,
+      `${due} && ${site}.lanewiseStop();`,
+    ];
     // A `try` may slow a loop a little, so only one that can jump past its end gets it.
     const mayJump = nodesIn(node, isFunction).some(
       (each) => each.type === 'ReturnStatement' || ('label' in each && each.type !== 'LabeledStatement' && each.label),
     );
-    if (mayJump) this.#wrap(statement, `{ let ${prefix}r; try { ${before}`, `; } finally { ${stop}; } }`);
-    else this.#wrap(statement, `{ let ${prefix}r; ${before}`, `; ${stop}; }`);
+    if (mayJump) this.#wrap(statement, `${head}try { ${before}`, `; } finally { ${stop} } }`);
+    else this.#wrap(statement, head + before, `; ${stop} }`);
     if (init)
-      this.text.appendLeft(init.end, init.type === 'VariableDeclaration' ? `, ${prefix}g = ${guard}` : `, ${guard}`);
+      this.text.appendLeft(init.end, init.type === 'VariableDeclaration' ? `, ${unused} = ${guard}` : `, ${guard}`);
   }
 }
+
+/** The name that the array of a loop over elements starts from. */
+const rootOf = (tree: Tree, { parts }: Shape): string => tree.textOf(parts[0]).split(/[^\p{ID_Continue}$]/u)[0];

@@ -1,6 +1,6 @@
 // The names from outside that a loop or a function uses, and how a guard may read and assign them.
 
-import type { AnyNode, ClassBody } from 'acorn';
+import type { AnyNode, ClassBody, Function as FunctionNode } from 'acorn';
 import { GLOBALS } from '../loops/description';
 import {
   contains,
@@ -59,19 +59,25 @@ export function outsideReferences(tree: Tree, range: Range): Reference[] {
 }
 
 export interface LoopNames {
-  /** These surely have a value at the guard. The others are read by a function, which may throw. */
-  readonly locals: readonly Named[];
+  /** These surely have a value at the guard. Reading the others may throw. */
+  readonly sure: readonly Named[];
   readonly others: readonly Named[];
   readonly written: readonly string[];
   readonly dead: readonly string[];
   readonly sharesWritten: boolean;
 }
 
+/** Whether it has a value from the start of its scope. A parameter may not, for a function in an earlier one's default. */
+function isHoisted({ defs: [{ type, parent, node }] }: Variable): boolean {
+  if (type === 'Parameter')
+    return (node as unknown as FunctionNode).params.every((param) => param.type === 'Identifier');
+  return type === 'FunctionName' || (type === 'Variable' && parent.kind === 'var');
+}
+
 /** Of a variable of the loop's own function. */
-function hasValueAt(tree: Tree, { defs, scope }: Variable, start: number): boolean {
-  const [{ type, parent, name }] = defs;
-  const declared = name as unknown as AnyNode;
-  if (type !== 'ClassName' && (type !== 'Variable' || (parent as { kind: string }).kind === 'var')) return true;
+function hasValueAt(tree: Tree, variable: Variable, start: number): boolean {
+  const [{ scope }, declared] = [variable, variable.defs[0].name as unknown as AnyNode];
+  if (isHoisted(variable)) return true;
   const clause =
     scope.type === 'switch' ? tree.ancestorsOf(declared).find((outer) => outer.type === 'SwitchCase') : undefined;
   return declared.start < start && (!clause || contains(clause, { start }));
@@ -133,11 +139,15 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
   // Before `super()`, reading `this` throws.
   const method = around.find(hasOwnThis);
   const mayLackThis = method !== undefined && (tree.parentOf(method) as { kind?: string }).kind === 'constructor';
-  const isEager = ([name]: Named): boolean => (name === 'this' ? !mayLackThis : isLocal(variables.get(name) ?? null));
+  const isSure = ([name]: Named): boolean => {
+    const variable = variables.get(name);
+    if (!variable) return name === 'this' ? !mayLackThis : name.startsWith('#');
+    return isHoisted(variable) || isLocal(variable);
+  };
   const all = [...[...variables.keys()].map((name): Named => [name, name]), ...implicitNamesIn(tree, parts)];
   return {
-    locals: all.filter(isEager),
-    others: all.filter((each) => !isEager(each)),
+    sure: all.filter(isSure),
+    others: all.filter((each) => !isSure(each)),
     written: written.map(({ name }) => name),
     dead: written.filter(isDead).map(({ name }) => name),
     sharesWritten: written.length > 0 && (tree.hasHiddenUses || written.some(isShared)),

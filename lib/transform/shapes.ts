@@ -40,7 +40,12 @@ function ofForOf(tree: Tree, node: ForOfStatement): Shape | string {
   const { left, right, body } = node;
   const id =
     left.type === 'VariableDeclaration' && /^(let|const)$/.test(left.kind) ? left.declarations[0].id : undefined;
-  if (node.await || id?.type !== 'Identifier' || !isPath(right) || tree.textOf(right).split('.')[0] === id.name)
+  if (
+    node.await ||
+    id?.type !== 'Identifier' ||
+    !isPath(right) ||
+    tree.referencesIn(right.start, right.end)[0]?.identifier.name === id.name
+  )
     return 'for…of is taken only as in `for (const x of array)`';
   const shape = overElements(
     tree,

@@ -42,18 +42,9 @@ export function answerOfGuard(node: AnyNode, scope: Scope): boolean | undefined 
   return isIdle ? test.answerFor('undefined') : undefined;
 }
 
-/** The first operand that an expression evaluates. */
-function firstOf(given: AnyNode): AnyNode {
-  const node = withoutParentheses(given);
-  return node.type === 'LogicalExpression' ? firstOf(node.left) : node;
-}
-
 /** Whether the `try` does nothing but stop a guard's clock. */
-export function isTimedLoop({ handler, finalizer }: TryStatement): boolean {
-  const [only, ...others] = finalizer?.body ?? [];
-  const test = only?.type === 'ExpressionStatement' && typeTestOf(firstOf(only.expression));
-  return !handler && others.length === 0 && Boolean(test && isOfGuard(test.name, only));
-}
+export const isTimedLoop = ({ handler, finalizer }: TryStatement): boolean =>
+  !handler && /^\{\s*[\w$]+\s*&&\s*[\w$]+\.lanewiseStop\(\);?\s*\}$/.test(sourceOf(finalizer as Spot));
 
 /** `[test, result]` if the function starts as `if (test) return result`, or as `return test ? result : …`. */
 function firstReturnOf({ body }: FunctionNode): (AnyNode | null | undefined)[] {

@@ -86,11 +86,20 @@ export class LiveFunction extends LiveObject {
     const list = world.entry.add(`list of ${step}`, (values) =>
       Reflect.apply(values[step] as AnyFunction, undefined, probes),
     );
-    const outside = world.entry.add(`values of ${list}`, (values) => callOrGiveUp(values[list]));
+    const paths = entriesOf(world.entry.values[list] as AnyFunction).map(
+      (entry) => pathOf(entry) ?? privateNameIn(entry) ?? [],
+    );
+    const [names, { arePlainGlobals }] = [
+      paths.flat().filter((name) => name !== 'Math' && GLOBALS.includes(name)),
+      world.setting.services,
+    ];
+    const outside = world.entry.add(
+      `values of ${list}`,
+      (values) => arePlainGlobals(names) && callOrGiveUp(values[list]),
+    );
     if (!world.entry.sortAt(outside, Array.isArray)) decline(`\`${this.name}\` names a variable that has no value yet`);
 
-    for (const [i, entry] of entriesOf(world.entry.values[list] as AnyFunction).entries()) {
-      const path = pathOf(entry) ?? privateNameIn(entry) ?? [];
+    for (const [i, path] of paths.entries()) {
       const stepOf = (): number => {
         if (world.setting.sharesWritten && !GLOBALS.includes(path[0]))
           decline(`\`${this.name}\` may read a variable that the loop assigns`);

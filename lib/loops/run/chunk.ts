@@ -48,50 +48,43 @@ export class Chunk {
 
   /** The first turn that leaves the loop, or -1. */
   findStop(): number {
-    const [variants, tables] = this.passes.search().prepare(this.#values, this.#shape, this.#items);
     const [stops] = scratchFor([this.#items]);
-    store('lanewise', variants, this.#items, 1, 0, [stops, 1, ...tables]);
+    const operands = [stops, 1];
+    store('lanewise', this.passes.search().prepare(this.#values, this.#shape, this.#items, operands), this.#items, 1, 0, operands);
     const at = addon.find(this.#items, 1, stops, BYTE_MASK);
     return at < this.#items ? this.first + at : -1;
   }
 
   /** Gives the totals after these turns. */
   run(layout: Layout, places: readonly Place[], before: State): State {
-    const [{ passes }, state] = [this, new Map(before)];
-    const { folds, choices, packings, inner } = passes.plan;
-    const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;
+    const { folds, choices, inner } = this.passes.plan;
+    const state = before.size > 0 ? new Map(before) : before;
     // A total has a program to itself only if no other work would be done twice.
+    const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;
     const mayReduce = isAlone && (inner.length === 0 || (folds.length === 1 && choices.length === 0));
-    const totals = [...folds, ...choices].filter((total) => !(mayReduce && this.#reduce(total, state)));
-    const { items, manner, isInPlace } = layout;
-    const widths = [
-      ...items.map(({ way, length }) => length * places[way].way.table.type.width),
-      ...packings.map(() => 1),
-      ...totals.map((total) => ('key' in total ? 8 : isOfBits(total) ? 4 : 8 * total.operands.length)),
-    ];
-    const direct =
-      manner === 'direct' ? items.map((item, i) => this.#bytesAt(item, places, layout, widths[i] * this.#items)) : [];
-    const columns = [...direct, ...scratchFor(widths.slice(direct.length).map((width) => width * this.#items))];
-    if (columns.length > 0) {
-      const [variants, tables] = passes.columns(totals).prepare(this.#values, this.#shape, this.#items);
-      const outputs: Columns = columns.flatMap((column, i) => [column, widths[i]]);
-      store('lanewise', variants, this.#items, columns.length, Number(isInPlace), [
-        ...outputs,
-        ...(isInPlace ? outputs : []),
-        ...tables,
-      ]);
-      for (const [i, total] of totals.entries())
-        this.#fold(
-          total,
-          columns[columns.length - totals.length + i],
-          variants,
-          columns.length - totals.length + i,
-          state,
-        );
-    }
-    if (manner === 'scattered') this.#scatter();
-    if (manner === 'staged') this.#copyOut(layout, places, columns, before, state);
+    const totals: Total[] = [];
+    for (const total of folds) if (!mayReduce || !this.#reduce(total, state)) totals.push(total);
+    for (const total of choices) if (!mayReduce || !this.#reduce(total, state)) totals.push(total);
+    const columns = layout.items.length + totals.length > 0 ? this.#fill(layout, places, totals, state) : [];
+    if (layout.manner === 'scattered') this.#scatter();
+    if (layout.manner === 'staged') this.#copyOut(layout, places, columns, before, state);
     return state;
+  }
+
+  /** Runs the program that writes columns, and folds those of the totals. */
+  #fill(layout: Layout, places: readonly Place[], totals: readonly Total[], state: State): Uint8Array[] {
+    const { program, itemBytes } = this.passes.columns(totals);
+    const direct = layout.manner === 'direct' ? layout.items.length : 0;
+    const columns: Uint8Array[] = [];
+    for (let i = 0; i < direct; i++) columns.push(this.#bytesAt(layout.items[i], places, layout, itemBytes[i] * this.#items));
+    if (direct < itemBytes.length) columns.push(...scratchFor(itemBytes.slice(direct).map((bytes) => bytes * this.#items)));
+    const operands: Columns = [];
+    for (let i = 0; i < columns.length; i++) operands.push(columns[i], itemBytes[i]);
+    if (layout.isInPlace) operands.push(columns[0], itemBytes[0]);
+    const variants = program.prepare(this.#values, this.#shape, this.#items, operands);
+    store('lanewise', variants, this.#items, columns.length, Number(layout.isInPlace), operands);
+    for (let i = 0, output = columns.length - totals.length; i < totals.length; i++, output++) this.#fold(totals[i], columns[output], variants, output, state);
+    return columns;
   }
 
   /** The element at which an item lies in the program's first turn. */
@@ -117,7 +110,8 @@ export class Chunk {
   #reduce(total: Total, state: State): boolean {
     const name = reductionOf(total);
     if (!name || this.passes.areInexact.has(total)) return false;
-    const [{ chosen }, tables] = this.passes.reduction(total).prepare(this.#values, this.#shape, this.#items);
+    const tables: Columns = [];
+    const { chosen } = this.passes.reduction(total).prepare(this.#values, this.#shape, this.#items, tables);
     if (
       'operator' in total &&
       name === 'sum' &&
@@ -192,7 +186,8 @@ export class Chunk {
 
   #scatter(): void {
     const program = this.passes.scatter();
-    const [{ chosen }, tables] = program.prepare(this.#values, this.#shape, this.#items);
+    const tables: Columns = [];
+    const { chosen } = program.prepare(this.#values, this.#shape, this.#items, tables);
     const targets = program.making.targets?.length as number;
     const modify = (): number =>
       addon.modify(

@@ -5,11 +5,11 @@ import type { Plan } from '../plan/index';
 import type { Running } from '../plan/totals';
 import { isExact, isWholeNumber } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import { Declined, type Services } from '../site/outcome';
+import { Declined, type Services, TOO_SHORT } from '../site/outcome';
+import { Arrangements } from './arrangement';
 import { Chunk, type State } from './chunk';
 import { isOfBits } from './folding';
-import { requireIndependent } from './independence';
-import { type Layout, layoutFor, turnsFor } from './layout';
+import type { Layout } from './layout';
 import { Passes, type Workshop } from './passes';
 import { hasOnlyElements, placeOf } from './places';
 
@@ -19,11 +19,15 @@ const CHUNK_ITEMS = 2 ** 20;
 const FIRST_SEARCHED = 2 ** 14;
 const MAX_ITEMS = 2 ** 31 - 1;
 const MAX_LAYOUTS = 16;
+/** A search has the marked loop alone for an axis. */
+const OF_SEARCH: Layout = { order: [0], flips: [false], manner: 'direct', items: [], isInPlace: false };
 
 export class Launcher {
   readonly #passes = new Map<string, Passes>();
   readonly #chunk: [number, number];
   readonly #totals: readonly Running[];
+  readonly #arrangements: Arrangements;
+  readonly #byLayout = new WeakMap<Layout, Passes>();
 
   constructor(
     readonly plan: Plan,
@@ -32,29 +36,29 @@ export class Launcher {
   ) {
     const { expressions, folds, choices, packings } = plan;
     this.#chunk = [expressions.entry.add('first turn', () => 0), expressions.entry.add('last turn', () => 0)];
+    this.#arrangements = new Arrangements(plan);
     this.#totals = [
       ...[...folds, ...packings].map(({ track }) => track),
       ...choices.flatMap(({ leader, values }) => (leader ? [leader, ...values] : values).map(([track]) => track)),
     ];
   }
 
-  #passesFor(layout: Layout, axes: number, isChunked: boolean): Passes {
-    const key = `${axes} ${isChunked} ${layout.order} ${layout.flips} ${layout.isInPlace} ${layout.items.map(({ way, first, length }) => `${way} ${first} ${length}`)}`;
+  #passesFor(layout: Layout, isChunked: boolean): Passes {
+    const known = this.#byLayout.get(layout);
+    if (known?.space.isChunked === isChunked) return known;
+    const key = JSON.stringify([layout, isChunked]);
     if (!this.#passes.has(key)) {
       if (this.#passes.size >= MAX_LAYOUTS) this.#passes.clear();
-      const space = { ...layout, axes: this.plan.axes.slice(0, axes), isChunked, chunk: this.#chunk };
+      const space = { ...layout, axes: this.plan.axes.slice(0, layout.order.length), isChunked, chunk: this.#chunk };
       this.#passes.set(key, new Passes(this.plan, space, layout, this.workshop));
     }
+    this.#byLayout.set(layout, this.#passes.get(key) as Passes);
     return this.#passes.get(key) as Passes;
   }
 
   /** The turns before the first that leaves the loop. */
   #search(turns: number): number {
-    const passes = this.#passesFor(
-      { order: [0], flips: [false], manner: 'staged', items: [], isInPlace: false },
-      1,
-      true,
-    );
+    const passes = this.#passesFor(OF_SEARCH, true);
     const least = this.plan.inner.length > 0 ? FIRST_SEARCHED / 64 : FIRST_SEARCHED;
     for (let first = 0, size = least; first < turns; first += size, size = Math.min(4 * size, CHUNK_ITEMS)) {
       const stop = new Chunk(passes, first, [Math.min(size, turns - first)]).findStop();
@@ -89,26 +93,23 @@ export class Launcher {
     if (all[0] === 0) decline('it has no turns');
     if (!(sizeOf(all) <= MAX_ITEMS) || !plan.counters.trusted.every((whole) => isExact(whole, values, counts)))
       decline('its counters are fractions, are too large, or never reach their end');
-    if (sizeOf(all) < leastItems) decline('it is too short to gain');
+    if (sizeOf(all) < leastItems) decline(TOO_SHORT);
 
     const places = plan.ways.map((way) => placeOf(way, plan, values, counts));
-    const [fitting, isScattered] = turnsFor(places, all);
-    if (fitting === 0) decline('its first turn goes outside an array');
+    const { turns: fitting, layout } = this.#arrangements.find(places, all, counts);
     const odd = places.find(
       (place) => place.way.reads.length > 0 && !hasOnlyElements(place, all, values, this.services),
     );
     if (odd) decline(`${quote(odd.way.reads[0].at)} may be a property that is no element`);
-    requireIndependent(places, all.with(0, fitting));
     let state = this.#firstState();
     const turns = (plan.stop ? this.#search(fitting) : fitting) - Number(plan.leavesLastTurn);
     if (isWhole && turns < all[0]) decline('it ends early, or leaves the values of its last turn behind');
     if (turns <= 0) decline('it ends after a turn or two');
 
-    const layout = layoutFor(plan, places, all.with(0, turns), counts, isScattered);
     const needsScratch = layout.manner === 'staged' || this.#totals.length > 0;
     // What has no second chance is one chunk.
     const size = needsScratch && !isWhole ? Math.ceil(CHUNK_ITEMS / sizeOf(all.slice(1))) : turns;
-    const passes = this.#passesFor(layout, all.length, size < turns);
+    const passes = this.#passesFor(layout, size < turns);
     let done = 0;
     try {
       for (; done < turns; done += Math.min(size, turns - done))

@@ -31,7 +31,7 @@ export interface Layout {
   readonly isInPlace: boolean;
 }
 
-const MAX_ELEMENTS = 64;
+export const MAX_ELEMENTS = 64;
 
 const writesOf = (places: readonly Place[]): Place[] =>
   places.filter(({ way }) => way.writes.length > 0 && !way.isFixed);

@@ -26,6 +26,13 @@ interface Output {
 
 export type Total = Fold | Choice;
 
+/** A program that fills columns. */
+interface Filling {
+  readonly totals: readonly Total[];
+  readonly program: Program<Nested>;
+  readonly itemBytes: readonly number[];
+}
+
 const writeOf = ({ type, elements }: Output): Write => ({
   storing: readStoring('lanewise', type, {}),
   elements: elements.length,
@@ -42,7 +49,8 @@ export class Passes {
   /** The sums whose addends are no whole numbers, so that no reduction gives them. */
   readonly areInexact = new Set<Total>();
   readonly #reductions = new Map<Total, Program<CompiledReduction>>();
-  readonly #columns = new Map<string, Program<Nested>>();
+  readonly #fillings: Filling[] = [];
+  #search: Program<Nested> | undefined;
   #scatter: Program<Nested> | undefined;
 
   constructor(
@@ -87,39 +95,32 @@ export class Passes {
     });
   }
 
-  /** A byte for each item, which is 1 where the loop stops. */
-  search(): Program<Nested> {
-    const { expressions, stop } = this.plan;
-    const stops = expressions.make('unary !', [expressions.make('unary !', [stop as Expression])]);
-    if (!this.#columns.has('search')) this.#columns.set('search', this.#writing([this.#whole(STORED.uint8, [stops])]));
-    return this.#columns.get('search') as Program<Nested>;
+  /** A byte for each item, which is 1 where `test` is truthy. */
+  #flags(test: Expression): Output {
+    const { expressions } = this.plan;
+    return this.#whole(STORED.uint8, [expressions.make('unary !', [expressions.make('unary !', [test])])]);
   }
 
-  /** Its outputs are the layout's items, then a byte for each packing that says which items it takes, and then the totals. */
-  columns(totals: readonly Total[]): Program<Nested> {
-    const [{ expressions, ways, packings, folds, choices }, { items, isInPlace }] = [this.plan, this.layout];
-    const key = [...folds, ...choices].map((total) => Number(totals.includes(total))).join('');
-    if (!this.#columns.has(key)) {
-      const reads = new Map<Expression, number>();
-      const outputs = [
-        ...items.map((item) => this.#outputOf(item, reads)),
-        ...packings.map(({ when }) =>
-          this.#whole(STORED.uint8, [expressions.make('unary !', [expressions.make('unary !', [when])])]),
-        ),
-        ...totals.map((total) =>
-          'key' in total
-            ? this.#whole(STORED.float64, [total.key])
-            : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands),
-        ),
-      ];
-      for (const { read, constant } of isInPlace ? ways[items[0].way].reads : [])
-        reads.set(read, constant - items[0].first);
-      this.#columns.set(
-        key,
-        this.#writing(outputs, isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined),
-      );
-    }
-    return this.#columns.get(key) as Program<Nested>;
+  search(): Program<Nested> {
+    this.#search ??= this.#writing([this.#flags(this.plan.stop as Expression)]);
+    return this.#search;
+  }
+
+  /** Its outputs are the layout's items, then for each packing which items that takes, and then the totals. */
+  columns(totals: readonly Total[]): Filling {
+    const [{ ways, packings }, { items, isInPlace }] = [this.plan, this.layout];
+    const known = this.#fillings.find((each) => each.totals.length === totals.length && totals.every((total, i) => total === each.totals[i]));
+    if (known) return known;
+    const reads = new Map<Expression, number>();
+    const outputs = [
+      ...items.map((item) => this.#outputOf(item, reads)),
+      ...packings.map(({ when }) => this.#flags(when)),
+      ...totals.map((total) => ('key' in total ? this.#whole(STORED.float64, [total.key]) : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands))),
+    ];
+    for (const { read, constant } of isInPlace ? ways[items[0].way].reads : []) reads.set(read, constant - items[0].first);
+    const program = this.#writing(outputs, isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined);
+    this.#fillings.unshift({ totals, program, itemBytes: outputs.map(({ type, elements }) => type.width * elements.length) });
+    return this.#fillings[0];
   }
 
   reduction(total: Total): Program<CompiledReduction> {
@@ -144,12 +145,13 @@ export class Passes {
   }
 
   scatter(): Program<Nested> {
+    if (this.#scatter) return this.#scatter;
     const { now, beforeCompiling } = this.workshop;
     const stores = this.plan.ways.flatMap(({ table, writes, isFixed }) =>
       isFixed ? [] : writes.map((write) => ({ ...write, table })),
     );
     const targets = [...new Set(stores.map(({ table }) => table))];
-    this.#scatter ??= new Program(this.plan, this.space, {
+    this.#scatter = new Program(this.plan, this.space, {
       results: stores.flatMap(({ value, when, read }) => [value, when, read.args[0]]),
       targets,
       hasEdges: false,

@@ -5,7 +5,7 @@ import { STORED, type Stored } from '../../elements/stored';
 import { typeOfClass } from '../../elements/types';
 import type { Nested, Variant } from '../../formula/compile';
 import type { Formula, Source, Term } from '../../formula/formula';
-import type { Input } from '../../formula/inputs';
+import { type Input, isTable } from '../../formula/inputs';
 import type { TypedFormula } from '../../formula/lower/index';
 import { MAX_REACH } from '../../host/enums';
 import { BoundArgument } from '../../launch/bound';
@@ -229,11 +229,10 @@ export class Program<P extends Nested> {
     };
   }
 
-  /** Chooses the program for a call, and gives it its scalars. The tables are as the addon takes them. */
-  prepare(values: readonly unknown[], sizes: readonly number[], items: number): [Variants<P>, tables: Columns] {
+  /** Chooses the program for a call, and gives it its scalars. Appends its tables to `columns`, as the addon takes them. */
+  prepare(values: readonly unknown[], sizes: readonly number[], items: number, columns: Columns): Variants<P> {
     const given: unknown[] = [BoundArgument.shape(sizes, items)];
     let kinds = '';
-    const tables: Columns = [];
     for (const operand of this.#operands) {
       if (typeof operand === 'number') {
         if (values[operand] === undefined) decline('it computes with a value that is undefined');
@@ -247,21 +246,21 @@ export class Program<P extends Nested> {
       given.push(
         BoundArgument.table({ array, className, type: typeOfClass(className), length: array.length, name: '' }),
       );
-      tables.push(array, 1);
+      columns.push(array, 1);
     }
-    if (!this.#variants.has(kinds)) this.#variants.set(kinds, this.#variantsFor(given, tables.length / 2));
+    if (!this.#variants.has(kinds)) this.#variants.set(kinds, this.#variantsFor(given));
     const variants = this.#variants.get(kinds) as Variants<P>;
     variants.programFor(given);
-    return [variants, tables];
+    return variants;
   }
 
-  #variantsFor(given: readonly unknown[], tables: number): Variants<P> {
+  #variantsFor(given: readonly unknown[]): Variants<P> {
     const { column, hasEdges, compile, now, targets = [] } = this.making;
     const [shape, ...others] = given.map((value) =>
       value instanceof BoundArgument ? value.input : (typeof value as Input),
     );
     const inputs = [shape, ...(column ? [{ type: column.type, components: column.components }] : []), ...others];
     const typed: TypedFormula = { formula: this.#formula, inputs, precision: 'float64', roles: {} };
-    return new Variants(typed, (variant) => compile(typed, variant, tables - targets.length), hasEdges, now);
+    return new Variants(typed, (variant) => compile(typed, variant, inputs.filter(isTable).length - targets.length), hasEdges, now);
   }
 }

@@ -39,9 +39,10 @@ export function propertyOf(owner: object, key: PropertyKey): unknown {
   return undefined;
 }
 
-/** Whether a guard's function may read the globals. */
-export function areGlobalsPlain(): boolean {
-  for (let i = 0; i < GLOBALS.length; i++) if (getOwnPropertyDescriptor(globalThis, GLOBALS[i])?.get) return false;
+/** Whether no global among these names is a getter. */
+export function arePlainGlobals(names: readonly string[]): boolean {
+  for (let i = 0; i < names.length; i++)
+    if (GLOBALS.includes(names[i]) && getOwnPropertyDescriptor(globalThis, names[i])?.get) return false;
   return true;
 }
 
@@ -52,9 +53,9 @@ const REAL_MATH = Math;
 
 /** The name of one that is replaced, if any is. */
 export function replacedBuiltin(): string | undefined {
-  if (!areGlobalsPlain() || Math !== REAL_MATH) return 'Math';
+  if (getOwnPropertyDescriptor(globalThis, 'Math')?.value !== REAL_MATH) return 'Math';
   for (let i = 0; i < NEEDED.length; i++) {
-    const value = getOwnPropertyDescriptor(Math, NEEDED[i])?.value;
+    const value = getOwnPropertyDescriptor(REAL_MATH, NEEDED[i])?.value;
     if (!(value && is(value, checked[i])) && !isBuiltin(value, NEEDED[i])) return `Math.${NEEDED[i]}`;
     checked[i] = value;
   }

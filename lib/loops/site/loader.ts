@@ -1,6 +1,6 @@
 // Loads the engine, once, and hands it what it needs of this thread's state.
 
-import { isBuiltin, propertyOf } from './builtins';
+import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
 import { host } from './host';
 import type { Engine, Services } from './outcome';
 
@@ -17,7 +17,13 @@ export function noteBound<Bound>(bound: Bound, ...parts: [target: unknown, self:
   return bound;
 }
 
-export const services: Services = { now, propertyOf, isProxy: host.isProxy, targetOf: (bound) => targets.get(bound) };
+export const services: Services = {
+  now,
+  propertyOf,
+  arePlainGlobals,
+  isProxy: host.isProxy,
+  targetOf: (bound) => targets.get(bound),
+};
 
 /** The engine, or why there is none. Undefined until one is asked for. */
 let state: Engine | string | undefined;

@@ -9,10 +9,10 @@ export class Declined {
 
 /** What a site allows for one entry, and what the engine has done with that. */
 export interface Allowance {
-  readonly mayCompile: boolean;
+  mayCompile: boolean;
   /** Without this, only a loop that needs approximate functions or sums is taken. */
-  readonly wantsLanes: boolean;
-  readonly leastApproximateTurns: number;
+  wantsLanes: boolean;
+  leastApproximateTurns: number;
   hasCompiled: boolean;
   isApproximate: boolean;
 }
@@ -30,6 +30,7 @@ export interface Services {
   now(): number;
   propertyOf(owner: object, key: PropertyKey): unknown;
   isProxy(value: unknown): boolean;
+  arePlainGlobals(names: readonly string[]): boolean;
   targetOf(bound: object): readonly [target: unknown, self: unknown, ...args: unknown[]] | undefined;
 }
 
@@ -48,4 +49,5 @@ export interface Host {
 export const UNREADABLE = Symbol.for('lanewise.unreadable');
 
 export const NOT_HOT = 'it has not yet taken as long as compiling it would';
+export const TOO_SHORT = 'it is too short to gain';
 export const SLOWER = 'it runs faster as written';
