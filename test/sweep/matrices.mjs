@@ -13,7 +13,7 @@ import { Memory } from './memory.mjs';
 const TYPES = ['float64', 'float64', 'float32', 'int32', 'int16', 'uint8'];
 
 /** Calls `check(random, seed, varyEngine)` for each seed, and puts the settings back. */
-function forSeeds(seeds, first, check) {
+export function forSeeds(seeds, first, check) {
   const { jit, threads } = lanewise.runtime();
   for (let seed = first; seed < first + seeds; seed++) {
     const random = new Random(seed);

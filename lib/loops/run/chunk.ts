@@ -19,12 +19,19 @@ import type { Choice, Fold, Running } from '../plan/totals';
 import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
 import type { Item, Layout } from './layout';
 import { valuesIn } from './one-turn';
-import { type Passes, reductionOf, type Total } from './passes';
+import type { Passes, Total } from './passes';
 import type { Place } from './places';
 import { scratchFor } from './scratch';
 
 /** The values of the totals. */
 export type State = Map<Running, unknown>;
+
+/** By a fold's operator: the reduction that gives it, and how that joins its first value. */
+const REDUCTIONS: Partial<Record<Fold['operator'], [ReductionName, (a: number, b: number) => number]>> = {
+  '+': ['sum', (a, b) => a + b],
+  'Math.max': ['max', (a, b) => Math.max(a, b)],
+  'Math.min': ['min', (a, b) => Math.min(a, b)],
+};
 
 export class Chunk {
   readonly #values: unknown[];
@@ -50,7 +57,14 @@ export class Chunk {
   findStop(): number {
     const [stops] = scratchFor([this.#items]);
     const operands = [stops, 1];
-    store('lanewise', this.passes.search().prepare(this.#values, this.#shape, this.#items, operands), this.#items, 1, 0, operands);
+    store(
+      'lanewise',
+      this.passes.search().prepare(this.#values, this.#shape, this.#items, operands),
+      this.#items,
+      1,
+      0,
+      operands,
+    );
     const at = addon.find(this.#items, 1, stops, BYTE_MASK);
     return at < this.#items ? this.first + at : -1;
   }
@@ -63,8 +77,8 @@ export class Chunk {
     const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;
     const mayReduce = isAlone && (inner.length === 0 || (folds.length === 1 && choices.length === 0));
     const totals: Total[] = [];
-    for (const total of folds) if (!mayReduce || !this.#reduce(total, state)) totals.push(total);
-    for (const total of choices) if (!mayReduce || !this.#reduce(total, state)) totals.push(total);
+    for (const total of folds) if (!mayReduce || !this.#reduceFold(total, state)) totals.push(total);
+    for (const total of choices) if (!mayReduce || !this.#reduceChoice(total, state)) totals.push(total);
     const columns = layout.items.length + totals.length > 0 ? this.#fill(layout, places, totals, state) : [];
     if (layout.manner === 'scattered') this.#scatter();
     if (layout.manner === 'staged') this.#copyOut(layout, places, columns, before, state);
@@ -76,14 +90,17 @@ export class Chunk {
     const { program, itemBytes } = this.passes.columns(totals);
     const direct = layout.manner === 'direct' ? layout.items.length : 0;
     const columns: Uint8Array[] = [];
-    for (let i = 0; i < direct; i++) columns.push(this.#bytesAt(layout.items[i], places, layout, itemBytes[i] * this.#items));
-    if (direct < itemBytes.length) columns.push(...scratchFor(itemBytes.slice(direct).map((bytes) => bytes * this.#items)));
+    for (let i = 0; i < direct; i++)
+      columns.push(this.#bytesAt(layout.items[i], places, layout, itemBytes[i] * this.#items));
+    if (direct < itemBytes.length)
+      columns.push(...scratchFor(itemBytes.slice(direct).map((bytes) => bytes * this.#items)));
     const operands: Columns = [];
     for (let i = 0; i < columns.length; i++) operands.push(columns[i], itemBytes[i]);
     if (layout.isInPlace) operands.push(columns[0], itemBytes[0]);
     const variants = program.prepare(this.#values, this.#shape, this.#items, operands);
     store('lanewise', variants, this.#items, columns.length, Number(layout.isInPlace), operands);
-    for (let i = 0, output = columns.length - totals.length; i < totals.length; i++, output++) this.#fold(totals[i], columns[output], variants, output, state);
+    for (let i = 0, output = columns.length - totals.length; i < totals.length; i++, output++)
+      this.#fold(totals[i], columns[output], variants, output, state);
     return columns;
   }
 
@@ -106,39 +123,54 @@ export class Chunk {
     return wrapper?.isModular !== false && isExactSum(state.get(track) as number, bound, this.#items * operands.length);
   }
 
-  /** False if no reduction gives the total. */
-  #reduce(total: Total, state: State): boolean {
-    const name = reductionOf(total);
-    if (!name || this.passes.areInexact.has(total)) return false;
+  /** `accepts` may refuse the program once it is known. */
+  #reduction(total: Total, name: ReductionName, accepts?: (program: Nested) => boolean): Float64Array | undefined {
     const tables: Columns = [];
-    const { chosen } = this.passes.reduction(total).prepare(this.#values, this.#shape, this.#items, tables);
-    if (
-      'operator' in total &&
-      name === 'sum' &&
-      !this.#takesAnyOrder(total, Math.max(...chosen.wholeBounds.slice(0, total.operands.length)), state)
-    ) {
-      if (chosen.wholeBounds.includes(Infinity)) this.passes.areInexact.add(total);
-      return false;
-    }
+    const { chosen } = this.passes.reduction(total, name).prepare(this.#values, this.#shape, this.#items, tables);
+    if (accepts?.(chosen) === false) return undefined;
     const results = new Float64Array(chosen.contents.length);
     reduce(
-      flatJob(requestFor(name as ReductionName, undefined, false), chosen, [chunkOf(this.#items, [])], tables),
+      flatJob(requestFor(name, undefined, false), chosen, [chunkOf(this.#items, [])], tables),
       results,
       STORED.float64,
     );
-    if ('key' in total) {
-      const valueIn = results[0] < this.#items ? this.#valuesAt(results[0]) : undefined;
-      const best = total.leader ? Number(state.get(total.leader[0])) : NaN;
-      if (valueIn && (!total.leader || beats(total, Number(valueIn(total.leader[1])), best)))
-        this.#choose(total, results[0], undefined, state);
-    } else {
-      if (total.wrapper && results.some(Number.isNaN)) return false;
-      const join = { '+': (a: number, b: number) => a + b, 'Math.max': Math.max, 'Math.min': Math.min }[
-        total.operator as '+'
-      ];
-      const joined = results.reduce((a, b) => join(a, b), state.get(total.track) as number);
-      state.set(total.track, total.wrapper ? total.wrapper.apply(joined) : joined);
+    return results;
+  }
+
+  /** These two are false if no reduction gives the total. */
+  #reduceFold(total: Fold, state: State): boolean {
+    const [{ operator, operands, wrapper, track }, { areInexact }] = [total, this.passes];
+    const [name, join] = REDUCTIONS[operator] ?? [];
+    if (!name || !join || areInexact.has(total)) return false;
+    const results = this.#reduction(total, name, ({ wholeBounds }) => {
+      const bound = Math.max(...wholeBounds.slice(0, operands.length));
+      if (operator !== '+' || this.#takesAnyOrder(total, bound, state)) return true;
+      if (bound === Infinity || wrapper?.isModular === false) areInexact.add(total);
+      return false;
+    });
+    if (!results || (wrapper && results.some(Number.isNaN))) return false;
+    const joined = results.reduce((a, b) => join(a, b), state.get(track) as number);
+    state.set(track, wrapper ? wrapper.apply(joined) : joined);
+    return true;
+  }
+
+  #reduceChoice(choice: Choice, state: State): boolean {
+    const { sign, takesTies, isNegated, leader, values } = choice;
+    if (takesTies || isNegated) return false;
+    const best = leader && Number(state.get(leader[0]));
+    if (leader && values.length === 0 && (isNumber(leader[1]) || leader[1].operator === 'read')) {
+      const [extreme] = this.#reduction(choice, sign > 0 ? 'max' : 'min') as Float64Array;
+      const wins = beats(choice, extreme, best as number);
+      if (wins && extreme !== 0) state.set(leader[0], extreme);
+      // The first of two zeros stays, and only its position tells which that is.
+      if (!wins || extreme !== 0) return true;
     }
+    const [position] = this.#reduction(choice, sign > 0 ? 'argmax' : 'argmin') as Float64Array;
+    if (
+      position < this.#items &&
+      (!leader || beats(choice, Number(this.#valuesAt(position)(leader[1])), best as number))
+    )
+      this.#choose(choice, position, undefined, state);
     return true;
   }
 

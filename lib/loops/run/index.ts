@@ -16,7 +16,7 @@ import { hasOnlyElements, placeOf } from './places';
 /** Scratch has room for so many items, unless one turn of the marked loop has more. */
 const CHUNK_ITEMS = 2 ** 20;
 /** A search may end at once, so it starts with few turns. */
-const FIRST_SEARCHED = 2 ** 14;
+const FIRST_SEARCHED = 2 ** 15;
 const MAX_ITEMS = 2 ** 31 - 1;
 const MAX_LAYOUTS = 16;
 /** A search has the marked loop alone for an axis. */
@@ -59,7 +59,7 @@ export class Launcher {
   /** The turns before the first that leaves the loop. */
   #search(turns: number): number {
     const passes = this.#passesFor(OF_SEARCH, true);
-    const least = this.plan.inner.length > 0 ? FIRST_SEARCHED / 64 : FIRST_SEARCHED;
+    const least = this.plan.inner.length > 0 ? FIRST_SEARCHED / 128 : FIRST_SEARCHED;
     for (let first = 0, size = least; first < turns; first += size, size = Math.min(4 * size, CHUNK_ITEMS)) {
       const stop = new Chunk(passes, first, [Math.min(size, turns - first)]).findStop();
       if (stop >= 0) return stop;

@@ -38,17 +38,10 @@ const writeOf = ({ type, elements }: Output): Write => ({
   elements: elements.length,
 });
 
-/** The reduction that gives a total, if one does. A sum must also turn out to be exact, or be allowed another order. */
-export function reductionOf(total: Total): ReductionName | undefined {
-  if ('key' in total) return total.takesTies || total.isNegated ? undefined : total.sign > 0 ? 'argmax' : 'argmin';
-  if (total.operator === '+') return total.wrapper?.isModular === false ? undefined : 'sum';
-  return total.operator === 'Math.max' ? 'max' : total.operator === 'Math.min' ? 'min' : undefined;
-}
-
 export class Passes {
   /** The sums whose addends are no whole numbers, so that no reduction gives them. */
   readonly areInexact = new Set<Total>();
-  readonly #reductions = new Map<Total, Program<CompiledReduction>>();
+  readonly #reductions: { total: Total; name: ReductionName; program: Program<CompiledReduction> }[] = [];
   readonly #fillings: Filling[] = [];
   #search: Program<Nested> | undefined;
   #scatter: Program<Nested> | undefined;
@@ -109,39 +102,50 @@ export class Passes {
   /** Its outputs are the layout's items, then for each packing which items that takes, and then the totals. */
   columns(totals: readonly Total[]): Filling {
     const [{ ways, packings }, { items, isInPlace }] = [this.plan, this.layout];
-    const known = this.#fillings.find((each) => each.totals.length === totals.length && totals.every((total, i) => total === each.totals[i]));
+    const known = this.#fillings.find(
+      (each) => each.totals.length === totals.length && totals.every((total, i) => total === each.totals[i]),
+    );
     if (known) return known;
     const reads = new Map<Expression, number>();
     const outputs = [
       ...items.map((item) => this.#outputOf(item, reads)),
       ...packings.map(({ when }) => this.#flags(when)),
-      ...totals.map((total) => ('key' in total ? this.#whole(STORED.float64, [total.key]) : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands))),
+      ...totals.map((total) =>
+        'key' in total
+          ? this.#whole(STORED.float64, [total.key])
+          : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands),
+      ),
     ];
-    for (const { read, constant } of isInPlace ? ways[items[0].way].reads : []) reads.set(read, constant - items[0].first);
-    const program = this.#writing(outputs, isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined);
-    this.#fillings.unshift({ totals, program, itemBytes: outputs.map(({ type, elements }) => type.width * elements.length) });
+    for (const { read, constant } of isInPlace ? ways[items[0].way].reads : [])
+      reads.set(read, constant - items[0].first);
+    const program = this.#writing(
+      outputs,
+      isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined,
+    );
+    this.#fillings.unshift({
+      totals,
+      program,
+      itemBytes: outputs.map(({ type, elements }) => type.width * elements.length),
+    });
     return this.#fillings[0];
   }
 
-  reduction(total: Total): Program<CompiledReduction> {
-    if (!this.#reductions.has(total)) {
-      const [{ now, beforeCompiling }, isChoice] = [this.workshop, 'key' in total];
-      const reducing = { ending: KINDS[reductionOf(total) as ReductionName].ending, skipsNaN: isChoice, counts: false };
-      const results = ('key' in total ? [total.key] : total.operands).map((each) =>
-        this.plan.expressions.make('unary +', [each]),
-      );
-      const program = new Program<CompiledReduction>(this.plan, this.space, {
-        results,
-        hasEdges: false,
-        now,
-        compile(typed, variant) {
-          beforeCompiling();
-          return compiler().compileReduction(typed, variant, reducing);
-        },
-      });
-      this.#reductions.set(total, program);
-    }
-    return this.#reductions.get(total) as Program<CompiledReduction>;
+  reduction(total: Total, name: ReductionName): Program<CompiledReduction> {
+    const known = this.#reductions.find((each) => each.total === total && each.name === name);
+    if (known) return known.program;
+    const [{ now, beforeCompiling }, { expressions }] = [this.workshop, this.plan];
+    const reducing = { ending: KINDS[name].ending, skipsNaN: 'key' in total, counts: false };
+    const program = new Program<CompiledReduction>(this.plan, this.space, {
+      results: ('key' in total ? [total.key] : total.operands).map((each) => expressions.make('unary +', [each])),
+      hasEdges: false,
+      now,
+      compile(typed, variant) {
+        beforeCompiling();
+        return compiler().compileReduction(typed, variant, reducing);
+      },
+    });
+    this.#reductions.push({ total, name, program });
+    return program;
   }
 
   scatter(): Program<Nested> {

@@ -261,6 +261,11 @@ export class Program<P extends Nested> {
     );
     const inputs = [shape, ...(column ? [{ type: column.type, components: column.components }] : []), ...others];
     const typed: TypedFormula = { formula: this.#formula, inputs, precision: 'float64', roles: {} };
-    return new Variants(typed, (variant) => compile(typed, variant, inputs.filter(isTable).length - targets.length), hasEdges, now);
+    return new Variants(
+      typed,
+      (variant) => compile(typed, variant, inputs.filter(isTable).length - targets.length),
+      hasEdges,
+      now,
+    );
   }
 }

@@ -1,0 +1,349 @@
+// Random whole functions with loops, and arguments for them. Most turns are independent, but every kind of dependence occurs.
+
+const INTEGERS = [
+  Uint8Array,
+  Uint8Array,
+  Uint8ClampedArray,
+  Int8Array,
+  Int16Array,
+  Uint16Array,
+  Int32Array,
+  Uint32Array,
+];
+const TYPES = [...INTEGERS, Float32Array, Float32Array, Float64Array, Float64Array];
+/** Below, at and above every width of a vector and of a lap. */
+const DISTANCES = [0, 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256];
+const ACCESSORS = ['Int8', 'Uint8', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'];
+
+const PRELUDE = `
+const LEVELS = Uint8Array.of(9, 200, 31, 0, 77, 128, 255, 5);
+let gain = 3;
+const clip = (v) => (v < 0 ? 0 : v > 255 ? 255 : v);
+function put(array, at, v) { array[at] = v * gain; }
+function checked(v) { if (v > 250) throw new RangeError('too large: ' + v); return v + 1; }
+class Pen {
+  x = 0; y = 1; #bias;
+  constructor(bias) { this.#bias = bias; }
+  move(x, y) { this.x = x; this.y = y; return this; }
+  size() { return Math.abs(this.x) + this.y + this.#bias; }
+}`;
+
+class Writer {
+  constructor(random) {
+    this.random = random;
+    /** What a subscript may be linear in, and the other names with numbers. */
+    this.counters = [];
+    this.locals = [];
+    this.names = 0;
+    this.isInCallback = false;
+  }
+
+  /** Weighted by repetition. */
+  one(...choices) {
+    const choice = this.random.pick(choices);
+    return typeof choice === 'function' ? choice() : choice;
+  }
+
+  /** The subscript of this turn's own element, or now and then of another. */
+  place(isOwn) {
+    const { random, own } = this;
+    const near = `${random.pick(['+', '-'])} ${random.pick(DISTANCES)}`;
+    if (isOwn && !random.oneIn(7)) return this.stride > 1 ? `${own} + ${random.below(this.stride)}` : own;
+    const counter = random.pick(this.counters);
+    return this.one(
+      own,
+      own,
+      `${own} ${near}`,
+      `${own} + d`,
+      counter,
+      `2 * ${counter} + 1`,
+      `n - 1 - ${counter}`,
+      `${counter} * d`,
+      `(${counter} << 1) | 0`,
+      `${counter} >> 1`,
+      `${counter} % 3`,
+      '5',
+    );
+  }
+
+  read(depth) {
+    const { random } = this;
+    return this.one(
+      () => `a[${this.place(random.oneIn(2))}]`,
+      () => `a[${this.place(true)}]`,
+      () => `o.data[${this.place(false)}]`,
+      () => `${random.pick(['b', 'c'])}[${this.place(true)}]`,
+      () => random.pick([...this.counters, ...this.locals, ...this.locals]),
+      () => this.one('s', 'o.k', 'gain', '2', '0.5', '-3', 'o.list[1]', 'a[2]', 'Math.cos(s)'),
+      () =>
+        depth > 0
+          ? `${this.one('LEVELS', 'o.list', 'o.rows[d & 1]')}[${this.value(depth - 1)}${this.one(' & 7', ' & 7', '')}]`
+          : 'n',
+    );
+  }
+
+  test(depth = 1) {
+    const [left, right] = [this.value(depth), this.one('0', '20', '100', 's', () => this.read(0))];
+    const compared = `${left} ${this.one('<', '>', '<=', '>=', '===', '!==')} ${right}`;
+    return this.one(
+      compared,
+      compared,
+      compared,
+      `(${left} & 1)`,
+      'o.flag',
+      `${this.counters.at(-1)} > 2`,
+      () => `${compared} && ${this.test(0)}`,
+    );
+  }
+
+  value(depth = 2) {
+    if (depth === 0) return this.read(0);
+    const inner = () => this.value(depth - 1);
+    return this.one(
+      () => this.read(depth),
+      () => this.read(depth),
+      () => `(${inner()} ${this.one('+', '-', '*', '+', '/', '&', '|', '^', '>>')} ${inner()})`,
+      () => `(${inner()} ${this.one('+', '-', '*')} ${inner()})`,
+      () => `${this.one('Math.abs', 'Math.floor', 'clip', 'scale', 'bound', '-', 'Math.fround')}(${inner()})`,
+      () => `Math.${this.one('min', 'max')}(${inner()}, ${inner()})`,
+      () => `(${this.test(0)} ? ${inner()} : ${inner()})`,
+      () =>
+        this.one(
+          () => `pen.move(${inner()}, ${inner()}).size()`,
+          () => `(${inner()}) ** 2`,
+          () => `(${inner()} > 9)`,
+          () => `view.get${this.random.pick(ACCESSORS.slice(0, -2))}(${this.place(true)}, ${this.random.oneIn(2)})`,
+        ),
+    );
+  }
+
+  store() {
+    const target = `${this.one('b', 'b', 'b', 'c', 'c', 'o.planes[1]')}[${this.place(true)}]`;
+    return this.one(
+      () => `${target} = ${this.value()};`,
+      () => `${target} = ${this.value()};`,
+      () => `${target} ${this.one('+=', '*=', '^=', '-=')} ${this.value(1)};`,
+      () => `put(b, ${this.place(true)}, ${this.value(1)});`,
+      () => Array.from({ length: this.stride }, (_, k) => `b[${this.own} + ${k}] = ${this.value(1)};`).join(' '),
+      () =>
+        this.one(
+          `${target}++;`,
+          () =>
+            `view.set${this.random.pick(ACCESSORS.slice(0, -2))}(4 * (${this.own}), ${this.value(1)}, ${this.random.oneIn(2)});`,
+        ),
+    );
+  }
+
+  total() {
+    const [value, relation] = [this.value(1), this.one('<', '>', '<=', '>=')];
+    return this.one(
+      `sum ${this.one('+=', '+=', '-=')} ${value};`,
+      `count++;`,
+      `o.total += ${value};`,
+      `hash = (hash + ${value}) ${this.one('| 0', '>>> 0', '& 0xffff')};`,
+      `bits ${this.one('|=', '^=', '&=')} ${value};`,
+      `top = Math.${this.one('max', 'min')}(top, ${value});`,
+      `{ const v = ${value}; if (v ${relation} best) { best = v; ${this.one('', `at = ${this.counters.at(-1)};`, () => `at = ${this.read(0)};`)} } }`,
+      `{ const v = ${value}; best = best ${relation} v ? best : v; }`,
+      `last = ${value};`,
+      `seen ||= ${value} > 50;`,
+      `cell[0] += ${value};`,
+      `c[kept++] = ${value};`,
+      () =>
+        this.one(
+          `product *= 1 + ${value} / 1000;`,
+          `{ c[kept] = ${value}; c[kept + 1] = 7; kept += 2; }`,
+          `{ cell[1] = ${value}; sum += cell[1]; }`,
+          `sum = sum / 2 + ${value};`,
+          `{ at = last; last = ${value}; }`,
+        ),
+    );
+  }
+
+  /** A loop within a turn, which adds up into a variable or an element. */
+  gathering() {
+    const [k, total] = [`k${this.names++}`, `t${this.names++}`];
+    const head = this.one(
+      `for (let ${k} = 0; ${k} < m; ${k}++)`,
+      `for (let ${k} = 2; ${k} >= 0; ${k}--)`,
+      `for (let ${k} = 0; ${k} < (a[${this.own}] & 7); ${k}++)`,
+    );
+    const addend = `a[${this.own} + ${k}] * ${this.one(k, `o.list[${k}]`, `o.data[${k}]`)}`;
+    if (this.random.oneIn(2)) return `${head} b[${this.own}] += ${addend};`;
+    const early = this.one('', '', `if (${total} > 300) break;`);
+    return `{ let ${total} = 0; ${head} { ${total} += ${addend}; ${early} } ${this.one(`c[${this.own}] = ${total};`, `sum += ${total};`, `if (${total} > best) best = ${total};`)} }`;
+  }
+
+  jump() {
+    const rare = `a[${this.own}] === ${this.random.pick([7, 99, 251])}`;
+    if (this.isInCallback) return `if (${this.test()}) return 1;`;
+    return this.one(
+      `if (${this.test()}) continue;`,
+      `if (${this.test()}) continue;`,
+      `if (${rare}) break;`,
+      `if (${rare}) return [${this.counters}, sum, last];`,
+      `if (${rare}) break outer;`,
+      `if (${rare}) continue outer;`,
+      `checked(a[${this.own}]);`,
+    );
+  }
+
+  statement(depth) {
+    const inner = () => this.statement(depth - 1);
+    const branch = () =>
+      depth > 0
+        ? `if (${this.test()}) { ${inner()} }${this.random.oneIn(2) ? ` else { ${inner()} }` : ''}`
+        : this.store();
+    const plain = () => (this.random.below(10) < this.storeShare ? this.store() : this.total());
+    return this.one(plain, plain, plain, plain, plain, branch, branch, branch, () =>
+      this.one(
+        () => this.gathering(),
+        () => this.jump(),
+      ),
+    );
+  }
+
+  body() {
+    const local = `v${this.names++}`;
+    const first = `${this.one('const', 'let', 'var')} ${local} = ${this.value(1)};`;
+    this.locals.push(local);
+    return `{ ${first} ${this.random.list(this.random.between(1, 3), () => this.statement(2)).join(' ')} }`;
+  }
+
+  /** `own` is a subscript that no two turns share, with room for `stride` elements. */
+  over(counters, own, stride = 1) {
+    Object.assign(this, { counters, own, stride, locals: [] });
+    return this.body();
+  }
+
+  loop() {
+    const stride = this.random.pick([1, 1, 2, 3, 4, 8]);
+    this.storeShare = this.random.pick([0, 5, 8, 10]);
+    const callback = (own) => {
+      this.isInCallback = true;
+      return `(x, q) => ${this.over(['q'], own)}`;
+    };
+    return this.one(
+      () => `for (let i = 0; i < n; i++) ${this.over(['i'], stride > 1 ? `${stride} * i` : 'i', stride)}`,
+      () => `for (let i = 0; i < n; i++) ${this.over(['i'], 'i')}`,
+      () => `for (j = first; j < ${stride} * n; j += ${stride}) ${this.over(['j'], 'j', stride)}`,
+      () => `for (j = n - 1; j >= first; j--) ${this.over(['j'], 'j')}`,
+      () => `for (let i = 0; i < n / 2 && i < a.length; i++, p += step) ${this.over(['i', 'p'], 'p')}`,
+      () =>
+        `{ left = n; while (left-- ${this.one('> 0', '')}) { ${this.over(['left', 'p'], 'p', stride)} p += ${stride}; } }`,
+      () => `for (let i = 0; i !== n; i = (i + 1) | 0) ${this.over(['i'], 'i + first')}`,
+      () =>
+        `for (let y = 0; y < m; y++) for (let x = first; x < w; x++) ${this.over(['y', 'x'], `(y * pitch + x) * ${stride}`, stride)}`,
+      () =>
+        `for (var y = m - 1; y >= 0; y--) for (j = 0; j < w; j++, p++) ${this.over(['y', 'j'], this.one('p', 'j * m + y', 'y * w + j'))}`,
+      () =>
+        `for (let z = 0; z < 20; z++) for (let y = 0; y < m; y++) if (${this.one('true', 'y !== 1')}) for (let x = -z; x < d - z; x++) ${this.over(['z', 'y', 'x'], '(z * m + y) * d + x + z')}`,
+      () =>
+        this.one(
+          () => `for (let i = 0.5; i < n; i += ${this.one('0.5', '1')}) ${this.over(['i'], 'i * 2')}`,
+          () => `for (const x of a) ${this.over(['x'], 'x')}`,
+          () => `a.forEach(${callback('q')});`,
+          () => {
+            Object.assign(this, { counters: ['q', 'x'], own: 'q', stride: 1 });
+            return `mapped = a.map((x, q) => ${this.value()});`;
+          },
+        ),
+    );
+  }
+}
+
+/** The text of a file that exports `[run, Pen, setGain]`. */
+export function randomFile(random) {
+  const loop = new Writer(random).loop();
+  const names = 'j, p, left, sum, count, hash, bits, top, best, at, last, seen, kept, product, mapped';
+  return `${random.oneIn(2) ? "'use strict';" : ''}${PRELUDE}
+function run({ a, b, c, cell, view, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
+  ${random.pick(['let', 'var'])} j = 0, p = first, left = n, sum = s, count = 0, hash = 1, bits = 6, top = 0, best = 40, at = -1, last, seen = false, kept = 0, product = 1, mapped;
+  const scale = (v) => v * s + first, { method } = o, bound = method.bind(o, 2);
+  outer: for (let round = 0; round < rounds; round = round ? rounds : 1)
+    ${loop}
+  return [${random.oneIn(4) ? 'sum, count, best' : names}];
+}
+module.exports = [run, Pen, (value) => { gain = value; }];`;
+}
+
+/** Small numbers, with a few of the values that kernels get wrong. */
+function filled(random, Type, length) {
+  const array = random.array(Type, length);
+  const [scale, keeps] = [random.pick([1, 1, 0.25]), random.pick([0, 0, 40])];
+  for (let i = 0; i < length; i++) if (!keeps || !random.oneIn(keeps)) array[i] = (random.below(300) - 40) * scale;
+  return array;
+}
+
+/** What stays the same from call to call, so that programs are used again. */
+export const randomKinds = (random) => ({ types: random.list(5, () => random.pick(TYPES)), isShared: random.oneIn(6) });
+
+/** `place` moves an array to where a stray access shows. `log` gets what getters and traps see. */
+export function randomArguments(random, { types, isShared }, Pen, place, log) {
+  const [n, m, w] = [
+    random.pick([3, 18, 70, 131, 131, 300, 2100]),
+    random.pick([1, 2, 5, 19]),
+    random.pick([3, 17, 40, 130]),
+  ];
+  const [d, first, pitch] = [
+    random.pick([...DISTANCES, 20, 20]),
+    random.pick([0, 0, 0, 1, 3, 17, -2]),
+    w + random.pick([0, 0, 3, -1]),
+  ];
+  const length = () => (random.oneIn(5) ? random.pick([n, n - 1, 4 * n, m * w]) : 8 * Math.max(n, m * (w + 3)) + 600);
+  const arrayOf = (Type) => {
+    const array = filled(random, Type, length());
+    if (!isShared) return place(array);
+    const shared = new Type(new SharedArrayBuffer(array.byteLength));
+    new Uint8Array(shared.buffer).set(new Uint8Array(array.buffer, 0, array.byteLength));
+    return shared;
+  };
+  const [a, own, c, data, plane] = types.map(arrayOf);
+  const overlapping = () => {
+    // A NaN's payload is free, so no float is seen as another type.
+    const Type = INTEGERS.includes(types[0]) && INTEGERS.includes(types[1]) ? types[1] : types[0];
+    const width = Type.BYTES_PER_ELEMENT;
+    const [start, end] = [
+      width * Math.ceil(a.byteOffset / width + random.pick(DISTANCES)),
+      a.byteOffset + a.byteLength,
+    ];
+    return start < end
+      ? new Type(isShared ? structuredClone(a.buffer) : a.buffer, start, Math.floor((end - start) / width))
+      : a;
+  };
+  const b = random.pick([() => own, () => own, () => own, () => own, () => a, overlapping])();
+  const bytes = place(filled(random, Uint8Array, 4 * length()));
+  const o = {
+    data: random.oneIn(8) ? b : data,
+    k: random.pick([2, 2.5, -1]),
+    flag: random.pick([true, false, 0, 'yes']),
+    total: random.pick([0, 0.1, 2 ** 53 - 900]),
+    list: random.list(random.pick([8, 8, 5]), () => random.pick([1, 2, -3, 0.5])),
+    rows: [Int8Array.of(1, -2, 3), [4, 5, 6, 7, 8]],
+    planes: [c, plane],
+    method(by, v) {
+      return v * by + this.k;
+    },
+  };
+  const pen = new Pen(random.pick([1, 0.5]));
+  const spying = (value) => ({ get: () => log.push('get') && value, enumerable: false });
+  const twists = [
+    () => Object.defineProperty(o, 'k', spying(4)),
+    () => Object.defineProperty(o.list, 1, spying(2)),
+    () => Object.defineProperty(a, 'length', spying(n)),
+    () => Object.assign(o, { list: new Proxy(o.list, { get: (list, key) => log.push(key) && list[key] }) }),
+    () => Object.assign(o.list, { '-1': 8, NaN: 9 }),
+    () => Object.assign(pen, { size: () => log.push('size') }),
+    () => Object.defineProperty(o, 'total', { writable: false }),
+    () => Object.assign(o, { k: { valueOf: () => log.push('valueOf') } }),
+  ];
+  if (random.oneIn(5)) random.pick(twists)();
+  return {
+    ...{ a, b: random.oneIn(9) ? a : b, c: random.oneIn(12) ? a : c, o, pen, n, m, w, pitch, d, first, own, bytes },
+    cell: random.oneIn(8) ? c : place(filled(random, types[4], 2)),
+    view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+    s: random.pick([0, 1, 3, 0.1, -7.5, 1000, -0]),
+    step: random.pick([1, 1, 2, -1, 0, 19]),
+    rounds: random.pick([1, 1, 2]),
+  };
+}

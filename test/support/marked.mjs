@@ -1,0 +1,30 @@
+// Runs some source text as it is, and marked.
+
+import { createRequire } from 'node:module';
+
+const require = createRequire(import.meta.url);
+
+/** The run-time side, in which every loop is taken that can be. It reads that setting once, as it loads. */
+export function eagerLoops() {
+  process.env.LANEWISE_LOOPS = 'always';
+  const loops = require('lanewise/loops');
+  delete process.env.LANEWISE_LOOPS;
+  return loops;
+}
+
+export function exportsOf(code) {
+  const module = { exports: {} };
+  new Function('require', 'module', code)(require, module);
+  return module.exports;
+}
+
+let files = 0;
+
+/** `code` assigns `module.exports`. `sites` gives the report of its loops alone. */
+export function bothOf(code, { all = true, build = (text) => text } = {}) {
+  const [{ report }, filename] = [eagerLoops(), `file-${files++}.cjs`];
+  const transformed = require('lanewise/transform').transform(code, { filename, all })?.code ?? code;
+  const sites = () => report().filter(({ file }) => file === filename);
+  const taken = () => sites().reduce((sum, site) => sum + site.taken, 0);
+  return { plain: exportsOf(code), marked: exportsOf(build(transformed)), transformed, sites, taken };
+}

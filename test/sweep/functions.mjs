@@ -1,0 +1,70 @@
+// Random whole functions, marked and not, on the tier that is set. It throws at the first fault.
+
+import assert from 'node:assert/strict';
+import { bitsOf, bytesOf } from '../support/arrays.mjs';
+import { randomArguments, randomFile, randomKinds } from '../support/functions.mjs';
+import { bothOf } from '../support/marked.mjs';
+import { Random } from '../support/random.mjs';
+import { forSeeds } from './matrices.mjs';
+import { Memory, sameBytes } from './memory.mjs';
+
+const arraysIn = ({ a, b, c, own, cell, bytes, o }) => [a, b, c, own, cell, bytes, o.data, o.planes[1]];
+const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
+
+function effectOf([run, Pen, setGain], kinds, seed) {
+  const [random, log] = [new Random(seed), []];
+  const memory = new Memory(random);
+  const args = randomArguments(random, kinds, Pen, (array) => memory.place(array), log);
+  const before = arraysIn(args).map(copyOf);
+  setGain(random.pick([3, 3, 0.5]));
+  let result;
+  try {
+    result = run(args);
+  } catch (error) {
+    result = `${error}`;
+  }
+  assert.ok(memory.isIntact, 'a store went outside its array');
+  const numbers = [result, args.o.total, args.pen.x, args.pen.y, log].flat();
+  return {
+    before,
+    after: arraysIn(args).map(copyOf),
+    numbers: numbers.flatMap((each) => (ArrayBuffer.isView(each) ? [...each] : [each])),
+  };
+}
+
+/** A NaN that is stored may be any NaN. One that the loop leaves alone must keep its bits. */
+function demandSameElements(got, wanted, before, about) {
+  if (sameBytes(got, wanted)) return;
+  const [ours, theirs, old] = [got, wanted, before].map(bitsOf);
+  for (let i = 0; i < wanted.length; i++) {
+    const isSignalling = Number.isNaN(before[i]) && bitsOf(before.constructor.of(before[i] + 1))[0] !== old[i];
+    const isFree =
+      Number.isNaN(got[i]) &&
+      Number.isNaN(wanted[i]) &&
+      !(isSignalling && theirs[i] === old[i] && wanted.BYTES_PER_ELEMENT === 4);
+    if (ours[i] !== theirs[i] && !isFree) assert.fail(`element ${i} is ${got[i]}, not ${wanted[i]}, in ${about}`);
+  }
+}
+
+/** Gives how many of the functions have run a loop on lanes. `build` stands for a minifier. */
+export function checkFunctions(seeds, first = 0, build = undefined, onReason = undefined) {
+  let taken = 0;
+  forSeeds(seeds, first, (random, seed, varyEngine) => {
+    const [text, kinds] = [randomFile(random), randomKinds(random)];
+    const { plain, marked, sites, taken: entries } = bothOf(text, { build });
+    for (let call = 0; call < 4; call++) {
+      varyEngine();
+      const [about, valuesSeed] = [`seed ${seed}, call ${call}:\n${text.slice(text.indexOf('outer:'))}`, random.word()];
+      const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, valuesSeed));
+      assert.deepEqual(got.numbers, wanted.numbers, about);
+      for (const [i, array] of got.after.entries())
+        demandSameElements(array, wanted.after[i], wanted.before[i], `array ${i} of ${about}`);
+      for (const { reason } of sites()) {
+        assert.doesNotMatch(`${reason}`, /lanewise has failed|does not load/, `${reason}, in ${about}`);
+        onReason?.(reason);
+      }
+    }
+    taken += Number(entries() > 0);
+  });
+  return taken;
+}
