@@ -30,14 +30,16 @@ class LoopRunner implements Runner {
   readonly #beforeCompiling = (): void => {
     const allowance = this.#allowance as Allowance;
     if (!allowance.mayCompile && !allowance.isApproximate) decline(NOT_HOT);
+    this.services.requireStack();
     allowance.hasCompiled = true;
   };
 
   #read(values: readonly unknown[]): Reading {
     const { loop, services } = this;
     const { isApproximate = false, sharesWritten = false } = loop;
-    if (!isApproximate) this.#beforeCompiling();
-    (this.#allowance as Allowance).hasCompiled = true;
+    // Only a reading shows whether a loop needs approximate functions.
+    if (isApproximate) (this.#allowance as Allowance).mayCompile = true;
+    this.#beforeCompiling();
     const entry = new Entry(values);
     try {
       // Approximate bits must not depend on the entries that came before.

@@ -28,7 +28,9 @@ function effectOf([run, Pen, setGain], kinds, seed) {
   return {
     before,
     after: arraysIn(args).map(copyOf),
-    numbers: numbers.flatMap((each) => (ArrayBuffer.isView(each) ? [...each] : [each])),
+    numbers: numbers.flatMap((each) =>
+      ArrayBuffer.isView(each) ? [...each] : [typeof each === 'object' ? 'an object' : each],
+    ),
   };
 }
 
@@ -47,7 +49,7 @@ function demandSameElements(got, wanted, before, about) {
 }
 
 /** Gives how many of the functions have run a loop on lanes. `build` stands for a minifier. */
-export function checkFunctions(seeds, first = 0, build = undefined, onReason = undefined) {
+export function checkFunctions(seeds, first = 0, build = undefined) {
   let taken = 0;
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
@@ -59,10 +61,8 @@ export function checkFunctions(seeds, first = 0, build = undefined, onReason = u
       assert.deepEqual(got.numbers, wanted.numbers, about);
       for (const [i, array] of got.after.entries())
         demandSameElements(array, wanted.after[i], wanted.before[i], `array ${i} of ${about}`);
-      for (const { reason } of sites()) {
+      for (const { reason } of sites())
         assert.doesNotMatch(`${reason}`, /lanewise has failed|does not load/, `${reason}, in ${about}`);
-        onReason?.(reason);
-      }
     }
     taken += Number(entries() > 0);
   });

@@ -2,7 +2,7 @@
 
 import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
 import { host } from './host';
-import type { Engine, Services } from './outcome';
+import { Declined, type Engine, type Services } from './outcome';
 
 /** The clock as it was before the program could put a fake one in its place. */
 export const now: () => number = globalThis.performance?.now.bind(performance) ?? Date.now;
@@ -17,8 +17,20 @@ export function noteBound<Bound>(bound: Bound, ...parts: [target: unknown, self:
   return bound;
 }
 
+const descend = (frames: number): number => (frames > 0 ? 1 + descend(frames - 1) : 0);
+
+/** A module that runs out of stack as it loads, or a compiler that does, would be written off for good. */
+function requireStack(): void {
+  try {
+    descend(2000);
+  } catch {
+    throw new Declined('the stack is nearly full');
+  }
+}
+
 export const services: Services = {
   now,
+  requireStack,
   propertyOf,
   arePlainGlobals,
   isProxy: host.isProxy,
@@ -36,17 +48,15 @@ export function provideEngine(engine: Engine): void {
 
 export function loadEngine(): Engine | string {
   const fail = (error: unknown): void => {
-    // A stack that was full may have room at a later entry.
-    state =
-      error instanceof RangeError ? undefined : `the engine of lanewise does not load: ${(error as Error)?.message}`;
+    state = `the engine of lanewise does not load: ${(error as Error)?.message}`;
   };
-  if (state === undefined) {
-    state = 'the engine of lanewise is still loading';
-    try {
-      host.load(provideEngine, fail);
-    } catch (error) {
-      fail(error);
-    }
+  if (state !== undefined) return state;
+  requireStack();
+  state = 'the engine of lanewise is still loading';
+  try {
+    host.load(provideEngine, fail);
+  } catch (error) {
+    fail(error);
   }
-  return state ?? 'the stack is nearly full';
+  return state;
 }

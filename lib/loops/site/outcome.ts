@@ -28,6 +28,7 @@ export interface Runner {
 /** The engine is bundled by itself, so it gets the parts that have a state. */
 export interface Services {
   now(): number;
+  requireStack(): void;
   propertyOf(owner: object, key: PropertyKey): unknown;
   isProxy(value: unknown): boolean;
   arePlainGlobals(names: readonly string[]): boolean;

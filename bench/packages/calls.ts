@@ -1,0 +1,118 @@
+// Calls of published packages, as their users make them.
+
+/** `call` gives what is compared. `reset` puts back what a call changes, and is not timed. */
+export interface Work {
+  call(): unknown;
+  reset?(): void;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: several of the packages have no types.
+type Package = any;
+
+export interface Call {
+  readonly name: string;
+  /** For LANEWISE_INCLUDE. */
+  readonly include: string;
+  /** `side` is that of a square image, or gives about as many items. */
+  workOf(loaded: Package, side: number): Work;
+}
+
+let seed = 1;
+function random(): number {
+  seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0;
+  return seed / 2 ** 32;
+}
+
+/** Smooth colours with a little grain. */
+function picture(side: number, channels = 4): Buffer {
+  const data = Buffer.alloc(side * side * channels);
+  for (let i = 0; i < data.length; i++) {
+    const [channel, x, y] = [i % channels, Math.floor(i / channels) % side, Math.floor(i / channels / side)];
+    data[i] =
+      channel === 3 ? 255 : 125 + 110 * Math.cos(x / (40 + 13 * channel)) * Math.sin(y / 57 + channel) + 12 * random();
+  }
+  return data;
+}
+
+export const CALLS: Record<string, Call> = {
+  jimp: {
+    name: 'greyscale',
+    include: '@jimp/*',
+    workOf({ Jimp }, side) {
+      const data = picture(side);
+      const image = new Jimp({ width: side, height: side, data: Buffer.from(data) });
+      return { call: () => image.greyscale().bitmap.data, reset: () => image.bitmap.data.set(data) };
+    },
+  },
+  geotiff: {
+    name: 'fromYCbCr',
+    include: 'geotiff',
+    workOf({ rgb }, side) {
+      const raster = Object.assign(new Uint8Array(picture(side, 3)), { width: side, height: side });
+      return { call: () => rgb.fromYCbCr(raster) };
+    },
+  },
+  pitchfinder: {
+    name: 'YIN',
+    include: 'pitchfinder',
+    workOf({ YIN }, side) {
+      const samples = Float32Array.from(
+        { length: 4 * side },
+        (_, i) => Math.sin(i / 9) + 0.3 * Math.sin(i / 4.5) + 0.05 * random(),
+      );
+      const detect = YIN({ sampleRate: 44_100 });
+      return { call: () => detect(samples) };
+    },
+  },
+  three: {
+    name: 'BufferAttribute.applyMatrix4',
+    include: 'three',
+    workOf({ BufferAttribute, Matrix4 }, side) {
+      const points = Float32Array.from({ length: (3 * side * side) / 4 }, random);
+      const [attribute, matrix] = [
+        new BufferAttribute(points.slice(), 3),
+        new Matrix4().makeRotationY(0.3).setPosition(1.5, 2.5, 3.5),
+      ];
+      return { call: () => attribute.applyMatrix4(matrix).array, reset: () => attribute.array.set(points) };
+    },
+  },
+  pngjs: {
+    name: 'PNG.sync.write',
+    include: 'pngjs',
+    workOf({ PNG }, side) {
+      const image = { width: side, height: side, data: picture(side) };
+      return { call: () => PNG.sync.write(image) };
+    },
+  },
+  pixelmatch: {
+    name: 'a screenshot with a changed patch',
+    include: 'pixelmatch',
+    workOf({ default: pixelmatch }, side) {
+      const [before, output] = [picture(side), Buffer.alloc(4 * side * side)];
+      const after = Buffer.from(before);
+      for (let y = side / 2; y < (side * 9) / 16; y++)
+        after.fill(200, 4 * (y * side + side / 4), 4 * (y * side + side / 2));
+      return { call: () => [pixelmatch(before, after, output, side, side), output] };
+    },
+  },
+  ws: {
+    name: 'a masked frame',
+    include: 'ws',
+    workOf({ Sender }, side) {
+      const generateMask = (mask: Buffer): void => mask.set([0x37, 0xfa, 0x21, 0x3d]);
+      const [payload, options] = [
+        picture(side / 4),
+        { fin: true, opcode: 2, mask: true, readOnly: true, generateMask },
+      ];
+      return { call: () => Sender.frame(payload, options) };
+    },
+  },
+  'jpeg-js': {
+    name: 'decode',
+    include: 'jpeg-js',
+    workOf({ default: { decode, encode } }, side) {
+      const { data } = encode({ width: side, height: side, data: picture(side) }, 85);
+      return { call: () => decode(data, { useTArray: true }).data };
+    },
+  },
+};

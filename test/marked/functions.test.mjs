@@ -1,0 +1,21 @@
+// Random whole functions do the same marked and not.
+
+import { transformSync } from 'esbuild';
+import { runtime } from 'lanewise';
+import { minify_sync as minify } from 'terser';
+import { expect, test } from 'vitest';
+import { onEveryTier } from '../on-every-tier.mjs';
+import { checkFunctions } from '../sweep/functions.mjs';
+
+onEveryTier(() => {
+  test('random functions, of which most run a loop on lanes', () => {
+    expect(checkFunctions(80, 1000 * runtime().tier.length)).toBeGreaterThan(52);
+  });
+});
+
+test.each([
+  ['esbuild', (code) => transformSync(code, { minify: true, format: 'cjs' }).code],
+  ['terser', (code) => minify(code, { toplevel: true, compress: { passes: 2 } }).code],
+])('after %s has minified them', (_, build) => {
+  expect(checkFunctions(30, 0, build)).toBeGreaterThan(18);
+});

@@ -1,0 +1,242 @@
+// Which loops are taken, why the others are not, and the corners of the language.
+
+import { createContext, runInContext } from 'node:vm';
+import lanewise from 'lanewise';
+import { describe, expect, test, vi } from 'vitest';
+import { addon } from '../support/addon.mjs';
+import { bothOf } from '../support/marked.mjs';
+
+const N = 200;
+const ramp = (Type, length = N, scale = 7) => Type.from({ length }, (_, i) => ((i * scale) % 101) - 20);
+const usual = () => [ramp(Int16Array), ramp(Float32Array, N, 3), N];
+
+/** Runs the body of `function (a, b, n)` both ways, and gives the report of the marked one. */
+function run(body, argsOf = usual, around = '') {
+  const both = bothOf(`${around}\nmodule.exports = function (a, b, n) { ${body} };`);
+  const [wanted, got] = [both.plain, both.marked].map((fn) => {
+    const args = argsOf();
+    try {
+      return [fn(...args), args];
+    } catch (error) {
+      return [`${error}`, args];
+    }
+  });
+  expect(got).toStrictEqual(wanted);
+  return both.sites();
+}
+
+describe('is taken', () => {
+  test.each([
+    ['in place, with gaps', 'for (let p = 1; p + 2 < n; p += 4) a[p] = a[p + 1] = a[p] + a[p + 2]'],
+    ['downwards', 'for (var i = n - 1; i >= 0; i--) b[i] = a[n - 1 - i]; return i'],
+    ['with a counter in its test', 'let k = 0; while (n--) b[k++] = n; return [k, n]'],
+    ['with stores outside the array', 'for (let i = 0; i < n; i++) b[2 * i - 150] = a[i]'],
+    ['with a read of a later turn', 'for (let i = 0; i < n; i++) a[i] = a[i + 1] - a[i]'],
+    ['a nest over a region', 'for (let y = 1; y < 5; y++) for (let x = 2; x < n / 8; x++) b[y * 40 + x] += y'],
+    ['a transposition', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < 10; x++) b[x * 20 + y] = a[y * 10 + x]'],
+    ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],
+    ['a total in an element', 'for (let i = 0; i < 30; i++) for (let k = 0; k < n - 30; k++) b[i] += a[i + k] / 3'],
+    [
+      'the first extreme',
+      'let m = 0, at; for (let i = 0; i < n; i++) if (a[i] > m) { m = a[i]; at = i } return [m, at]',
+    ],
+    ['the first of two zeros', 'let m = -1; for (let i = 0; i < n; i++) if (a[i] * 0 > m) m = a[i] * 0; return m'],
+    ['a last value', 'var v; for (let i = 0; i < n; i++) b[i] = v = a[i] > 0; return v'],
+    ['a search', 'for (let i = 0; i < n; i++) if (i > 50 && a[i] === 80) return { i }'],
+    ['a check that throws', 'for (let i = 0; i < n; i++) { if (i === 150) throw new Error("at " + i); b[i] = i }'],
+    ['a filter in place', 'let k = 0; for (let i = 0; i < n; i++) if (a[i] > 0) a[k++] = a[i]; return k'],
+    ['a scratch object', 'const p = { x: 0 }; for (let i = 0; i < n; i++) { p.x = a[i]; b[i] = p.x * 2 } return p'],
+    [
+      'a scratch array',
+      'const t = new Uint8Array(2); for (let i = 0; i < n; i++) { t[1] = a[i]; b[i] = t[1] } return t',
+    ],
+    ['planes', 'const planes = [a, b]; for (let i = 0; i < n; i++) for (let c = 0; c < 2; c++) planes[c][i] = i + c'],
+    ['a mode', 'const mode = "up"; for (let i = 0; i < n; i++) b[i] = mode === "up" ? i : String(i)'],
+    [
+      'exact functions of what no turn changes',
+      'for (let i = 0; i < n; i++) b[i] = a[i] * Math.exp(n / 77) + a[i] ** 2',
+    ],
+    [
+      'a callback, by call',
+      'const f = function (i) { this.b[i] = n - i }, o = { b }; for (let i = 0; i < n; i++) f.call(o, i)',
+    ],
+    ['map', 'return a.map((v, i) => v * n + i)'],
+    ['forEach', 'let t = 0; a.forEach((v) => { t += v }); return t'],
+    ['for…of', 'let t = 0; for (const v of b) t |= v; return t'],
+    [
+      'labels, as the body of an if',
+      'if (n) l: for (let i = 0; i < n; i++) { if (a[i] < 0) continue l; b[i] = 1 } else b[0] = 9',
+    ],
+    [
+      'an inner loop past the limit on turns',
+      'for (let i = 0; i < 20; i++) { let k = 0; for (let j = 0; j < n * (i ? 1 : 1e5); j++) k ^= j; b[i] = k }',
+    ],
+  ])('%s', (_, body) => {
+    expect(run(body)[0]).toMatchObject({ taken: 1, reason: undefined });
+  });
+
+  test.each(['Int8', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'])("a DataView's %s, in both orders", (type) => {
+    const body = `const view = new DataView(new ArrayBuffer(17 * n + 1));
+      for (let i = 0; i < n; i++) { view.set${type}(17 * i + 1, b[i] / 3, true); view.set${type}(17 * i + 9, a[i] * 999); }
+      const read = new Float64Array(n);
+      for (let i = 0; i <= n; i++) read[i] = view.get${type}(17 * i + 1, true) - view.get${type}(17 * i + 9);`;
+    expect(run(`try { ${body} } catch (error) { return [error.message] }`).map(({ taken }) => taken)).toEqual([1, 1]);
+    expect(run(`${body.replace('i <= n', 'i < n')} return [read, new Uint8Array(view.buffer)]`)).toHaveLength(2);
+  });
+
+  test('in chunks, with its totals carried from one to the next', () => {
+    const length = 2 ** 21 + 77;
+    const body = `let t = 0.1, k = 0, m = 0, at; for (let i = 0; i < n; i++) { t += a[i] / 7; if (a[i] > 70) b[k++] = i; if (a[i] + i / n > m) { m = a[i] + i / n; at = i } }
+      for (let i = n - 1; i > 0; i -= 2) a[i] = a[i - 1] + i;
+      return [t, k, m, at, b[k - 1], b[k], a[1], a[n - 1], a[n - 2], a[n - 3]]`;
+    const both = bothOf(`module.exports = (a, b, n) => { ${body} }`);
+    const [wanted, got] = [both.plain, both.marked].map((fn) =>
+      fn(ramp(Int32Array, length), new Int32Array(length), length),
+    );
+    expect([got, both.taken()]).toEqual([wanted, 2]);
+  });
+
+  test('on arrays of another realm', () => {
+    const context = createContext();
+    const argsOf = () => [runInContext(`new Int16Array(${N}).fill(3)`, context), Buffer.alloc(N), N];
+    expect(run('for (let i = 0; i < a.length; i++) b[i] = a[i] + i', argsOf)[0].taken).toBe(1);
+  });
+});
+
+describe('runs as written', () => {
+  test.each([
+    ['for (let i = 2; i < n; i++) a[i] = a[i - 2] + 1', '`a[i - 2]` is written by an earlier turn'],
+    ['for (let i = 0; i < n; i++) b[a[i]]++', 'the subscript of `b[a[i]]` does not step evenly'],
+    ['let s = 0; for (let i = 0; i < n; i++) b[i] = s = s / 2 + a[i]', '`s` depends on an earlier turn'],
+    ['for (let i = 0; i < n; i++) b[i] = Math.sin(a[i])', "which 'use lanewise approximate' allows"],
+    ['for (let i = 0; i < n; i++) b[i] = parseInt(a[i])', '`parseInt` is a global'],
+    ['const r = []; for (let i = 0; i < n; i++) r.push(a[i]); return r', '`r.push(a[i])` is nothing that lanes can do'],
+    ['let i = 0; while (a[i] !== 80) i++; return i', 'does not show how often it turns'],
+    ['for (let i = 0; i < n; i++) b[i] = i < 0 ? later : 1; let later', '`later` may have no value yet'],
+    ['const f = () => { for (let i = 0; i < n; i++) b[i] = i < 0 ? later : 1 }; f(); let later', 'has no value yet'],
+    ['for (let i = 0; i < n; i++) b[i] = i < 90 ? 1 : undeclared', '`undeclared` is a global'],
+    ['const t = 0; for (let i = 0; i < n; i++) if (i > 90) t = 1', 'it assigns `t`, which is a constant'],
+    ['var i, f = () => a[i]; for (i = 0; i < n; i++) b[i] = f()', '`f` may read a variable that the loop assigns'],
+    ['const all = arguments; for (; n > 0; n--) b[n] = all[2]', 'an entry of `arguments`'],
+    [
+      'const p = { x: 0 }, q = Object.create(p); for (let i = 0; i < n; i++) { p.x = i; b[i] = q.x }',
+      '`q.x` is inherited',
+    ],
+    ['const p = Object.freeze({ x: 0 }); for (let i = 0; i < n; i++) p.x += a[i]; return p', 'is no plain property'],
+    [
+      'let p = 0, q = 0; for (let i = 0; i < n; i++) { q = p; p = a[i] } return [p, q]',
+      '`p` depends on an earlier turn',
+    ],
+    ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
+    ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', '`c` holds bigints'],
+  ])('%s', (body, reason) => {
+    expect(run(body)[0]).toMatchObject({ taken: 0, reason: expect.stringContaining(reason) });
+  });
+
+  test('within with, where it gets no guard', () => {
+    const body =
+      'const seen = []; with (new Proxy({}, { has: (_, key) => !seen.push(key) })) for (let i = 0; i < 3; i++) b[i] = 1; return seen';
+    expect(run(body)).toEqual([]);
+  });
+
+  test('before super(), and takes private fields after it', () => {
+    const around = `class A extends Object { #gain = 3; get #late() { return 2 }
+      constructor(a, b, n) { for (let i = 0; i < n; i++) a[i] = i < 0 ? this.x : 1; super();
+        for (let i = 0; i < n; i++) b[i] = this.#gain * i;
+        for (let i = 0; i < n; i++) b[i] += this.#late; } }`;
+    expect(run('new A(a, b, n)', usual, around).map(({ taken }) => taken)).toEqual([0, 1, 0]);
+  });
+
+  test.each(['abs', 'sqrt', 'min'])('while Math.%s is replaced, which then has just the calls of the loop', (name) => {
+    const { marked, taken } = bothOf(
+      `module.exports = (a, b, n) => { for (let i = 0; i < n; i++) b[i] = Math.${name}(a[i]) }`,
+    );
+    marked(...usual());
+    const [args, real] = [usual(), Math[name]];
+    let calls = 0;
+    Math[name] = () => ++calls;
+    marked(...args);
+    Math[name] = real;
+    expect([calls, args[1][N - 1], taken()]).toEqual([N, N, 1]);
+    marked(...args);
+    expect(taken()).toBe(2);
+  });
+
+  test('on an array whose buffer is gone', () => {
+    const argsOf = () => {
+      const args = usual();
+      structuredClone(args[0].buffer, { transfer: [args[0].buffer] });
+      return args;
+    };
+    const both = bothOf(
+      'module.exports = (a, b, n) => { for (let i = 0; i < n; i++) a[i] = b[i] = a[i] ?? i; return b }',
+    );
+    expect(both.marked(...argsOf())).toEqual(both.plain(...argsOf()));
+  });
+
+  test('if the addon fails', () => {
+    const spy = vi.spyOn(addon, 'evaluate').mockImplementation(() => {
+      throw new Error('broken');
+    });
+    const [site] = run('for (let i = 0; i < n; i++) a[i] += 1');
+    spy.mockRestore();
+    expect(site).toMatchObject({ taken: 0, reason: 'lanewise has failed: broken' });
+  });
+});
+
+test('shared memory gets no store that the loop would not make', () => {
+  const body = 'for (let i = 0; i < n; i++) { if (b[i] > 0) a[2 * i] = i }';
+  const [evaluate, modify] = ['evaluate', 'modify'].map((name) => vi.spyOn(addon, name));
+  const [{ taken }] = run(body, () => [new Int16Array(new SharedArrayBuffer(4 * N)), ramp(Float32Array), N]);
+  // WebAssembly would copy the whole array back.
+  const isNative = lanewise.runtime().tier !== 'wasm';
+  expect([taken, modify.mock.calls.length, evaluate.mock.calls.length]).toEqual([
+    Number(isNative),
+    Number(isNative),
+    0,
+  ]);
+  vi.restoreAllMocks();
+});
+
+test('a new closure compiles nothing, and a function of another text is read again', () => {
+  const { marked, taken } = bothOf(`
+    const each = (b, n, f) => { for (let i = 0; i < n; i++) b[i] = f(i) };
+    module.exports = (b, gain, isOther) => each(b, b.length, isOther ? (i) => i - gain : (i) => i * gain);`);
+  const b = new Float64Array(N);
+  marked(b, 0.5);
+  const prepare = vi.spyOn(addon, 'prepare');
+  marked(b, 2.5);
+  expect([b[10], prepare.mock.calls.length]).toEqual([25, 0]);
+  marked(b, 2.5, true);
+  expect([b[10], prepare.mock.calls.length, taken()]).toEqual([7.5, 1, 3]);
+  prepare.mockRestore();
+});
+
+test('a function that has no probe is never called to find out', () => {
+  const { marked, sites } = bothOf('module.exports = (b, f) => { for (let i = 0; i < b.length; i++) b[i] = f(i) }');
+  let calls = 0;
+  const impostor = (x) => {
+    calls++;
+    if (typeof x === 'symbol' && x.description === 'lanewise') return () => [calls];
+    return calls;
+  };
+  marked(new Int32Array(N), impostor);
+  expect([calls, sites()[0].taken]).toEqual([N, 0]);
+});
+
+describe('under use lanewise approximate', () => {
+  const code = `module.exports = (x, out) => { 'use lanewise approximate';
+    let total = 0; for (let i = 0; i < x.length; i++) total += out[i] = Math.exp(x[i] / 9); return total }`;
+
+  test('functions and sums are near, and the same on every tier', () => {
+    const [{ plain, marked, taken }, { tier, tiers }] = [bothOf(code, { all: false }), lanewise.runtime()];
+    const x = ramp(Float64Array, 5000);
+    const totals = tiers.map((each) => {
+      lanewise.configure({ tier: each });
+      return marked(x, x.slice());
+    });
+    lanewise.configure({ tier });
+    expect([new Set(totals).size, taken()]).toEqual([1, tiers.length]);
+    expect(totals[0] / plain(x, x.slice())).toBeCloseTo(1, 12);
+  });
+});

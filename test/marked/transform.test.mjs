@@ -1,0 +1,108 @@
+import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import { transformSync } from 'esbuild';
+import { helper, indexed, vectorize } from 'lanewise';
+import { transform } from 'lanewise/transform';
+import { minify_sync as minify } from 'terser';
+import { expect, test } from 'vitest';
+import { bothOf } from '../support/marked.mjs';
+
+const LOOP = 'for (let i = 0; i < n; i++) a[i] = i;';
+
+test.each([
+  ['no directive', `function f(a, n) { ${LOOP} }`],
+  ['a directive that is none', `function f(a, n) { a; 'use lanewise'; ${LOOP} }`],
+  ['nothing to mark', `'use lanewise'; let a = 1;`],
+  ['a syntax error', `'use lanewise'; ${LOOP} }`],
+  ['types', `'use lanewise'; function f(a: Int8Array, n: number) { ${LOOP} }`],
+  ['guards already', transform(`'use lanewise'; ${LOOP}`).code],
+])('a file with %s is left alone', (_, code) => {
+  expect(transform(code, { filename: 'a.js' })).toBeUndefined();
+});
+
+test('bad arguments are refused', () => {
+  expect(() => transform(Buffer.from(''))).toThrow(/code must be a string/);
+  expect(() => transform('', { fileName: 'a.js' })).toThrow(/fileName/);
+  expect(() => transform('', { format: 'esm' })).toThrow(/format/);
+});
+
+test("a function's directive marks it and what is inside, and no other", () => {
+  const { marked, sites } = bothOf(
+    `function f(a, n) { 'use lanewise'; (() => {
+      ${LOOP} })(); g(a, n) }
+    function g(a, n) { ${LOOP} }
+    module.exports = f;`,
+    { all: false },
+  );
+  marked(new Int8Array(40), 40);
+  expect(sites()).toEqual([{ file: expect.stringMatching(/^file/), line: 2, taken: 1, reason: undefined }]);
+});
+
+test.each([
+  ['a.js', 'export {};', undefined, 'import {'],
+  ['a.mjs', '', undefined, 'import {'],
+  ['a.js', '', 'module', 'import {'],
+  ['a.js', 'module.exports = 1;', 'module', 'require('],
+  ['a.js', '', undefined, 'require('],
+])('%s with %j and the format %s gets %s', (filename, more, format, wanted) => {
+  expect(transform(`'use lanewise'; ${LOOP} ${more}`, { filename, format }).code).toContain(wanted);
+});
+
+test.each([
+  ['a byte order mark', (code) => `\ufeff${code}`],
+  ['CRLF', (code) => code.replaceAll('\n', '\r\n')],
+  ['a first line for the shell', (code) => `#!/usr/bin/env node\n${code}`],
+  ['no semicolons', (code) => code.replaceAll(';\n', '\n')],
+  ['line separators', (code) => code.replace('/* */', '/* \u2028 é😀 */')],
+])('every line keeps its number, with %s', (_, vary) => {
+  const code = vary(
+    `'use lanewise';\n'use strict';\nconst $lw0 = 2;\nmodule.exports = function (a, n) {\n  for (let i = 0; i < n; i++) // each\n    /* */ a[i] = $lw0;\n  return [this, a[7]];\n};\n`,
+  );
+  const result = transform(code, { filename: 'a.cjs' });
+  const linesOf = (text) => text.split(/\r\n|[\n\u2028]/);
+  const line = linesOf(code).findIndex((each) => each.includes('return')) + 1;
+  expect(linesOf(result.code)).toHaveLength(linesOf(code).length);
+  expect(linesOf(result.code)[line - 1]).toContain('return [this');
+  const { marked, taken } = bothOf(code.replace(/^#!/, '//'), { all: false });
+  expect([marked(new Int8Array(30), 30), taken()]).toEqual([[undefined, 2], 1]);
+});
+
+test('the map leads back to the columns', () => {
+  const code = `function f(a, n) { 'use lanewise'; ${LOOP} return after; }`;
+  const result = transform(code, { filename: 'a.js' });
+  const position = originalPositionFor(new TraceMap(result.map), { line: 1, column: result.code.indexOf('after') });
+  expect(position).toMatchObject({ source: 'a.js', line: 1, column: code.indexOf('after') });
+});
+
+test('functions keep their names and their lengths', () => {
+  const { plain, marked, transformed } = bothOf(`const k = 2;
+    const none = () => k, some = (a, b = 1) => (a, k + b), object = (a) => ({ a, k });
+    function strict(a) { 'use strict'; return this ?? k }
+    module.exports = [none, some, object, strict, { method() { return k } }.method];`);
+  const factsOf = (functions) => functions.map((fn) => [fn.name, fn.length, fn(5), fn(Symbol('other')) === undefined]);
+  expect(transformed.match(/'symbol'/g)).toHaveLength(5);
+  expect(factsOf(marked)).toEqual(factsOf(plain));
+});
+
+const MINIFIERS = [
+  ['as it is', (code) => code],
+  ['after esbuild', (code) => transformSync(code, { minify: true, format: 'cjs' }).code],
+  ['after terser', (code) => minify(code, { toplevel: true }).code],
+];
+
+test.each(MINIFIERS)("a marked function's text is a formula, and runs elsewhere, %s", (_, build) => {
+  const { plain, marked } = bothOf(
+    `module.exports = [
+      function (x) { let t = 0; for (let k = 0; k < x; k++) { if (t > 50) return -t; t += Math.abs(k - 3) } return t },
+      (i, table) => { let t = 0, k = 0; while (k < i) t += table[k++]; for (const v of table) t += v; return t },
+    ]`,
+    { build },
+  );
+  const x = Int32Array.from({ length: 20 }, (_, i) => i);
+  const wanted = Float64Array.from(x, (v) => plain[0](v));
+  expect(`${marked[0]}`).toContain('lanewise');
+  expect(vectorize(marked[0])(x)).toEqual(wanted);
+  const inner = helper(marked[0]);
+  expect(vectorize((v) => inner(v), { uses: () => [inner] })(x)).toEqual(wanted);
+  expect(indexed(marked[1])(20, x)).toEqual(Float64Array.from(x, (i) => plain[1](i, x)));
+  expect(Float64Array.from(x, (v) => new Function(`return ${marked[0]}`)()(v))).toEqual(wanted);
+});
