@@ -1,4 +1,4 @@
-// A formula and the main kernels on 200,000 real flights, each checked against the plain loop that it replaces.
+// A marked loop, a formula and the main kernels on 200,000 real flights, each checked against the plain loop that it replaces.
 
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -53,14 +53,24 @@ const words = new Uint32Array(n);
 const refund = (late: number, far: number): number => (late < 15 ? 0 : Math.min(late / 240, 0.5) * (40 + 0.12 * far));
 const refunds = vectorize(refund);
 
+/** The same as a whole loop. Under `node --import lanewise/register`, it runs on lanes once it is hot. */
+function payRefunds(late: Float32Array, far: Float32Array, out: Float32Array): Float32Array {
+  'use lanewise';
+  for (let i = 0; i < out.length; i++) out[i] = late[i] < 15 ? 0 : Math.min(late[i] / 240, 0.5) * (40 + 0.12 * far[i]);
+  return out;
+}
+
+function plainRefunds(): Float32Array {
+  for (let i = 0; i < n; i++) floats[i] = refund(delay[i], distance[i]);
+  return floats;
+}
+
 const jobs: Record<string, Job> = {
-  'vectorize: a refund by delay and distance': {
-    fast: () => refunds(delay, distance, { out: floats }),
-    plain() {
-      for (let i = 0; i < n; i++) floats[i] = refund(delay[i], distance[i]);
-      return floats;
-    },
+  "'use lanewise': a refund by delay and distance": {
+    fast: () => payRefunds(delay, distance, floats),
+    plain: plainRefunds,
   },
+  'vectorize: the same as a formula': { fast: () => refunds(delay, distance, { out: floats }), plain: plainRefunds },
   'where: miles of late flights, else 0': {
     fast: () => where(isLate, distance, 0, { out: floats }),
     plain() {
@@ -118,16 +128,15 @@ const jobs: Record<string, Job> = {
 
 /** The bytes that `act` produces, and its best time in microseconds. */
 function run(act: () => TypedArray): { bytes: Buffer; microseconds: number } {
-  for (const out of [floats, pairs, points, words]) out.fill(0);
-  const { buffer, byteOffset, byteLength } = act();
-  const bytes = Buffer.from(new Uint8Array(buffer, byteOffset, byteLength));
   let best = Infinity;
-  for (let round = 0; round < 50; round++) {
+  for (let round = 0; round < 300; round++) {
     const start = performance.now();
     act();
     best = Math.min(best, performance.now() - start);
   }
-  return { bytes, microseconds: 1000 * best };
+  for (const out of [floats, pairs, points, words]) out.fill(0);
+  const { buffer, byteOffset, byteLength } = act();
+  return { bytes: Buffer.from(new Uint8Array(buffer, byteOffset, byteLength)), microseconds: 1000 * best };
 }
 
 console.log(`${n.toLocaleString('en')} flights on the ${runtime().tier} tier\n`);

@@ -10,9 +10,11 @@ function outputOf(example, ...args) {
 }
 
 test('the main job equals its plain loops', () => {
-  const output = outputOf('flights');
-  expect(output).toContain('200,000 flights');
-  expect(output.match(/ equal$/gm)).toHaveLength(8);
+  const { stdout, stderr } = node(['--import', 'lanewise/register', 'build/tools/examples/flights.js'], {
+    LANEWISE_REPORT: '1',
+  });
+  expect([stdout, stderr]).toEqual([expect.stringContaining('200,000 flights'), expect.stringContaining('on lanes')]);
+  expect(stdout.match(/ equal$/gm)).toHaveLength(9);
 });
 
 test('the volcano is lit from the north-west', () => {

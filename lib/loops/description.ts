@@ -40,5 +40,5 @@ export interface Candidate {
 /** A loop that its text alone rules out has only a reason. */
 export type Description = Candidate | { readonly line: number; readonly reason: string };
 
-/** The globals that a loop may read. Any other could be a getter. */
-export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite'];
+/** The names that a loop may read though its file does not declare them. */
+export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite', 'exports'];

@@ -1,12 +1,12 @@
 // What a site loads once its loop is hot. A loop is read for the kinds of values that an entry has, and the reading serves all entries like it.
 
 import type { Candidate } from './description';
+import { type Allowance, Declined, NOT_HOT, type Runner, type Services, SLOWER } from './outcome';
 import { planFor } from './plan/index';
 import { Entry } from './read/entry';
 import { readTurn } from './read/turn';
 import { decline } from './read/world';
 import { Launcher } from './run/index';
-import { type Allowance, Declined, NOT_HOT, type Runner, type Services, SLOWER } from './site/outcome';
 
 /** Past so many, the reading that has gone unused for longest is dropped. */
 const MAX_READINGS = 8;

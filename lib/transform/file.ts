@@ -69,7 +69,8 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   const homeOf = (node: AnyNode): AnyNode | undefined => tree.ancestorsOf(node).find(isFunction);
   const homes = new Set(guards.parts.filter((part) => isLoop(tree.parentOf(part))).map(homeOf));
   for (const node of tree.nodes)
-    if (node.type === 'CallExpression' && homes.has(homeOf(node))) addBindNote(tree, text, `${prefix}f`, node);
+    if (node.type === 'CallExpression' && homes.has(homeOf(node)) && isMarked(node))
+      addBindNote(tree, text, `${prefix}f`, node);
   if (!text.hasChanged()) return undefined;
 
   if (guards.descriptions.length > 0) {

@@ -5,7 +5,10 @@ import * as tf from '@tensorflow/tfjs-core';
 import { vectorFromArray } from 'apache-arrow';
 import { where } from 'lanewise';
 import { compare, filter, vectorize } from 'lanewise/arrow';
+import { type LoopReport, report } from 'lanewise/loops';
 import { copy } from 'lanewise/ndarray';
+import { esbuild } from 'lanewise/plugin';
+import { transform } from 'lanewise/transform';
 import 'lanewise/tfjs';
 import 'lanewise/tfjs-wasm';
 
@@ -19,6 +22,12 @@ deepStrictEqual(total, 12);
 
 const reversed: Int8Array = copy({ data: Int8Array.of(1, 2), shape: [2], stride: [-1], offset: 1 }).data;
 deepStrictEqual([...reversed], [2, 1]);
+
+const loops: LoopReport[] = report();
+deepStrictEqual(
+  [loops, transform('', { filename: 'a.js' }), esbuild({ include: ['pngjs'] }).name],
+  [[], undefined, 'lanewise'],
+);
 
 async function reverseOnEachBackend(): Promise<void> {
   for (const name of ['lanewise', 'lanewise-wasm'])

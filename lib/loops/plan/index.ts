@@ -2,6 +2,7 @@
 // JavaScript must be told afterwards.
 
 import { isExact as hasExactBits } from '../../formula/operators';
+import { Declined } from '../outcome';
 import {
   type Carry,
   type Expression,
@@ -14,7 +15,6 @@ import {
 import type { Store, Track, Turn } from '../read/turn';
 import { type Whole, wholesBy } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import { Declined } from '../site/outcome';
 import { Counters } from './counters';
 import { mayBeMinusZero, type Nest, nestsOf } from './nest';
 import { rewritten, withoutIdleCarries } from './tidy';

@@ -10,7 +10,7 @@ import { entriesOf, keyOf, pathOf } from '../../formula/parse/outside';
 import { readSyntax, withoutParentheses } from '../../formula/parse/syntax';
 import { type Closure, type Namespace, Scope, type Value } from '../../formula/parse/values';
 import { GLOBALS } from '../description';
-import { UNREADABLE } from '../site/outcome';
+import { UNREADABLE } from '../outcome';
 import { isNative, LiveObject } from './objects';
 import { isAccessor, LiveView } from './views';
 import { decline, quote } from './world';

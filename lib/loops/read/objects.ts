@@ -4,7 +4,7 @@ import type { CallExpression, MemberExpression } from 'acorn';
 import type { Spot, Term } from '../../formula/formula';
 import { textOf } from '../../formula/helpers';
 import type { Key, Live, Value, Variable } from '../../formula/parse/values';
-import { UNREADABLE } from '../site/outcome';
+import { UNREADABLE } from '../outcome';
 import { decline, quote, type World } from './world';
 
 /** Whether it is the engine's own function of that name, in any realm. */

@@ -6,7 +6,7 @@ import type { Spot, Term } from '../../formula/formula';
 import { sourceOf } from '../../formula/parse/build-tools';
 import type { Reader } from '../../formula/parse/reader';
 import { type Live, NULL, type Value, type Variable } from '../../formula/parse/values';
-import { Declined, type Services, UNREADABLE } from '../site/outcome';
+import { Declined, type Services, UNREADABLE } from '../outcome';
 import { type Entry, itself } from './entry';
 import { type Expressions, NOWHERE } from './expressions';
 import { Memory } from './memory';

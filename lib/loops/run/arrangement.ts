@@ -3,9 +3,9 @@
 
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
+import { Declined } from '../outcome';
 import type { Plan } from '../plan/index';
 import { decline } from '../read/world';
-import { Declined } from '../site/outcome';
 import { distanceOf, requireIndependent } from './independence';
 import { type Layout, layoutFor, MAX_ELEMENTS, turnsFor } from './layout';
 import { type Place, rangeOf } from './places';

@@ -1,11 +1,11 @@
 // One entry of a loop whose plan fits it: how many turns lanes take, and what JavaScript then goes on with.
 
 import { sizeOf } from '../../strided/view';
+import { Declined, type Services, TOO_SHORT } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Running } from '../plan/totals';
 import { isExact, isWholeNumber } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import { Declined, type Services, TOO_SHORT } from '../site/outcome';
 import { Arrangements } from './arrangement';
 import { Chunk, type State } from './chunk';
 import { isOfBits } from './folding';

@@ -2,11 +2,11 @@
 
 import { BASE, evaluateInto } from '../../formula/linear';
 import type { TypedArray } from '../../types';
+import type { Services } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Way } from '../plan/ways';
 import { isExact } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import type { Services } from '../site/outcome';
 
 /** All in elements. A turn's uses lie from `base + low` to `base + high`, plus their constants, and move by a stride along each axis. */
 export interface Place {

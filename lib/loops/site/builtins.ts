@@ -1,8 +1,8 @@
 // Looks at a program's values without running any of its code: no getter, and no trap of a Proxy.
 
 import { GLOBALS } from '../description';
+import { UNREADABLE } from '../outcome';
 import { host } from './host';
-import { UNREADABLE } from './outcome';
 
 const { getOwnPropertyDescriptor, getPrototypeOf, is } = Object;
 const { apply } = Reflect;

@@ -1,6 +1,6 @@
 // What marked loops ask of a page.
 
-import type { Host } from './outcome';
+import type { Host } from '../outcome';
 
 export const host: Host = {
   variables: {},

@@ -1,7 +1,7 @@
 // What marked loops ask of Node. package.json has bundlers for the web put host-web.ts in its place.
 
 import { types } from 'node:util';
-import type { Host } from './outcome';
+import type { Host } from '../outcome';
 
 export const host: Host = {
   variables: process.env,

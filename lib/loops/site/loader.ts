@@ -1,8 +1,8 @@
 // Loads the engine, once, and hands it what it needs of this thread's state.
 
+import { Declined, type Engine, type Services } from '../outcome';
 import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
 import { host } from './host';
-import { Declined, type Engine, type Services } from './outcome';
 
 /** The clock as it was before the program could put a fake one in its place. */
 export const now: () => number = globalThis.performance?.now.bind(performance) ?? Date.now;

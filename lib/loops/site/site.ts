@@ -2,11 +2,11 @@
 // loop `lanewiseStop`. None of them throws. Nothing in this folder calls a function of `Math`, which the program may have replaced.
 
 import type { Candidate, Description } from '../description';
+import { type Allowance, Declined, NOT_HOT, type Runner, SLOWER, TOO_SHORT } from '../outcome';
 import { arePlainGlobals, replacedBuiltin } from './builtins';
 import { turnsOf } from './estimate';
 import { host } from './host';
 import { isLoaded, loadEngine, now, services } from './loader';
-import { type Allowance, Declined, NOT_HOT, type Runner, SLOWER, TOO_SHORT } from './outcome';
 import { Race } from './race';
 
 const MODE = host.variables.LANEWISE_LOOPS;

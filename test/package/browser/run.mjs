@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import * as esbuild from 'esbuild';
@@ -38,6 +39,20 @@ const SERVERS = {
   'vite dev': async () => (await vite.createServer({ ...settings, server: { fs: { strict: false } } })).listen(),
 };
 
+const plugins = [createRequire(`${root}/`)('lanewise/plugin').vite()];
+const POLICY = { 'Content-Security-Policy': "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
+writeFileSync(`${root}/marked.html`, HTML.replace('page.js', 'marked.js'));
+
+const MARKED_SERVERS = {
+  async 'vite build'() {
+    const build = { outDir: `${root}/marked`, rolldownOptions: { input: `${root}/marked.html` } };
+    await vite.build({ ...settings, plugins, build });
+    return vite.preview({ ...settings, build, preview: { headers: POLICY } });
+  },
+  'vite dev': async () =>
+    (await vite.createServer({ ...settings, plugins, server: { fs: { strict: false } } })).listen(),
+};
+
 /** Runs in the page. */
 async function throughWorklet() {
   const audio = new OfflineAudioContext(1, 128, 48_000);
@@ -67,6 +82,19 @@ for (const options of BROWSERS) {
     assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
     if (name === 'esbuild') assert.equal(await page.evaluate(throughWorklet), 0.5, 'in an AudioWorklet');
     console.log(`${name}: ${version} gives Node's answers, on the main thread and in a worker`);
+    await page.close();
+    await server.close();
+  }
+
+  for (const [name, serve] of Object.entries(MARKED_SERVERS)) {
+    const [server, page] = [await serve(), await browser.newPage()];
+    const said = new Promise((resolve, reject) => {
+      page.on('console', (message) => message.text().startsWith('marked') && resolve(message.text()));
+      page.on('pageerror', reject);
+    });
+    await page.goto(`${server.resolvedUrls.local[0]}marked.html`);
+    assert.equal(await said, `marked: right, on lanes, ${name === 'vite dev' ? 'with' : 'without'} eval`, name);
+    console.log(`${name}: ${version} runs a marked loop on lanes`);
     await page.close();
     await server.close();
   }

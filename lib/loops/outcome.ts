@@ -1,6 +1,6 @@
 // The interfaces between a loop's site, the system, and the engine, which a site loads only once it is worth that.
 
-import type { Candidate } from '../description';
+import type { Candidate } from './description';
 
 /** Why an entry of a loop runs as written. */
 export class Declined {
