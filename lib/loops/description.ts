@@ -18,13 +18,18 @@ export type Iteration = 'values' | 'forEach' | 'map';
 /** In the source of such a loop, the names of its index and of the array that `map` fills. */
 export const [INDEX, MAPPED] = ['index$lanewise', 'mapped$lanewise'];
 
-export interface Candidate {
+interface Located {
   readonly line: number;
+  /** Among the file's, the loop with a guard that is around it. */
+  readonly outer?: number | undefined;
+}
+
+export interface Candidate extends Located {
   /** `for (; test; update) body`, after the loop's own labels. */
   readonly source: string;
   /** The labels around it that it may jump to. */
   readonly labels?: readonly string[];
-  /** The guard passes their values in this order. */
+  /** The guard passes their values in this order, but for the globals, which come last. */
   readonly names: readonly string[];
   /** The names that the loop assigns. The guard takes their new values in this order. */
   readonly written: readonly string[];
@@ -38,7 +43,7 @@ export interface Candidate {
 }
 
 /** A loop that its text alone rules out has only a reason. */
-export type Description = Candidate | { readonly line: number; readonly reason: string };
+export type Description = Candidate | (Located & { readonly reason: string });
 
 /** The names that a loop may read though its file does not declare them. */
 export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite', 'exports'];

@@ -4,7 +4,7 @@ import type { Description } from './description';
 import { host } from './site/host';
 import { noteBound } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
-import { Site } from './site/site';
+import { type Globals, Site } from './site/site';
 
 export type { LoopReport };
 
@@ -17,9 +17,16 @@ export function report(): LoopReport[] {
 }
 
 /** For transformed code alone. */
-export function mark(file: string, loops: readonly Description[]): { sites: object[]; lanewiseBound: unknown } {
-  const own = loops.map((loop) => new Site(file, loop));
-  for (const site of own) sites.push(site);
+export function mark(
+  file: string,
+  loops: readonly Description[],
+  globals: Globals,
+): { sites: object[]; lanewiseBound: unknown } {
+  const own = loops.map((loop) => new Site(file, loop, globals));
+  for (const site of own) {
+    sites.push(site);
+    own[site.loop.outer ?? -1]?.inner.push(site);
+  }
   return { sites: own, lanewiseBound: noteBound };
 }
 

@@ -31,11 +31,8 @@ export interface Transformed {
 const literalOf = (value: unknown): string =>
   JSON.stringify(value).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 
-function headerOf(
-  tree: Tree,
-  { descriptions, prefix }: Guards,
-  { filename, format, addressOf }: Job,
-): string | undefined {
+function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: Job): string | undefined {
+  const { descriptions, prefix } = guards;
   const isImport =
     tree.program.sourceType === 'module' || (format === 'module' && !tree.usesGlobal('require', 'module', 'exports'));
   const isEager = descriptions.some((each) => 'isApproximate' in each);
@@ -45,8 +42,9 @@ function headerOf(
   const [start, mark] = isImport
     ? [`import { mark as ${prefix}m } from ${address}; `, `${prefix}m`]
     : ['', `require(${address}).mark`];
+  const globals = Array.from(guards.globals, (name) => `${name}: () => ${name}`);
   const sites = descriptions.map((_, i) => `, ${prefix}${i} = ${prefix}f.sites[${i}]`).join('');
-  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)})${sites}; `;
+  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)}, {${globals}})${sites}; `;
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
@@ -55,7 +53,7 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   let prefix = '$lw';
   while (code.includes(prefix)) prefix += '_';
   const [text, findLine] = [new MagicString(code), lineFinder(job.earlierMap)];
-  const guards = new Guards(tree, text, prefix, ({ loc }) => findLine((loc as NonNullable<AnyNode['loc']>).start));
+  const guards = new Guards(tree, text, prefix, (node) => findLine(tree.positionOf(node)));
   const isMarked = (node: AnyNode): boolean => markAt(tree, node, job.all) !== undefined;
   const loops = tree.nodes.flatMap((node) => {
     const shape = shapeOf(tree, node);

@@ -8,17 +8,19 @@
 // Lanes run some turns or all, and the loop goes on from there. The guard asks whether its site exists, so that the
 // function's text still works in a worker. Its shape is what V8 pays least for:
 //
+// - An inner loop's guard waits for the outer site to wake it. Code that has never run costs nothing, and a call that has
+//   makes V8 check the arrays again.
 // - It makes no closure. A captured variable leaves its register, and any function within `for (let …)` slows each turn.
 // - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
-import type { AnyNode } from 'acorn';
+import type { AnyNode, ForStatement } from 'acorn';
 import type MagicString from 'magic-string';
 import type { Candidate, Description, Estimate } from '../loops/description';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
 import { obstacleIn } from './screen';
-import type { Shape } from './shapes';
-import { isFunction, nodesIn, type Tree } from './tree';
+import { type Shape, shapeOf } from './shapes';
+import { contains, isFunction, isLoop, nodesIn, type Tree } from './tree';
 
 /** Without a power, a sum or a call, a loop has the same bits under either directive. */
 const mayBeApproximate = (node: AnyNode): boolean =>
@@ -33,6 +35,10 @@ export class Guards {
   readonly descriptions: Description[] = [];
   /** What the turns of the loops that may be taken run. */
   readonly parts: AnyNode[] = [];
+  /** The globals that they read. */
+  readonly globals = new Set<string>();
+  /** By loop with a guard, its site's number. */
+  readonly #numbers = new Map<AnyNode, number>();
 
   /** The file has no name that starts with `prefix`. */
   constructor(
@@ -46,19 +52,25 @@ export class Guards {
   add(node: AnyNode, shape: Shape | string, mark: Mark): void {
     const { tree } = this;
     const site = `${this.prefix}${this.descriptions.length}`;
-    const [isDue, line] = [`typeof ${site} === 'object' && --${site}.lanewise < 0`, this.lineOf(node)];
+    const outer = this.#numbers.get(
+      aroundOf(tree, node).find(
+        (each) => this.#numbers.has(each) && contains((each as ForStatement).body, node),
+      ) as AnyNode,
+    );
+    const gate = outer === undefined ? `typeof ${site} === 'object'` : `${this.prefix}${outer}w`;
+    const [isDue, line] = [`${gate} && --${site}.lanewise < 0`, this.lineOf(node)];
     let statement = node.type === 'CallExpression' ? tree.parentOf(node) : node;
     const own: string[] = [];
-    for (let outer = tree.parentOf(statement); outer.type === 'LabeledStatement'; outer = tree.parentOf(statement)) {
-      own.push(outer.label.name);
-      statement = outer;
+    for (let label = tree.parentOf(statement); label.type === 'LabeledStatement'; label = tree.parentOf(statement)) {
+      own.push(label.label.name);
+      statement = label;
     }
     const names = typeof shape === 'string' ? shape : this.#namesOf(node, shape);
     if (typeof shape === 'string' || typeof names === 'string') {
       // Most calls of `map` and `forEach` are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
-      this.descriptions.push({ line, reason: names as string });
-      this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
+      this.descriptions.push({ line, outer, reason: names as string });
+      if (outer === undefined) this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
       return;
     }
 
@@ -72,20 +84,19 @@ export class Guards {
     const isApproximate = mark === 'approximate' && nodesIn(shape.parts.at(-1) as AnyNode).some(mayBeApproximate);
     this.descriptions.push({
       line,
+      outer,
       count,
       ...this.#describe(statement, shape, names, own),
       ...(isApproximate && { isApproximate }),
     });
     this.parts.push(...shape.parts);
+    for (const name of names.globals) this.globals.add(name);
+    if (isLoop(node)) this.#numbers.set(node, this.descriptions.length - 1);
     const look = `${site}.look(${sizes.join(', ')})`;
-    if (!isMap) this.#guard(node, statement, site, isDue, look, names, shape.iteration !== undefined);
+    if (!isMap) this.#guard(node, statement, site, gate, look, names, shape.iteration !== undefined);
     else {
-      const run = `${site}.mayRead() && (${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)}) || 0)[0]`;
-      this.#wrap(
-        node,
-        `[${isDue} && ${look} && ${run} || `,
-        `, typeof ${site} === 'object' && ${site}.lanewiseStop()][0]`,
-      );
+      const run = `(${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)}) || 0)[0]`;
+      this.#wrap(node, `[${isDue} && ${look} && ${run} || `, `, ${gate} && ${site}.lanewiseStop()][0]`);
     }
   }
 
@@ -102,17 +113,15 @@ export class Guards {
   #describe(
     statement: AnyNode,
     { source, iteration }: Shape,
-    { sure, others, written, dead, sharesWritten }: LoopNames,
+    { sure, others, globals, written, dead, sharesWritten }: LoopNames,
     own: readonly string[],
   ): Omit<Candidate, 'line' | 'count'> {
-    const around = this.tree.ancestorsOf(statement);
-    const home = around.findIndex(isFunction);
-    const labels = around
-      .slice(0, home < 0 ? undefined : home)
-      .flatMap((outer) => (outer.type === 'LabeledStatement' ? outer.label.name : []));
+    const labels = aroundOf(this.tree, statement).flatMap((outer) =>
+      outer.type === 'LabeledStatement' ? outer.label.name : [],
+    );
     return {
       source: own.map((label) => `${label}: `).join('') + source,
-      names: [...sure, ...others].map(([name]) => name),
+      names: [...[...sure, ...others].map(([name]) => name), ...globals],
       written,
       ...(labels.length > 0 && { labels }),
       ...(dead.length > 0 && { dead }),
@@ -130,18 +139,22 @@ export class Guards {
     node: AnyNode,
     statement: AnyNode,
     site: string,
-    isDue: string,
+    gate: string,
     look: string,
     { sure, others, written }: LoopNames,
     isWhole: boolean,
   ): void {
     const [due, results, unused] = ['d', 'r', 'g'].map((letter) => this.prefix + letter);
     const assignments = written.map((name, i) => `${name} = ${results}[${i}]`);
-    const guard = `${due} && ${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
+    const taking = `${due} && ${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
+    const hasInner = nodesIn(node, isFunction).some(
+      (each) => each !== node && (isLoop(each) || (each.type === 'CallExpression' && shapeOf(this.tree, each))),
+    );
+    const guard = hasInner ? `(${taking} || (${site}w = ${gate} && ${site}.wakesInner, false))` : taking;
     const init = node.type === 'ForStatement' ? node.init : undefined;
     // A variable that has a value once keeps one.
-    const trial = `if (${due}) try { ${due} = ${site}.mayRead() && ${listOf(others)}; } catch { ${due} = ${site}.refuse(); } `;
-    const head = `{ let ${results}, ${due} = ${isDue}; ${others.length > 0 ? trial : ''}`;
+    const trial = `if (${due}) try { ${due} = ${listOf(others)}; } catch { ${due} = ${site}.refuse(); } `;
+    const head = `{ let ${results}, ${hasInner ? `${site}w = false, ` : ''}${due} = ${gate} && --${site}.lanewise < 0; ${others.length > 0 ? trial : ''}`;
     const [before, stop] = [
       isWhole ? `if (!(${guard})) ` : init ? '' : `${guard}; `,
       `${due} && ${site}.lanewiseStop();`,
@@ -155,6 +168,13 @@ export class Guards {
     if (init)
       this.text.appendLeft(init.end, init.type === 'VariableDeclaration' ? `, ${unused} = ${guard}` : `, ${guard}`);
   }
+}
+
+/** What lies around a node within its function, the innermost first. */
+function aroundOf(tree: Tree, node: AnyNode): AnyNode[] {
+  const around = tree.ancestorsOf(node);
+  const home = around.findIndex((outer) => isFunction(outer) || outer.type === 'ClassBody');
+  return around.slice(0, home < 0 ? undefined : home);
 }
 
 /** The name that the array of a loop over elements starts from. */

@@ -62,6 +62,7 @@ export interface LoopNames {
   /** These surely have a value at the guard. Reading the others may throw. */
   readonly sure: readonly Named[];
   readonly others: readonly Named[];
+  readonly globals: readonly string[];
   readonly written: readonly string[];
   readonly dead: readonly string[];
   readonly sharesWritten: boolean;
@@ -145,9 +146,11 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     return isHoisted(variable) || isLocal(variable);
   };
   const all = [...[...variables.keys()].map((name): Named => [name, name]), ...implicitNamesIn(tree, parts)];
+  const globals = [...variables].flatMap(([name, variable]) => (variable ? [] : name));
   return {
     sure: all.filter(isSure),
-    others: all.filter((each) => !isSure(each)),
+    others: all.filter((each) => !isSure(each) && !globals.includes(each[0])),
+    globals,
     written: written.map(({ name }) => name),
     dead: written.filter(isDead).map(({ name }) => name),
     sharesWritten: written.length > 0 && (tree.hasHiddenUses || written.some(isShared)),

@@ -16,22 +16,40 @@ export const contains = (outer: { start: number; end: number }, inner: { start: 
   inner.start >= outer.start && inner.start < outer.end;
 export const spotOf = (reference: Reference): AnyNode => reference.identifier as unknown as AnyNode;
 
-export function childrenOf(node: AnyNode): AnyNode[] {
-  const children: AnyNode[] = [];
-  for (const value of Object.values(node)) {
-    if (isNode(value)) children.push(value);
-    else if (Array.isArray(value)) for (const each of value) if (isNode(each)) children.push(each);
+/** Where a node stands among all of its file's. Those within it follow it, up to `end`. */
+interface Standing {
+  readonly parent: AnyNode | undefined;
+  readonly all: readonly AnyNode[];
+  readonly index: number;
+  end: number;
+}
+
+/** A map by node would take a fifth of the transform's time. */
+const STANDING = Symbol('standing');
+const standingOf = (node: AnyNode): Standing => (node as unknown as { [STANDING]: Standing })[STANDING];
+
+function list(node: AnyNode, parent: AnyNode | undefined, all: AnyNode[]): void {
+  const standing = { parent, all, index: all.push(node) - 1, end: 0 };
+  for (const key in node) {
+    const value: unknown = node[key as keyof AnyNode];
+    if (typeof value !== 'object' || key === 'range') continue;
+    if (isNode(value)) list(value, node, all);
+    else if (Array.isArray(value)) for (const each of value) if (isNode(each)) list(each, node, all);
   }
-  return children;
+  standing.end = all.length;
+  (node as unknown as Record<symbol, Standing>)[STANDING] = standing;
 }
 
 /** `root` and all within it, each before its children. The search does not go into a node that `isEnd`. */
 export function nodesIn(root: AnyNode, isEnd?: (node: AnyNode) => boolean): AnyNode[] {
+  const { all, index, end } = standingOf(root);
+  if (!isEnd) return all.slice(index, end);
   const nodes = [root];
-  for (const node of nodes)
-    if (node === root || !isEnd?.(node)) for (const child of childrenOf(node)) nodes.push(child);
+  for (let i = index + 1; i < end; i = isEnd(all[i]) ? standingOf(all[i]).end : i + 1) nodes.push(all[i]);
   return nodes;
 }
+
+export const childrenOf = (node: AnyNode): AnyNode[] => nodesIn(node, () => true).slice(1);
 
 function parseAs(code: string, sourceType: 'module' | 'script'): Program | undefined {
   try {
@@ -40,7 +58,6 @@ function parseAs(code: string, sourceType: 'module' | 'script'): Program | undef
       ecmaVersion: 'latest',
       sourceType,
       ranges: true,
-      locations: true,
       allowReturnOutsideFunction: isScript,
     });
   } catch {
@@ -50,11 +67,11 @@ function parseAs(code: string, sourceType: 'module' | 'script'): Program | undef
 
 export class Tree {
   /** Each comes before its children. */
-  readonly nodes: AnyNode[];
+  readonly nodes: AnyNode[] = [];
   readonly scopes: ScopeManager;
   /** Whether `with` or `eval` may reach a variable unseen. */
   readonly hasHiddenUses: boolean;
-  readonly #parents = new Map<AnyNode, AnyNode>();
+  #lineStarts: number[] | undefined;
   /** In the order of the text. */
   readonly #references: Reference[];
 
@@ -73,20 +90,20 @@ export class Tree {
     this.#references = this.scopes.scopes
       .flatMap(({ references }) => references)
       .sort((a, b) => spotOf(a).start - spotOf(b).start);
-    this.nodes = [program];
-    for (const node of this.nodes) {
-      for (const child of childrenOf(node)) {
-        this.nodes.push(child);
-        this.#parents.set(child, node);
-      }
-    }
+    list(program, undefined, this.nodes);
     this.hasHiddenUses = this.scopes.scopes.some(({ type }) => type === 'with') || this.usesGlobal('eval');
   }
 
   /** Undefined if the text does not parse. Unless it `isModule`, it is first taken for CommonJS. */
   static of(code: string, isModule: boolean): Tree | undefined {
     const program = (isModule ? undefined : parseAs(code, 'script')) ?? parseAs(code, 'module');
-    return program && new Tree(code, program);
+    try {
+      return program && new Tree(code, program);
+    } catch (error) {
+      // A tree may be deeper than the stack.
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
   }
 
   textOf({ start, end }: AnyNode): string {
@@ -94,13 +111,13 @@ export class Tree {
   }
 
   parentOf(node: AnyNode): AnyNode {
-    return this.#parents.get(node) as AnyNode;
+    return standingOf(node).parent as AnyNode;
   }
 
   /** The innermost comes first. */
   ancestorsOf(node: AnyNode): AnyNode[] {
     const ancestors: AnyNode[] = [];
-    for (let outer = this.#parents.get(node); outer; outer = this.#parents.get(outer)) ancestors.push(outer);
+    for (let outer = standingOf(node).parent; outer; outer = standingOf(outer).parent) ancestors.push(outer);
     return ancestors;
   }
 
@@ -110,15 +127,30 @@ export class Tree {
 
   referencesIn(start: number, end: number): Reference[] {
     const all = this.#references;
-    const firstFrom = (position: number): number => {
-      let [low, high] = [0, all.length];
-      while (low < high) {
-        const middle = (low + high) >> 1;
-        if (spotOf(all[middle]).start < position) low = middle + 1;
-        else high = middle;
-      }
-      return low;
-    };
-    return all.slice(firstFrom(start), firstFrom(end));
+    const [first, last] = [start, end].map((position) =>
+      countWhile(all.length, (i) => spotOf(all[i]).start < position),
+    );
+    return all.slice(first, last);
   }
+
+  positionOf({ start }: AnyNode): { line: number; column: number } {
+    this.#lineStarts ??= [
+      0,
+      ...Array.from(this.code.matchAll(/\r\n?|[\n\u2028\u2029]/g), (end) => end.index + end[0].length),
+    ];
+    const starts = this.#lineStarts;
+    const line = countWhile(starts.length, (i) => starts[i] <= start);
+    return { line, column: start - starts[line - 1] };
+  }
+}
+
+/** `holds` is true of some first positions, and of no later one. */
+function countWhile(length: number, holds: (position: number) => boolean): number {
+  let [low, high] = [0, length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (holds(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -1,6 +1,5 @@
 // Looks at a program's values without running any of its code: no getter, and no trap of a Proxy.
 
-import { GLOBALS } from '../description';
 import { UNREADABLE } from '../outcome';
 import { host } from './host';
 
@@ -39,10 +38,9 @@ export function propertyOf(owner: object, key: PropertyKey): unknown {
   return undefined;
 }
 
-/** Whether no global among these names is a getter. */
+/** Whether none of these globals is a getter. */
 export function arePlainGlobals(names: readonly string[]): boolean {
-  for (let i = 0; i < names.length; i++)
-    if (GLOBALS.includes(names[i]) && getOwnPropertyDescriptor(globalThis, names[i])?.get) return false;
+  for (let i = 0; i < names.length; i++) if (getOwnPropertyDescriptor(globalThis, names[i])?.get) return false;
   return true;
 }
 

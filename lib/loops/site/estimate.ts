@@ -3,9 +3,6 @@
 import type { Count, Estimate } from '../description';
 import { propertyOf } from './builtins';
 
-/** For a loop whose bound only running it would show. Timing then finds what an entry costs. */
-export const UNKNOWN_TURNS = 100;
-
 function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   if (typeof estimate === 'number') return estimate;
   if (estimate[0] === 'name') return sizes[estimate[1]];
@@ -17,10 +14,17 @@ function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   return operator === '+' ? a + b : operator === '-' ? a - b : operator === '*' ? a * b : a / b;
 }
 
-export function turnsOf(count: Count, sizes: readonly unknown[], ifUnknown = UNKNOWN_TURNS): number {
-  const own = count[0] === null ? undefined : evaluate(count[0], sizes);
-  let inner = 0;
-  for (let i = 1; i < count.length; i++) inner += turnsOf(count[i] as Count, sizes, 1);
+/** Of the loop alone. NaN if only running it would show them. */
+export function ownTurnsOf({ 0: turns }: Count, sizes: readonly unknown[]): number {
+  const own = turns === null ? undefined : evaluate(turns, sizes);
   const size = typeof own === 'number' ? (own < 0 ? -own : own) : NaN;
-  return (size < 2 ** 40 ? size : ifUnknown) * (inner > 1 ? inner : 1);
+  return size < 2 ** 40 ? size : NaN;
+}
+
+/** Of the innermost loops, in one turn of this one. */
+export function innerTurnsOf(count: Count, sizes: readonly unknown[]): number {
+  let turns = 0;
+  for (let i = 1; i < count.length; i++)
+    turns += ownTurnsOf(count[i] as Count, sizes) * innerTurnsOf(count[i] as Count, sizes);
+  return turns < 1 ? 1 : turns;
 }

@@ -4,7 +4,7 @@
 import type { Candidate, Description } from '../description';
 import { type Allowance, Declined, NOT_HOT, type Runner, SLOWER, TOO_SHORT } from '../outcome';
 import { arePlainGlobals, replacedBuiltin } from './builtins';
-import { turnsOf } from './estimate';
+import { innerTurnsOf, ownTurnsOf } from './estimate';
 import { host } from './host';
 import { isLoaded, loadEngine, now, services } from './loader';
 import { Race } from './race';
@@ -14,8 +14,10 @@ const MODE = host.variables.LANEWISE_LOOPS;
 /** About what loading the engine and a first compilation take, and what a later one does. */
 const [FIRST_COMPILATION_MS, COMPILATION_MS] = [80, 20];
 /** A call of the engine takes about this long before its first turn. */
-const LEAST_ENTRY_MS = 0.004;
+const LEAST_ENTRY_MS = 0.01;
 const LEAST_TIMED_TURNS = 24;
+/** For a loop whose count only running it would show. Timing then finds what an entry costs. */
+const UNKNOWN_TURNS = 32;
 const LEAST_APPROXIMATE_TURNS = 64;
 /** So many entries may show that a loop needs approximate functions. Once one has, all are looked at. */
 const CHANCES = 256;
@@ -30,9 +32,15 @@ const ON_TRIAL = 'this entry was timed as written, to compare';
 /** The engine's own dependencies may be marked too. */
 let isBusy = false;
 
+/** By name, a function that reads a global as the file sees it. */
+export type Globals = Readonly<Record<string, () => unknown>>;
+
 export class Site {
   /** So many entries pass before the next look. The name tells a guard from other code, also after a minifier. */
   lanewise = 0;
+  /** Whether a turn takes long enough for the loops within it to be worth a look. */
+  wakesInner = true;
+  readonly inner: Site[] = [];
   isEntered = false;
   taken = 0;
   reason: string | undefined = undefined;
@@ -66,6 +74,7 @@ export class Site {
   constructor(
     readonly file: string,
     readonly loop: Description,
+    readonly globals: Globals,
   ) {
     this.#loop = loop as Candidate;
     this.#chances = this.#loop.isApproximate ? CHANCES : 0;
@@ -76,17 +85,15 @@ export class Site {
     this.isEntered = true;
     this.lanewise = FOR_GOOD;
     this.reason = 'reason' in this.loop ? this.loop.reason : 'LANEWISE_LOOPS is never';
+    this.wakesInner = false;
+    for (const site of this.inner) site.enter();
     return false;
   }
 
-  /** Whether the guard may read the globals among the loop's names. */
-  mayRead(): boolean {
-    return arePlainGlobals(this.#loop.names) || this.refuse('a global that it reads is a getter');
-  }
-
-  refuse(reason = NO_VALUE): false {
-    this.isEntered = true;
-    this.reason = reason;
+  /** For a guard that cannot read all its names. */
+  refuse(): false {
+    this.isEntered = this.wakesInner = true;
+    this.reason = NO_VALUE;
     this.#skip(0);
     return false;
   }
@@ -101,7 +108,8 @@ export class Site {
     entry.race = undefined;
     if (isBusy || MODE === 'always') return !isBusy;
 
-    const turns = turnsOf(this.#loop.count, sizes);
+    const [own, inner] = [ownTurnsOf(this.#loop.count, sizes), innerTurnsOf(this.#loop.count, sizes)];
+    const turns = (own >= 0 ? own : UNKNOWN_TURNS) * (inner || UNKNOWN_TURNS);
     let size = 0;
     for (let rest = turns; rest >= 4; rest /= 4) size++;
     if (turns >= LEAST_TIMED_TURNS) entry.race = this.#races[size] ??= new Race();
@@ -110,6 +118,8 @@ export class Site {
     // Before it is timed, a turn is taken to cost half a nanosecond, and one more for each 100 characters.
     entry.expectedMs = turns * (turnMs < Infinity ? turnMs : (0.5 + this.#loop.source.length / 100) * 1e-6);
     entry.turns = turns;
+    const isUntried = !(inner > 0) && turnMs === Infinity;
+    this.wakesInner = isUntried || this.#chances > 0 || entry.expectedMs >= (LEAST_ENTRY_MS / 4) * (own || 1);
     const isShort = !race || turns * turnMs < LEAST_ENTRY_MS;
     const mayCompile = this.#creditMs + entry.expectedMs >= (isLoaded() ? COMPILATION_MS : FIRST_COMPILATION_MS);
     if (!isShort && mayCompile && this.#lastReason === NOT_HOT) race.hurry();
@@ -143,6 +153,7 @@ export class Site {
       if (allowance.wantsLanes || reason !== SLOWER) this.reason = this.#lastReason = reason;
     }
     isBusy = false;
+    if (!results) this.#noteInner();
     if (!race) return results ?? false;
 
     const ms = now() - start;
@@ -167,9 +178,12 @@ export class Site {
     if (!entry.race.wantsLanes) entry.race.note(ms, entry.turns, entry.weight);
   }
 
-  #take(values: readonly unknown[]): unknown[] {
+  #take(values: unknown[]): unknown[] {
     const replaced = replacedBuiltin();
     if (replaced) throw new Declined(`\`${replaced}\` has been replaced`);
+    const globals = this.#loop.names.slice(values.length);
+    if (!arePlainGlobals(globals)) throw new Declined('a global that it reads is a getter');
+    for (const name of globals) values.push(this.globals[name]());
     const engine = loadEngine();
     if (typeof engine === 'string') throw new Declined(engine);
     this.#runner ??= engine.runnerFor(this.#loop, services);
@@ -179,10 +193,20 @@ export class Site {
   #runAsWritten(): false {
     const entry = this.#entry;
     if (entry.race?.wantsLanes) entry.race.decline();
+    this.#noteInner();
     entry.weight = this.#entries;
     this.#skip(entry.expectedMs);
     if (entry.race) entry.start = now();
     return false;
+  }
+
+  /** The report lists the inner loops whose guards do not run, too. */
+  #noteInner(isAsleep = !this.wakesInner): void {
+    for (const site of this.inner) {
+      if (site.isEntered) continue;
+      if ('reason' in site.loop) site.enter();
+      else if (isAsleep) Object.assign(site, { isEntered: true, reason: TOO_SHORT }).#noteInner(true);
+    }
   }
 
   /** A loop that has lately run on lanes skips few entries, since the next may be long again. */
