@@ -10,7 +10,7 @@ import { figure, geometricMean, isWanted, machine, table } from '../report';
 import { race, sideOf } from '../timing';
 import { SAMPLES, type Sample } from './functions';
 
-const SIZES = [16, 100, 2 ** 12, 2 ** 17];
+const SIZES = [16, 100, 2 ** 14, 2 ** 20];
 const WARMING_MS = 350;
 
 function markedCopy(directive: string): Record<string, Sample> {

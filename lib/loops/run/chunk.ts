@@ -72,6 +72,14 @@ export class Chunk {
   /** Gives the totals after these turns. */
   run(layout: Layout, places: readonly Place[], before: State): State {
     const { folds, choices, inner } = this.passes.plan;
+    for (const { way, stride, table } of this.passes.space.windows) {
+      const {
+        array,
+        base,
+        way: { least, most },
+      } = places[way];
+      this.#values[table.step] = array.subarray(base + least, base + most + 1 + stride * (this.first + this.sizes[0]));
+    }
     const state = before.size > 0 ? new Map(before) : before;
     // A total has a program to itself only if no other work would be done twice.
     const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;

@@ -4,6 +4,7 @@ import { sizeOf } from '../../strided/view';
 import { Declined, type Services, TOO_SHORT } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Running } from '../plan/totals';
+import { Table } from '../read/tables';
 import { isExact, isWholeNumber } from '../read/wholes';
 import { decline, quote } from '../read/world';
 import { Arrangements } from './arrangement';
@@ -20,7 +21,7 @@ const FIRST_SEARCHED = 2 ** 15;
 const MAX_ITEMS = 2 ** 31 - 1;
 const MAX_LAYOUTS = 16;
 /** A search has the marked loop alone for an axis. */
-const OF_SEARCH: Layout = { order: [0], flips: [false], manner: 'direct', items: [], isInPlace: false };
+const OF_SEARCH: Layout = { order: [0], flips: [false], manner: 'direct', items: [], isInPlace: false, windows: [] };
 
 export class Launcher {
   readonly #passes = new Map<string, Passes>();
@@ -49,7 +50,21 @@ export class Launcher {
     const key = JSON.stringify([layout, isChunked]);
     if (!this.#passes.has(key)) {
       if (this.#passes.size >= MAX_LAYOUTS) this.#passes.clear();
-      const space = { ...layout, axes: this.plan.axes.slice(0, layout.order.length), isChunked, chunk: this.#chunk };
+      const { axes, ways, expressions } = this.plan;
+      const windows = layout.windows.map(({ way, stride }) => {
+        const { origin, type, kind } = ways[way].table;
+        return {
+          way,
+          stride,
+          table: new Table(
+            expressions.entry.add(`window ${way}`, () => undefined),
+            origin,
+            type,
+            kind,
+          ),
+        };
+      });
+      const space = { ...layout, axes: axes.slice(0, layout.order.length), isChunked, chunk: this.#chunk, windows };
       this.#passes.set(key, new Passes(this.plan, space, layout, this.workshop));
     }
     this.#byLayout.set(layout, this.#passes.get(key) as Passes);

@@ -5,6 +5,7 @@
 //   scattered   Each lane stores its element by its index, under its mask. That alone drops a store outside its array, and
 //               writes no byte that the loop would not.
 
+import { BASE } from '../../formula/linear';
 import { MAX_STRIDE, MAX_TURNS } from '../../host/enums';
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
@@ -20,6 +21,15 @@ export interface Item {
   readonly length: number;
 }
 
+/**
+ * A way whose reads get a table of their own, which starts where they do. A loop that is entered for each row of an image
+ * then gives its program the same numbers each time, and so needs no other program, nor a new look at this one.
+ */
+export interface Window {
+  readonly way: number;
+  readonly stride: number;
+}
+
 /** All that a program depends on, beside the plan. */
 export interface Layout {
   /** The nest's axes as the program has them, the outermost first, and by axis whether that runs backwards. */
@@ -29,6 +39,7 @@ export interface Layout {
   readonly items: readonly Item[];
   /** The only item is also an input column, so that no table overlaps it. */
   readonly isInPlace: boolean;
+  readonly windows: readonly Window[];
 }
 
 export const MAX_ELEMENTS = 64;
@@ -133,6 +144,20 @@ const keepsElements = ({ first, length }: Item, place: Place): boolean =>
   place.way.writes.filter(({ constant, when }) => constant >= first && constant < first + length && when.value === true)
     .length < length;
 
+function windowsOf(places: readonly Place[], sizes: readonly number[]): Window[] {
+  return places.flatMap((place, way) => {
+    const [{ reads, whole, packing }, [stride]] = [place.way, place.strides];
+    const isSliding =
+      sizes.length === 1 && reads.length > 0 && !packing && whole?.linear.some(({ variable }) => variable === BASE);
+    const isPlain =
+      place.isLinear &&
+      stride > 0 &&
+      stride <= MAX_ELEMENTS &&
+      whole?.linear.every(({ variable }) => variable === BASE || variable === 0);
+    return isSliding && isPlain && turnsWithin(place, sizes) === sizes[0] ? { way, stride } : [];
+  });
+}
+
 export function layoutFor(
   plan: Plan,
   places: readonly Place[],
@@ -146,7 +171,7 @@ export function layoutFor(
   const strides = hasTotals || writes.length === 0 ? undefined : writes[0].strides;
   const sizeOf = (axis: number): number => (sizes[axis] === 1 ? Number.MAX_VALUE : Math.abs(strides?.[axis] ?? 0));
   const order = sizes.map((_, axis) => axis).sort((a, b) => (strides ? sizeOf(b) - sizeOf(a) : 0));
-  const axes = { order, flips: sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0) };
+  const axes = { order, flips: sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0), windows: windowsOf(places, sizes) };
   // A program gives up on a loop that may be endless. No array must have changed by then.
   const mayGiveUp = plan.inner.some((loop) => !(counts[plan.counters.loops.indexOf(loop)] < MAX_TURNS));
   if (isScattered) {

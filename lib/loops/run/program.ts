@@ -15,6 +15,7 @@ import { mayBeMinusZero } from '../plan/nest';
 import { type Carry, type Expression, isCarry, type Loop, NOWHERE, reachOf } from '../read/expressions';
 import type { Table } from '../read/tables';
 import { decline, quote } from '../read/world';
+import type { Window } from './layout';
 
 /** The items that a program runs over. */
 export interface Space {
@@ -26,6 +27,7 @@ export interface Space {
   readonly isChunked: boolean;
   /** The steps of the entry that hold a call's first turn of the marked loop, and its last. */
   readonly chunk: readonly [first: number, last: number];
+  readonly windows: readonly (Window & { readonly table: Table })[];
 }
 
 /** Reads that are components of an input column. */
@@ -143,6 +145,17 @@ class Writer {
       );
   }
 
+  #throughWindow(read: Expression): [Table, index: Expression] | undefined {
+    const { expressions, ways, axes } = this.plan;
+    for (const { way, stride, table } of this.space.windows) {
+      const use = ways[way].reads.find((each) => each.read === read);
+      if (!use) continue;
+      const travel = expressions.make('*', [this.#turnOf(axes[0]), expressions.constant(stride)]);
+      return [table, expressions.make('+', [travel, expressions.constant(use.constant - ways[way].least)])];
+    }
+    return undefined;
+  }
+
   #loop(loop: Loop): Term {
     return this.#add(loop, () => {
       const outer = this.space.axes.includes(loop.outer as Loop) ? [] : [this.#loop(loop.outer as Loop)];
@@ -173,7 +186,10 @@ class Writer {
     if (operator === 'coordinate') return this.#input(0, this.space.order.indexOf(value as number));
     if (operator === 'position') return this.termOf(this.#position());
     if (operator === 'stored') return this.termOf(conversionOf(this.plan, args[0], (table as Table).type));
-    if (operator === 'read') return apply(this.#operand(table as Table), this.termOf(args[0]));
+    if (operator === 'read') {
+      const [from, index] = this.#throughWindow(expression) ?? [table as Table, args[0]];
+      return apply(this.#operand(from), this.termOf(index));
+    }
     if (left) return apply(this.#end(left), this.termOf(args[0]));
     if (!isCarry(expression)) return apply(...args.map((arg) => this.termOf(arg)));
     return this.space.axes.includes(loop)
