@@ -156,6 +156,17 @@ export class Variants<P extends Nested> {
     return !nest || box !== undefined;
   }
 
+  /**
+   * Lets the rows of the last call's only output lie `pitch` items apart. The gaps become a part of the shape that is outside
+   * the box. False for a program that would write them, or that does not run as one call.
+   */
+  spreadRows(pitch: number): boolean {
+    const [{ nest, work }, [rows, row]] = [this.chosen, this.sizes as number[]];
+    if (!nest || nest.isFlat || nest.block?.isTaken || work || this.box || settings.tier === 'wasm') return false;
+    this.numbers.set([rows, 0, rows, pitch, 0, row], this.#scalars);
+    return true;
+  }
+
   /** The shape of the last call, if it has one. */
   get sizes(): number[] | undefined {
     return this.#shape && Array.from(this.numbers.subarray(...this.#shape));

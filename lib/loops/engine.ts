@@ -4,6 +4,7 @@ import type { Candidate } from './description';
 import { type Allowance, Declined, NOT_HOT, type Runner, type Services, SLOWER } from './outcome';
 import { planFor } from './plan/index';
 import { Entry } from './read/entry';
+import { Guesses } from './read/guesses';
 import { readTurn } from './read/turn';
 import { decline } from './read/world';
 import { Launcher } from './run/index';
@@ -19,7 +20,7 @@ interface Reading {
 class LoopRunner implements Runner {
   /** The last to be used comes first. */
   readonly #readings: Reading[] = [];
-  readonly #guesses = new Map<string, number>();
+  readonly #guesses = new Guesses();
   #allowance: Allowance | undefined;
 
   constructor(

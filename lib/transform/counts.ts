@@ -49,15 +49,11 @@ const partsOf = (node: AnyNode | null | undefined): AnyNode[] =>
 const conjunctsOf = (test: AnyNode): AnyNode[] =>
   test.type === 'LogicalExpression' && test.operator === '&&' ? [test.left, test.right].flatMap(conjunctsOf) : [test];
 
-function assignedIn(node: AnyNode): string[] {
-  const target =
-    node.type === 'UpdateExpression'
-      ? node.argument
-      : node.type === 'AssignmentExpression' && node.operator !== '='
-        ? node.left
-        : undefined;
-  if (node.type === 'AssignmentExpression' && node.right.type === 'BinaryExpression') return keysOf(node.left);
-  return target ? keysOf(target) : [];
+/** What the node adds to or takes from, if it does. */
+function steppedIn(node: AnyNode): string[] {
+  if (node.type === 'UpdateExpression') return keysOf(node.argument);
+  const isSum = ({ operator }: { operator?: string }): boolean => /^[-+|]=?$/.test(operator ?? '');
+  return node.type === 'AssignmentExpression' && (isSum(node) || isSum(node.right as object)) ? keysOf(node.left) : [];
 }
 
 /** A name, or the last key of a property. */
@@ -68,7 +64,7 @@ function keysOf(node: AnyNode): string[] {
 
 /** The part of the test that compares a counter with its end. Undefined if no count can be known at the entry. */
 export function limitOf(loop: Counting): AnyNode | undefined {
-  const moving = loop.test ? nodesIn(loop, isFunction).flatMap(assignedIn) : [];
+  const moving = loop.test ? nodesIn(loop, isFunction).flatMap(steppedIn) : [];
   const isArithmetic = ({ type }: AnyNode): boolean => /^(Binary|Unary|Update)Expression$/.test(type);
   const moves = (node: AnyNode): boolean =>
     isArithmetic(node) ? childrenOf(node).some(moves) : keysOf(node).some((key) => moving.includes(key));
@@ -105,7 +101,7 @@ function turnsOf(loop: Counting, names: Names): Estimate | null {
   if (end === undefined || end === null || start === null) return null;
   const tested = sides.flatMap(keysOf);
   const update = partsOf(loop.type === 'ForStatement' ? loop.update : undefined).find((part) =>
-    assignedIn(part).some((name) => tested.includes(name)),
+    steppedIn(part).some((name) => tested.includes(name)),
   );
   const step =
     update?.type === 'AssignmentExpression' && /^[-+]=$/.test(update.operator) && estimateOf(update.right, names);

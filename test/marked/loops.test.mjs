@@ -203,12 +203,13 @@ test('a new closure compiles nothing, and a function of another text is read aga
     const each = (b, n, f) => { for (let i = 0; i < n; i++) b[i] = f(i) };
     module.exports = (b, gain, isOther) => each(b, b.length, isOther ? (i) => i - gain : (i) => i * gain);`);
   const b = new Float64Array(N);
+  marked(b, 1.5);
   marked(b, 0.5);
   const prepare = vi.spyOn(addon, 'prepare');
   marked(b, 2.5);
   expect([b[10], prepare.mock.calls.length]).toEqual([25, 0]);
   marked(b, 2.5, true);
-  expect([b[10], prepare.mock.calls.length, taken()]).toEqual([7.5, 1, 3]);
+  expect([b[10], prepare.mock.calls.length, taken()]).toEqual([7.5, 1, 4]);
   prepare.mockRestore();
 });
 

@@ -9,10 +9,9 @@ import { type Live, NULL, type Value, type Variable } from '../../formula/parse/
 import { Declined, type Services, UNREADABLE } from '../outcome';
 import { type Entry, itself } from './entry';
 import { type Expressions, NOWHERE } from './expressions';
+import type { Guesses } from './guesses';
 import { Memory } from './memory';
 
-/** Such a number is likely to be a stride, a count of channels or a mode, and the loop is far faster for knowing it. */
-const MAX_GUESSED = 16;
 const MAX_QUOTED = 60;
 
 /** Some of the user's text, for a reason. */
@@ -39,8 +38,7 @@ export type ObjectKind = 'function' | 'typed' | 'view' | 'array' | 'object';
 export interface Setting {
   readonly services: Services;
   readonly sharesWritten: boolean;
-  /** By name, the number that the first reading met. Undefined if no number is to be guessed. */
-  readonly guesses: Map<string, number> | undefined;
+  readonly guesses: Guesses | undefined;
   liveOf(world: World, kind: ObjectKind, step: number, name: string): Live;
 }
 
@@ -108,11 +106,8 @@ export class World {
   }
 
   #numberAt(step: number, name: string): Term {
-    const [{ terms }, { guesses }, value] = [this.reader, this.setting, this.entry.values[step] as number];
-    if (!guesses?.has(name)) guesses?.set(name, value);
-    if (Number.isInteger(value) && Math.abs(value) <= MAX_GUESSED && Object.is(guesses?.get(name), value))
-      return terms.constant(this.entry.sortAt(step, itself) as number);
-    guesses?.set(name, NaN);
+    const [{ terms }, value] = [this.reader, this.entry.values[step] as number];
+    if (this.setting.guesses?.takes(name, value)) return terms.constant(this.entry.sortAt(step, itself) as number);
     return this.expressions.describe(terms.make('given', [], NOWHERE), { value: step });
   }
 }

@@ -17,7 +17,7 @@ import type { TypedArray } from '../../types';
 import { isNumber } from '../plan/index';
 import type { Choice, Fold, Running } from '../plan/totals';
 import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
-import type { Item, Layout } from './layout';
+import { type Item, type Layout, pitchOf } from './layout';
 import { valuesIn } from './one-turn';
 import type { Passes, Total } from './passes';
 import type { Place } from './places';
@@ -87,10 +87,25 @@ export class Chunk {
     const totals: Total[] = [];
     for (const total of folds) if (!mayReduce || !this.#reduceFold(total, state)) totals.push(total);
     for (const total of choices) if (!mayReduce || !this.#reduceChoice(total, state)) totals.push(total);
+    if (layout.manner === 'pitched' && this.#fillRows(layout, places)) return state;
     const columns = layout.items.length + totals.length > 0 ? this.#fill(layout, places, totals, state) : [];
     if (layout.manner === 'scattered') this.#scatter();
-    if (layout.manner === 'staged') this.#copyOut(layout, places, columns, before, state);
+    if (layout.manner === 'staged' || layout.manner === 'pitched')
+      this.#copyOut(layout, places, columns, before, state);
     return state;
+  }
+
+  /** False if the program cannot skip the gaps between the rows. */
+  #fillRows(layout: Layout, places: readonly Place[]): boolean {
+    const [{ program, itemBytes }, [item], [rows, row]] = [this.passes.columns([]), layout.items, this.#shape];
+    const pitch = pitchOf(item, places, layout, this.sizes);
+    if (Number.isNaN(pitch)) return false;
+    const items = (rows - 1) * pitch + row;
+    const operands = [this.#bytesAt(item, places, layout, itemBytes[0] * items), itemBytes[0]];
+    const variants = program.prepare(this.#values, this.#shape, this.#items, operands);
+    if (!variants.spreadRows(pitch)) return false;
+    store('lanewise', variants, items, 1, 0, operands);
+    return true;
   }
 
   /** Runs the program that writes columns, and folds those of the totals. */

@@ -122,8 +122,15 @@ export class Launcher {
     if (turns <= 0) decline('it ends after a turn or two');
 
     const needsScratch = layout.manner === 'staged' || this.#totals.length > 0;
-    // What has no second chance is one chunk.
-    const size = needsScratch && !isWhole ? Math.ceil(CHUNK_ITEMS / sizeOf(all.slice(1))) : turns;
+    // Rows with gaps seldom need scratch. A loop that is taken whole has no second chance, and so is one chunk.
+    const most = isWhole
+      ? Infinity
+      : needsScratch
+        ? CHUNK_ITEMS
+        : layout.manner === 'pitched'
+          ? 8 * CHUNK_ITEMS
+          : Infinity;
+    const size = Math.min(turns, Math.ceil(most / sizeOf(all.slice(1))));
     const passes = this.#passesFor(layout, size < turns);
     let done = 0;
     try {

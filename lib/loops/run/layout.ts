@@ -1,10 +1,12 @@
 // How the stores of one entry reach their arrays. A program writes dense columns, so the stores of a turn are joined into items.
 //
 //   direct      The items fill a stretch of the array, which is then the column itself.
+//   pitched     The same, but for a gap after each row. It is staged if the program cannot skip those.
 //   staged      The column is scratch, and is copied to its places afterwards.
 //   scattered   Each lane stores its element by its index, under its mask. That alone drops a store outside its array, and
 //               writes no byte that the loop would not.
 
+import { LONG_ROW } from '../../formula/box';
 import { BASE } from '../../formula/linear';
 import { MAX_STRIDE, MAX_TURNS } from '../../host/enums';
 import { settings } from '../../host/settings';
@@ -35,7 +37,7 @@ export interface Layout {
   /** The nest's axes as the program has them, the outermost first, and by axis whether that runs backwards. */
   readonly order: readonly number[];
   readonly flips: readonly boolean[];
-  readonly manner: 'direct' | 'staged' | 'scattered';
+  readonly manner: 'direct' | 'pitched' | 'staged' | 'scattered';
   readonly items: readonly Item[];
   /** The only item is also an input column, so that no table overlaps it. */
   readonly isInPlace: boolean;
@@ -139,6 +141,18 @@ function itemsOf(
   return runs;
 }
 
+/** For a nest of two axes whose rows are dense and long: the items from one row to the next. Else NaN. */
+export function pitchOf(
+  { way, length }: Item,
+  places: readonly Place[],
+  { order, flips }: Pick<Layout, 'order' | 'flips'>,
+  sizes: readonly number[],
+): number {
+  const [pitch, step] = order.map((axis) => ((flips[axis] ? -1 : 1) * places[way].strides[axis]) / length);
+  const row = sizes[order[1]];
+  return order.length === 2 && step === 1 && Number.isInteger(pitch) && pitch >= row && row >= LONG_ROW ? pitch : NaN;
+}
+
 /** Whether the program needs what the item's elements held. */
 const keepsElements = ({ first, length }: Item, place: Place): boolean =>
   place.way.writes.filter(({ constant, when }) => constant >= first && constant < first + length && when.value === true)
@@ -185,12 +199,9 @@ export function layoutFor(
 
   const items = writes.flatMap((place) => itemsOf(place, places, axes, sizes));
   const staged: Layout = { ...axes, manner: 'staged', items, isInPlace: false };
-  if (
-    mayGiveUp ||
-    plan.packings.length > 0 ||
-    !items.every(({ way, length }) => isNested(places[way], axes, sizes, length, true))
-  )
-    return staged;
+  const isDense = items.every(({ way, length }) => isNested(places[way], axes, sizes, length, true));
+  const isPitched = !isDense && !hasTotals && items.length === 1 && pitchOf(items[0], places, axes, sizes) > 0;
+  if (mayGiveUp || plan.packings.length > 0 || !(isDense || isPitched)) return staged;
   // The addon would copy the whole of a table that overlaps an output.
   const overlapping = items.flatMap((item) => {
     const place = places[item.way];
@@ -199,10 +210,11 @@ export function layoutFor(
       other.way.reads.length > 0 || items.some((each) => places[each.way] === other && keepsElements(each, other));
     return places.filter((other) => isRead(other) && overlaps(place, range, other));
   });
-  if (overlapping.length === 0) return { ...staged, manner: 'direct' };
+  if (overlapping.length === 0) return { ...staged, manner: isDense ? 'direct' : 'pitched' };
   const [{ way, first, length }] = items;
   const own = places[way];
   const isInPlace =
+    isDense &&
     items.length === 1 &&
     !hasTotals &&
     plan.inner.length === 0 &&

@@ -28,3 +28,10 @@ export function innerTurnsOf(count: Count, sizes: readonly unknown[]): number {
     turns += ownTurnsOf(count[i] as Count, sizes) * innerTurnsOf(count[i] as Count, sizes);
   return turns < 1 ? 1 : turns;
 }
+
+/** The whole part of the logarithm to base 4. */
+export function magnitudeOf(turns: number): number {
+  let magnitude = 0;
+  for (let rest = turns; rest >= 4 && magnitude < 31; rest /= 4) magnitude++;
+  return magnitude;
+}

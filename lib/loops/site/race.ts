@@ -41,6 +41,11 @@ export class Race {
     return this.wantsLanes !== this.#isTrial;
   }
 
+  /** Whether a trial has lost by more than cold code would explain. */
+  get #isClear(): boolean {
+    return this.plain.turnMs > 2 * this.lanes.turnMs || this.lanes.turnMs > 4 * this.plain.turnMs;
+  }
+
   /** For an entry that has run the way that was wanted. It stands for so many like it. */
   note(ms: number, turns: number, entries = 1): void {
     this.#ms += ms * entries;
@@ -70,7 +75,8 @@ export class Race {
     // Until JavaScript has been timed, lanes lead only on trust.
     const leads = lanes.turnMs * MARGIN < plain.turnMs;
     if (leads !== this.isLedByLanes) this.#patience = LEAST_PATIENCE;
-    else if (this.#isTrial && this.#patience < MOST_PATIENCE) this.#patience *= 1.5;
+    else if (this.#isTrial) this.#patience *= this.#ms > 4 * WINDOW_MS || this.#isClear ? 4 : 1.5;
+    if (this.#patience > MOST_PATIENCE) this.#patience = MOST_PATIENCE;
     this.#sinceTrialMs = this.#isTrial ? 0 : this.#sinceTrialMs + this.#ms;
     const trialMs = (leads ? plain : lanes).windowMs || 8 * this.#ms;
     this.#isTrial = this.#sinceTrialMs >= this.#patience * trialMs;

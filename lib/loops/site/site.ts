@@ -4,7 +4,7 @@
 import type { Candidate, Description } from '../description';
 import { type Allowance, Declined, NOT_HOT, type Runner, SLOWER, TOO_SHORT } from '../outcome';
 import { arePlainGlobals, replacedBuiltin } from './builtins';
-import { innerTurnsOf, ownTurnsOf } from './estimate';
+import { innerTurnsOf, magnitudeOf, ownTurnsOf } from './estimate';
 import { host } from './host';
 import { isLoaded, loadEngine, now, services } from './loader';
 import { Race } from './race';
@@ -18,6 +18,7 @@ const LEAST_ENTRY_MS = 0.01;
 const LEAST_TIMED_TURNS = 24;
 /** For a loop whose count only running it would show. Timing then finds what an entry costs. */
 const UNKNOWN_TURNS = 32;
+const LONG_INNER_TURNS = 1024;
 const LEAST_APPROXIMATE_TURNS = 64;
 /** So many entries may show that a loop needs approximate functions. Once one has, all are looked at. */
 const CHANCES = 256;
@@ -53,8 +54,8 @@ export class Site {
   /** What the loop has taken as written, less what has been spent on compiling it. */
   #creditMs = 0;
   #chances: number;
-  /** By the logarithm of an entry's turns, to base 4. */
-  readonly #races: Race[] = [];
+  /** By the magnitudes of an entry's turns, and of those within one turn. */
+  readonly #races: Record<number, Race> = {};
   /** The entries that the next look stands for, and those since the last that ran on lanes. */
   #entries = 1;
   #sinceLanes = 0;
@@ -110,16 +111,19 @@ export class Site {
 
     const [own, inner] = [ownTurnsOf(this.#loop.count, sizes), innerTurnsOf(this.#loop.count, sizes)];
     const turns = (own >= 0 ? own : UNKNOWN_TURNS) * (inner || UNKNOWN_TURNS);
-    let size = 0;
-    for (let rest = turns; rest >= 4; rest /= 4) size++;
-    if (turns >= LEAST_TIMED_TURNS) entry.race = this.#races[size] ??= new Race();
+    if (turns >= LEAST_TIMED_TURNS)
+      entry.race = this.#races[magnitudeOf(turns) + 32 * magnitudeOf(inner)] ??= new Race();
     const { race } = entry;
     const turnMs = race ? race.plain.turnMs : Infinity;
     // Before it is timed, a turn is taken to cost half a nanosecond, and one more for each 100 characters.
     entry.expectedMs = turns * (turnMs < Infinity ? turnMs : (0.5 + this.#loop.source.length / 100) * 1e-6);
     entry.turns = turns;
     const isUntried = !(inner > 0) && turnMs === Infinity;
-    this.wakesInner = isUntried || this.#chances > 0 || entry.expectedMs >= (LEAST_ENTRY_MS / 4) * (own || 1);
+    this.wakesInner =
+      isUntried ||
+      this.#chances > 0 ||
+      inner >= LONG_INNER_TURNS ||
+      entry.expectedMs >= (LEAST_ENTRY_MS / 4) * (own || 1);
     const isShort = !race || turns * turnMs < LEAST_ENTRY_MS;
     const mayCompile = this.#creditMs + entry.expectedMs >= (isLoaded() ? COMPILATION_MS : FIRST_COMPILATION_MS);
     if (!isShort && mayCompile && this.#lastReason === NOT_HOT) race.hurry();
