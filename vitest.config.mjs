@@ -12,6 +12,7 @@ const NATIVE_ONLY = [
   'marked/bundlers',
   'marked/packages',
   'marked/processes',
+  'marked/race',
   'marked/transform',
   'native',
   'runtime',

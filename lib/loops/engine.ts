@@ -77,9 +77,8 @@ class LoopRunner implements Runner {
       if (outcome instanceof Declined) throw outcome;
       allowance.isApproximate = outcome.plan.isApproximate;
       if (!allowance.isApproximate && !allowance.wantsLanes) decline(SLOWER);
-      // An array that starts with no number keeps small integers as they are.
-      const results: unknown[] = [undefined];
-      results.length = 0;
+      // V8 then takes it for a list of any values, in which small integers stay as they are.
+      const results = values.slice(0, 0);
       for (const name of written) results.push(values[names.indexOf(name)]);
       outcome.run(results, iteration !== undefined, allowance.isApproximate ? allowance.leastApproximateTurns : 0);
       return results;

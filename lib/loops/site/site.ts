@@ -14,7 +14,7 @@ const MODE = host.variables.LANEWISE_LOOPS;
 /** About what loading the engine and a first compilation take, and what a later one does. */
 const [FIRST_COMPILATION_MS, COMPILATION_MS] = [80, 20];
 /** A call of the engine takes about this long before its first turn. */
-const LEAST_ENTRY_MS = 0.01;
+const LEAST_ENTRY_MS = 0.007;
 const LEAST_TIMED_TURNS = 24;
 /** For a loop whose count only running it would show. Timing then finds what an entry costs. */
 const UNKNOWN_TURNS = 32;

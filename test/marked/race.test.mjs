@@ -1,0 +1,42 @@
+// The race, on times that are made up.
+
+import { createRequire } from 'node:module';
+import { expect, test } from 'vitest';
+
+const { Race } = createRequire(import.meta.url)('../../dist/loops/site/race.js');
+
+/** Gives the time of so many entries, over that of the faster way alone. A time of NaN declines. */
+function lossOf(race, plainMs, lanesMs, entries) {
+  let total = 0;
+  for (let i = 0; i < entries; i++) {
+    if (race.wantsLanes && Number.isNaN(lanesMs)) race.decline();
+    const ms = race.wantsLanes ? lanesMs : plainMs;
+    race.note(ms, 1000);
+    total += ms;
+  }
+  return total / (entries * Math.min(plainMs, lanesMs || Infinity));
+}
+
+test.each([
+  [0.02, 0.01],
+  [0.02, 0.05],
+  [5, 0.1],
+  [5, 55],
+  [1, 1],
+  [1, NaN],
+])('with %f ms as written and %f on lanes, trials cost under a twentieth', (plainMs, lanesMs) => {
+  const race = new Race();
+  lossOf(race, plainMs, lanesMs, 2000);
+  expect(lossOf(race, plainMs, lanesMs, 50_000)).toBeLessThan(1.05);
+});
+
+test('the lead changes with the data, even if only the way that is not running has got faster', () => {
+  const race = new Race();
+  const leaders = [
+    [3, 1],
+    [0.1, 1],
+    [3, 1],
+    [3, 30],
+  ].map(([plainMs, lanesMs]) => lossOf(race, plainMs, lanesMs, 1000) && race.isLedByLanes);
+  expect(leaders).toEqual([true, false, true, false]);
+});
