@@ -44,6 +44,7 @@ test('no backend calls the addon itself', () => {
     'elements',
     'kernels',
     'launch',
+    'loops',
     'reduce',
     'run.ts',
     'runtime.ts',
