@@ -2,8 +2,9 @@
 
 import type { Columns, Handle } from '../binding';
 import { noMemory, rangeError } from './errors';
+import { errorFor } from './faults';
 import { addon } from './host/addon';
-import { MAX_TURNS, NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM } from './host/enums';
+import { type Fault, FIRST_FAULT, MAX_TURNS, NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM } from './host/enums';
 import { settings } from './host/settings';
 
 export interface Program {
@@ -22,7 +23,8 @@ export interface Program {
 export function requireDone(fn: string, refusal: number): void {
   if (refusal === 0) return;
   if (refusal >= NO_MEMORY && refusal < TOO_MANY_TURNS) throw noMemory(fn, 'no memory to run the formula');
-  if (refusal >= TOO_MANY_TURNS && refusal < UNKNOWN_PROGRAM)
+  if (refusal >= FIRST_FAULT && refusal < UNKNOWN_PROGRAM) throw errorFor(fn, (refusal - FIRST_FAULT) as Fault);
+  if (refusal === TOO_MANY_TURNS)
     throw rangeError(
       fn,
       `a loop of the formula has turned more than ${MAX_TURNS} times for one item; ` +

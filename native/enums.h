@@ -25,11 +25,15 @@ constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless 
 constexpr size_t kFields = 10;              // Of either kind of reduction.
 constexpr size_t kGroupTileBytes = 0x3000;  // Of the keys and values that wait to be scattered.
 
-// What a piece of a program's call returns when it refuses. A call sums its pieces, so these lie far apart.
+// What a piece of a program's call returns when it refuses. The call returns the greatest.
 constexpr size_t kMalformed = 1;
 constexpr size_t kNoMemory = 0x400;
 constexpr size_t kTooManyTurns = 0x100000;  // Also if the watch has ended the piece.
+constexpr size_t kFirstFault = 0x200000;    // Plus a Fault.
 constexpr size_t kUnknownProgram = 0x40000000;
+
+// Why an item has no result. lib/faults.ts has the messages.
+enum class Fault : uint8_t { kZeroDivisor, kNotWhole, kUndefined, kOutsideArray, kRounded, kTimeOverflow };
 
 // The types that can index come first.
 enum class ElementType : uint8_t {

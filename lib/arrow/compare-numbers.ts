@@ -1,17 +1,19 @@
-// Comparisons among Arrow's numbers and times, which are exact whatever the two types.
+// Comparisons among Arrow's numbers and times, which are exact whatever the two types. A decimal is its nearest double.
 
-import type { Data, DataType } from 'apache-arrow';
+import type { Data, DataType, Decimal } from 'apache-arrow';
 import { classNameOf } from '../elements/types';
 import { compare } from '../kernels/compare';
 import { convert } from '../kernels/convert';
 import { ANSWERS } from '../kernels/internal/columnar';
 import { packMask } from '../kernels/logic';
 import type { Bitmask, Operator, Scalar, TypedArray } from '../types';
+import { doublesOf } from './decimals';
 import { valuesOf } from './layout/chunks';
 import { arrow } from './layout/library';
 import { isInstant, nanosecondsPerTick, ticksOf } from './time';
 
 export function numbersOf(data: Data): TypedArray {
+  if (arrow.DataType.isDecimal(data.type)) return doublesOf(data as Data<Decimal>);
   if (!arrow.DataType.isFloat(data.type) || data.type.precision !== arrow.Precision.HALF) return valuesOf(data);
   return convert(valuesOf(data), 'float32', { from: 'float16' });
 }

@@ -12,7 +12,7 @@ export type Family = 'null' | 'bool' | 'number' | 'instant' | 'time' | 'duration
 export function familyOf(type: DataType): Family {
   const { Type } = arrow;
   if (isInstant(type)) return 'instant';
-  if ([Type.Int, Type.Float].includes(type.typeId)) return 'number';
+  if ([Type.Int, Type.Float, Type.Decimal].includes(type.typeId)) return 'number';
   if ([Type.Utf8, Type.LargeUtf8, Type.Utf8View].includes(type.typeId)) return 'text';
   if ([Type.Binary, Type.LargeBinary, Type.BinaryView].includes(type.typeId)) return 'binary';
   const singles: Record<number, Family> = {

@@ -11,5 +11,5 @@ export { quantile } from './quantile';
 export { type ArrowGroupOptions, type ArrowReduceOptions, countTrue, max, mean, min, sum } from './reduce';
 export { filter, take } from './rows';
 export type { ArrowScalar } from './scalars';
-export { type Direction, type SortKey, sortBy, sortIndices } from './sort';
-export { type ArrowKernel, type ArrowVectorizeOptions, vectorize } from './vectorize';
+export { type Direction, type SortKey, type SortOptions, sortBy, sortIndices } from './sort';
+export { type ArrowAxisOptions, type ArrowKernel, type ArrowVectorizeOptions, vectorize } from './vectorize';

@@ -4,6 +4,7 @@ import { readArray } from '../checks/arrays';
 import { refuseOptions } from '../checks/options';
 import { classNameOf } from '../elements/types';
 import { rangeError, wrongKind } from '../errors';
+import { filter } from '../kernels/filter';
 import { testOfStrings } from '../kernels/internal/columnar';
 import { testOfSet } from '../kernels/is-in';
 import { A, B } from '../kernels/logic';
@@ -18,6 +19,7 @@ import { bitsOf, presenceOf } from './layout/chunks';
 import { valueTypeOf } from './layout/types';
 import { stringsOf } from './layout/views';
 import { isLoose, millisecondsOf } from './milliseconds';
+import { joinArrays, planesOf } from './order/columns';
 import type { ArrowScalar } from './scalars';
 import { isTemporal, nanosecondsPerTick } from './time';
 import { decoded, filledChunks, isVector, readVector, requireOneType, vectorOrEmpty } from './vectors';
@@ -59,7 +61,7 @@ function testOfTexts(members: readonly (string | Uint8Array)[]): Test {
 }
 
 /** `read` gives a chunk's rows in the form that `members` have. */
-function testAmong(type: DataType, members: readonly Scalar[], read: (data: Data) => TypedArray): Test {
+function testAmong(type: DataType, members: ArrayLike<Scalar>, read: (data: Data) => TypedArray): Test {
   const test = testOfSet(readArray(fn, 'vector', read(nulls(type, 0))), members);
   return (data, out) =>
     test(readArray(fn, 'vector', read(data)), { ...out, name: 'out', bytes: out.bits, result: out });
@@ -92,6 +94,16 @@ function testFor(type: DataType, members: readonly unknown[]): Test {
   }
 }
 
+/** The members of a typed array or of a vector of numbers, which need no list of scalars, and whether null is one. */
+function numbersIn(values: unknown): [TypedArray, hasNull: boolean] | undefined {
+  if (classNameOf(values)) return [readArray(fn, 'values', values).array, false];
+  if (!isVector(values) || familyOf(valueTypeOf(readVector(fn, 'values', values).type)) !== 'number' || values.length === 0) return undefined;
+  requireOneType(fn, 'values', values.type, values.data);
+  const { planes, validity } = planesOf(fn, values, (_, chunks) => [joinArrays(chunks.map(numbersOf))]);
+  const members = validity ? filter(planes[0], validity) : planes[0];
+  return [members, members.length < values.length];
+}
+
 /**
  * Whether each row equals one of `values`, as pyarrow's `is_in`, for every type that `compare` takes.
  *
@@ -111,6 +123,8 @@ export function isIn(vector: Vector, values: unknown, options?: unknown): Vector
   requireOneType(fn, 'vector', vector.type, vector.data);
   if (!isVector(values) && !Array.isArray(values) && classNameOf(values) === undefined && kindOf(values) !== 'Set')
     throw wrongKind(fn, 'values', 'a plain or a typed array, a Set or a Vector', values);
+  const numbers = ['number', 'time', 'duration'].includes(familyOf(type)) && numbersIn(values);
+  if (numbers) return testRows(fn, vector, testAmong(type, numbers[0], numbersOf), numbers[1]);
   const list = isVector(values) ? listOf(readVector(fn, 'values', values), type) : Array.from(values as unknown[]);
   const suits = suitabilityFor(type);
   const stray = familyOf(type) === 'null' ? -1 : list.findIndex((value) => value !== null && !suits(value));

@@ -31,7 +31,7 @@ export function quantile(
   const [shares, skipsNaN] = [readShares(q), readFlag(fn, 'skipNaN', skipNaN)];
   const type = valueTypeOf(readVector(fn, 'vector', vector).type);
   const isDecimal = arrow.DataType.isDecimal(type);
-  if (!isDecimal && !['null', 'number', 'duration'].includes(familyOf(type)))
+  if (!['null', 'number', 'duration'].includes(familyOf(type)))
     throw typeError(fn, `vector must be of numbers or durations, but it is of type ${type}`);
   requireOneType(fn, 'vector', vector.type, vector.data);
   const condition = mask === undefined ? undefined : readCondition(fn, 'mask', mask);

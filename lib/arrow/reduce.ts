@@ -1,6 +1,6 @@
 // A vector's rows, reduced to a scalar, or to a row for each group. Nulls are skipped, and a reduction of none is null.
 
-import type { Bool, DataType, Float64, Vector } from 'apache-arrow';
+import type { Bool, DataType, Decimal, Float64, Vector } from 'apache-arrow';
 import { readOptions, refuseOptions } from '../checks/options';
 import { typeError } from '../errors';
 import { IDENTITY } from '../formula/formula';
@@ -15,7 +15,6 @@ import { OPTIONS, type Options, reduce as reduceFormula } from './formula/reduce
 import type { Grouping } from './group-by';
 import { build, vectorOf } from './layout/build';
 import { truthOf, validityOf, valuesOf } from './layout/chunks';
-import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
 import { takeRows } from './rows';
 import { filledChunks, readCondition, readVector } from './vectors';
@@ -46,6 +45,8 @@ type Total<T extends DataType> = 0 extends 1 & T
     ? number
     : T['TValue'] & Scalar;
 
+type Extreme<T extends DataType> = 0 extends 1 & T ? T['TValue'] : T extends Decimal ? number : T['TValue'];
+
 const ADDABLE: Family[] = ['null', 'bool', 'number', 'duration'];
 const ORDERED: Family[] = [...ADDABLE, 'instant', 'time'];
 const planner = new Planner(definitionOf(IDENTITY));
@@ -60,13 +61,11 @@ function reduce(name: ReductionName, vector: Vector, options: Options | undefine
   const given = readOptions(name, options, OPTIONS);
   const type = valueTypeOf(readVector(name, 'vector', vector).type);
   const [family, isExtreme] = [familyOf(type), KINDS[name].gives === 'value'];
-  if (!(isExtreme ? ORDERED : ADDABLE).includes(family)) {
-    const remedy = arrow.DataType.isDecimal(type) ? "; convert it to 'float64' first" : '';
+  if (!(isExtreme ? ORDERED : ADDABLE).includes(family))
     throw typeError(
       name,
-      `vector must be of numbers, booleans or ${isExtreme ? 'times' : 'durations'}, but it is of type ${type}${remedy}`,
+      `vector must be of numbers, booleans or ${isExtreme ? 'times' : 'durations'}, but it is of type ${type}`,
     );
-  }
   if (given.by !== undefined && isExtreme && family !== 'number') return takeExtremes(name, vector, given);
   const result = reduceFormula(name, planner, [operandOf(name, 'vector', vector)], given);
   if (given.by !== undefined && family === 'duration' && !KINDS[name].divides) {
@@ -95,13 +94,13 @@ export function mean(vector: Vector, options?: Options): unknown {
 }
 
 /**
- * The least value, in the form that `vector.get` gives. -0 is below 0. By groups, numbers come as `Float64`, but 64-bit
+ * The least value, in the form that `vector.get` gives, or for a decimal its nearest double. -0 is below 0. By groups, numbers come as `Float64`, but 64-bit
  * integers and all else in their own type.
  */
 export function min<T extends DataType, By extends Grouping | undefined = undefined>(
   vector: Vector<T>,
   options?: OptionsBy<By>,
-): ResultBy<By, Vector, T['TValue']>;
+): ResultBy<By, Vector, Extreme<T>>;
 export function min(vector: Vector, options?: Options): unknown {
   return reduce('min', vector, options);
 }
@@ -110,7 +109,7 @@ export function min(vector: Vector, options?: Options): unknown {
 export function max<T extends DataType, By extends Grouping | undefined = undefined>(
   vector: Vector<T>,
   options?: OptionsBy<By>,
-): ResultBy<By, Vector, T['TValue']>;
+): ResultBy<By, Vector, Extreme<T>>;
 export function max(vector: Vector, options?: Options): unknown {
   return reduce('max', vector, options);
 }

@@ -24,7 +24,7 @@ import { isVector } from './vectors';
  */
 export type ArrowScalar = number | bigint | boolean | string | Date | Uint8Array | object | null;
 
-const { isDictionary, isFloat, isInterval, isMap, isUnion } = arrow.DataType;
+const { isDecimal, isDictionary, isFloat, isInterval, isMap, isUnion } = arrow.DataType;
 
 /** Arrow's rows are proxies, whose `in` knows only their keys. */
 const isIterable = (value: object): value is Iterable<unknown> => Reflect.get(value, Symbol.iterator) !== undefined;
@@ -56,7 +56,7 @@ function storedNumber(fn: string, name: string, value: Scalar | Date, type: Data
 
 function fixedValue(fn: string, name: string, value: unknown, type: DataType): TypedArray {
   const values = newValues(type, 1);
-  if (familyOf(type) !== 'other') {
+  if (familyOf(type) !== 'other' && !isDecimal(type)) {
     const bits = readElement(
       fn,
       name,
@@ -148,7 +148,9 @@ function unionParts(fn: string, name: string, value: unknown, type: Union): Part
 }
 
 function scalarParts(fn: string, name: string, value: unknown, type: DataType): Parts {
-  if (!isDictionary(type) && !isUnion(type)) requireSuitable(fn, name, value, type);
+  // A decimal compares with numbers, but only its own words fill one exactly.
+  if (isDecimal(type) && typeof value !== 'object') throw unsuitable(fn, name, value, type);
+  if (!isDictionary(type) && !isUnion(type) && !isDecimal(type)) requireSuitable(fn, name, value, type);
   switch (layoutOf(type)) {
     case 'null':
       return {};

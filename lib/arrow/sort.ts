@@ -2,7 +2,7 @@
 
 import type { Data, DataType, Decimal, RecordBatch, Table, Vector } from 'apache-arrow';
 import { readArray } from '../checks/arrays';
-import { readChoice, refuseOptions } from '../checks/options';
+import { readChoice, readInteger, refuseOptions } from '../checks/options';
 import { allocate } from '../elements/allocate';
 import { viewAs } from '../elements/types';
 import { typeError, wrongKind } from '../errors';
@@ -12,6 +12,7 @@ import { takeBits } from '../kernels/internal/columnar';
 import { logicalNot } from '../kernels/logic';
 import { sortPositions } from '../kernels/order/positions';
 import { take as takeElements } from '../kernels/take';
+import { kindOf } from '../kinds';
 import type { TypedArray } from '../types';
 import { positions } from './layout/bits';
 import { valuesOf } from './layout/chunks';
@@ -19,6 +20,7 @@ import { arrow } from './layout/library';
 import { valueTypeOf } from './layout/types';
 import { elementsOf, isNumeric, joinArrays, numberRows, planesOf } from './order/columns';
 import { readKey, readKeyList, requireKey } from './order/keys';
+import { type Key, selectRows } from './order/select';
 import { takeRows } from './rows';
 import { isTable, isVector, readVector } from './vectors';
 
@@ -27,10 +29,14 @@ export type Direction = 'ascending' | 'descending';
 /** A column's name, for an ascending order, or its name and a direction. */
 export type SortKey = string | readonly [name: string, direction: Direction];
 
-interface Key {
-  readonly vector: Vector;
-  readonly descends: boolean;
+/** The options of {@link sortIndices} and {@link sortBy}. */
+export interface SortOptions {
+  /** Gives only so many first rows, which is far faster than sorting all. */
+  readonly limit?: number | undefined;
 }
+
+/** From such a share of the rows on, selecting them first gains nothing. */
+const MOST_SELECTED = 1 / 4;
 
 const DIRECTIONS: Direction[] = ['ascending', 'descending'];
 
@@ -90,23 +96,40 @@ function sortRows(fn: string, rows: Uint32Array | undefined, { vector, descends 
   ) as Uint32Array;
 }
 
-function indicesFor(fn: string, source: unknown, given: unknown, options: unknown): Uint32Array<ArrayBuffer> {
-  refuseOptions(
-    fn,
-    options,
-    isVector(source) ? '' : "; a direction goes in a pair with its name, as in [['delay', 'descending']]",
-  );
-  const keys = readKeys(fn, source, given);
-  if (keys[0].vector.length === 0) return new Uint32Array(0);
-  return keys.reduceRight<Uint32Array | undefined>((rows, key) => sortRows(fn, rows, key), undefined) as never;
+const sortAll = (fn: string, keys: readonly Key[]): Uint32Array =>
+  keys.reduceRight<Uint32Array | undefined>((rows, key) => sortRows(fn, rows, key), undefined) as Uint32Array;
+
+function readLimit(fn: string, source: unknown, options: unknown): number {
+  // As a callback of `map`, the function gets a position here.
+  if (typeof options === 'number') return Infinity;
+  const { limit, ...others } = kindOf(options) === 'Object' ? (options as SortOptions) : { limit: undefined };
+  const [other] = Object.keys(others);
+  const advice = isVector(source) ? '' : "; a direction goes in a pair with its name, as in [['delay', 'descending']]";
+  if (other !== undefined) throw typeError(fn, `there is no option ${other}; the only one is limit${advice}`);
+  if (kindOf(options) !== 'Object') refuseOptions(fn, options, advice);
+  return limit === undefined || limit === Infinity ? Infinity : readInteger(fn, 'limit', limit, 0);
+}
+
+function indicesFor(fn: string, source: unknown, given: unknown, options: unknown): Uint32Array {
+  // A vector's direction may be left out.
+  if (isVector(source) && kindOf(given) === 'Object' && options === undefined) return indicesFor(fn, source, undefined, given);
+  const [limit, keys] = [readLimit(fn, source, options), readKeys(fn, source, given)];
+  const { length } = keys[0].vector;
+  if (length === 0 || limit === 0) return new Uint32Array(0);
+  if (limit >= length) return sortAll(fn, keys);
+  if (limit > MOST_SELECTED * length) return sortAll(fn, keys).slice(0, limit);
+  const rows = selectRows(fn, keys, limit, (type, chunks) => comparableOf(fn, type, chunks));
+  const selected = keys.map(({ vector, descends }) => ({ vector: takeRows(fn, vector, rows), descends }));
+  return takeElements(rows, sortAll(fn, selected));
 }
 
 /**
  * The positions of the rows in order, as pyarrow's `sort_indices`: equal rows keep their order, -0 ties with 0,
  * and NaN and then null come last in either direction. Strings are in the order of their bytes.
  */
-export function sortIndices(table: Table | RecordBatch, keys: readonly SortKey[]): Uint32Array<ArrayBuffer>;
-export function sortIndices(vector: Vector, direction?: Direction): Uint32Array<ArrayBuffer>;
+export function sortIndices(table: Table | RecordBatch, keys: readonly SortKey[], options?: SortOptions): Uint32Array<ArrayBuffer>;
+export function sortIndices(vector: Vector, direction?: Direction, options?: SortOptions): Uint32Array<ArrayBuffer>;
+export function sortIndices(vector: Vector, options: SortOptions): Uint32Array<ArrayBuffer>;
 export function sortIndices(source: unknown, keys?: unknown, options?: unknown): Uint32Array {
   return indicesFor('sortIndices', source, keys, options);
 }
@@ -115,10 +138,11 @@ export function sortIndices(source: unknown, keys?: unknown, options?: unknown):
  * The rows in the order of {@link sortIndices}, in one chunk.
  *
  * @example
- * sortBy(flights, ['origin', ['delay', 'descending']]);
+ * sortBy(flights, ['origin', ['delay', 'descending']], { limit: 10 });
  */
-export function sortBy<S extends Table | RecordBatch>(table: S, keys: readonly SortKey[]): S;
-export function sortBy<S extends Vector>(vector: S, direction?: Direction): S;
+export function sortBy<S extends Table | RecordBatch>(table: S, keys: readonly SortKey[], options?: SortOptions): S;
+export function sortBy<S extends Vector>(vector: S, direction?: Direction, options?: SortOptions): S;
+export function sortBy<S extends Vector>(vector: S, options: SortOptions): S;
 export function sortBy(source: Table | RecordBatch | Vector, keys?: unknown, options?: unknown): unknown {
   return takeRows('sortBy', source, indicesFor('sortBy', source, keys, options));
 }

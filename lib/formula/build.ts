@@ -111,7 +111,7 @@ function nestOf(
     ...own,
     usesIndex: box.sizes.map((_, axis) => has('coordinate', axis)),
     readsTable: Array.from({ length: form.tables }, (_, table) => has('table', table)),
-    mayRunEdges: !has('loop', 0),
+    mayRunEdges: !has('loop', 0) && form.instructions.every(({ name }) => name !== 'fail'),
   };
 }
 
@@ -140,7 +140,8 @@ export function build<T extends Plain>(
   } = lowerWith(new Loads(new Graph(), inputs, typed.roles.matrix, variant.ranges, indices, assumed));
   const words = inputs.flatMap((input, i) => (isTable(input) ? firstWordOf(inputs, i) : []));
   const lengths = new Lengths(words, variant.indices ? undefined : variant.numbers);
-  const [graph, ranged] = findRanges(plain, lengths);
+  const [graph, found] = findRanges(plain, lengths);
+  const ranged = found.filter(({ op, values }) => op !== 'fail' || !values[0].isAll(0));
   const wholeBounds = ranged.map(({ values }) => Math.max(...values.map(wholeBoundOf)));
   const [effects, ownTables] = chooseLanes(graph, ranged, tables, tableOf);
   const addsUpRows = effects.every(({ op, values }) => op === 'sum' && values[0].type === 'i32');

@@ -6,11 +6,12 @@ import { LONG_ROW } from './box';
 import { build, type Nested, type Variant } from './build';
 import { isWhole, sizeOf } from './graph/facts';
 import { isFloat } from './graph/operations';
+import { fits, type Wide } from './lower/bigints';
 import { count, type Grouped, group } from './lower/groups';
 import { lower, type TypedFormula } from './lower/index';
-import { findsPositions, isWideContent, type Reduced, type Reducing, reduce, type Wide } from './lower/reductions';
+import { findsPositions, isWideContent, type Reduced, type Reducing, reduce } from './lower/reductions';
 import { store, storeBits } from './lower/stores';
-import type { Value } from './lower/values';
+import { type Value, wideTypesOf } from './lower/values';
 import { type Write, write } from './lower/writes';
 import { SHORT_ROW } from './nest';
 
@@ -32,13 +33,14 @@ export interface Compiled extends Nested {
 function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   if (results.length === 1 && results[0].kind === 'boolean') return 'bits';
   if (!results.some(({ kind }) => kind === 'bigint')) return STORED.float64;
-  const [type = 'int64', other] = new Set(results.flatMap((result) => (result.kind === 'bigint' ? result.types : [])));
+  const isUnsigned = results.some((result) => result.kind === 'bigint' && result.big.min >= 0n && !fits(result.big, 'int64'));
+  const [type = isUnsigned ? 'uint64' : 'int64', other] = new Set(results.flatMap(wideTypesOf));
   if (other || results.some((result) => result.kind === 'number' && !result.big))
     throw typeError(
       fn,
       'the results are of several kinds, which no one array holds exactly; choose one with the option type',
     );
-  return STORED[type as 'int64'];
+  return STORED[type];
 }
 
 export function compile(
@@ -47,17 +49,18 @@ export function compile(
   { fn, type: wanted, isPlanar, storingFor }: Destination,
 ): Compiled {
   const [{ type }, program] = build(typed, variant, (loads) => {
-    const { results, loops } = lower(loads, typed);
+    const wraps = !wanted || wanted === 'bits' || (wanted.kind !== 'float' && !storingFor(wanted).saturates);
+    const { results, sideEffects } = lower(loads, typed, wraps ? 'lowBits' : 'value');
     const type = wanted ?? naturalType(fn, results);
     if (type !== 'bits')
-      return { effects: [...store(loads.g, results, storingFor(type), isPlanar), ...loops], leastRow: SHORT_ROW, type };
+      return { effects: [...store(loads.g, results, storingFor(type), isPlanar), ...sideEffects], leastRow: SHORT_ROW, type };
     const [result] = results;
     if (results.length > 1 || result.kind !== 'boolean')
       throw typeError(
         fn,
         'out must be a typed array, since the formula does not give one boolean, but it is a Bitmask',
       );
-    return { effects: [...storeBits(result.truth), ...loops], leastRow: LONG_ROW, type };
+    return { effects: [...storeBits(result.truth), ...sideEffects], leastRow: LONG_ROW, type };
   });
   return { ...program, type };
 }
@@ -65,9 +68,9 @@ export function compile(
 /** For a marked loop, whose results go to several arrays. */
 export function compileWrites(typed: TypedFormula, variant: Variant, writes: readonly Write[]): Nested {
   return build(typed, variant, (loads) => {
-    const { results, loops } = lower(loads, typed);
+    const { results, sideEffects } = lower(loads, typed, 'lowBits');
     const targets = new Set(writes.flatMap(({ table }) => table ?? [])).size;
-    return { effects: [...write(loads.g, results, writes), ...loops], leastRow: SHORT_ROW, targets };
+    return { effects: [...write(loads.g, results, writes), ...sideEffects], leastRow: SHORT_ROW, targets };
   })[1];
 }
 
@@ -84,9 +87,9 @@ export interface CompiledReduction extends Nested, Omit<Reduced, 'effects'> {
 
 export function compileReduction(typed: TypedFormula, variant: Variant, reducing: Reducing): CompiledReduction {
   const [{ absorbs, ...reduced }, program, values] = build(typed, variant, (loads) => {
-    const { results, mask, loops } = lower(loads, typed);
+    const { results, mask, sideEffects } = lower(loads, typed, reducing.ending === 'sum' ? 'value' : 'order');
     const { effects, ...rest } = reduce(loads.g, results, mask, reducing);
-    return { ...rest, effects: [...effects, ...loops], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
+    return { ...rest, effects: [...effects, ...sideEffects], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
   });
   return {
     ...program,

@@ -11,6 +11,8 @@ export interface Spot {
   readonly end: number;
   /** The text of the function that it lies in, which may be a helper's. The parser calls it so. */
   readonly sourceFile?: string;
+  /** The kind of syntax that stands there. */
+  readonly type?: string;
 }
 
 /** What the caller's kind of formula allows. */
@@ -51,6 +53,9 @@ export type Term =
 
 export type Operation = Extract<Term, { kind: 'operation' }>;
 
+/** Whether it is a part of `++` or `--`, whose 1 is a bigint beside one. */
+export const isUpdate = ({ at }: Operation): boolean => at.type === 'UpdateExpression';
+
 /** Where a value lies among the arguments or the outside values. */
 export type Path = Pick<Source, 'parameter' | 'keys'>;
 
@@ -85,6 +90,8 @@ export interface Formula {
   readonly hasComponents?: boolean;
   /** Makes `1n === 1` hold, for a backend whose users do not see which of the two a column has. */
   readonly bigintsAreNumbers?: boolean;
+  /** Its caller runs no item that would throw, or takes no notice of what that gives. */
+  readonly ignoresFaults?: boolean;
 }
 
 export const LIMITS = { bytes: 2 ** 16, inputs: 64, results: 64, nesting: 200, loops: 16, operations: 4096 };
@@ -122,7 +129,8 @@ export const loopsAmong = (terms: readonly Term[]): Term[] =>
 
 /** The formula with other results, and with those of `terms` that it then needs. */
 export function withResults(formula: Formula, results: readonly Term[], terms: readonly Term[]): Formula {
-  return { ...formula, terms: neededBy([...results, ...loopsAmong(terms)], terms), results };
+  const hazards = terms.filter((term) => term.kind === 'operation' && term.operator === 'hazard');
+  return { ...formula, terms: neededBy([...results, ...loopsAmong(terms), ...hazards], terms), results };
 }
 
 /** The formula, with the input or constant that `replace` gives for a term in its place. */

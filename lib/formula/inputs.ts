@@ -33,7 +33,26 @@ export type BoundInput = { readonly words: number } & (
 type ShapeInput = Extract<BoundInput, { is: 'index' }>;
 export type TableInput = Extract<BoundInput, { is: 'table' }>;
 
-export type Input = ArrayInput | BoundInput | 'bits' | 'number' | 'bigint' | 'boolean';
+/** A bigint scalar is of the first of these that holds it. Its bounds prove what else fits 64 bits, as in `x >> (64n - count)`. */
+export const BIGINT_KINDS = {
+  'bigint count': { min: 0n, max: 64n },
+  'bigint 31': { min: 0n, max: 2n ** 31n - 1n },
+  'bigint 32': { min: 0n, max: 2n ** 32n - 1n },
+  'bigint 63': { min: 0n, max: 2n ** 63n - 1n },
+  'bigint 64': { min: 2n ** 63n, max: 2n ** 64n - 1n },
+  'bigint -31': { min: -(2n ** 31n), max: -1n },
+  'bigint -63': { min: -(2n ** 63n), max: -1n },
+};
+
+type BigintKind = keyof typeof BIGINT_KINDS;
+
+const BIGINT_NAMES = Object.keys(BIGINT_KINDS) as BigintKind[];
+
+/** Undefined beyond 64 bits. */
+export const kindOfBigint = (value: bigint): BigintKind | undefined =>
+  BIGINT_NAMES.find((kind) => value >= BIGINT_KINDS[kind].min && value <= BIGINT_KINDS[kind].max);
+
+export type Input = ArrayInput | BoundInput | 'bits' | 'number' | 'boolean' | BigintKind;
 
 /**
  * The inputs that are none of the formula's own, each with its place among all. `mask` has the items that count, and no
@@ -50,9 +69,7 @@ export const isColumn = (input: Input): boolean => input === 'bits' || isArray(i
 export const isShape = (input: Input): input is ShapeInput => isBound(input) && input.is === 'index';
 export const isTable = (input: Input): input is TableInput => isBound(input) && input.is === 'table';
 
-/** A bigint is its low 64 bits, and then a mask of whether it is negative. */
-const wordsOf = (input: Input): number =>
-  isBound(input) ? input.words : isColumn(input) ? 0 : input === 'bigint' ? 2 : 1;
+const wordsOf = (input: Input): number => (isBound(input) ? input.words : isColumn(input) ? 0 : 1);
 
 export const wordsIn = (inputs: readonly Input[]): number => inputs.reduce((words, input) => words + wordsOf(input), 0);
 

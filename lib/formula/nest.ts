@@ -67,7 +67,7 @@ export interface Nest extends Assumptions {
   readonly usesIndex: readonly boolean[];
   /** By table, whether the program reads it at indices that only its lanes know. */
   readonly readsTable: readonly boolean[];
-  /** Whether it is harmless to run an item for which the assumptions fail: no loop could then go on for ever. */
+  /** Whether it is harmless to run an item for which the assumptions fail: no loop could then go on for ever, and no fault arise. */
   readonly mayRunEdges: boolean;
 }
 

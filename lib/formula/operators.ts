@@ -47,6 +47,7 @@ const EXACT = {
 
 const OTHERS = {
   Number,
+  BigInt,
   isNaN,
   isFinite,
   'Number.isNaN': Number.isNaN,
@@ -60,6 +61,7 @@ export const FUNCTIONS = new Map<string, { arity: number; fold: Fold }>([
     ([name, arity]) => [`Math.${name}`, { arity, fold: Math[name as 'max'] }] as const,
   ),
   ['Math.pow', { arity: 2, fold: power }],
+  ...(['asIntN', 'asUintN'] as const).map((name) => [`BigInt.${name}`, { arity: 2, fold: BigInt[name] as never }] as const),
   ...Object.entries(OTHERS).map(([name, fold]) => [name, { arity: 1, fold }] as const),
 ]);
 
@@ -116,9 +118,11 @@ function reinterpreted(from: Numbers, numbers: number[], to: Numbers, index = 0)
   return to[index];
 }
 
-/** No text has these. A marked loop needs them for the floats of a `DataView`. */
-const OF_BITS = new Map<string, Fold>(
+/** No text has these. They serve local arrays, and in a marked loop the floats of a `DataView`. */
+const UNWRITTEN = new Map<string, Fold>(
   Object.entries({
+    asSubscript: (a) => (typeof a === 'boolean' ? NaN : Number(a)),
+    asClamped: (a) => Uint8ClampedArray.of(a)[0],
     bitsOfFloat32: (a) => reinterpreted(FLOATS32, [a], WORDS),
     float32OfBits: (a) => reinterpreted(WORDS, [a], FLOATS32),
     lowBitsOf: (a) => reinterpreted(FLOATS64, [a], WORDS),
@@ -128,7 +132,13 @@ const OF_BITS = new Map<string, Fold>(
 );
 
 export const foldOf = (operator: string): Fold | undefined =>
-  OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold ?? OF_BITS.get(operator);
+  OPERATORS.get(operator) ?? FUNCTIONS.get(operator)?.fold ?? UNWRITTEN.get(operator);
+
+/** Before an operator, it asks for whole ticks of 64 bits. lower/big-operators.ts has those. */
+export const EXACTLY = 'exactly ';
+
+/** These may throw as they fold, and give what no number holds. */
+export const makesBigint = (operator: string): boolean => operator.startsWith('BigInt');
 
 /** Whether lanes give the very bits that `foldOf` does. Powers and the functions within 4 ULP may differ. */
 export const isExact = (operator: string): boolean => !INEXACT.has(operator);
@@ -164,7 +174,9 @@ export const PREDICATES = new Set([
   ...['isUndefined', 'isNull', 'isNothing'],
 ]);
 
-export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'isNaN', 'isFinite', 'BigInt', 'globalThis'];
+export const ARRAY_CLASSES = ['', 'Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'BigInt64', 'BigUint64', 'Float16', 'Float32', 'Float64'].map((type) => `${type}Array`);
+
+export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'isNaN', 'isFinite', 'BigInt', 'globalThis', ...ARRAY_CLASSES];
 
 /** `NaN`, `Math.PI`, `Number.EPSILON` and their kin. */
 export const CONSTANTS = new Map<string, number>([

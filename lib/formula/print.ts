@@ -1,6 +1,6 @@
 // A program as text for people.
 
-import { ElementType, Ending } from '../host/enums';
+import { ElementType, Ending, Fault } from '../host/enums';
 import { OPERATIONS } from '../host/operations';
 import type { Form, Line } from './form';
 import { isMask, typeFor } from './graph/operations';
@@ -53,6 +53,8 @@ function textOfNumbers(name: Line['name'], [first, second, third]: readonly numb
       return [read(), `each ${2 ** third} times`];
     case 'loop':
       return first ? [`by counter ${first - 1}`] : [];
+    case 'fail':
+      return [nameIn(Fault, first)];
     case 'variable':
       return first ? ['shared'] : [];
     default:

@@ -4,7 +4,7 @@
 
 import { MAX_AXES } from '../host/enums';
 import { type Formula, loopsAmong, neededBy, nextsOf, type Operation, type Source, type Term } from './formula';
-import { foldOf, isExact } from './operators';
+import { foldOf, isExact, makesBigint } from './operators';
 
 export interface RowSums {
   /** The source that has the index, and how many axes its shape must have. */
@@ -220,7 +220,10 @@ function separate(formula: Formula, again: Operation, index: number, axes: numbe
 export function rowSumsOf(formula: Formula): RowSums | undefined {
   const index = formula.sources.findIndex(({ role }) => role === 'index');
   const axes = formula.sources[index]?.components ?? 1;
-  const loops = index >= 0 && axes < MAX_AXES ? loopsAmong(formula.terms).slice(0, MAX_CHAIN) : [];
+  const mayThrow = formula.terms.some(
+    (term) => makesBigint(operatorOf(term)) || operatorOf(term) === 'outsideArray' || typeof (term as { value?: unknown }).value === 'bigint',
+  );
+  const loops = index >= 0 && axes < MAX_AXES && !mayThrow ? loopsAmong(formula.terms).slice(0, MAX_CHAIN) : [];
   return loops.reduce<RowSums | undefined>(
     (found, again) => found ?? separate(formula, again as Operation, index, axes),
     undefined,

@@ -28,7 +28,8 @@ export function unevenLoopOf(effects: readonly Effect[]): Node | undefined {
 }
 
 export function workOf(effects: readonly Effect[]): Work | undefined {
-  if (!unevenLoopOf(effects)) return undefined;
+  // What an item computes after it is cut short means nothing, and so must raise no fault.
+  if (!unevenLoopOf(effects) || effects.some(({ op }) => op === 'fail')) return undefined;
   let [turn, rest, singleTurn] = [MASKING, 0, 0];
   for (const { op, depth, weight, isShared } of nodesBehind(valuesOf(effects))) {
     if (depth === 0) rest += weight;

@@ -20,7 +20,18 @@ export const GROUP_TILE_BYTES = 0x3000;
 export const MALFORMED = 1;
 export const NO_MEMORY = 0x400;
 export const TOO_MANY_TURNS = 0x100000;
+export const FIRST_FAULT = 0x200000;
 export const UNKNOWN_PROGRAM = 0x40000000;
+
+export const Fault = {
+  zeroDivisor: 0,
+  notWhole: 1,
+  undefined: 2,
+  outsideArray: 3,
+  rounded: 4,
+  timeOverflow: 5,
+} as const;
+export type Fault = (typeof Fault)[keyof typeof Fault];
 
 export const ElementType = {
   int8: 0,

@@ -1,9 +1,8 @@
-import { readArray } from '../checks/arrays';
 import { readOptions } from '../checks/options';
-import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, requireValues } from '../checks/stored';
+import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, readValues, requireValues } from '../checks/stored';
 import { allocate } from '../elements/allocate';
-import { elementsPerValue, type Stored, storedIn } from '../elements/stored';
-import { wrongKind, wrongLength } from '../errors';
+import { elementsPerValue, type Stored } from '../elements/stored';
+import { wrongKind } from '../errors';
 import type { Compiled } from '../formula/compile';
 import { type Formula, IDENTITY, type Term } from '../formula/formula';
 import { Programs } from '../launch/programs';
@@ -13,7 +12,7 @@ import type { ArraysByType, Holder, OutOptions, StoreOptions, TypedArray, TypeNa
 
 /** The options of {@link convert}. */
 export interface ConvertOptions<O> extends StoreOptions, OutOptions<O> {
-  /** The stored form of `x`, where its class does not say: `'float16'`, `'bfloat16'` or `'int24'`. */
+  /** The type of `x`, where its class does not say: `'float16'` or `'bfloat16'`, or for bytes any type, little-endian. */
   readonly from?: TypeName | undefined;
   /** Multiplies each value. */
   readonly scale?: number | undefined;
@@ -93,10 +92,7 @@ export function convert<Name extends TypeName, O extends Holder<Name> | undefine
   const steps = readSteps(scale, offset);
 
   const named = from === undefined ? undefined : readType(fn, 'from', from);
-  const data = named ? readHolder(fn, 'x', x, named) : readArray(fn, 'x', x);
-  const source = named ?? storedIn(data.className, data.type);
-  const items = data.length / elementsPerValue(source);
-  if (!Number.isInteger(items)) throw wrongLength(fn, 'x', data.length, 'int24 needs a multiple of 3');
+  const { type: source, length: items } = readValues(fn, 'x', x, named);
   if (out !== undefined) requireValues(fn, readHolder(fn, 'out', out, storing.type), storing.type, items);
 
   const program = programsFor(source, steps, stored, storeOptions).programFor([scale, offset]);

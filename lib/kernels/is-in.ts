@@ -1,4 +1,4 @@
-import { type CheckedArray, readArray } from '../checks/arrays';
+import { type CheckedArray, plainView, readArray } from '../checks/arrays';
 import { type MaskTarget, readMaskOut } from '../checks/masks';
 import { isScalar, isWhole, readScalar } from '../checks/scalars';
 import { encodeInteger } from '../elements/encoding';
@@ -10,6 +10,7 @@ import type { Bitmask, MaskOut, MaskResult, OutOptions, Scalar, TypedArray } fro
 import { isNaN as areNaN } from './compare';
 import { maskFor } from './internal/results';
 import { logicalOr } from './logic';
+import { sort } from './order/sort';
 
 const UNSIGNED = { 1: 'Uint8Array', 2: 'Uint16Array', 4: 'Uint32Array', 8: 'BigUint64Array' } as const;
 /** Comparing with each member beats a lookup in memory while they fill no more than this. */
@@ -20,32 +21,54 @@ const MAX_FEW_BYTES_IF_SHORT = 24;
 /** A bitmap may always have this many bits, and beyond that 64 for each member. */
 const FREE_BITS = 2 ** 16;
 
-/** The elements that equal one of `values`, as their bits, in ascending order. */
-function membersOf({ className, type }: CheckedArray, values: ArrayLike<Scalar>): TypedArray {
-  const members = new (classNamed(className))(values.length + 2);
-  let [count, hasZero] = [0, false];
+/** The elements that equal one of `values`, one by one. */
+function convertExactly({ className, type }: CheckedArray, values: ArrayLike<Scalar>): TypedArray {
+  const members = new (classNamed(className))(values.length);
+  const { min, max } = type;
+  let count = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    if (typeof type.max === 'bigint' && !isWhole(value)) continue;
-    members[count] = typeof type.max === 'bigint' ? BigInt(value) : Number(value);
-    if (!(members[count] <= value && members[count] >= value)) continue;
-    if (members[count] === 0) hasZero = true;
-    else count++;
+    if (typeof max !== 'bigint') {
+      members[count] = Number(value);
+      if (members[count] <= value && members[count] >= value) count++;
+    } else if (isWhole(value) && value >= min && value <= max) {
+      members[count++] = typeof value === 'bigint' ? value : BigInt(value);
+    }
   }
-  for (const zero of hasZero ? [0, -0] : []) members[count++] = zero;
-  return viewAs(UNSIGNED[type.width], members).subarray(0, count).sort();
+  return members.subarray(0, count);
+}
+
+/** The elements that equal one of `values`, as their bits, in ascending order. */
+function membersOf(model: CheckedArray, values: ArrayLike<Scalar>): TypedArray {
+  const { className, type } = model;
+  const own = classNameOf(values) === className ? plainView(readArray('isIn', 'values', values)) : convertExactly(model, values);
+  const zeros = type.kind === 'float' && own.includes(0 as never) ? [0, -0] : [];
+  const members = new (classNamed(className))(own.length + zeros.length);
+  members.set(own as never);
+  members.set(zeros as never, own.length);
+  const bits = viewAs(UNSIGNED[type.width], members);
+  return sort(bits, { out: bits });
+}
+
+/** A bit for each integer from the least member on. Bigints are slow, so this reads the words of those. */
+function bitmapOf(members: TypedArray, span: number): Uint8Array {
+  const bitmap = new Uint8Array(Math.floor(span / 8) + 8);
+  const isWide = members.BYTES_PER_ELEMENT === 8;
+  const words = (isWide ? viewAs('Uint32Array', members) : members) as Uint32Array;
+  for (let i = 0; i < words.length; i += isWide ? 2 : 1) {
+    const distance = words[i] - words[0] + (isWide ? (words[i + 1] - words[1]) * 2 ** 32 : 0);
+    bitmap[Math.floor(distance / 8)] |= 1 << (distance & 7);
+  }
+  return bitmap;
 }
 
 function formOf(members: TypedArray): [SetForm, set: TypedArray, least: Scalar] {
   const least = members[0] ?? 0;
-  const distanceOf = (member: Scalar): number => Number((member as number) - (least as number));
-  const span = distanceOf(members.at(-1) ?? 0);
+  const span = Number(((members.at(-1) ?? 0) as number) - (least as number));
   if (members.length > 0 && members.byteLength <= (span < SHORT_BITS ? MAX_FEW_BYTES_IF_SHORT : MAX_FEW_BYTES))
     return [SetForm.few, members, 0];
   if (span > FREE_BITS + 64 * members.length) return [SetForm.sorted, members, 0];
-  const bitmap = new Uint8Array(Math.floor(span / 8) + 8);
-  for (const member of members) bitmap[Math.floor(distanceOf(member) / 8)] |= 1 << (distanceOf(member) % 8);
-  return [SetForm.bitmap, bitmap, least];
+  return [SetForm.bitmap, bitmapOf(members, span), least];
 }
 
 /** A test that serves any number of arrays of the type of `model`. */

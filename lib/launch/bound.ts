@@ -1,15 +1,15 @@
 // Arguments that are the same for all items, but no scalars: a table, a list of components, or the shape of `indexed`.
 
 import type { Columns } from '../../binding';
-import type { CheckedArray } from '../checks/arrays';
-import { storedIn } from '../elements/stored';
+import type { Values } from '../checks/stored';
+import type { Stored } from '../elements/stored';
 import { mayShareMemory, typedArrayPrototype } from '../elements/types';
 import type { Along, BoundInput } from '../formula/inputs';
 import { MAX_REACH } from '../host/enums';
 import type { TypedArray } from '../types';
 
-/** Equal inputs are one object, by which a kernel finds its programs. Tables are by their class, and then by a number for the rest. */
-const TABLES = new Map<string, Map<number, BoundInput>>();
+/** Equal inputs are one object, by which a kernel finds its programs. Tables are by their type, and then by a number for the rest. */
+const TABLES = new Map<Stored, Map<number, BoundInput>>();
 const [LISTS, SHAPES]: BoundInput[][] = [[], []];
 
 export class BoundArgument {
@@ -30,12 +30,12 @@ export class BoundArgument {
     return new BoundArgument(this.input, this.words, typedArrayPrototype.slice.call(table));
   }
 
-  static table({ array, className, type, length }: CheckedArray, along?: Along, isCopy = false): BoundArgument {
+  static table({ array, type, length }: Omit<Values, 'name'>, along?: Along, isCopy = false): BoundArgument {
     const isFar = length * type.width > MAX_REACH;
     const key = Number(isFar) + (along ? 2 * along.axis + 4 * Number(along.isMask) + 8 * along.components : 0);
-    if (!TABLES.has(className)) TABLES.set(className, new Map());
-    const known = TABLES.get(className) as Map<number, BoundInput>;
-    if (!known.has(key)) known.set(key, { is: 'table', words: 1, type: storedIn(className, type), isFar, along });
+    if (!TABLES.has(type)) TABLES.set(type, new Map());
+    const known = TABLES.get(type) as Map<number, BoundInput>;
+    if (!known.has(key)) known.set(key, { is: 'table', words: 1, type, isFar, along });
     return new BoundArgument(known.get(key) as BoundInput, [length], array, undefined, isCopy);
   }
 

@@ -15,7 +15,7 @@ function wordOf(term: Term, inputs: readonly Input[]): number | undefined {
   return isNumber ? firstWordOf(inputs, term.source) + term.component : undefined;
 }
 
-/** The words of the scalars that reach a subscript, a loop's test or a comparison with an index, and those of a shape. */
+/** The words of the scalars that reach a subscript, a loop's test, `BigInt` or a comparison with an index, and those of a shape. */
 export function steeringWords({ terms }: Formula, inputs: readonly Input[]): number[] {
   const reached = new Set<Term>();
   const nexts = new Map<Term, Term>();
@@ -23,6 +23,7 @@ export function steeringWords({ terms }: Formula, inputs: readonly Input[]): num
   for (const term of terms) {
     if (term.kind !== 'operation') continue;
     if (term.operator === 'read' || term.operator === 'again') reached.add(term.args[1]);
+    if (term.operator === 'BigInt') reached.add(term.args[0]);
     if (COMPARISONS[term.operator] && term.args.some(isIndex)) for (const arg of term.args) reached.add(arg);
     if (term.operator === 'again') for (const [carried, next] of nextsOf(term)) nexts.set(carried, next);
   }
@@ -47,6 +48,7 @@ export function integerWords({ terms }: Formula, inputs: readonly Input[]): numb
   const [integers, varying, reached] = [new Set<Term>(), new Set<Term>(), new Set<Term>()];
   for (const term of terms) {
     if (term.kind === 'operation') {
+      if (term.operator === 'hazard') continue;
       const operands =
         term.operator === '?:' ? term.args.slice(1) : term.operator === 'read' ? [term.args[0]] : term.args;
       const isOfIntegers = !givesFractions(term.operator) && operands.every((arg) => integers.has(arg));

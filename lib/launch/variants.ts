@@ -106,7 +106,6 @@ export class Variants<P extends Nested> {
         bigints[word++] = scalar ? -1n : 0n;
       } else if (typeof scalar === 'bigint') {
         bigints[word++] = scalar;
-        bigints[word++] = scalar < 0n ? -1n : 0n;
       } else if (scalar instanceof BoundArgument) {
         for (const number of scalar.words) numbers[word++] = number;
       }

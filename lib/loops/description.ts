@@ -45,5 +45,8 @@ export interface Candidate extends Located {
 /** A loop that its text alone rules out has only a reason. */
 export type Description = Candidate | (Located & { readonly reason: string });
 
+/** The classes of the arrays that a turn may make. Not every runtime has `Float16Array`. */
+export const ARRAYS = ['', 'Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'BigInt64', 'BigUint64', 'Float32', 'Float64'].map((type) => `${type}Array`);
+
 /** The names that a loop may read though its file does not declare them. */
-export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite', 'exports'];
+export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite', 'exports', 'BigInt', ...ARRAYS];

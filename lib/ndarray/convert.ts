@@ -36,6 +36,7 @@ export function convert<Name extends NdTypeName, O extends NdArray | undefined =
   const how = { from, scale, offset, rounding, saturate };
   for (const name of [type, from]) refuseInt24(fn, name);
   const source = requireReal(fn, readOperand(fn, 'x', x));
+  if (from !== undefined) readHolder(fn, 'x.data', source.data, readType(fn, 'from', from));
   const model = modelOf(convertFlat(source.data.subarray(0, 0), type, how));
   if (given) readHolder(fn, 'out.data', requireReal(fn, given).data, readType(fn, 'type', type));
   const { view, fresh } = targetFor(fn, [source], given, given ?? model);

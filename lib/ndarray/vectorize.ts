@@ -1,4 +1,5 @@
 import { OUT } from '../checks/options';
+import { readHolder } from '../checks/stored';
 import { allocate } from '../elements/allocate';
 import { type ClassName, classNameOf } from '../elements/types';
 import { rangeError, typeError } from '../errors';
@@ -113,11 +114,13 @@ function readOperands(
   outside?: Outside,
 ): NdOperand[] {
   const operands = parameters.map((parameter): NdOperand => {
-    const { name, components, size } = parameter;
+    const { name, components, size, from } = parameter;
     const value = readBound(caller, parameter, valueFor(caller, parameter, args, outside));
     if (value instanceof BoundArgument) return value;
     if (components === undefined && kindOfScalar(caller, name, value)) return value as Scalar | boolean;
     const operand = readOperand(caller, name, value);
+    // Strides count elements, so each must be one value.
+    if (from) readHolder(caller, `${name}.data`, operand.data, from);
     return components === undefined ? requireReal(caller, operand) : withComponents(caller, operand, size);
   });
   if (operands.some(isView)) return operands;
@@ -145,7 +148,7 @@ function store(
 }
 
 function methodsFor(definition: Definition): Methods {
-  refuseInt24(fn, definition.named?.name);
+  for (const type of [definition.named, ...definition.parameters.map(({ from }) => from)]) refuseInt24(fn, type?.name);
   const [formula, { parameters: count, results }] = [new StridedFormula(definition), definition.formula];
   return {
     store(args, outside) {

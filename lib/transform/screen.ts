@@ -1,6 +1,7 @@
 // What a text alone shows of whether it could run on lanes. The engine decides all else, but it costs time to load.
 
 import type { AnyNode } from 'acorn';
+import { ARRAYS } from '../loops/description';
 import { childrenOf, isFunction, nodesIn, type Tree } from './tree';
 
 /** The engine parses no more at once. */
@@ -16,7 +17,6 @@ const BOUND_TO_PLACE = new Set([
   'ImportExpression',
 ]);
 const FOREIGN = new Set([
-  'NewExpression',
   'TaggedTemplateExpression',
   'ForInStatement',
   'TryStatement',
@@ -41,7 +41,8 @@ const FOREIGN_METHODS = new Set([
 
 function isForeign(node: AnyNode): boolean {
   if (node.type === 'TemplateLiteral') return node.expressions.length > 0;
-  if (node.type === 'Literal') return node.regex !== undefined || node.bigint !== undefined;
+  if (node.type === 'Literal') return node.regex !== undefined;
+  if (node.type === 'NewExpression') return !ARRAYS.includes((node.callee as { name: string }).name);
   if (node.type !== 'CallExpression')
     return FOREIGN.has(node.type) || FOREIGN_OPERATORS.has((node as { operator: string }).operator);
   const { callee } = node;

@@ -156,7 +156,7 @@ struct Budget {
   Watch* watch;  // Null where the host can end a call by itself.
 };
 
-// Runs `laps` laps, and returns nonzero if a loop turned too often, or if the watch ends the call. The frame
+// Runs `laps` laps, and returns 0, or else kTooManyTurns or the refusal of a fault. The frame
 // starts with the uniform slots. Next are the Counts and the ports' pointers, and the rest is the code's own.
 // `is_far` says that the columns are too long for the nearer caches.
 using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
@@ -197,7 +197,8 @@ struct Plan {
   size_t lasting_slots;
   size_t slots;
   bool has_loops;
-  bool diverges;   // Some loop may turn more often for one lane than for another.
+  bool diverges;  // Some loop may turn more often for one lane than for another.
+  bool may_fail;
   bool is_direct;  // The program only hands lanes from its columns to its rings.
   List<Step> prologue;
   List<Step> body;

@@ -152,9 +152,9 @@ class Engine {
     const size_t most = kSweptItems / items;
     for (size_t row = 0; row < rows && refusal_ == 0; row += most, first += most * nest_.pitch()) {
       const size_t count = lesser(most, rows - row);
-      const bool is_done = run_code(first, {items & -lap, count}, false) &&
-                           (items % lap == 0 || run_code(first + items - lap, {lap, count}, false));
-      account_for(is_done, count * items);
+      size_t refusal = run_code(first, {items & -lap, count}, false);
+      if (refusal == 0 && items % lap != 0) refusal = run_code(first + items - lap, {lap, count}, false);
+      account_for(refusal, count * items);
     }
   }
 
@@ -171,8 +171,11 @@ class Engine {
     }
   }
 
-  void account_for(bool is_done, size_t items) {
-    if (!is_done || !spend(*interpreter_.budget, divide_up(items, 16) * plan_.body.count))
+  // `refusal` is what running these items has given.
+  void account_for(size_t refusal, size_t items) {
+    if (refusal != 0)
+      refusal_ = refusal;
+    else if (!spend(*interpreter_.budget, divide_up(items, 16) * plan_.body.count))
       refusal_ = kTooManyTurns;
   }
 
@@ -220,7 +223,7 @@ class Engine {
 
   // Sums of items that fill no lap are fastest as a whole lap among their neighbours. That goes into spare
   // entries, of which only these items' own are then added to the rings.
-  bool run_odd_items(size_t first, size_t count) {
+  size_t run_odd_items(size_t first, size_t count) {
     const size_t lap = code_.lap_items;
     if (may_fill_lap(first)) return run_filled_lap(first, count);
     const auto has_lap_from = [&](size_t start) {
@@ -237,23 +240,23 @@ class Engine {
     const size_t spare = reduction_.entries;
     reduction_.clear(spare, lap);
     interpreter_.cursor = {cursor.position, spare, lap, 0};
-    const bool is_done = run_code(start, {lap, 1}, false);
+    const size_t refusal = run_code(start, {lap, 1}, false);
     interpreter_.cursor = cursor;
     reduction_.merge({cursor.start + cursor.phase, spare + first - start, count});
-    return is_done;
+    return refusal;
   }
 
-  // The lanes after the last item repeat its columns, but their indices go on. So they must steer no loop,
-  // and their accesses must fit.
+  // The lanes after the last item repeat its columns, but their indices go on. So they must steer no loop
+  // and raise no fault, and their accesses must fit.
   bool may_fill_lap(size_t first) {
     if (!plan_.has_loops || !is_all_code_ || plan_.outputs == 0) return false;
     if (plan_.axes == 0) return true;
     nest_.move_to(interpreter_.extras.origin + first);
-    return !plan_.diverges && nest_.has_room_for(code_.lap_items);
+    return !plan_.diverges && !plan_.may_fail && nest_.has_room_for(code_.lap_items);
   }
 
   // A few items with long loops are far faster as one lap, whose columns are copies.
-  bool run_filled_lap(size_t first, size_t count) {
+  size_t run_filled_lap(size_t first, size_t count) {
     set_pointers(first, {count, 1});
     const auto for_each_column = [&](bool is_output, auto visit) {
       for (size_t i = 0; i < code_.ports.count; ++i) {
@@ -268,10 +271,10 @@ class Engine {
         memcpy(copy + lane * bytes, items + lesser(lane, count - 1) * bytes, bytes);
     });
     for_each_column(true, [](const uint8_t*, const uint8_t*, size_t) {});
-    if (code_.entry(frame_, code_.constants, 1, false) != 0) return false;
+    if (const size_t refusal = code_.entry(frame_, code_.constants, 1, false)) return refusal;
     for_each_column(
         true, [=](const uint8_t* copy, uint8_t* items, size_t bytes) { memcpy(items, copy, count * bytes); });
-    return true;
+    return 0;
   }
 
   // Not if an item's first run may have changed what its second would read.
@@ -386,7 +389,7 @@ class Engine {
   }
 
   // The stretch has whole laps. It has several rows only if the code does all the work.
-  bool run_code(size_t first, Stretch stretch, bool holds_sums) {
+  size_t run_code(size_t first, Stretch stretch, bool holds_sums) {
     const size_t count = stretch.items;
     if (code_.before.count > 0) interpreter_.run(code_.before, first, count);
     set_pointers(first, stretch);
@@ -411,7 +414,7 @@ class Engine {
                          (stretch.rows == 1 || starts_line(first + nest_.pitch()));
     const Entry entry = holds_sums ? code_.summing_entry : streams ? code_.streaming_entry : code_.entry;
     counts_->laps = count >> lowest_one(holds_sums ? kSummedItems : code_.lap_items);
-    if (entry(frame_, code_.constants, counts_->laps, is_far_) != 0) return false;
+    if (const size_t refusal = entry(frame_, code_.constants, counts_->laps, is_far_)) return refusal;
 
     for (size_t i = 0; has_bits_ && i < code_.ports.count; ++i) {
       const Port& port = code_.ports.first[i];
@@ -422,7 +425,7 @@ class Engine {
         write_bits(address + at / 8, shift, bits, read<uint64_t>(copy + at / 8));
       });
     }
-    return code_.after.count == 0 || interpreter_.run(code_.after, first, count);
+    return code_.after.count == 0 ? 0 : interpreter_.run(code_.after, first, count);
   }
 
   const Plan& plan_;

@@ -66,8 +66,8 @@ struct Interpreter {
     }
   }
 
-  // The items must lie in one row of the box. False if a loop turns too often, or if the watch ends the call.
-  bool run(List<Step> steps, size_t first, size_t count) {
+  // The items must lie in one row of the box. Gives what an Entry does.
+  size_t run(List<Step> steps, size_t first, size_t count) {
     const size_t lanes = divide_up(count, kLanes<4>) * kLanes<4>;
     size_t turns[kMaxRegions];
     size_t counted[1 + kMaxCounters];  // By a step's `counter`, the turns that are done.
@@ -97,10 +97,13 @@ struct Interpreter {
         case kAbsorbIf: absorb(step, count); break;
         case kLoop: turns[step.depth] = counted[step.counter] = 0; break;
         case kCount:
-          if (++turns[step.depth] > plan.max_turns) return false;
+          if (++turns[step.depth] > plan.max_turns) return kTooManyTurns;
+          break;
+        case kFail:
+          if (any(operand(0), step.type, count)) return kFirstFault + step.arguments[1];
           break;
         case kAgain:
-          if (!spend(*budget, step.cost * divide_up(lanes, 16))) return false;
+          if (!spend(*budget, step.cost * divide_up(lanes, 16))) return kTooManyTurns;
           if (step.counter != 0 && ++counted[step.counter] == nest.turns_of(step.counter - 1)) break;
           next = any(operand(0), step.type, count) ? step.partner : next;
           break;
@@ -111,7 +114,7 @@ struct Interpreter {
                        operand(2), lanes, step.uniforms);
       }
     }
-    return true;
+    return 0;
   }
 
   static bool takes_table(const Step& step) {

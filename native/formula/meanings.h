@@ -241,6 +241,12 @@ inline Meaning meaning_on_int64(Opcode opcode) {
     using enum Opcode;
     case kToFloat64: return each_vector<8>([](Vec x) { return doubles_from_words<int64_t>(x); });
     case kUnsignedToFloat64: return each_vector<8>([](Vec x) { return doubles_from_words<uint64_t>(x); });
+    case kMultiplyHighUnsigned: return each_vector<8>([](Vec a, Vec b) { return multiply_high_words(a, b); });
+    case kDivideUnsigned:
+      return each_vector<8>([](Vec a, Vec b) {
+        return from_lanes<8>(
+            [=](size_t i) { return lane_of<8>(a, i) / (lane_of<8>(b, i) ? lane_of<8>(b, i) : 1); });
+      });
     case kNarrowMask:
     case kToInt32: return narrowing([](Vec low, Vec high) { return narrow<4>(low, high); });
     default: return meaning_on_integers<8>(opcode);

@@ -44,7 +44,6 @@ void read_table(uint8_t* result, const uint8_t* table, const uint8_t* indices, c
     }
     auto lane = index < length ? read_element<kType>(data + index * width_of(kType)) : 0;
     if constexpr (kConverts) lane = __builtin_bit_cast(uint32_t, float(int32_t(lane)));
-    if constexpr (kType == ElementType::kFloat16) lane = lane_of<4>(floats_from_halves(splat<4>(lane)), 0);
     write<Uint<L>>(result + L * i, index < length ? lane : fill);
   }
 }

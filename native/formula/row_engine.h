@@ -29,7 +29,7 @@ class RowEngine : public Engine {
                       .entry_step = length == grain ? 1U : 0U};
       length < plan_.row_end_code.lap_items ? interpret(rows) : run_laps(rows);
       done += rows.length * rows.count;
-      account_for(true, rows.length * rows.count);
+      account_for(0, rows.length * rows.count);
     }
   }
 

@@ -47,6 +47,15 @@ LANEWISE_INLINE Vec multiply_high(Vec a, Vec b) {
                    bits_of(odd(a) * odd(b)));
 }
 
+// The same for unsigned lanes of 64 bits, from the four products of their halves.
+LANEWISE_INLINE Vec multiply_high_words(Vec left, Vec right) {
+  constexpr uint64_t kLow = 0xffffffff;
+  const auto a = as<uint64_t>(left), b = as<uint64_t>(right);
+  const auto first = (a >> 32) * (b & kLow) + ((a & kLow) * (b & kLow) >> 32);
+  const auto second = (a & kLow) * (b >> 32) + (first & kLow);
+  return bits_of((a >> 32) * (b >> 32) + (first >> 32) + (second >> 32));
+}
+
 // Half number `kHalf` of the lanes, twice as wide.
 template <class T, size_t kHalf, size_t W = sizeof(T)>
 LANEWISE_INLINE Vec extend(Vec v) {

@@ -134,7 +134,9 @@ bool Ports::may_add_up_rows(const Program& program) const {
   };
   return !outputs.empty() && before.empty() && after.empty() && std::ranges::all_of(outputs, is_exact_sum) &&
          std::ranges::none_of(ports, &Port::is_bits) && !program.has_panels() &&
-         std::ranges::count(program.nodes, Opcode::kLoop, &Node::opcode) == 0;
+         std::ranges::none_of(program.nodes, [](const Node& node) {
+           return node.opcode == Opcode::kLoop || node.opcode == Opcode::kFail;
+         });
 }
 
 Code Ports::code() const {

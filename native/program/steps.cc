@@ -67,7 +67,8 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
     if (node.opcode == Opcode::kLookUp) step.uniforms |= program.entries_of(node) << kStrideShift;
     // The interpreter hands every meaning three slots, so no plain number may stand among the arguments.
     if (node.opcode == Opcode::kStoreAccess) step.uniforms |= program.item_bytes_of(node) << kStrideShift;
-    if (!node.operands().empty() && node.row().role < Role::kOrdered && node.opcode != Opcode::kEntries)
+    if (!node.operands().empty() && node.row().role < Role::kOrdered && node.opcode != Opcode::kEntries &&
+        node.opcode != Opcode::kFail)
       std::ranges::fill(std::span(step.arguments).subspan(node.operands().size()), 0);
     place_in_body[i] = body_.size();
     if (node.opcode == Opcode::kAgain) step.partner = place_in_body[node.partner];
@@ -75,6 +76,7 @@ Steps::Steps(const Program& program, MeaningFinder meaning_of) {
     if (node.opcode == Opcode::kCount) step.depth = nodes[node.partner].depth;
     plan_.has_loops |= node.opcode == Opcode::kLoop;
     plan_.diverges |= node.opcode == Opcode::kAgain && !nodes[node.arguments[0]].is_shared;
+    plan_.may_fail |= node.opcode == Opcode::kFail;
     if (node.opcode == Opcode::kEnd) body_[place_in_body[node.partner]].partner = body_.size();
     by_node_.push_back(step);
     (node.is_uniform ? prologue_ : body_).push_back(step);

@@ -150,7 +150,8 @@ class Verifier {
                 (letter != 'e' || operand.type == node.type),
             "an operand must have the type of the signature");
     const bool needs_lanes = (node.row().role >= Role::kOrdered && letter != 't') ||
-                             node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen;
+                             node.opcode == Opcode::kAgain || node.opcode == Opcode::kWhen ||
+                             node.opcode == Opcode::kFail;
     require(!needs_lanes || !operand.is_uniform, "an effect or a region must not take a uniform value");
     node.is_uniform = node.is_uniform && operand.is_uniform;
     node.is_shared = node.is_shared && operand.is_shared;
@@ -175,6 +176,8 @@ class Verifier {
         node.type == LaneType::kF32 && numbers[0] <= static_cast<size_t>(ElementType::kUint16);
     if (!converts) check_element(node, numbers[0], 0, 8);
     require(numbers[0] <= static_cast<size_t>(ElementType::kFloat64), "a table must have a class of its own");
+    require(numbers[0] != static_cast<size_t>(ElementType::kFloat16),
+            "a half float must be read as its bits");
     require(numbers[1] <= uint32_t{is_among(node.type, kFloats)}, "only a float may be NaN");
     require(node.opcode != Opcode::kRead || numbers[2] <= 1, "a read is close or not");
     require(node.opcode != Opcode::kReadRun || numbers[2] - 1 < kMaxStride, "the stride must be short");
@@ -256,6 +259,8 @@ class Verifier {
       case kScalar: return require(numbers[0] < program_.scalars, "the scalar must exist");
       case kCoordinate: return check_coordinate(node, numbers[0], numbers[1]);
       case kLoop: return require(numbers[0] <= program_.counters, "the counter must exist");
+      case kFail:
+        return require(numbers[0] <= static_cast<size_t>(Fault::kTimeOverflow), "the fault must exist");
       case kVariable: return require(numbers[0] <= 1, "a variable is shared or not");
       case kTable: return require(numbers[0] < tables, "the table must exist");
       case kLoad: return check_element(node, numbers[2], numbers[1], input_bytes(numbers[0]));
@@ -303,7 +308,7 @@ class Verifier {
 
   void follow_regions(Node& node) {
     auto& nodes = program_.nodes;
-    if (node.opcode == Opcode::kSet) return;
+    if (node.opcode == Opcode::kSet || node.opcode == Opcode::kFail) return;
     if (node.opcode == Opcode::kCount) {
       require(!loops_.empty(), "a count must be within a loop");
       return void(node.partner = loops_.back());

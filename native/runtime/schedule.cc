@@ -71,7 +71,7 @@ struct Cuts {
     packed_starts[cuts.pieces] = SIZE_MAX;
   }
 
-  std::atomic<uint64_t> sum = 0;
+  std::atomic<uint64_t> total = 0;
   const auto run = [&](size_t i) {
     Piece piece = piece_at(i);
     if (call.kernel.count_packed) {
@@ -79,12 +79,16 @@ struct Cuts {
       piece.packed_end = packed_starts[i + 1];
     }
     if (piece.count == 0) return;
-    sum += call.watcher ? call.watcher->run([&] { return call.kernel.run(piece); }) : call.kernel.run(piece);
+    const uint64_t result =
+        call.watcher ? call.watcher->run([&] { return call.kernel.run(piece); }) : call.kernel.run(piece);
+    if (!call.kernel.parameters[0].is_program) return void(total += result);
+    // A program gives a refusal and no count, so the greatest stands for all.
+    for (uint64_t seen = total; seen < result && !total.compare_exchange_weak(seen, result);) continue;
   };
   std::function<void()> while_waiting;
   if (call.watcher) while_waiting = [&] { call.watcher->look_after_host(); };
   run_in_parallel(cuts.pieces, threads, std::cref(run), while_waiting);
-  return sum;
+  return total;
 }
 
 }  // namespace
@@ -105,7 +109,7 @@ uint64_t run_in_pieces(Call& call, const Policy& policy) {
   const auto number_at = [&](uint32_t bit, size_t otherwise) {
     return bit == 0 ? otherwise : call.arguments[std::countr_zero(bit)].number;
   };
-  const size_t work = std::max(traffic, call.items * number_at(call.kernel.weights, 0));
+  const size_t work = std::max<size_t>(traffic, call.items * number_at(call.kernel.weights, 0));
   const size_t grain = number_at(call.kernel.grains, kCacheLineBytes);
 
   const bool is_parallel = policy.threads > 1 && work >= policy.parallel_traffic;

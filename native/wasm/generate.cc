@@ -210,6 +210,9 @@ class Generator {
     for (const size_t port : ports_.moved_by[counter]) out_.get(starts[port]).set(pointers[port]);
   }
 
+  // Ends the `if` that it stands in.
+  void refuse(size_t refusal) { out_.integer(int32_t(refusal)).op(Plain::kReturn).op(Plain::kEnd); }
+
   void control(const Node& node, bool is_of_lap) {
     while (turns_.size() <= node.depth) turns_.push_back(out_.new_integer());
     if (node.counter != 0 && node.opcode == Opcode::kAgain) return end_counted(node, is_of_lap);
@@ -220,9 +223,13 @@ class Generator {
     if (node.opcode == Opcode::kCount) {
       const Local turns = turns_[nodes_[node.partner].depth];
       out_.add_to(turns, -1).get(turns).op(Plain::kIsZero).begin(Plain::kIf);
-      return void(out_.integer(1).op(Plain::kReturn).op(Plain::kEnd));
+      return refuse(kTooManyTurns);
     }
     push_any(node.arguments[0], is_of_lap);
+    if (node.opcode == Opcode::kFail) {
+      out_.begin(Plain::kIf);
+      return refuse(kFirstFault + node.numbers()[0]);
+    }
     node.opcode == Opcode::kWhen ? out_.begin(Plain::kIf) : out_.end_loop_unless_zero();
   }
 

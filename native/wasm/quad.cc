@@ -29,13 +29,13 @@ bool Quad::has_instructions_for(const Node& node) const {
     case kWidenMask:
     case kNarrowMask:
     case kMultiplyHigh:
-    case kMultiplyHighUnsigned:
     case kCountOnes:
     case kLookUp:
     case kFromFloat16:
     case kToInt32:
     case kNearestToInt32:
     case kNearestProduct: return true;
+    case kMultiplyHighUnsigned: return node.type != LaneType::kI64;
     // An instruction has one count for all its lanes.
     case kShiftLeft:
     case kShiftRight:

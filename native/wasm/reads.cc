@@ -48,7 +48,6 @@ void Reader::extend() {
         .op(Opcode::kShiftRightSigned, LaneType::kI32);
   else
     out_.splat32(UINT32_MAX >> spare_bits).op(Opcode::kAnd, LaneType::kI32);
-  if (element_ == ElementType::kFloat16) return places_.convert_float16();
   if (node_->type == LaneType::kF32) out_.op(Opcode::kToFloat32, LaneType::kI32);
 }
 
@@ -59,8 +58,7 @@ void Reader::push_run(size_t half) {
   out_.set(first_);
   if (stride_ == 1 && width_ < 4) {
     places_.push_narrow({first_}, element_);
-    if (node_->type == LaneType::kF32 && element_ != ElementType::kFloat16)
-      out_.op(Opcode::kToFloat32, LaneType::kI32);
+    if (node_->type == LaneType::kF32) out_.op(Opcode::kToFloat32, LaneType::kI32);
     return;
   }
   if (step == 0)

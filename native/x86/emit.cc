@@ -232,7 +232,8 @@ void Emitter::write(const Op& op) {
     case Op::kLoop: return enter_loop(op);
     case Op::kCount:
       out_.legacy(kAdd32, place_of(op.address), {}, -1);
-      return overruns.push_back(out_.jump(Condition::kIfZero));
+      return refusals[kTooManyTurns].push_back(out_.jump(Condition::kIfZero));
+    case Op::kFail: test(op); return refusals[op.number].push_back(out_.jump(Condition::kIfNotZero));
     case Op::kAgain: return end_loop(op);
     case Op::kWhen:
       if (op.second != kNoValue) test(op);

@@ -26,10 +26,10 @@ class Emitter {
     return op.address.plus(op.is_exact ? 0 : ports_.bytes_of(op.address.port, first_item));
   }
 
-  std::map<Address, int> held_sums;  // The entries of rings that are in registers.
-  std::vector<size_t> overruns;      // The jumps of loops that have turned too often.
-  std::vector<size_t> spent;         // The jumps of loops that have spent the budget.
-  size_t missed_bytes = 0;           // A run that is missed is loaded from the frame instead.
+  std::map<Address, int> held_sums;                // The entries of rings that are in registers.
+  std::map<size_t, std::vector<size_t>> refusals;  // The jumps that end the call, by what it then returns.
+  std::vector<size_t> spent;                       // The jumps of loops that have spent the budget.
+  size_t missed_bytes = 0;                         // A run that is missed is loaded from the frame instead.
 
  private:
   static constexpr int32_t kTurnsInRegister = 256;

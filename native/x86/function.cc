@@ -28,12 +28,13 @@ class Writer {
     // Rings take one row at a time.
     if ((function_.program.axes > 1 && function_.program.stores()) || adds_up_rows()) next_row(row_top);
     leave(0);
-    if (!lap_.budget) return std::max(allocator_.frame_bytes, emitter_.missed_bytes);
     for (const size_t jump : write_asking(out_, lap_, emitter_.spent, allocator_.frame_bytes))
-      out_.land(jump);
-    for (const size_t jump : emitter_.overruns) out_.land(jump);
-    leave(1);
-    return std::max(allocator_.frame_bytes + kAskingBytes, emitter_.missed_bytes);
+      emitter_.refusals[kTooManyTurns].push_back(jump);
+    for (const auto& [refusal, jumps] : emitter_.refusals) {
+      for (const size_t jump : jumps) out_.land(jump);
+      leave(int32_t(refusal));
+    }
+    return std::max(allocator_.frame_bytes + (lap_.budget ? kAskingBytes : 0), emitter_.missed_bytes);
   }
 
  private:

@@ -72,6 +72,26 @@ Id multiply_high(Lap& lap, size_t length, Id a, Id b, bool is_b_shared) {
                           lap.splat(~uint64_t{0} << 32));
 }
 
+// From the products of halves, as isa/integers.h has them. An instruction takes the low half of each lane.
+Id multiply_words(Lap& lap, bool wants_high, Id a, Id b, const Node& right) {
+  using enum Opcode;
+  const size_t length = lap.vector_bytes;
+  const auto high = [&](Id value) { return lap.shift(kShiftRight, 8, length, value, 32); };
+  const auto times = [&](Id x, Id y) { return lap.compute(kMultiplyEvenLanes, length, x, y); };
+  const auto plus = [&](Id x, Id y) { return lap.apply(kAdd, LaneType::kI64, length, x, y); };
+  const bool is_constant = right.opcode == kConstant;
+  const Id high_a = high(a), high_b = is_constant ? lap.splat(right.bits() >> 32) : high(b);
+  if (!wants_high) {
+    const bool is_short = is_constant && right.bits() >> 32 == 0;
+    const Id crossed = is_short ? times(high_a, b) : plus(times(high_a, b), times(a, high_b));
+    return plus(times(a, b), lap.shift(kShiftLeft, 8, length, crossed, 32));
+  }
+  const Id first = plus(times(high_a, b), high(times(a, b)));
+  const Id second =
+      plus(times(a, high_b), lap.apply(kAnd, LaneType::kI64, length, first, lap.splat(0xffffffff)));
+  return plus(plus(times(high_a, high_b), high(first)), high(second));
+}
+
 // Each half of a byte looks up its own count.
 Id count_ones(Lap& lap, size_t length, Id value) {
   using enum Opcode;
@@ -124,8 +144,15 @@ Parts select_on_integers(Lap& lap, Operands& operands, const std::vector<Node>& 
   using enum Opcode;
   if (node.opcode >= kShiftLeft && node.opcode <= kShiftRightSigned)
     return shift(lap, operands, node, nodes[node.arguments[1]], lanes);
-  if (node.type != LaneType::kI32 || (node.opcode != kMultiplyHighUnsigned && node.opcode != kCountOnes))
-    return {};
+  const bool is_high = node.opcode == kMultiplyHighUnsigned;
+  if (node.type == LaneType::kI64 && (is_high || (node.opcode == kMultiply && !lap.has_masks()))) {
+    Parts parts = operands.get(node.arguments[0], lanes);
+    for (size_t i = 0; i < parts.size(); ++i)
+      parts[i] = multiply_words(lap, is_high, parts[i], operands.get(node.arguments[1], lanes)[i],
+                                nodes[node.arguments[1]]);
+    return parts;
+  }
+  if (node.type != LaneType::kI32 || (!is_high && node.opcode != kCountOnes)) return {};
   Parts parts = operands.get(node.arguments[0], lanes);
   for (size_t i = 0; i < parts.size(); ++i) {
     parts[i] = node.opcode == kCountOnes

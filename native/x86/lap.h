@@ -61,6 +61,7 @@ struct Op {
     kAdd,       // `second` to the sums at `address`, by `encoding`. `result` is scratch.
     kCall,      // calls[number]
     kCount,     // A turn of the loop that counts them at `address`.
+    kFail,      // Returns `number` if `encoding` finds a bit set in `second`.
     kLoop,      // Up to kAgain. A turn costs `number`. With a `length`, it counts its turns at `address`.
     kAgain,     // If `encoding` finds a bit set in `second`, or there is none, and `counter` has turns left.
     kWhen,      // Up to kEnd, on that condition. Without `second`, if the last kLocate missed.

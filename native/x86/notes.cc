@@ -4,8 +4,8 @@ namespace lanewise::x86 {
 namespace {
 
 constexpr const char* kKindNames[] = {"compute", "copy",     "gather", "coordinate", "locate", "assign",
-                                      "store",   "storeFew", "add",    "call",       "count",  "loop",
-                                      "again",   "when",     "end",    "start",      "finish"};
+                                      "store",   "storeFew", "add",    "call",       "count",  "fail",
+                                      "loop",    "again",    "when",   "end",        "start",  "finish"};
 static_assert(std::size(kKindNames) == Op::kFinish + 1);
 
 std::string field(size_t number) { return " " + std::to_string(number); }

@@ -169,7 +169,7 @@ class Selector {
     return all;
   }
 
-  // Ends a loop or starts a region, by whether any lane of `mask` is set.
+  // Ends a loop, starts a region or fails, by whether any lane of `mask` is set.
   void branch(Op::Kind kind, LaneType type, const Parts& mask) {
     const Encoding test =
         lap_.has_masks() ? on_lanes_of_mask("kortest", 0x0f98, lanes_) : packed("vptest", 0x3817);
@@ -236,6 +236,37 @@ class Selector {
       halves.push_back(route(lap_, picks));
     }
     return halves;
+  }
+
+  // As isa.h does it. `bias` makes a signed integer unsigned.
+  Parts doubles_from_words(double bias) {
+    using enum Opcode;
+    constexpr LaneType kDouble = LaneType::kF64;
+    Parts highs = operand(0), lows = highs;
+    for (Id& part : highs) part = lap_.shift(kShiftRight, 8, bytes_of(kDouble), part, 32);
+    for (Id& part : lows)
+      part =
+          lap_.compute(kBlendLanes.with_immediate(0xaa), bytes_of(kDouble), part, splat(kDouble, 0x1p52)[0]);
+    highs = apply(kXor, kDouble, highs, splat(kDouble, 0x1p84 + bias));
+    return apply(kAdd, kDouble, apply(kSubtract, kDouble, highs, splat(kDouble, 0x1p84 + bias + 0x1p52)),
+                 lows);
+  }
+
+  // The instruction takes the halves side by side.
+  Parts floats_from_halves() {
+    const size_t length = bytes_of(LaneType::kF32);
+    Parts parts = operand(0);
+    for (Id& part : parts) {
+      part = lap_.compute(kShuffleBytes, length, part,
+                          lap_.cells_constant([](size_t i) { return i % 8 / 2 * 4 + i % 2; }));
+      if (length > 16) {
+        std::vector<Pick> picks(lanes_ / 2);
+        for (size_t i = 0; i < picks.size(); ++i) picks[i] = {part, i / 2 * 4 + i % 2};
+        part = route(lap_, picks);
+      }
+      part = lap_.compute(extension_of(ElementType::kFloat16), length, kNoValue, part);
+    }
+    return parts;
   }
 
   // The quotient's two parts have a hundred bits between them, so their sum rounds as the quotient does. The
@@ -348,8 +379,11 @@ class Selector {
                      each(fused_multiply("vfmadd213", 0x38a8, type), type, operand(1), shift, {}, operand(0)),
                      shift);
       }
+      case kToFloat64:
+        return type == LaneType::kI64 && !lap_.has_masks() ? doubles_from_words(0x1p63) : Parts{};
       case kUnsignedToFloat64: {
-        if (lap_.has_masks() || type != LaneType::kI32) return {};
+        if (lap_.has_masks()) return {};
+        if (type == LaneType::kI64) return doubles_from_words(0);
         const Parts lowered = apply(kXor, type, operand(0), repeated(lap_.splat(twice(1U << 31))));
         return apply(kAdd, LaneType::kF64, apply(kToFloat64, type, LaneType::kF64, {}, lowered),
                      splat(LaneType::kF64, 0x1p31));
@@ -359,6 +393,7 @@ class Selector {
             each(computing(to_rm(packed("vcvtps2ph", 0x3a1d)).with_immediate(0), type), type, {}, operand(0));
         return each(computing(packed("vpmovzxwd", 0x3833), type), node_->result, {}, halves);
       }
+      case kFromFloat16: return floats_from_halves();
       case kLookUp: return look_up(lap_, program_, operands_, *node_);
       default: return select_on_integers(lap_, operands_, nodes_, *node_, lanes_);
     }
@@ -404,6 +439,9 @@ class Selector {
         lap_.ops.back().counter = node_->counter;
         loops_.pop_back();
         return operands_.leave_region();
+      case kFail:
+        branch(Op::kFail, node_->type, operand(0));
+        return void(lap_.ops.back().number = kFirstFault + node_->numbers()[0]);
       case kWhen: branch(Op::kWhen, node_->type, operand(0)); return operands_.enter_region();
       default: lap_.ops.push_back({Op::kEnd}); return operands_.leave_region();
     }
@@ -417,9 +455,8 @@ class Selector {
     lanes_ = has_one_form ? lap_.lanes_of(node_->result) : is_wide ? lap_.half() : narrow_lanes_;
     if (node_->row().role == Role::kControl) return control();
     if (node_->row().role == Role::kInput) return operands_.load_now(position);
-    const bool reads_in_code = (node_->opcode == Opcode::kRead || node_->is_run()) &&
-                               static_cast<ElementType>(node_->numbers()[0]) != ElementType::kFloat16;
-    if (reads_in_code) return select_read(lap_, operands_, nodes_, position, lanes_);
+    if (node_->opcode == Opcode::kRead || node_->is_run())
+      return select_read(lap_, operands_, nodes_, position, lanes_);
     Parts result = fusions_[position].kind == Fusion::kNone ? by_recipe() : by_fusion(fusions_[position]);
     if (result.empty() && !find(node_->opcode, node_->type)) return call_meaning(position);
     if (result.empty()) result = by_table(*node_);

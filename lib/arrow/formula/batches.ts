@@ -2,7 +2,7 @@
 
 import type { Data, DataType, Vector } from 'apache-arrow';
 import type { Columns } from '../../../binding';
-import { typeError } from '../../errors';
+import { show, typeError } from '../../errors';
 import type { Nested } from '../../formula/compile';
 import type { Definition } from '../../kernels/vectorize/definition';
 import { tablesAmong } from '../../launch/bound';
@@ -107,16 +107,24 @@ export class Planner {
 
   constructor(readonly definition: Definition) {}
 
-  jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown): BatchJob {
+  /** `time` is the type that the results are stored in, if that is a time. */
+  planFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, time?: DataType): Plan {
+    const key = `${reading} ${Boolean(time)} ${operands.map(({ kind }) => kind)}`;
+    if (!this.#plans.has(key)) this.#plans.set(key, planFor(fn, this.definition, operands, reading, time));
+    return this.#plans.get(key) as Plan;
+  }
+
+  jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown, time?: DataType): BatchJob {
+    const row = operands.find(({ kind }) => kind === 'row');
+    if (row)
+      throw typeError(fn, `${row.name} must be an Arrow Vector or a scalar, but it is ${show(row.value)}; wrap it by makeVector, or if it is one row for all of a FixedSizeList, reduce with { axis: 1 }`);
     const named = operands.flatMap(({ name, value }): [string, Vector][] => (isVector(value) ? [[name, value]] : []));
     if (named.length === 0)
       throw typeError(fn, 'at least one argument that the formula names must be a Vector, but all are scalars');
     const condition = mask === undefined ? undefined : readCondition(fn, 'mask', mask);
     requireSameLengths(fn, condition ? [...named, ['mask', condition]] : named);
 
-    const key = `${reading} ${operands.map(({ kind }) => kind)}`;
-    const plan = this.#plans.get(key) ?? planFor(fn, this.definition, operands, reading);
-    this.#plans.set(key, plan);
+    const plan = this.planFor(fn, operands, reading, time);
     const values = plan.feeds.map((feed) => feed.valueFrom(fn, operands));
     const batches = batchesFor(fn, plan.feeds, values, condition ?? named[0][1], condition !== undefined);
     return new BatchJob(fn, this.definition, plan, values, batches, named[0][1].type);

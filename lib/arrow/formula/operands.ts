@@ -1,6 +1,7 @@
 // What a call gives each of a formula's sources.
 
 import type { Vector } from 'apache-arrow';
+import { classNameOf } from '../../elements/types';
 import { typeError, wrongKind } from '../../errors';
 import { LITERAL, OUTSIDE } from '../../formula/formula';
 import { kindOfScalar, valueFor } from '../../kernels/vectorize/arguments';
@@ -8,7 +9,7 @@ import { readBound } from '../../kernels/vectorize/bound';
 import type { Parameter } from '../../kernels/vectorize/parameters';
 import { isDate } from '../../kinds';
 import { BoundArgument } from '../../launch/bound';
-import type { Scalar } from '../../types';
+import type { Scalar, TypedArray } from '../../types';
 import { familyOf } from '../families';
 import { admit, arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
@@ -17,7 +18,7 @@ import { hasNulls, itemsHaveNulls } from './columns';
 
 export interface CheckedArgument {
   readonly name: string;
-  readonly value: Vector | Scalar | boolean | string | null | BoundArgument;
+  readonly value: Vector | Scalar | boolean | string | null | BoundArgument | TypedArray;
   /** Tells those that need different programs apart. */
   readonly kind: string;
   readonly isText: boolean;
@@ -53,6 +54,7 @@ export function operandOf(
   }
   if (given instanceof BoundArgument)
     return { name, value: given, kind: kindOfBound(given), isText: false, nullables: [] };
+  if (classNameOf(given)) return { name, value: given as TypedArray, kind: 'row', isText: false, nullables: [] };
   if (isDate(given)) return { name, value: given.getTime(), kind: 'date', isText: false, nullables: [] };
   const value = given as CheckedArgument['value'];
   const kind = value === null ? 'null' : typeof value === 'string' ? 'string' : kindOfScalar(fn, name, value);

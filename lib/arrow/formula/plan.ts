@@ -14,7 +14,8 @@ import {
   type Term,
   withResults,
 } from '../../formula/formula';
-import type { Input } from '../../formula/inputs';
+import { BIGINT_KINDS, type Input } from '../../formula/inputs';
+import { makesBigint } from '../../formula/operators';
 import type { Definition } from '../../kernels/vectorize/definition';
 import type { Parameter } from '../../kernels/vectorize/parameters';
 import { BoundArgument } from '../../launch/bound';
@@ -56,6 +57,10 @@ export interface Plan {
   readonly cohorts: readonly Cohort[];
   /** Those of all parts. */
   readonly feeds: readonly Feed[];
+  /** Whether some row might end the call with a fault. */
+  readonly mayFail: boolean;
+  /** The results' type, if that is a time. */
+  readonly time: DataType | undefined;
 }
 
 type Leaf = Extract<Term, { kind: 'input' }>;
@@ -112,7 +117,7 @@ function columnInput(fn: string, { name, size, components }: Parameter, type: Da
     throw typeError(fn, `${name} must be a FixedSizeList of ${size} components, but it is of type ${type}`);
   if (!input) throw typeError(fn, `${name} must be of numbers, booleans, times or strings, but it is of type ${type}`);
   if (isList && components === undefined)
-    throw typeError(fn, `${name} is of type ${type}; take it apart with an array pattern`);
+    throw typeError(fn, `${name} is of type ${type}; take it apart with an array pattern, or reduce its rows with { axis: 1 }`);
   return input;
 }
 
@@ -236,12 +241,22 @@ class Supplies implements Supplier {
   }
 }
 
+/** Only bigints and local arrays have faults. */
+function mayRaise({ formula, feeds }: Part): boolean {
+  const isWide = ({ input }: Feed): boolean =>
+    typeof input === 'string' ? input in BIGINT_KINDS : 'type' in input && typeof input.type.max === 'bigint' && !('decoder' in input);
+  const operators = formula.terms.flatMap((term) => (term.kind === 'operation' ? term.operator : []));
+  const hasBigints = feeds.some(isWide) || formula.terms.some((term) => term.kind === 'constant' && typeof term.value === 'bigint');
+  return operators.some((operator) => hasBigints || makesBigint(operator) || operator === 'outsideArray');
+}
+
 /** `reading` is that of the results, where they are dates or timestamps. */
 export function planFor(
   fn: string,
   { formula, parameters }: Definition,
   operands: readonly CheckedArgument[],
   reading: Reading,
+  time?: DataType,
 ): Plan {
   const isText = (term: Term): boolean => term.kind === 'input' && operands[term.source].isText;
   requireOnlyCompared(formula, (source) => operands[source].isText);
@@ -251,11 +266,18 @@ export function planFor(
     requireStrings(formula, term, operands);
     return supplies.compare(term);
   });
-  const timed = withTimes(withBits, operands, supplies, reading);
+  const timed = withTimes(withBits, operands, supplies, reading, time);
   const { terms, values, validities } = withoutNulls(timed, (leaf, masks) => supplies.nullsOf(leaf, masks));
 
   const partFor = (results: readonly Term[]): Part => supplies.partOf(withResults(formula, results, terms));
   const all = partFor(values);
+  const mayFail = [all, partFor(validities)].some(mayRaise);
+  // A reduction masks the null rows out. Their faults must not count where all rows are stored, either.
+  const guarded = values.map((value, i): Term =>
+    mayFail && validities[i] !== TRUE ? { kind: 'operation', operator: 'unlessNull', args: [value, validities[i]], at: spotOf(formula, value) } : value,
+  );
+  const guards = guarded.filter((each, i) => each !== values[i]);
+  const stored = guards.length > 0 ? supplies.partOf(withResults(formula, guarded, [...terms, ...guards])) : all;
   const cohorts = [...new Set(validities)].map((validity): Cohort => {
     const positions = [...validities.keys()].filter((i) => validities[i] === validity);
     return {
@@ -264,5 +286,5 @@ export function planFor(
       validity: validity === TRUE ? undefined : partFor([validity]),
     };
   });
-  return { values: all, cohorts, feeds: [...supplies.feeds.values()] };
+  return { values: stored, cohorts, feeds: [...supplies.feeds.values()], mayFail, time };
 }

@@ -1,7 +1,8 @@
 // Reduces a formula's values. Each result skips its own nulls, so each cohort of results takes a pass.
 
-import { readFlag } from '../../checks/options';
+import { readFlag, readInteger } from '../../checks/options';
 import { allocate } from '../../elements/allocate';
+import { typeError } from '../../errors';
 import type { CompiledReduction } from '../../formula/compile';
 import { reduceFlat, typeOfResults } from '../../kernels/reduce/results';
 import { flatJob } from '../../reduce/driver';
@@ -9,6 +10,7 @@ import { emptyIn, KINDS, type ReductionName } from '../../reduce/kinds';
 import { firstOf } from '../../reduce/masks';
 import { REDUCE_OPTIONS, requestFor } from '../../reduce/request';
 import type { Scalar, TypedArray } from '../../types';
+import { reduceAlongRows } from './axis';
 import type { BatchJob, Planner } from './batches';
 import { reduceByGroups } from './groups';
 import type { CheckedArgument } from './operands';
@@ -16,7 +18,7 @@ import type { Cohort } from './plan';
 import { contentsOfAll } from './results';
 import { countedRowsOf } from './validity';
 
-export type Options = Partial<Record<'mask' | 'skipNaN' | 'by', unknown>>;
+export type Options = Partial<Record<'mask' | 'skipNaN' | 'by' | 'axis', unknown>>;
 
 export const OPTIONS = [...REDUCE_OPTIONS, 'by'];
 
@@ -70,10 +72,15 @@ export function reduce(
   name: ReductionName,
   planner: Planner,
   operands: readonly CheckedArgument[],
-  { mask, skipNaN, by }: Options,
+  { mask, skipNaN, by, axis = 0 }: Options,
   fn: string = name,
 ): unknown {
   const skipsNaN = readFlag(fn, 'skipNaN', skipNaN);
-  const job = planner.jobFor(fn, operands, READINGS[KINDS[name].gives], mask);
+  const reading = READINGS[KINDS[name].gives];
+  if (readInteger(fn, 'axis', axis, 0, 1) === 1) {
+    if (by !== undefined) throw typeError(fn, 'by has a key for each row, so it goes with axis 0 only');
+    return reduceAlongRows(name, planner, operands, reading, skipsNaN, mask);
+  }
+  const job = planner.jobFor(fn, operands, reading, mask);
   return by === undefined ? reduceAll(name, job, skipsNaN) : reduceByGroups(name, job, skipsNaN, by);
 }

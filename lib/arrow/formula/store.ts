@@ -38,7 +38,7 @@ export function store(job: BatchJob): Vector {
   const { program, tables, inputsOf } = storerFor(job);
   const [{ type: stored }, components] = [program, definition.formula.results.length];
   const library = libraryOf(model);
-  const itemType = arrowTypeOf(fn, library, stored);
+  const itemType = plan.time ?? arrowTypeOf(fn, library, stored);
   const type = listOf(library, itemType, components);
   const arena = new Arena(batches.length);
   const chunks = batches.map((batch, i) => {

@@ -2,8 +2,8 @@
 // differences. Any other operation, such as `Number()` or a product, leaves a plain number that is the user's to scale.
 
 import type { DataType } from 'apache-arrow';
-import { badFormula, type Formula, type Operation, type Term, withResults } from '../../formula/formula';
-import { PREDICATES } from '../../formula/operators';
+import { badFormula, type Formula, type Operation, spotOf, type Term, withResults } from '../../formula/formula';
+import { EXACTLY, PREDICATES } from '../../formula/operators';
 import { arrow } from '../layout/library';
 import { valueTypeOf } from '../layout/types';
 import {
@@ -18,6 +18,7 @@ import {
 import { isVector } from '../vectors';
 import type { Reading } from './columns';
 import type { CheckedArgument } from './operands';
+import { type Ticks, TickTerms } from './ticks';
 
 /** The further inputs that a plan can supply. */
 export interface Supplier {
@@ -40,8 +41,10 @@ interface Time {
 interface Known {
   readonly value: Term;
   readonly order: Term;
-  /** With the nanoseconds of each. */
-  readonly ticks?: { readonly term: Term; readonly tick: bigint };
+  /** Of a moment, with the type of a column that has such. */
+  readonly ticks?: Ticks & { readonly type: DataType };
+  /** Of what is computed in milliseconds from finer ticks. Only a result that is stored as a time takes it. */
+  readonly exact?: Ticks | undefined;
   readonly time?: Time;
   /** For a whole column of times. */
   readonly type?: DataType;
@@ -59,8 +62,17 @@ const UNIT_NAMES: Record<string, string> = {
 
 const plain = (value: Term): Known => ({ value, order: value });
 
+/** Beside a moment, a plain number counts milliseconds. */
+const ticksOf = ({ ticks, exact, value, time }: Known): Ticks => ticks ?? exact ?? { term: value, tick: time?.unit ?? NANOSECONDS_PER_MILLISECOND };
+
+const hasFinerTicks = ({ ticks, exact }: Known): boolean => (ticks ?? exact ?? { tick: Infinity }).tick < NANOSECONDS_PER_MILLISECOND;
+
+/** Lengths of 64 bits stay whole through these. */
+const EXACT_OPERATORS = ['+', '-', 'unary -', 'Math.abs', 'Math.min', 'Math.max'];
+
 class TimeReader {
   readonly terms: Term[] = [];
+  readonly #ticks = new TickTerms((term) => this.#add(term));
 
   constructor(
     readonly formula: Formula,
@@ -72,16 +84,18 @@ class TimeReader {
     if (term.kind === 'constant') return { ...plain(this.#add(term)), isCount: typeof term.value === 'bigint' };
     if (term.kind === 'input') return this.#readInput(term);
     const { operator } = term;
+    this.#ticks.at = term.at;
     if (COMPARISON.test(operator)) return plain(this.#compare(term, args[0], args[1]));
     if (operator === 'again') return this.#again(term, args);
-    const known = plain(this.#apply(term, args, 'value'));
+    const isExact = EXACT_OPERATORS.includes(operator) && args.some(({ time }) => time);
+    const known = plain(this.#apply(isExact ? { ...term, operator: EXACTLY + operator } : term, args, 'value'));
     if (operator === 'carry' || operator === 'exit') return this.#throughLoop(term, known, args);
     if (operator === '?:') return this.#choose(term, known, [args[0].value], args.slice(1));
     if (operator === '??') return this.#choose(term, known, [], args);
     if (operator === 'Math.min' || operator === 'Math.max') return this.#extreme(term, known, args);
     if (args.length > 0 && args.every(({ isCount }) => isCount))
       return { ...known, isCount: operator !== 'Number' && !PREDICATES.has(operator) };
-    if (operator === '+' || operator === '-') return { ...known, time: this.#sum(term, args) };
+    if (operator === '+' || operator === '-') return this.#shifted(term, args) ?? this.#sum(term, known, args);
     const keepsTime = ['&&', '||', 'Math.abs', 'unary -'].includes(operator);
     return keepsTime ? { ...known, time: this.#commonTime(term, args) } : known;
   }
@@ -101,7 +115,7 @@ class TimeReader {
 
   #readInput(term: Term & { kind: 'input' }): Known {
     const { value, kind } = this.operands[term.source] ?? {};
-    const known = { ...plain(this.#add(term)), isCount: kind === 'bigint' };
+    const known = { ...plain(this.#add(term)), isCount: kind?.startsWith('bigint') };
     if (kind === 'date') return { ...known, time: { unit: NANOSECONDS_PER_MILLISECOND, isInstant: true } };
     if (!isVector(value)) return known;
     const column = valueTypeOf(value.type);
@@ -113,7 +127,7 @@ class TimeReader {
     return {
       ...known,
       order: tick < NANOSECONDS_PER_MILLISECOND ? reread('order') : term,
-      ticks: { term: reread('ticks'), tick },
+      ticks: { term: reread('ticks'), tick, type },
       time: {
         unit: NANOSECONDS_PER_MILLISECOND,
         isInstant: true,
@@ -151,10 +165,40 @@ class TimeReader {
     }, undefined);
   }
 
-  #sum(term: Operation, [{ time: a }, { time: b }]: readonly Known[]): Time | undefined {
+  /** `join` of the ticks of all, if a double would round some. */
+  #exactly(args: readonly Known[], join: (terms: Term[]) => Term): Ticks | undefined {
+    if (!args.some(hasFinerTicks)) return undefined;
+    const [terms, tick] = this.#ticks.aligned(args.map(ticksOf));
+    return { term: join(terms), tick };
+  }
+
+  #sum(term: Operation, known: Known, args: readonly Known[]): Known {
+    const [{ time: a }, { time: b }] = args;
     if (a && b) this.#requireOneClock(term, a, b);
     const unit = (a ?? b)?.unit;
-    return unit === undefined ? undefined : { unit, hasOtherTicks: a?.hasOtherTicks || b?.hasOtherTicks };
+    if (unit === undefined) return known;
+    const exact = this.#exactly(args, (terms) => this.#ticks.exactly(term.operator, ...terms));
+    return { ...known, exact, time: { unit, hasOtherTicks: a?.hasOtherTicks || b?.hasOtherTicks } };
+  }
+
+  /** A moment plus or less a length in the moment's own ticks, unless those are milliseconds. */
+  #shifted({ operator }: Operation, args: readonly Known[]): Known | undefined {
+    const [{ ticks, time }, length] = operator === '+' && !args[0].ticks ? args.toReversed() : args;
+    if (!ticks || ticks.tick === NANOSECONDS_PER_MILLISECOND || length.time?.unit !== ticks.tick) return undefined;
+    const term = this.#ticks.exactly(operator, ticks.term, length.value);
+    const value = this.#ticks.decoded(ticks.type, term, false);
+    const order = ticks.tick < NANOSECONDS_PER_MILLISECOND ? this.#ticks.decoded(ticks.type, term, true) : value;
+    return { value, order, ticks: { ...ticks, term }, time };
+  }
+
+  /** A result, as an element of `type`. A plain number counts the milliseconds of a moment, or the ticks of a length. */
+  storedIn(type: DataType, result: Term, known: Known): Term {
+    const [{ time, value }, at] = [known, spotOf(this.formula, result)];
+    this.#ticks.at = at;
+    if (time?.isInstant === !isInstant(type))
+      throw badFormula(this.formula, at, `this is ${time.isInstant ? 'a moment' : 'a length of time'}, but type is ${type}; pass it to Number() first`);
+    const ticks = time || isInstant(type) ? ticksOf(known) : { term: value, tick: nanosecondsPerTick(type) };
+    return this.#ticks.storedIn(type, ticks, !time);
   }
 
   /** Those of all, if they are of one length. */
@@ -168,14 +212,13 @@ class TimeReader {
   #choose(term: Operation, known: Known, conditions: readonly Term[], ways: readonly Known[]): Known {
     const [time, ticks] = [this.#commonTime(term, ways), this.#commonTicks(ways)];
     if (!time) return { ...known, isCount: ways.every(({ isCount }) => isCount) };
+    const among = (terms: readonly Term[]): Term => this.#add({ ...term, args: [...conditions, ...terms] });
     return {
       ...known,
       time,
       order: this.#apply(term, [...conditions.map(plain), ...ways], 'order'),
-      ticks: ticks && {
-        term: this.#add({ ...term, args: [...conditions, ...ticks] }),
-        tick: ways[0].ticks?.tick as bigint,
-      },
+      ticks: ticks && ways[0].ticks && { ...ways[0].ticks, term: among(ticks) },
+      exact: this.#exactly(ways, among),
     };
   }
 
@@ -201,13 +244,9 @@ class TimeReader {
   #extreme(term: Operation, known: Known, args: readonly Known[]): Known {
     const time = this.#commonTime(term, args);
     if (!time) return known;
-    // `Math.min` takes no bigints.
-    const best = this.#commonTicks(args)?.reduce((a, b) => {
-      const wins = this.#add({ ...term, operator: term.operator === 'Math.min' ? '<' : '>', args: [a, b] });
-      return this.#add({ ...term, operator: '?:', args: [wins, a, b] });
-    });
-    const ticks = best && { term: best, tick: args[0].ticks?.tick as bigint };
-    return { ...known, time, order: this.#apply(term, args, 'order'), ticks };
+    const [best, common] = [(terms: Term[]): Term => this.#ticks.exactly(term.operator, ...terms), this.#commonTicks(args)];
+    const ticks = common && args[0].ticks && { ...args[0].ticks, term: best(common) };
+    return { ...known, time, order: best(args.map(({ order }) => order)), ticks, exact: this.#exactly(args, best) };
   }
 
   #compare(term: Operation, a: Known, b: Known): Term {
@@ -232,20 +271,22 @@ class TimeReader {
   }
 }
 
-/** `reading` is that of the results, as far as they have it. */
+/** `reading` is that of the results, as far as they have it, unless they are stored in the time type `stored`. */
 export function withTimes(
   formula: Formula,
   operands: readonly CheckedArgument[],
   supplier: Supplier,
   reading: Reading,
+  stored?: DataType,
 ): Formula {
   const reader = new TimeReader(formula, operands, supplier);
   const known = new Map<Term, Known>();
   const knownOf = (term: Term): Known => known.get(term) as Known;
   for (const term of formula.terms)
     known.set(term, reader.read(term, term.kind === 'operation' ? term.args.map(knownOf) : []));
-  const results = formula.results
-    .map(knownOf)
-    .map(({ value, order, ticks }) => ({ value, order, ticks: ticks?.term ?? order })[reading]);
+  const results = formula.results.map((result) => {
+    const { value, order, ticks } = knownOf(result);
+    return stored ? reader.storedIn(stored, result, knownOf(result)) : { value, order, ticks: ticks?.term ?? order }[reading];
+  });
   return withResults(formula, results, reader.terms);
 }

@@ -43,8 +43,8 @@ export function validitiesOf(job: BatchJob, { validity }: Cohort): Bitmask[] | u
       return masks.reduce((all, mask) => combine(A & B, all, mask, arena.mask(items)));
     });
   }
-  // A row that is masked out must not run a loop.
-  const isMasked = batches[0]?.mask !== undefined && loopsAmong(terms).length > 0;
+  // A row that is masked out must not run a loop, nor raise a fault.
+  const isMasked = batches[0]?.mask !== undefined && (plan.mayFail || loopsAmong(terms).length > 0);
   const { program, tables, inputsOf } = job.bind(validity, (programs) =>
     (isMasked ? programs.after('bits', 1, 'mask') : programs).storing(fn, 'bits'),
   );

@@ -11,7 +11,7 @@ import { take } from '../../kernels/take';
 import type { IntegerArray, TypedArray } from '../../types';
 import { bothValid, joinBits, positions, totalLength, type Validity } from '../layout/bits';
 import { bitsOf, presenceOf, validityOf, valuesOf } from '../layout/chunks';
-import { areShared } from '../layout/deltas';
+import { areShared, standInsFor } from '../layout/deltas';
 import { arrow } from '../layout/library';
 import { asUint32 } from '../layout/selection';
 import { layoutOf, valueTypeOf } from '../layout/types';
@@ -42,19 +42,21 @@ export function joinArrays(arrays: readonly TypedArray[]): TypedArray {
 const validityAmong = (chunks: readonly Data[]): Validity =>
   chunks.some(validityOf) ? joinBits(chunks.map(presenceOf)) : undefined;
 
+/** The one that serves all chunks, as the last does if the others have grown into it by deltas. */
+function dictionaryOf(chunks: readonly Data[], indices: readonly IntegerArray[]): Vector | undefined {
+  const own = chunks.map(({ dictionary }) => dictionary as Vector);
+  const standIns = areShared(own) ? own : standInsFor(own, indices.map((rows, i) => ({ chunks: i, rows: asUint32(rows) })));
+  return areShared(standIns) ? standIns[0] : undefined;
+}
+
 /** For a vector with rows. A short dictionary that serves all chunks is read once, and its entries are looked up. */
 export function planesOf(fn: string, vector: Vector, read: Reader): Planes {
   const chunks = filledChunks(vector.data);
-  const dictionaries = chunks.map(({ dictionary }) => dictionary as Vector);
-  const [dictionary] = dictionaries;
-  if (
-    arrow.DataType.isDictionary(vector.type) &&
-    areShared(dictionaries) &&
-    dictionary.length > 0 &&
-    dictionary.length <= vector.length
-  ) {
+  const own = arrow.DataType.isDictionary(vector.type) ? chunks.map((chunk) => indicesOf(fn, chunk)) : undefined;
+  const dictionary = own && dictionaryOf(chunks, own);
+  if (dictionary && dictionary.length > 0 && dictionary.length <= vector.length) {
     const { planes, validity } = planesOf(fn, dictionary, read);
-    const indices = joinArrays(chunks.map((chunk) => indicesOf(fn, chunk))) as IntegerArray;
+    const indices = joinArrays(own) as IntegerArray;
     const inner = validity && takeBits([validity], { chunks: 0, rows: asUint32(indices) });
     return {
       planes: planes.map((plane) => take(plane, indices, { mode: 'clip' })),

@@ -187,6 +187,16 @@ function ofInt32(node: Node, a: Facts, b: Facts, c: Facts): Facts {
   }
 }
 
+const INT64 = integers(-(2 ** 63), 2 ** 63);
+
+/** Facts are doubles, so they follow only what is small. lower/bigints.ts has the exact bounds. */
+function ofInt64({ op }: Node, a: Facts, b: Facts, c: Facts): Facts {
+  if (op === 'toInt64') return a;
+  if (op === 'select') return either(b, c);
+  const mask = op === 'and' && [b, a].find((each) => each.min >= 0 && isExact(each));
+  return mask ? integers(0, mask.max) : INT64;
+}
+
 /** Of what `| 0` makes of a number. */
 export function wrappedFacts({ min, max, mayBeNaN }: Facts): Facts {
   if (min < INT32.min || max > INT32.max) return INT32;
@@ -340,7 +350,7 @@ export function factsOf(node: Node): Facts {
   if (op === 'constant') return ofConstant(Number(node.value));
   if (isMask(type)) return MASK;
   if (isShort(type)) return OF_SHORTS[type as 'i8'];
-  if (type === 'i64') return op === 'toInt64' ? a : op === 'select' ? either(b, c) : integers(-(2 ** 63), 2 ** 63);
+  if (type === 'i64') return ofInt64(node, a, b, c);
   if (type === 'i32') return ofInt32(node, a, b, c);
   const range = ofFloat(node, a, b, c);
   const isSingle = type === 'f32';

@@ -178,11 +178,11 @@ export type EndingName = keyof typeof Ending;
 
 /** An end of a graph: what becomes of some values. */
 export interface Effect {
-  /** `keep` only makes a loop run. */
-  readonly op: 'store' | 'storeBits' | 'storeAt' | 'keep' | EndingName;
+  /** `keep` only makes a loop run. `fail` ends the call if its mask is set for any item. */
+  readonly op: 'store' | 'storeBits' | 'storeAt' | 'keep' | 'fail' | EndingName;
   /** For a reduction: its value, and a mask of the items that count. `storeAt` has an index after those. */
   readonly values: readonly Node[];
-  /** Among the outputs, the tables, or a reduction's rings, of which each result has room for two. */
+  /** Among the outputs, the tables, or a reduction's rings, of which each result has room for two. For `fail`, its `Fault`. */
   readonly column: number;
   /** The bytes that a store writes of each value. */
   readonly width?: number;

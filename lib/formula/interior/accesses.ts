@@ -52,9 +52,9 @@ const isOfQuotient = ({ variable }: Monomial): boolean => variable >= FIRST_QUOT
 const isCounter = (variable: number): boolean => variable >= MAX_AXES && variable < FIRST_QUOTIENT;
 
 /** Whether a lap's items can be loaded together, as whole lanes or as narrow items of up to 4 bytes. */
-function isLoadable({ type: { width, name } }: TableInput, step: number): boolean {
+function isLoadable({ type: { width } }: TableInput, step: number): boolean {
   const [bytes, lane] = [step * width, Math.max(4, width)];
-  return name !== 'float16' && step >= 0 && (bytes <= 4 || (bytes % lane === 0 && bytes <= MAX_STRIDE * lane));
+  return step >= 0 && (bytes <= 4 || (bytes % lane === 0 && bytes <= MAX_STRIDE * lane));
 }
 
 export class Accesses {
@@ -128,10 +128,10 @@ export class Accesses {
   }
 
   /** For an element that exists. */
-  #steeply(table: number, { type: { width, name } }: TableInput, index: Linear): Inside {
+  #steeply(table: number, { type: { width } }: TableInput, index: Linear): Inside {
     const hasTurns = index.some(({ variable }) => isCounter(variable));
     const isFull = this.ways.filter(({ isSteep }) => isSteep).length >= MAX_STEEP_WAYS;
-    if (name === 'float16' || (hasTurns && !this.#hasDenseTurns(index, width))) return {};
+    if (hasTurns && !this.#hasDenseTurns(index, width)) return {};
     const constant = index.find(isPlain)?.factor ?? 0;
     const offset = constant - STEEP_OFFSETS * Math.floor(constant / STEEP_OFFSETS + 1 / 4);
     const start = scaled(difference(index, constantOf(offset)), width);

@@ -7,7 +7,7 @@ import type { Formula, Operation, Term } from '../formula';
 import { firstWordOf, type Input, isShape, type Ranges, type TableInput, tableNumberOf } from '../inputs';
 import { FIRST_QUOTIENT, type Linear, VARIABLES } from '../linear';
 import { type Assumptions, boxOf, placeQuotient } from '../nest';
-import { COMPARISONS, type Comparison, foldOf, isExact } from '../operators';
+import { COMPARISONS, type Comparison, foldOf, isExact, makesBigint } from '../operators';
 import { Accesses, type Inside } from './accesses';
 import { Progressions } from './counters';
 import { Uniforms } from './uniforms';
@@ -141,7 +141,7 @@ export class Interior {
       return;
     }
     const { operator, args } = term;
-    if (foldOf(operator) && isExact(operator) && args.every((arg) => this.#shared.has(arg))) this.#shared.add(term);
+    if (foldOf(operator) && isExact(operator) && !makesBigint(operator) && args.every((arg) => this.#shared.has(arg))) this.#shared.add(term);
     const depthOf = (arg: Term | undefined): number => this.#depths.get(arg as Term) ?? 0;
     const depth =
       operator === 'loop'

@@ -2,8 +2,8 @@
 
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
-import { bigOf } from './bigints';
-import { bigIn, isUndefined, missingIn, numberOf, tagOf, truthOf, type Value } from './values';
+import { type Big, bigConstant, signOf } from './bigints';
+import { asNumber, bigIn, isUndefined, missingIn, numberOf, ofBig, roundedIn, tagOf, truthOf, type Value } from './values';
 
 /** How to get one of a value's nodes from any value that is no wider in kind. */
 type Part = (value: Value) => Node;
@@ -16,25 +16,27 @@ export function rebuilt(g: Graph, model: Value, nodeFor: (part: Part) => Node): 
     tag: model.tag && nodeFor((value) => tagOf(g, value)),
     missing: model.missing && nodeFor((value) => missingIn(g, value)),
   };
-  if (model.kind === 'mixed') return { ...common, kind: 'mixed', truth: nodeFor((value) => truthOf(g, value)) };
-  const half = (name: 'low' | 'isNegative'): Node =>
-    nodeFor((value) => bigIn(g, value)?.[name] ?? g.constant(name === 'low' ? 'i64' : 'm64', 0));
-  const big =
-    model.big &&
-    (model.big.type ? bigOf(g, half('low'), model.big.type) : { low: half('low'), isNegative: half('isNegative') });
+  const truth = (): Node => nodeFor((value) => truthOf(g, value));
+  if (model.kind === 'mixed') {
+    const [number, isRounded] = model.double ? [asNumber, roundedIn].map((part) => nodeFor((value) => part(g, value))) : [];
+    return { ...common, kind: 'mixed', truth: truth(), double: model.double && { number, isRounded } };
+  }
+  // What is undefined has no bigint, and then any will do.
+  const partOfBig = (part: (big: Big) => Node): Node => nodeFor((value) => part(bigIn(g, value) ?? bigConstant(g, 0n)));
+  const big = model.big && {
+    ...model.big,
+    low: partOfBig(({ low }) => low),
+    isNegative: model.big.isNegative && partOfBig((each) => signOf(g, each)),
+  };
   if (model.kind === 'bigint')
-    return {
-      ...common,
-      kind: 'bigint',
-      big: big as typeof model.big,
-      types: model.types,
-      truth: nodeFor((value) => truthOf(g, value)),
-    };
+    return { ...common, ...ofBig(big as Big, model.types), isOfColumn: model.isOfColumn, truth: truth() };
   return { ...common, kind: 'number', number: nodeFor((value) => numberOf(g, value)), big };
 }
 
 /** The same for two values that `rebuilt` gives the same nodes. */
 export function shapeOf(value: Value): string {
-  const { kind, tag, missing, big, types } = { big: undefined, types: undefined, ...value };
-  return `${kind} ${isUndefined(value)} ${!tag} ${!missing} ${!big} ${big?.type} ${types?.toSorted()}`;
+  const none = { big: undefined, types: undefined, isOfColumn: undefined, double: undefined };
+  const { kind, tag, missing, big, types, isOfColumn, double } = { ...none, ...value };
+  const ofBigint = `${big?.min} ${big?.max} ${!big?.isNegative} ${types?.toSorted()} ${!isOfColumn} ${!double}`;
+  return `${kind} ${isUndefined(value)} ${!tag} ${!missing} ${ofBigint}`;
 }

@@ -5,8 +5,8 @@ import type { TypeName } from '../../types';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import type { Type } from '../graph/operations';
-import { bigOf } from './bigints';
-import { ofNumber, type Value } from './values';
+import { BOUNDS, type Bounds, bigOf } from './bigints';
+import { ofBig, ofNumber, type Value } from './values';
 
 /** Loads what starts so many bytes into the item. Until the lanes are chosen, a load's last number is the bytes of that item. */
 export type Loader = (type: Type, element: TypeName, offset?: number) => Node;
@@ -17,7 +17,10 @@ function loadNarrow(g: Graph, loadOf: Loader, { name, width, kind }: Stored, com
   return name === 'int24' ? g.op('shiftRightSigned', g.op('shiftLeft', bits, 8), 8) : bits;
 }
 
-export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: number, component: number): Value {
+const boundsOf = ({ min, max }: Stored): Bounds => ({ min: BigInt(min), max: BigInt(max) });
+
+/** Without `components`, the lanes do not load neighbouring items. */
+export function loadElement(g: Graph, loadOf: Loader, type: Stored, components = 0, component = 0): Value {
   const { name, width, kind } = type;
   const lane = kind === 'float' ? (width === 8 ? 'f64' : 'f32') : width === 8 ? 'i64' : 'i32';
   if (name === 'float16' && components === 1) return ofNumber(g.op('toFloat64', loadOf('f32', name)));
@@ -33,14 +36,14 @@ export function loadElement(g: Graph, loadOf: Loader, type: Stored, components: 
       return ofNumber(g.op('toFloat64', g.as('f32', g.op('shiftLeft', bits, 16))));
     case 'int64':
     case 'uint64':
-      return { kind: 'bigint', big: bigOf(g, bits, name), types: [name] };
+      return ofBig(bigOf(bits, BOUNDS[name]), [name]);
     case 'uint32':
       return {
         kind: 'number',
         number: g.op('unsignedToFloat64', bits),
-        big: bigOf(g, g.op('and', g.op('toInt64', bits), 0xffffffff), 'int64'),
+        big: bigOf(g.op('and', g.op('toInt64', bits), 0xffffffff), boundsOf(type)),
       };
     default:
-      return { kind: 'number', number: g.op('toFloat64', bits), big: bigOf(g, g.op('toInt64', bits), 'int64') };
+      return { kind: 'number', number: g.op('toFloat64', bits), big: bigOf(g.op('toInt64', bits), boundsOf(type)) };
   }
 }

@@ -35,9 +35,9 @@ function effectsFor(g: Graph, keys: readonly Node[], selected: Node, fields: rea
 /** Each of the formula's results is a key. */
 export function count(loads: Loads, typed: TypedFormula): Grouped {
   const { g } = loads;
-  const { results, mask, loops } = lower(loads, typed);
+  const { results, mask, sideEffects } = lower(loads, typed, 'value');
   const keys = results.map((value) => g.op('toIndex', asNumber(g, value)));
-  return { effects: [...effectsFor(g, keys, mask, []), ...loops], keys: keys.length, fields: 0, results: [] };
+  return { effects: [...effectsFor(g, keys, mask, []), ...sideEffects], keys: keys.length, fields: 0, results: [] };
 }
 
 function fieldsOf(g: Graph, values: readonly Value[], { ending, skipsNaN, counts }: Reducing): [Node[], Fields[]] {
@@ -70,12 +70,13 @@ export function group(loads: Loads, typed: TypedFormula, reducing: Reducing): Gr
   const cell = hasColumns ? g.op('add', g.op('multiply', key, loads.wordOf(matrix, 1)), numberAt(matrix, 1)) : key;
 
   // The scatter itself drops a key past the last group, but that must run no loop, nor reach another's cell.
-  const { results, mask, loops } = lower(
+  const { results, mask, sideEffects } = lower(
     loads,
     typed,
+    reducing.ending === 'sum' ? 'value' : 'order',
     hasColumns || loopsAmong(typed.formula.terms).length > 0 ? isKey : undefined,
   );
   const [fields, places] = fieldsOf(g, results, reducing);
-  const effects = [...effectsFor(g, [g.op('toIndex', cell)], mask, fields), ...loops];
+  const effects = [...effectsFor(g, [g.op('toIndex', cell)], mask, fields), ...sideEffects];
   return { effects, keys: 1, fields: fields.length, results: places };
 }

@@ -4,6 +4,7 @@ import { ElementType } from '../../host/enums';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import {
+  BIGINT_KINDS,
   type BoundInput,
   firstWordOf,
   type Input,
@@ -16,10 +17,11 @@ import {
   tableNumberOf,
 } from '../inputs';
 import type { Interior } from '../interior/index';
+import { bigOf } from './bigints';
 import { coordinateOf, type Indices, type Size, wholeNumber } from './coordinates';
 import { type Loader, loadElement } from './elements';
 import { read } from './tables';
-import { numberOf, ofMask, ofNumber, truthOf, type Value } from './values';
+import { numberOf, ofBig, ofMask, ofNumber, truthOf, type Value } from './values';
 
 export class Loads {
   constructor(
@@ -78,10 +80,6 @@ export class Loads {
     const word = firstWordOf(inputs, source);
     const low = g.make('scalar', 'i64', [], [word]);
     if (input === 'boolean') return ofMask(g.as('m64', g.op('toInt32', low)));
-    return {
-      kind: 'bigint',
-      big: { low, isNegative: g.as('m64', g.make('scalar', 'i64', [], [word + 1])) },
-      types: [],
-    };
+    return ofBig(bigOf(low, BIGINT_KINDS[input]), []);
   }
 }

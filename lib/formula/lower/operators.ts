@@ -1,20 +1,25 @@
 // JavaScript's operators on values of any kind.
 
-import { badFormula, type Constant, type Formula, type Operation } from '../formula';
+import { Fault } from '../../host/enums';
+import { badFormula, type Constant, type Formula, type Operation, type Spot, type Term } from '../formula';
+import { type Facts, integers } from '../graph/facts';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import type { Inside } from '../interior/accesses';
-import { COMPARISONS, type Comparison, foldOf, type Relation } from '../operators';
+import { COMPARISONS, type Comparison, EXACTLY, foldOf, type Relation } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
-import { type Big, fitsBig, isBigEqual, isBigLess, orderOfBig } from './bigints';
+import { applyExactly, applyToBigints, asDouble, isTrueBigint, MAY_NOT_FIT, type Setting, toBigint, wrapBigint } from './big-operators';
+import { type Big, isBigEqual, isBigLess, isHeld, orderOfBig } from './bigints';
+import { NO_FAULTS, type Raised } from './faults';
 import { approximate, type Precision } from './functions';
-import { read } from './tables';
+import { numberOfKey, read } from './tables';
 import {
   areOfLikeKinds,
   areOfOneKind,
   asNumber,
   bigIn,
   choose,
+  hasNumber,
   missingIn,
   numberOf,
   ofConstant,
@@ -25,11 +30,6 @@ import {
   truthOf,
   type Value,
 } from './values';
-
-export const BEYOND_64_BITS = 'this has a bigint beyond 64 bits; use a number';
-export const MAY_BE_UNDEFINED =
-  'this 64-bit integer may be undefined; give it another value there, as in table[k] ?? 0n';
-export const MIXED = 'this is a 64-bit integer for some items and a number for others; pass the integer to Number()';
 
 function relate(g: Graph, relation: Relation, a: Value, b: Value): Node {
   if (a.kind !== 'bigint' && b.kind !== 'bigint') return g.op(relation, numberOf(g, a), numberOf(g, b));
@@ -75,12 +75,62 @@ function fold(operator: string, args: Constant[]): Constant | undefined {
   }
 }
 
-export class Lowering {
+/** What is known of the number that a term passes to `BigInt`, and its node in the last pass. */
+export interface Converted {
+  facts: Facts;
+  number: Node;
+}
+
+/** It widens from this until it holds. */
+const FIRST_GUESS: Facts = integers(0, 0);
+
+export class Lowering implements Setting {
+  readonly converted = new Map<Term, Converted>();
+  /** The spot that is being lowered, and the faults that have arisen there. */
+  #at: Spot = { start: 0, end: 0 };
+  #raised = NO_FAULTS;
+
   constructor(
     readonly g: Graph,
     readonly formula: Formula,
     readonly precision: Precision,
   ) {}
+
+  get isOfArrow(): boolean {
+    return this.formula.bigintsAreNumbers === true;
+  }
+
+  readonly refuse = (problem: string): never => {
+    throw badFormula(this.formula, this.#at, problem);
+  };
+
+  readonly raise = (fault: Fault, mask: Node): void => {
+    const known = this.#raised.get(fault);
+    if (!mask.isAll(0)) this.#raised = new Map(this.#raised).set(fault, known ? this.g.op('or', known, mask) : mask);
+  };
+
+  /** Gives the faults that have arisen since the last call. */
+  takeRaised(): Raised {
+    const raised = this.#raised;
+    this.#raised = NO_FAULTS;
+    return raised;
+  }
+
+  /** For what depends on all of a value, and not just on its low bits. */
+  requireHeld(value: Value, at = this.#at): void {
+    if (value.kind !== 'bigint' || isHeld(value.big)) return;
+    this.#at = at;
+    this.refuse(value.constant === undefined ? MAY_NOT_FIT : 'this has a bigint beyond 64 bits; use a number, or wrap it in BigInt.asIntN(64, …)');
+  }
+
+  /** A result, as an array can hold it. */
+  finish(value: Value, at: Spot): Value {
+    this.#at = at;
+    if (value.kind === 'mixed') return this.rounded(asDouble(this, value));
+    if (value.kind !== 'bigint' || !value.missing) return value;
+    this.raise(Fault.undefined, value.missing);
+    return { ...value, missing: undefined };
+  }
 
   /** Under 'float32', every number is rounded as by `Math.fround`. */
   rounded(value: Value): Value {
@@ -96,57 +146,95 @@ export class Lowering {
   }
 
   #areOfOneKind(a: Value, b: Value): Node {
-    return (this.formula.bigintsAreNumbers ? areOfLikeKinds : areOfOneKind)(this.g, a, b);
+    return (this.isOfArrow ? areOfLikeKinds : areOfOneKind)(this.g, a, b);
   }
 
   #compare({ relation, isSwapped, isNegated, isStrict }: Comparison, a: Value, b: Value): Value {
     const { g } = this;
-    const related = isSwapped ? relate(g, relation, b, a) : relate(g, relation, a, b);
+    // An undefined number is NaN, which relates to nothing, but an undefined bigint has some bits.
+    const related = [a, b].reduce(
+      (holds, { kind, missing }) => (kind === 'bigint' && missing ? g.op('and', holds, g.not(missing)) : holds),
+      isSwapped ? relate(g, relation, b, a) : relate(g, relation, a, b),
+    );
     const strict = isStrict ? g.op('and', related, this.#areOfOneKind(a, b)) : related;
     const holds =
       relation === 'equal' && a.missing && b.missing ? g.op('or', strict, g.op('and', a.missing, b.missing)) : strict;
     return ofMask(isNegated ? g.not(holds) : holds);
   }
 
-  /** For a read, `inside` and `loops` are as `read` takes them. */
-  apply({ operator, at }: Operation, args: Value[], inside?: Inside, loops?: readonly Node[]): Value {
-    const { g } = this;
-    const refuse = (problem: string): never => {
-      throw badFormula(this.formula, at, problem);
-    };
-    if (operator === 'undefined') return ofUndefined(g);
-    if (operator === 'isUndefined') return ofMask(missingIn(g, args[0]));
-    const hasBigints = args.some(({ kind }) => kind === 'bigint');
-    if (args.every(({ constant }) => constant !== undefined)) {
-      const asksKind = hasBigints && (COMPARISONS[operator]?.isStrict || TESTS[operator]?.isStrict);
-      const constants = args.map(({ constant }) => constant as Constant);
-      const folded = asksKind && this.formula.bigintsAreNumbers ? undefined : fold(operator, constants);
-      if (folded !== undefined) return this.rounded(ofConstant(g, folded));
-    }
-    if (hasBigints && args.some(({ constant }) => typeof constant === 'bigint' && !fitsBig(constant)))
-      refuse(BEYOND_64_BITS);
-
-    if (operator === '??') return orElse(g, args[0], args[1]);
-    const used = operator === '?:' ? args.slice(0, 1) : args;
-    if (hasBigints && used.some(({ kind, missing }) => kind === 'bigint' && missing)) refuse(MAY_BE_UNDEFINED);
-    const branched = branch(g, operator, args);
-    if (branched) return branched;
-    if (args.some(({ kind }) => kind === 'mixed')) refuse(MIXED);
-    const { 0: a, 1: b } = args;
-    if (operator === 'read')
-      return this.rounded(read(g, a, b.kind === 'bigint' ? ofNumber(asNumber(g, b)) : b, inside, loops));
-    const comparison = COMPARISONS[operator];
-    if (comparison) return this.#compare(comparison, a, b);
-
-    const test = TESTS[operator];
-    if (operator !== 'Number' && !test?.isStrict && hasBigints)
-      refuse('a formula does no arithmetic on a 64-bit integer; compare it, or pass it to Number() first');
-    const numbers = args.map((arg) => asNumber(g, arg));
-    const isNumber = (): Node => g.op('and', this.#areOfOneKind(a, ofNumber(numbers[0])), g.not(missingIn(g, a)));
-    if (test)
-      return ofMask(test.isStrict ? g.op('and', test.holds(g, numbers[0]), isNumber()) : test.holds(g, numbers[0]));
-    return this.rounded(
-      ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)),
+  #fold({ operator }: Operation, args: readonly Value[]): Value | undefined {
+    if (args.some(({ constant }) => constant === undefined)) return undefined;
+    const asksKind = COMPARISONS[operator]?.isStrict || TESTS[operator]?.isStrict;
+    if (asksKind && this.isOfArrow && args.some(({ kind }) => kind === 'bigint')) return undefined;
+    const folded = fold(
+      operator,
+      args.map(({ constant }) => constant as Constant),
     );
+    return folded === undefined ? undefined : this.rounded(ofConstant(this.g, folded));
+  }
+
+  #toBigint(term: Operation, value: Value): Value {
+    if (bigIn(this.g, value) || !hasNumber(value)) return toBigint(this, value);
+    const facts = this.converted.get(term)?.facts ?? FIRST_GUESS;
+    this.converted.set(term, { facts, number: asNumber(this.g, value) });
+    return toBigint(this, value, facts);
+  }
+
+  /** The operators that take a bigint as it is, and give none. */
+  #inspect(operator: string, args: Value[], inside?: Inside, loops?: readonly Node[]): Value | undefined {
+    const { g } = this;
+    const [comparison, test] = [COMPARISONS[operator], TESTS[operator]];
+    if (!comparison && !test?.isStrict && !['read', 'asSubscript', 'Number'].includes(operator)) return undefined;
+    for (const arg of args) this.requireHeld(arg);
+    const isRounded = operator === 'Number' && hasNumber(args[0]);
+    const { 0: a, 1: b } = args.map((arg) => (arg.kind === 'mixed' && !isRounded ? asDouble(this, arg) : arg));
+    if (operator === 'read') return this.rounded(read(g, a, b, inside, loops));
+    if (operator === 'asSubscript') return ofNumber(numberOfKey(g, a));
+    if (comparison) return this.#compare(comparison, a, b);
+    const number = ofNumber(asNumber(g, a));
+    if (!test) return this.rounded(number);
+    const isNumber = g.op('and', this.#areOfOneKind(a, number), g.not(missingIn(g, a)));
+    return ofMask(g.op('and', test.holds(g, numberOf(g, number)), isNumber));
+  }
+
+  #calculate(term: Operation, args: Value[]): Value {
+    const { g } = this;
+    const isExact = term.operator.startsWith(EXACTLY);
+    const operator = isExact ? term.operator.slice(EXACTLY.length) : term.operator;
+    const exact = isExact && applyExactly(this, operator, args);
+    if (exact) return exact;
+    if (operator === 'BigInt') return this.#toBigint(term, args[0]);
+    if (operator.startsWith('BigInt.')) return wrapBigint(this, term, args);
+    if (args.some(isTrueBigint)) return applyToBigints(this, { ...term, operator }, args);
+    const numbers = args.map((arg) => numberOf(g, arg.kind === 'number' ? arg : this.rounded(asDouble(this, arg))));
+    const test = TESTS[operator];
+    if (test) return ofMask(test.holds(g, numbers[0]));
+    return this.rounded(ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)));
+  }
+
+  /** For a read, `inside` and `loops` are as `read` takes them. */
+  apply(term: Operation, args: Value[], inside?: Inside, loops?: readonly Node[]): Value {
+    const [{ g }, { operator }] = [this, term];
+    this.#at = term.at;
+    switch (operator) {
+      case 'undefined':
+        return ofUndefined(g);
+      case 'isUndefined':
+        return ofMask(missingIn(g, args[0]));
+      case 'outsideArray':
+        this.raise(Fault.outsideArray, truthOf(g, args[0]));
+        return ofUndefined(g);
+      case 'hazard':
+      case 'unlessNull':
+        return args[0];
+      case '??':
+        return orElse(g, args[0], args[1]);
+      default: {
+        const folded = this.#fold(term, args);
+        const branched = folded ? undefined : branch(g, operator, args);
+        if (branched) this.requireHeld(args[0]);
+        return folded ?? branched ?? this.#inspect(operator, args, inside, loops) ?? this.#calculate(term, args);
+      }
+    }
   }
 }

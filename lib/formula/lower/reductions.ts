@@ -3,8 +3,8 @@
 import type { Graph } from '../graph/graph';
 import type { Effect, EndingName, Node } from '../graph/node';
 import type { Op } from '../graph/operations';
-import type { Big } from './bigints';
-import { asNumber, numberOf, ofNumber, type Value } from './values';
+import { type Big, signOf, TOP_BIT, type Wide } from './bigints';
+import { asNumber, numberOf, ofNumber, type Value, wideTypesOf } from './values';
 
 export interface Reducing {
   readonly ending: EndingName;
@@ -17,28 +17,27 @@ export interface Reducing {
 
 export const findsPositions = (ending: EndingName): boolean => ending === 'firstLeast' || ending === 'firstGreatest';
 
-export type Wide = 'int64' | 'uint64';
-
 /** What a result is made of. A sum of 64-bit integers is kept as two halves, and an unsigned extreme with its top bit flipped. */
 export type Content = 'floats' | 'integers' | Wide;
 
 export const isWideContent = (content: Content): content is Wide => content === 'int64' || content === 'uint64';
 
 export function contentOf(value: Value): Content {
-  if (value.kind === 'bigint') return value.big.type ?? (value.types[0] === 'uint64' ? 'uint64' : 'int64');
+  if (value.kind === 'bigint') return wideTypesOf(value)[0] ?? (value.big.max < TOP_BIT ? 'int64' : 'uint64');
   return value.kind === 'number' && !value.big ? 'floats' : 'integers';
 }
 
 /** The low 32 bits and the rest, as doubles, whose sums stay exact for a long time. */
-export function halvesOf(g: Graph, { low, isNegative }: Big): Node[] {
+export function halvesOf(g: Graph, big: Big): Node[] {
+  const { low } = big;
   const high = g.op('toFloat64', g.op('shiftRight', low, 32));
-  const borrowed = g.op('select', isNegative, g.constant('f64', 2 ** 32), 0);
+  const borrowed = g.op('select', signOf(g, big), g.constant('f64', 2 ** 32), 0);
   return [g.op('toFloat64', g.op('and', low, 0xffffffff)), g.op('subtract', high, borrowed)];
 }
 
 /** In lanes that compare as signed. */
 export const inOrder = (g: Graph, { low }: Big, content: Content): Node =>
-  content === 'uint64' ? g.op('xor', low, 1n << 63n) : low;
+  content === 'uint64' ? g.op('xor', low, TOP_BIT) : low;
 
 /** The extremes of several results share an array, so they stay 64-bit integers only if all are of one type. */
 export function ofOneClass(g: Graph, values: readonly Value[]): readonly Value[] {

@@ -3,7 +3,7 @@
 import type { Storing } from '../../elements/stored';
 import type { Graph } from '../graph/graph';
 import type { Effect, Node } from '../graph/node';
-import { type Big, bigConstant, chooseBig, isBigLess, numberOfBig, oddNumberOfBig, wrapToBig } from './bigints';
+import { type Big, bigConstant, bigOfNumber, chooseBig, isBigLess, numberOfBig, oddNumberOfBig } from './bigints';
 import { bigIn, numberOf, type Value } from './values';
 
 /** Ties to even, by a sum that carries. A NaN would carry too, so it is made quiet instead. */
@@ -39,7 +39,7 @@ function integerBits(g: Graph, value: Value, storing: Storing): Node {
   const whole = g.op(rounding, saturates ? g.op('clamp', number, Number(type.min), Number(type.max)) : number);
   if (type.width < 8) return g.op('toInt32', whole);
   // As a double, the greatest 64-bit integer is one too large.
-  const { low } = wrapToBig(g, whole);
+  const { low } = bigOfNumber(g, whole);
   return saturates ? g.op('select', g.op('equal', whole, Number(type.max)), type.max, low) : low;
 }
 

@@ -1,5 +1,6 @@
 // `table[k]`, which is undefined unless `k` is a whole number within the table.
 
+import type { Stored } from '../../elements/stored';
 import { ElementType } from '../../host/enums';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
@@ -7,7 +8,7 @@ import type { Type } from '../graph/operations';
 import type { Inside, Way } from '../interior/accesses';
 import { type Loader, loadElement } from './elements';
 import { SPLIT_READS } from './missing';
-import { numberOf, ofNumber, type Table, type Value } from './values';
+import { asNumber, numberOf, ofNumber, type Table, type Value } from './values';
 
 /** A mask of where `number` is one of `0 … length - 1`. */
 export function isPlaceIn(g: Graph, number: Node, length: Node): Node {
@@ -16,8 +17,8 @@ export function isPlaceIn(g: Graph, number: Node, length: Node): Node {
 }
 
 /** The number that a subscript names. A boolean names the key 'true' or 'false'. */
-function numberOfKey(g: Graph, key: Value): Node {
-  const given = key.kind === 'boolean' ? g.constant('f64', NaN) : numberOf(g, key);
+export function numberOfKey(g: Graph, key: Value): Node {
+  const given = key.kind === 'boolean' ? g.constant('f64', NaN) : asNumber(g, key);
   return key.tag ? g.op('select', g.op('equal', key.tag, 0), NaN, given) : given;
 }
 
@@ -30,8 +31,11 @@ function isOutside(g: Graph, { number }: Table, index: Node, length: Node): Node
   );
 }
 
+/** These are read as their bits. */
+const isHalf = ({ kind, width }: Stored): boolean => kind === 'float' && width === 2;
+
 function elementAt(g: Graph, { number, type, isFar }: Table, index: Node, lanes: Type, isNaNOutside: boolean): Node {
-  const element = ElementType[type.name === 'uint8clamped' ? 'uint8' : type.name];
+  const element = isHalf(type) ? ElementType.uint16 : ElementType[type.name === 'uint8clamped' ? 'uint8' : type.name];
   return g.make(
     isFar ? 'readFar' : 'read',
     lanes,
@@ -42,7 +46,7 @@ function elementAt(g: Graph, { number, type, isFar }: Table, index: Node, lanes:
 
 /** The entry, or 0 outside the table. */
 const entryOrZero = (g: Graph, table: Table, index: Node): Value =>
-  loadElement(g, (lanes) => elementAt(g, table, index, lanes, false), table.type, 1, 0);
+  loadElement(g, (lanes) => elementAt(g, table, index, lanes, false), table.type);
 
 function readChecked(g: Graph, table: Table, index: Node, missing: Node): Value {
   const [{ kind, width }, orZero] = [table.type, entryOrZero(g, table, index)];
@@ -51,7 +55,7 @@ function readChecked(g: Graph, table: Table, index: Node, missing: Node): Value 
   const number =
     width === 8
       ? elementAt(g, table, index, 'f64', true)
-      : kind === 'float' || width < 4
+      : !isHalf(table.type) && (kind === 'float' || width < 4)
         ? g.op('toFloat64', elementAt(g, table, index, 'f32', true))
         : g.op('select', missing, NaN, orZero.number);
   if (kind !== 'float') SPLIT_READS.set(number, { missing, number: orZero.number });
@@ -80,7 +84,7 @@ function loadThrough(
       isShared: way.step === 0,
       loops,
     });
-  return loadElement(g, loadOf, type, Math.max(1, way.step), component);
+  return loadElement(g, loadOf, type, way.step, component);
 }
 
 /** `inside` says that the element exists. */

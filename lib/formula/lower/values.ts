@@ -4,7 +4,7 @@ import type { Constant } from '../formula';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import type { TableInput } from '../inputs';
-import { type Big, bigConstant, bigOf, chooseBig, fitsBig, numberOfBig } from './bigints';
+import { type Big, BOUNDS, bigConstant, bigOf, boundsAround, chooseBig, fits, isBeyond, isHeld, isWithin, numberOfBig, type Wide } from './bigints';
 
 export type Table = TableInput & { readonly number: number };
 
@@ -28,17 +28,24 @@ export type Value = Common &
     | { readonly kind: 'boolean'; readonly truth: Node }
     | {
         readonly kind: 'number';
-        readonly number: Node /** The same, if it is sure to be an integer. */;
+        readonly number: Node;
+        /** The same, if it is sure to be an integer. */
         readonly big?: Big;
       }
     | {
         readonly kind: 'bigint';
-        readonly big: Big /** Those of the arrays that it can come from. */;
-        readonly types: readonly string[];
+        readonly big: Big;
+        /** Those of the arrays that it can come from. */
+        readonly types: readonly Wide[];
+        /** In Arrow, a 64-bit column acts as a number until it meets a bigint. */
+        readonly isOfColumn?: boolean | undefined;
       }
     | {
-        /** A bigint in some items and any number in others, which no lane holds. */ readonly kind: 'mixed';
+        /** A bigint in some items and any number in others, which no lane holds. */
+        readonly kind: 'mixed';
         readonly truth: Node;
+        /** The nearest double, and a mask of where that is rounded. Undefined if a bigint may have more than 64 bits. */
+        readonly double?: { readonly number: Node; readonly isRounded: Node } | undefined;
       }
   );
 
@@ -46,6 +53,8 @@ const KINDS = ['boolean', 'number', 'bigint'];
 
 export const ofMask = (truth: Node): Value => ({ kind: 'boolean', truth });
 export const ofNumber = (number: Node): Value => ({ kind: 'number', number });
+
+export const ofBig = (big: Big, types: readonly Wide[]): Value & { kind: 'bigint' } => ({ kind: 'bigint', big, types });
 
 export const ofUndefined = (g: Graph): Value => ({
   ...ofNumber(g.constant('f64', NaN)),
@@ -58,8 +67,9 @@ export const missingIn = (g: Graph, { missing }: Value): Node => missing ?? g.tr
 
 export function ofConstant(g: Graph, constant: Constant): Value {
   if (typeof constant === 'boolean') return { ...ofMask(g.truth(constant)), constant };
-  if (typeof constant === 'bigint') return { kind: 'bigint', big: bigConstant(g, constant), types: [], constant };
-  const big = Number.isInteger(constant) && fitsBig(BigInt(constant)) ? bigConstant(g, BigInt(constant)) : undefined;
+  if (typeof constant === 'bigint') return { ...ofBig(bigConstant(g, constant), []), constant };
+  const isHeldWhole = Number.isInteger(constant) && isWithin(boundsAround(BigInt(constant)), BOUNDS.either);
+  const big = isHeldWhole ? bigConstant(g, BigInt(constant)) : undefined;
   return { kind: 'number', number: g.constant('f64', constant), big, constant };
 }
 
@@ -68,13 +78,37 @@ export function numberOf(g: Graph, value: Value): Node {
   return value.kind === 'number' ? value.number : g.op('select', truthOf(g, value), g.constant('f64', 1), 0);
 }
 
+/** Whether lanes have enough of it for `asNumber` and `roundedIn`. */
+export const hasNumber = (value: Value): boolean =>
+  value.kind === 'bigint' ? isHeld(value.big) : value.kind !== 'mixed' || value.double !== undefined;
+
 /** Of a bigint too, as `Number()` rounds it. */
-export const asNumber = (g: Graph, value: Value): Node =>
-  value.kind === 'bigint' ? numberOfBig(g, value.big) : numberOf(g, value);
+export function asNumber(g: Graph, value: Value): Node {
+  if (value.kind !== 'bigint') return value.kind === 'mixed' ? (value.double?.number as Node) : numberOf(g, value);
+  const number = numberOfBig(g, value.big);
+  return value.missing ? g.op('select', value.missing, NaN, number) : number;
+}
+
+const EXACT_IN_DOUBLES = { min: -(2n ** 53n), max: 2n ** 53n };
+
+/** A mask of where it is a bigint beyond the integers that doubles all hold. */
+export function roundedIn(g: Graph, value: Value): Node {
+  if (value.kind === 'bigint') return isBeyond(g, value.big, EXACT_IN_DOUBLES);
+  return (value.kind === 'mixed' && value.double?.isRounded) || g.truth(false);
+}
+
+/** The types that a bigint would be stored in: the one that alone holds it, or else those of its arrays. */
+export function wideTypesOf(value: Value): readonly Wide[] {
+  if (value.kind !== 'bigint') return [];
+  const holders = (['int64', 'uint64'] as const).filter((type) => fits(value.big, type));
+  // A scalar or a constant leaves the choice to the arrays.
+  const isOwn = holders.length === 1 && (value.types.length > 0 || !value.big.low.isUniform);
+  return isOwn ? holders : holders.length === 2 && value.types.length === 2 ? [] : value.types;
+}
 
 /** Undefined unless it is sure to be an integer. */
 export function bigIn(g: Graph, value: Value): Big | undefined {
-  if (value.kind === 'boolean') return bigOf(g, g.typed('select', 'i64', [value.truth, 1, 0]), 'int64');
+  if (value.kind === 'boolean') return bigOf(g.typed('select', 'i64', [value.truth, 1, 0]), boundsAround(0n, 1n));
   return value.kind === 'mixed' ? undefined : value.big;
 }
 
@@ -116,7 +150,11 @@ function chooseDefined(g: Graph, mask: Node, a: Value, b: Value, known: Node | u
       truth,
     };
   const types = [...new Set([a, b].flatMap((value) => (value.kind === 'bigint' ? value.types : [])))];
-  return big ? { kind: 'bigint', big, types, tag, truth } : { kind: 'mixed', truth };
+  const isOfColumn = [a, b].every((value) => value.kind !== 'bigint' || value.isOfColumn);
+  if (big) return { kind: 'bigint', big, types, tag, truth, isOfColumn };
+  if (!hasNumber(a) || !hasNumber(b)) return { kind: 'mixed', truth };
+  const [number, isRounded] = [asNumber, roundedIn].map((part) => g.op('select', mask, part(g, a), part(g, b)));
+  return { kind: 'mixed', truth, double: { number, isRounded } };
 }
 
 /** `mask ? a : b`. `truth` is whether that is truthy, if the caller knows a simpler way to tell. */

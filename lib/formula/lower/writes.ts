@@ -4,7 +4,7 @@ import type { Storing } from '../../elements/stored';
 import type { Graph } from '../graph/graph';
 import type { Effect, Node } from '../graph/node';
 import { elementOf } from './stores';
-import { numberOf, truthOf, type Value } from './values';
+import { asNumber, numberOf, truthOf, type Value } from './values';
 
 /**
  * An output, whose items have so many elements. Each takes three results: a value, whether that is stored, and what
@@ -18,9 +18,8 @@ export interface Write {
 
 /** A float32 that goes through a double may come back as another NaN. So an element that is kept stays as it was loaded. */
 function keptOf(g: Graph, old: Value, storing: Storing): Node {
-  const { op, args } = numberOf(g, old);
-  const isLoaded = storing.type.name === 'float32' && op === 'toFloat64' && args[0].type === 'f32';
-  return isLoaded ? args[0] : elementOf(g, old, storing);
+  const number = storing.type.name === 'float32' ? numberOf(g, old) : undefined;
+  return number?.op === 'toFloat64' && number.args[0].type === 'f32' ? number.args[0] : elementOf(g, old, storing);
 }
 
 export function write(g: Graph, results: readonly Value[], writes: readonly Write[]): Effect[] {
@@ -30,7 +29,7 @@ export function write(g: Graph, results: readonly Value[], writes: readonly Writ
     const triples = Array.from({ length: elements }, () => rest.splice(0, 3));
     if (table !== undefined) {
       const [[value, isStored, index]] = triples;
-      const values = [elementOf(g, value, storing), truthOf(g, isStored), g.op('toIndex', numberOf(g, index))];
+      const values = [elementOf(g, value, storing), truthOf(g, isStored), g.op('toIndex', asNumber(g, index))];
       return { op: 'storeAt', width, values, column: table };
     }
     const values = triples.map(([value, isStored, old]) => {

@@ -1,12 +1,13 @@
 // Calls: of `Math` and its kin, which become operations, and of a user's functions, which are inlined.
 
-import type { AnyNode, CallExpression, Function as FunctionNode, SpreadElement } from 'acorn';
+import type { AnyNode, CallExpression, Function as FunctionNode, NewExpression, SpreadElement } from 'acorn';
 import type { Spot } from '../formula';
-import { FUNCTIONS } from '../operators';
+import { FUNCTIONS, makesBigint } from '../operators';
 import { helperNamed, IF_BUILT, isNameHelper, literalIn } from './build-tools';
 import { asOperand } from './conditions';
+import { fill, makeArray, makesArray } from './constructors';
 import { itemsOf, literalOf, namespaceHintOf } from './parts';
-import { bindItems, namesIn, takeApart } from './patterns';
+import { bindItems, namesIn, takeApart, unknownNameIn } from './patterns';
 import type { Call, Reader } from './reader';
 import { aliasParameters, scopeOfBody } from './scopes';
 import { withoutParentheses } from './syntax';
@@ -67,6 +68,7 @@ export function readItems(reader: Reader, nodes: readonly (AnyNode | SpreadEleme
   });
 }
 
+const NO_SUCH_CLASS = 'this cannot be in a formula; new makes only arrays there, so write an object literal';
 const NO_SUCH_FUNCTION = 'this function cannot be called in a formula; write out what it computes';
 const problemWithCalling = (name: string): string =>
   /^(Number\.)?parseInt$/.test(name)
@@ -97,20 +99,19 @@ export function readUnknownCall(reader: Reader, node: CallExpression, root: stri
 }
 
 /** For targets before ES2020, esbuild writes `5n` as `BigInt("5")`. */
-function readBigint({ terms }: Reader, node: CallExpression): Value {
-  const given = node.arguments.length === 1 ? literalIn(node.arguments[0]) : undefined;
+function readBigint({ terms }: Reader, text: string, node: CallExpression): Value {
   try {
-    return terms.constant(BigInt(given as string));
+    return terms.constant(BigInt(text));
   } catch {
-    return terms.refuse(node, "BigInt takes one literal here, as in BigInt('12'); use a 64-bit type to store a number");
+    return terms.refuse(node, "this string is no integer; write one, as in BigInt('12')");
   }
 }
 
-export function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression, self?: Value): Value {
+export function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression | NewExpression, self?: Value): Value {
   const { terms, outside } = reader;
   const resolved = (value: Value): Value => (value.kind === 'reference' && outside.functionOf(value, node)) || value;
   const callee = resolved(given);
-  if (callee.kind === 'function') return inline(reader, callee, args.map(resolved), node, self);
+  if (callee.kind === 'function' && node.type === 'CallExpression') return inline(reader, callee, args.map(resolved), node, self);
   if (callee.kind === 'live') return callee.call(self, args, node);
   if (callee.kind === 'choice') {
     const [a, b] = callee.ways.map((way) => () => reader.nested(() => apply(reader, way, args, node, self)));
@@ -119,6 +120,9 @@ export function apply(reader: Reader, given: Value, args: readonly Value[], node
   if (callee.kind === 'ambiguous') terms.refuse(node.callee, DEPENDS_ON_MODE);
   if (callee.kind === 'lost') terms.refuse(node.callee, LOST_IN_LOOP);
   const name = callee.kind === 'builtin' ? callee.name : '';
+  if (makesArray(name)) return makeArray(reader, name, args, node);
+  if (node.type === 'NewExpression') return terms.refuse(node, NO_SUCH_CLASS);
+  if (name === 'fill') return fill(reader, self, args, node);
   const { arity } = FUNCTIONS.get(name) ?? terms.refuse(node.callee, problemWithCalling(name));
   if (arity !== Infinity && args.length !== arity)
     terms.refuse(
@@ -126,13 +130,19 @@ export function apply(reader: Reader, given: Value, args: readonly Value[], node
       `${name} takes ${arity === 1 ? 'one argument' : 'two arguments'}, but it is given ${args.length}`,
     );
   // `Number.isNaN` and its kin convert nothing.
-  return terms.operation(name, name.startsWith('Number.') ? args : args.map((arg) => asOperand(reader, arg)), node);
+  return reader.apply(name, name.startsWith('Number.') || makesBigint(name) ? args : args.map((arg) => asOperand(reader, arg)), node);
+}
+
+export function readNew(reader: Reader, node: NewExpression): Value {
+  if (unknownNameIn(reader, node.callee)) reader.terms.refuse(node, NO_SUCH_CLASS);
+  return apply(reader, reader.read(node.callee), readItems(reader, node.arguments), node);
 }
 
 /** Reads the arguments of `node`, and passes them to `callee`. */
 export function call(reader: Reader, callee: Value, node: CallExpression, self?: Value): Value {
   const { terms } = reader;
-  if (callee.kind === 'builtin' && callee.name === 'BigInt') return readBigint(reader, node);
+  const text = callee.kind === 'builtin' && callee.name === 'BigInt' && node.arguments.length === 1 && literalIn(node.arguments[0]);
+  if (typeof text === 'string') return readBigint(reader, text, node);
   const [args, { mayBeBuilt }] = [readItems(reader, node.arguments), terms];
   terms.mayBeBuilt ||= withoutParentheses(node.callee).type.endsWith('FunctionExpression');
   try {

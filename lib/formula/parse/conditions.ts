@@ -11,7 +11,11 @@ import { isLiteral, NULL, someWay, UNSET, type Value } from './values';
 export type Nothing = 'undefined' | 'null' | 'either';
 
 const isObject = (reader: Reader, value: Value): boolean =>
-  isLiteral(value) || ['function', 'live', 'string'].includes(value.kind) || reader.isOutsideObject(value);
+  isLiteral(value) ||
+  ['function', 'live', 'string'].includes(value.kind) ||
+  reader.isOutsideObject(value) ||
+  // In Arrow, a struct or a list may be null in some rows only.
+  (value.kind === 'reference' && !reader.terms.dialect.isOfArrow && reader.outside.isOwner(value));
 
 /** Of null or an object. */
 const isTruthy = (value: Value): boolean => (value.kind === 'string' ? value.text !== '' : value !== NULL);

@@ -11,7 +11,7 @@ import type {
 } from 'acorn';
 import { GLOBALS } from '../operators';
 import { coverageCounterOf, IF_BUILT, literalIn } from './build-tools';
-import { closureOf, readItems } from './calls';
+import { closureOf, readItems, readNew } from './calls';
 import { readChain } from './chains';
 import { readCondition } from './conditions';
 import { answerOfGuard, typeTestOf } from './guards';
@@ -123,6 +123,8 @@ function readInner(reader: Reader, node: AnyNode): Value {
     case 'MemberExpression':
     case 'CallExpression':
       return readChain(reader, node);
+    case 'NewExpression':
+      return readNew(reader, node);
     case 'UnaryExpression': {
       const operand = reader.read(node.argument);
       return node.operator === 'void'

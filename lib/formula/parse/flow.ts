@@ -149,12 +149,13 @@ export class Flow {
   /** Gives a function that takes back all that is read from now on. */
   checkpoint(): () => void {
     const [{ mark }, { operations }, depth] = [this.journal, this.terms, this.#conditions.length];
-    const loops = this.terms.loops.length;
+    const [loops, hazards] = [this.terms.loops.length, this.terms.hazards.length];
     const targets = this.#targets.map(({ arrivals, isLeft }) => ({ count: arrivals.length, isLeft }));
     return () => {
       this.journal.undo(mark);
       this.terms.operations = operations;
       this.terms.loops.length = loops;
+      this.terms.hazards.length = hazards;
       this.isDead = false;
       this.#conditions.length = depth;
       this.#targets.length = targets.length;

@@ -4,11 +4,12 @@ import { type Dialect, type Formula, LIMITS, neededBy } from '../formula';
 import type { Helper, List } from '../helpers';
 import { inline } from './calls';
 import { readExpression } from './expressions';
-import { Outside } from './outside';
+import { noteOperation } from './hazards';
+import { Findings, Outside } from './outside';
 import { itemsOf } from './parts';
 import { NO_REST } from './patterns';
 import { Reader } from './reader';
-import { parsedFor, pastLimit } from './refusal';
+import { parsedFor, pastLimit, Refusal } from './refusal';
 import { readStatement } from './statements';
 import { readSyntax, type Syntax } from './syntax';
 import { Terms } from './terms';
@@ -26,7 +27,7 @@ function formulaOf(fn: string, syntax: Syntax, dialect: Dialect, lists: readonly
   const { params, body } = node;
   if (params.length > LIMITS.inputs) throw pastLimit('inputs');
   const terms = new Terms(text, dialect);
-  const reader = new Reader(terms, outside, { expression: readExpression, statement: readStatement });
+  const reader = new Reader(terms, outside, { expression: readExpression, statement: readStatement, operation: noteOperation });
   const references = params.map((pattern, parameter): Reference => {
     if (pattern.type === 'RestElement') terms.refuse(pattern, NO_REST);
     const named = pattern.type === 'AssignmentPattern' ? pattern.left : pattern;
@@ -58,9 +59,10 @@ function formulaOf(fn: string, syntax: Syntax, dialect: Dialect, lists: readonly
       terms.sourceOf(references[i], reader.subscripted.has(i) || dialect.isIndexed ? 'components' : 'number', pattern);
   }
 
-  const needed = neededBy([...results, ...terms.loops], terms.all);
+  const worked = neededBy([...results, ...terms.loops], terms.all);
   // The choices that branches and loops leave behind are work too.
-  if (needed.filter(({ kind }) => kind === 'operation').length > 2 * LIMITS.operations) throw pastLimit('operations');
+  if (worked.filter(({ kind }) => kind === 'operation').length > 2 * LIMITS.operations) throw pastLimit('operations');
+  const needed = terms.hazards.length > 0 ? neededBy([...worked, ...terms.hazards], terms.all) : worked;
   for (const term of needed) {
     const read = term.kind === 'input' && terms.sources[term.source];
     if (read && read.components !== undefined) read.components = Math.max(read.components, term.component + 1);
@@ -87,12 +89,18 @@ export function parseFormula(
   args?: readonly unknown[],
 ): Formula {
   return parsedFor(fn, () => {
-    const [syntax, absent] = [readSyntax(source), new Set<string>()];
-    // The formula may have used an argument before the test that has found it absent.
+    const [syntax, findings] = [readSyntax(source), new Findings()];
+    // The formula may have used an argument before it has found out what that is.
     for (;;) {
-      const known = absent.size;
-      const formula = formulaOf(fn, syntax, dialect, lists, new Outside(fn, dialect, args, absent));
-      if (absent.size === known) return formula;
+      const known = findings.absent.size;
+      const isSound = (): boolean => findings.absent.size === known && !findings.hasMistakenOwner;
+      findings.tested.clear();
+      try {
+        const formula = formulaOf(fn, syntax, dialect, lists, new Outside(fn, dialect, args, findings));
+        if (isSound()) return formula;
+      } catch (error) {
+        if (!(error instanceof Refusal) || isSound()) throw error;
+      }
     }
   });
 }

@@ -6,12 +6,13 @@
 //   exit(again, value)                  A value of an item's last turn. It means nothing if there was none.
 
 import type { AnyNode } from 'acorn';
-import { LIMITS, neededBy, type Source, type Term } from '../formula';
+import { LIMITS, neededBy, type Source, type Spot, type Term } from '../formula';
+import { isOfCounters, REPLACED_IN_LOOP } from './entries';
 import type { Target } from './flow';
-import { asOwner, literalOf, partOf, REPLACED_IN_LOOP } from './parts';
+import { asOwner, literalOf, partOf } from './parts';
 import type { Lesson, Reader } from './reader';
 import { pastLimit, Refusal } from './refusal';
-import { foldChoices, isLiteral, isTerm, LOST, type Reference, UNSET, type Value, type Variable } from './values';
+import { foldChoices, isLiteral, isTerm, type Literal, LOST, type Reference, UNSET, type Value, type Variable } from './values';
 
 export interface Loop {
   readonly node: AnyNode;
@@ -50,7 +51,11 @@ function unroll(reader: Reader, loop: Loop, first: Term, must: boolean): boolean
   const [target, { operations }] = [flow.open(['break']), terms];
   for (let [test, turns] = [first, 0]; terms.truthOf(test) !== false; test = readTurn(reader, loop, true)) {
     const isLong = ++turns > SHORT_TURNS || (turns > 1 && terms.operations - operations > SHORT_OPERATIONS);
-    if (!must && (isLong || terms.truthOf(test) === undefined)) return false;
+    const isOpen = terms.truthOf(test) === undefined;
+    if (!must && (isLong || isOpen)) return false;
+    // As in a triangle, the bounds become constants once an outer loop is unrolled.
+    const { wish } = reader.lessons.get(loop.node) as Lesson;
+    if (isOpen && wish && isOfCounters(reader, test)) terms.refuse(wish.at as Spot, wish.problem, test, wish.isAvoidable);
     terms.count(1);
     flow.when(terms.not(test, loop.node), () => flow.jump(target, loop.node), loop.node);
   }
@@ -74,8 +79,9 @@ function shapeOf(reader: Reader, value: Value, depth = 0): string | undefined {
     reader.terms.step(1 / 8);
     if (way.kind === 'reference') return hasParts(reader, way) ? undefined : 'number';
     if (!isLiteral(way) || depth > 8) return isTerm(way) ? 'number' : undefined;
+    if (reader.terms.truthOf(way.hasStrays.value as Term) !== false) return undefined;
     const parts = [...way.parts].map(([key, part]) => [key, shapeOf(reader, part.value, depth + 1)]);
-    return parts.every(([, shape]) => shape) ? `${way.kind} ${JSON.stringify(parts.sort())}` : undefined;
+    return parts.every(([, shape]) => shape) ? `${way.kind} ${way.type?.name} ${JSON.stringify(parts.sort())}` : undefined;
   };
   return foldChoices(value, ofWay, (_, a, b) => (a === b ? a : undefined));
 }
@@ -112,17 +118,13 @@ class Turning {
     const [{ terms }, { node }] = [this.reader, this.loop];
     const parts = this.#partsOf(first);
     if (!parts) return terms.make('carry', [this.term, terms.termOf(first, node)], node);
-    const { kind } = foldChoices(
+    const { kind, type, isMade } = foldChoices(
       first,
-      (way) => way,
+      (way) => way as Literal,
       (_, a) => a,
     );
-    const copy = literalOf(
-      this.reader,
-      kind as 'array',
-      parts.map(([key, part]) => [key, this.#carry(part)]),
-      node,
-    );
+    const entries = parts.map(([key, part]): [string, Value] => [key, this.#carry(part)]);
+    const copy = { ...literalOf(this.reader, kind, entries, node), type, isMade };
     this.#partsOf(copy);
     return copy;
   }
@@ -196,9 +198,9 @@ class Turning {
   }
 }
 
-function depthOf(loop: Term | undefined): number {
-  return loop?.kind === 'operation' ? 1 + depthOf(loop.args[1]) : 0;
-}
+/** It is the first among them. */
+const loopsAround = (loop: Term | undefined): Term[] => (loop?.kind === 'operation' ? [loop, ...loopsAround(loop.args[1])] : []);
+const depthOf = (loop: Term | undefined): number => loopsAround(loop).length;
 
 /** Gives the loop's term to `note` before each reading. */
 export function turn(reader: Reader, loop: Loop, first: Term, lesson: Lesson, note: (term: Term) => void): void {
@@ -215,37 +217,58 @@ export function turn(reader: Reader, loop: Loop, first: Term, lesson: Lesson, no
   for (const { origin } of carried.keys()) if (journal.newest.has(origin)) lesson.carried.add(origin);
 }
 
+/** Whether unrolling `loop` may be the way out of `error`. */
+function asksFor({ terms }: Reader, error: unknown, loop: Term | undefined): error is Refusal {
+  const subscript = error instanceof Refusal && error.subscript;
+  return subscript ? neededBy([subscript], terms.all).includes(loop as Term) : false;
+}
+
+/** False if a subscript wants it unrolled. */
+function readTurning(reader: Reader, loop: Loop, first: Term, lesson: Lesson): boolean {
+  if (depthOf(reader.place.loop) >= LIMITS.loops) throw pastLimit('loops');
+  let turning: Term | undefined;
+  try {
+    const scope = reader.copyOfScope();
+    // A function from the first test would see the first turn's variables, which no lanes keep.
+    for (const variable of reader.place.scope.variables.values()) reader.journal.assign(variable, LOST);
+    reader.at({ scope }, () =>
+      turn(reader, loop, first, lesson, (term) => {
+        turning = term;
+        if (lesson.way !== 'rolled') reader.unrollable.add(term);
+      }),
+    );
+    return true;
+  } catch (error) {
+    if (!asksFor(reader, error, turning) || (lesson.way === 'rolled' && error.isAvoidable)) throw error;
+    lesson.wish = error;
+    return false;
+  }
+}
+
+/** False if that fails, and the subscript can do without. */
+function readUnrolled(reader: Reader, loop: Loop, first: Term, { wish }: Lesson): boolean {
+  try {
+    return reader.at({}, () => unroll(reader, loop, first, true));
+  } catch (error) {
+    if (!(error instanceof Refusal) || loopsAround(reader.place.loop).some((outer) => asksFor(reader, error, outer))) throw error;
+    if (wish?.isAvoidable) return false;
+    throw reader.terms.truthOf(first) === undefined ? wish : error;
+  }
+}
+
 export function readLoop(reader: Reader, loop: Loop): void {
-  const { terms, flow, journal, lessons } = reader;
+  const { terms, flow, lessons } = reader;
   const first = loop.startsUntested ? terms.constant(true) : loop.test();
   const lesson = lessons.get(loop.node) ?? { carried: new Set() };
   lessons.set(loop.node, lesson);
   const takeBack = flow.checkpoint();
   if (terms.truthOf(first) === false) return;
-  if (lesson.way !== 'turning' && reader.at({}, () => unroll(reader, loop, first, lesson.way === 'unrolled'))) return;
-  takeBack();
-  if (terms.truthOf(first)) lesson.way = 'turning';
-  if (depthOf(reader.place.loop) >= LIMITS.loops) throw pastLimit('loops');
-
-  let turning: Term | undefined;
-  try {
-    const scope = reader.copyOfScope();
-    // A function from the first test would see the first turn's variables, which no lanes keep.
-    for (const variable of reader.place.scope.variables.values()) journal.assign(variable, LOST);
-    reader.at({ scope }, () =>
-      turn(reader, loop, first, lesson, (term) => {
-        turning = term;
-      }),
-    );
-  } catch (error) {
-    const subscript = error instanceof Refusal && error.subscript;
-    if (!subscript || !neededBy([subscript], terms.all).includes(turning as Term)) throw error;
+  if (!lesson.way && reader.at({}, () => unroll(reader, loop, first, false))) return;
+  if (!lesson.way && terms.truthOf(first)) lesson.way = 'turning';
+  for (;;) {
     takeBack();
-    lesson.way = 'unrolled';
-    try {
-      reader.at({}, () => unroll(reader, loop, first, true));
-    } catch (other) {
-      throw terms.truthOf(first) === undefined ? error : other;
-    }
+    const isUnrolled = lesson.way === 'unrolled';
+    if ((isUnrolled ? readUnrolled : readTurning)(reader, loop, first, lesson)) return;
+    lesson.way = isUnrolled ? 'rolled' : 'unrolled';
   }
 }

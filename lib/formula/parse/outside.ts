@@ -44,6 +44,21 @@ export function pathOf(given: AnyNode | null): string[] | undefined {
 export const keyOf = (node: AnyNode): string =>
   node.type === 'Identifier' ? node.name : node.type === 'PrivateIdentifier' ? `#${node.name}` : `${literalIn(node)}`;
 
+/** What a reading of the formula has found out about its arguments, each by its id. A later one starts from there. */
+export class Findings {
+  /** Those that it tests for null or undefined, and that are one of those. */
+  readonly absent = new Set<string>();
+  /** Those of which it reads parts or entries. */
+  readonly owners = new Set<string>();
+  /** Those that this reading has taken for numbers in a condition. */
+  readonly tested = new Set<string>();
+
+  /** Whether it has taken one for a number, as in `row ? row[i] : 0`, before a part showed it to be none. */
+  get hasMistakenOwner(): boolean {
+    return [...this.tested].some((id) => this.owners.has(id));
+  }
+}
+
 export class Outside {
   readonly lists: (List | ListPlace)[] = [];
   readonly assumptions: Assumption[] = [];
@@ -54,12 +69,11 @@ export class Outside {
   readonly #known = new Set<string>();
   #bytes = 0;
 
-  /** `absent` has the arguments that the formula tests for null or undefined, and that are one of those. It grows. */
   constructor(
     fn: string,
     { hasColumns }: Dialect,
     args: readonly unknown[] | undefined,
-    readonly absent: Set<string>,
+    readonly findings = new Findings(),
   ) {
     this.#given = new Given(fn, this.lists, args, hasColumns);
   }
@@ -105,14 +119,27 @@ export class Outside {
       const sort = this.#given.sortAt({ parameter, keys });
       this.#sorts.set(id, sort);
       this.assumptions.push({ parameter, keys, sort });
-      if (parameter !== OUTSIDE && sort !== 'present') this.absent.add(id);
+      if (parameter !== OUTSIDE && sort !== 'present') this.findings.absent.add(id);
     }
     return this.#sorts.get(id) as string;
   }
 
   /** An argument that the formula never tests must be there, so that a misspelt key is an error. */
   mayBeAbsent(path: Path): boolean {
-    return path.parameter === OUTSIDE || this.absent.has(idOf(path));
+    return path.parameter === OUTSIDE || this.findings.absent.has(idOf(path));
+  }
+
+  noteOwner(reference: Reference): void {
+    if (reference.parameter >= 0) this.findings.owners.add(idOf(reference));
+  }
+
+  /** For a condition: whether it is an argument with parts, and so truthy if it is there. */
+  isOwner(reference: Reference): boolean {
+    if (reference.parameter < 0 || reference.index !== undefined) return false;
+    const isOwner = this.findings.owners.has(idOf(reference));
+    if (isOwner) this.sortOf(reference);
+    else this.findings.tested.add(idOf(reference));
+    return isOwner;
   }
 
   /** For messages only, since no later call is held to it. */

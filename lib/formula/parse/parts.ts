@@ -2,6 +2,7 @@
 
 import { show } from '../../errors';
 import { OUTSIDE, type Spot, type Term } from '../formula';
+import { converted, readEntry, readOutside, sizeOfArray, writeEntry, writePart } from './entries';
 import type { Reader } from './reader';
 import { DEPENDS_ON_MODE, LOST_IN_LOOP } from './terms';
 import {
@@ -17,14 +18,12 @@ import {
   type Variable,
 } from './values';
 
-const NOT_CONSTANT =
-  'a subscript of this must be constant once short loops are unrolled; to look values up, list a table in the option uses';
 const NO_ROWS = 'flatten the rows into one typed array, and read that as in cells[row * width + column]';
 export const NEVER_WRITES =
   'a formula never writes to a table, an argument or an outside value; return the result, or declare a variable with let';
 
 export function literalOf(
-  { journal, terms }: Reader,
+  { journal, terms, place }: Reader,
   kind: Literal['kind'],
   entries: Iterable<[string | number, Value]>,
   at: Spot,
@@ -34,7 +33,7 @@ export function literalOf(
     terms.step(1 / 2);
     parts.set(`${key}`, journal.create(`${at.start} ${key}`, 'writable', value));
   }
-  return { kind, parts };
+  return { kind, parts, hasStrays: { value: terms.constant(false), access: 'writable', origin: {}, loop: place.loop } };
 }
 
 /** The reference with its index as one more key. */
@@ -79,6 +78,7 @@ function partOfOutside(reader: Reader, owner: Reference, key: Key, at: Spot): Va
 
 function partOfArgument(reader: Reader, reference: Reference, key: Key, at: Spot): Value {
   const owner = asOwner(reference);
+  reader.outside.noteOwner(owner);
   if (typeof key === 'string') return reader.settled({ ...owner, name: key, keys: [...owner.keys, key] });
   if (typeof key === 'number') {
     reader.subscripted.add(owner.parameter);
@@ -93,12 +93,25 @@ function partOfArgument(reader: Reader, reference: Reference, key: Key, at: Spot
 export const throughChoices = ({ terms }: Reader, choice: Value, map: (way: Value) => Value): Value =>
   foldChoices(choice, map, ({ condition, at }, a, b) => terms.chooseResult(condition, a, b, at));
 
+function partOfLiteral(reader: Reader, owner: Literal, key: Key, at: Spot): Value {
+  const { terms } = reader;
+  if (typeof key === 'object')
+    return key.kind === 'constant' ? partOfLiteral(reader, owner, `${key.value}`, at) : readEntry(reader, owner, key, at);
+  const part = owner.parts.get(`${key}`);
+  if (part) return part.value;
+  if (owner.kind === 'array' && key === 'length') return terms.constant(sizeOfArray(reader, owner, at));
+  // A marked loop has checked only the methods of its constructors.
+  if (owner.kind === 'array' && key === 'fill' && (owner.isMade || !terms.dialect.isMarked)) return terms.builtin(key);
+  if (key in (owner.type ? Int8Array.prototype : owner.kind === 'array' ? [] : {})) terms.refuse(at, `a formula has no ${key}; write a loop`);
+  return readOutside(reader, owner, at);
+}
+
 /** `owner[key]`. */
 export function partOf(reader: Reader, owner: Value, key: Key, at: Spot): Value {
   const { terms } = reader;
   switch (owner.kind) {
     case 'choice': {
-      const length = key === 'length' ? sizeOf(owner, () => undefined) : undefined;
+      const length = key === 'length' ? sizeOf(reader, owner, at, () => undefined) : undefined;
       return length === undefined
         ? throughChoices(reader, owner, (way) => partOf(reader, way, key, at))
         : terms.constant(length);
@@ -109,14 +122,7 @@ export function partOf(reader: Reader, owner: Value, key: Key, at: Spot): Value 
       return (owner.parameter === OUTSIDE ? partOfOutside : partOfArgument)(reader, owner, key, at);
     case 'array':
     case 'object':
-      if (typeof key === 'object')
-        return key.kind === 'constant'
-          ? partOf(reader, owner, `${key.value}`, at)
-          : terms.refuse(at, NOT_CONSTANT, key);
-      if (key === 'length' && owner.kind === 'array') return terms.constant(owner.parts.size);
-      if (!owner.parts.has(`${key}`) && key in (owner.kind === 'array' ? [] : {}))
-        terms.refuse(at, `a formula has no ${key}; write a loop`);
-      return owner.parts.get(`${key}`)?.value ?? terms.undefined;
+      return partOfLiteral(reader, owner, key, at);
     case 'namespace': {
       const member = owner.members.get(`${key}`);
       if (!member) return refuseUnlisted(reader, typeof key === 'object' ? owner.name : `${owner.name}.${key}`, at);
@@ -156,6 +162,18 @@ export function refuseUnlisted(reader: Reader, name: string, at: Spot, isScalar 
   return reader.terms.refuse(at, problem + namespaceHintOf(reader));
 }
 
+function assignToLiteral(reader: Reader, owner: Literal, key: Key, value: Value, at: Spot): void {
+  if (typeof key === 'object' && key.kind !== 'constant') {
+    writeEntry(reader, owner, key, value, at);
+    return;
+  }
+  const name = typeof key === 'object' ? key.value : key;
+  const [part, held] = [owner.parts.get(`${name}`), converted(reader, owner, value, at)];
+  if (part) writePart(reader, part, held, at);
+  else if (!owner.type || typeof name !== 'number')
+    reader.terms.refuse(at, `this would add a part to the ${owner.kind}; give it all its parts where it is made`);
+}
+
 /** `owner[key] = value`. */
 export function assignPart(reader: Reader, owner: Value, key: Key, value: Value, at: Spot): void {
   const { terms } = reader;
@@ -168,19 +186,11 @@ export function assignPart(reader: Reader, owner: Value, key: Key, value: Value,
   } else if (owner.kind === 'live') {
     owner.assign(key, value, at);
   } else if (owner.kind === 'array' || owner.kind === 'object') {
-    const name =
-      typeof key !== 'object' ? key : key.kind === 'constant' ? key.value : terms.refuse(at, NOT_CONSTANT, key);
-    const part =
-      owner.parts.get(`${name}`) ??
-      terms.refuse(at, `this would add a part to the ${owner.kind}; give it all its parts where it is made`);
-    if (part.access === 'frozen') terms.refuse(at, REPLACED_IN_LOOP);
-    reader.write(part, value);
+    assignToLiteral(reader, owner, key, value, at);
   } else {
     terms.refuse(at, NEVER_WRITES);
   }
 }
-
-export const REPLACED_IN_LOOP = 'a loop may replace an array or an object, or write to its parts, but not both';
 
 /** Whether its iterator gives what its subscripts do. That of an argument is checked by each call. */
 export function isSequence(reader: Reader, value: Value): boolean {
@@ -201,17 +211,17 @@ export function lengthOf(reader: Reader, value: Value, at: Spot): Term | undefin
 }
 
 /** The size of an array literal, or of all in a choice. */
-const sizeOf = (value: Value, ifUnequal: (choice: Choice) => undefined): number | undefined =>
+const sizeOf = (reader: Reader, value: Value, at: Spot, ifUnequal: (choice: Choice) => undefined): number | undefined =>
   foldChoices(
     value,
-    (way) => (way.kind === 'array' ? way.parts.size : undefined),
+    (way) => (way.kind === 'array' ? sizeOfArray(reader, way, at) : undefined),
     (choice, a, b) => (a === b ? a : ifUnequal(choice)),
   );
 
 /** Undefined unless `value` has a fixed number of items. */
 export function itemsOf(reader: Reader, value: Value, at: Spot): Value[] | undefined {
   const { terms } = reader;
-  const length = sizeOf(value, (choice) =>
+  const length = sizeOf(reader, value, at, (choice) =>
     terms.refuse(choice.at, 'the two ways differ in their number of components; give both as many'),
   );
   if (length === undefined) return undefined;

@@ -87,6 +87,7 @@ export function takeApart(reader: Reader, value: Value, at: Spot): Value {
       at,
       'an array pattern takes an array, a table or an argument; read the properties of an object by name',
     );
+  if (value.kind === 'reference') reader.outside.noteOwner(asOwner(value));
   if (value.kind === 'reference' && !terms.mayBeTable(value)) {
     terms.sources[terms.sourceOf(asOwner(value), 'components', at)].hasArrayPattern = true;
     reader.subscripted.add(value.parameter);

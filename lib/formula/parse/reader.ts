@@ -1,11 +1,11 @@
 // Where the reading of a formula stands. Expressions and statements hold each other, and meet here.
 
 import type { AnyNode, Function as FunctionNode } from 'acorn';
-import { LIMITS, OUTSIDE, type Term } from '../formula';
+import { LIMITS, type Operation, OUTSIDE, type Spot, type Term } from '../formula';
 import { Flow } from './flow';
 import { Journal } from './journal';
 import type { Outside } from './outside';
-import { pastLimit } from './refusal';
+import { pastLimit, type Refusal } from './refusal';
 import type { Terms } from './terms';
 import { AMBIGUOUS, type Reference, Scope, type Value, type Variable } from './values';
 
@@ -28,13 +28,18 @@ export interface Place {
 
 /** How a loop had to be read, and the origins of the variables that it carried. A later reading starts there. */
 export interface Lesson {
-  way?: 'turning' | 'unrolled';
+  /** A loop is `rolled` once unrolling it for a subscript's sake has failed. */
+  way?: 'turning' | 'unrolled' | 'rolled';
+  /** What has asked for it to be unrolled. */
+  wish?: Refusal;
   readonly carried: Set<unknown>;
 }
 
 export interface Grammar {
   expression(reader: Reader, node: AnyNode): Value;
   statement(reader: Reader, node: AnyNode): void;
+  /** Is told of each operator and built-in function that is applied, since some may throw. */
+  operation(reader: Reader, term: Operation): void;
 }
 
 export class Reader {
@@ -45,6 +50,8 @@ export class Reader {
   readonly subscripted = new Set<number>();
   /** By loop. */
   readonly lessons = new Map<AnyNode, Lesson>();
+  /** The terms of the loops that a subscript may have unrolled. */
+  readonly unrollable = new Set<Term>();
 
   constructor(
     readonly terms: Terms,
@@ -56,6 +63,13 @@ export class Reader {
 
   read(node: AnyNode): Value {
     return this.grammar.expression(this, node);
+  }
+
+  /** One that the formula's author wrote. */
+  apply(operator: string, args: readonly Value[], at: Spot): Term {
+    const term = this.terms.operation(operator, args, at);
+    if (term.kind === 'operation') this.grammar.operation(this, term);
+    return term;
   }
 
   /** Undefined or null, if that is what the call has there. In Arrow a null stays a reference, and acts as a column. */

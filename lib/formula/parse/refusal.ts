@@ -6,6 +6,8 @@ import { badFormula, LIMITS, type Spot, type Term } from '../formula';
 export class Refusal {
   /** A subscript that had to be constant. Unrolling a loop may make it so. */
   subscript: Term | undefined;
+  /** Whether that would only be faster, so that the loop may also stay as it is. */
+  isAvoidable = false;
 
   /** `text` is the formula's. Without a spot, a limit was passed. */
   constructor(
@@ -15,11 +17,11 @@ export class Refusal {
   ) {}
 }
 
-export function pastLimit(limit: keyof typeof LIMITS): Refusal {
+export function pastLimit(limit: keyof typeof LIMITS, remedy = 'split it into several'): Refusal {
   const unit =
     { bytes: 'bytes of source', nesting: 'levels of nesting', loops: 'loops within each other' }[limit as string] ??
     limit;
-  return new Refusal(`the formula has more than ${LIMITS[limit]} ${unit}; split it into several`);
+  return new Refusal(`the formula has more than ${LIMITS[limit]} ${unit}; ${remedy}`);
 }
 
 /** What `parse` gives. A refusal becomes an error of `fn`. */

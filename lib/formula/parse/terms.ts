@@ -11,7 +11,7 @@ import {
   type Spot,
   type Term,
 } from '../formula';
-import { CONSTANTS, foldOf } from '../operators';
+import { CONSTANTS, foldOf, makesBigint } from '../operators';
 import { IF_BUILT } from './build-tools';
 import { pastLimit, Refusal } from './refusal';
 import { type Choice, foldChoices, isTerm, NULL, type Reference, UNSET, type Value } from './values';
@@ -39,6 +39,11 @@ const NO_NUMBER: Record<string, string> = {
   ambiguous: DEPENDS_ON_MODE,
 };
 
+/** For flat arrays, and for Arrow. */
+const FOR_LONG_ITEMS = ['{ components, axis: 1 }', '{ axis: 1 }'].map(
+  (options) => `to reduce long rows, write the formula for one element, as in kernel.sum(rows, query, ${options})`,
+);
+
 const isFoldable = (term: Term): term is Extract<Term, { kind: 'constant' }> =>
   term.kind === 'constant' && typeof term.value !== 'bigint';
 
@@ -47,6 +52,8 @@ export class Terms {
   readonly sources: Source[] = [];
   /** The end of each loop. One whose results are unused must still run, since it may turn too often. */
   readonly loops: Term[] = [];
+  /** hazards.ts explains these. */
+  readonly hazards: Term[] = [];
   readonly undefined: Term;
   readonly null: Value;
   /** The operator of `== null`. Only in Arrow can a term be null. */
@@ -72,9 +79,9 @@ export class Terms {
   }
 
   /** `subscript` is one that had to be constant. */
-  refuse(at: Spot, problem: string, subscript?: Term): never {
+  refuse(at: Spot, problem: string, subscript?: Term, isAvoidable = false): never {
     const whole = this.mayBeBuilt && !problem.endsWith(IF_BUILT) ? problem + IF_BUILT : problem;
-    throw Object.assign(new Refusal(whole, at, this.text), { subscript });
+    throw Object.assign(new Refusal(whole, at, this.text), { subscript, isAvoidable });
   }
 
   step(count = 1): void {
@@ -127,7 +134,7 @@ export class Terms {
   }
 
   make(operator: string, args: readonly Term[], at: Spot): Term {
-    const fold = args.every(isFoldable) && foldOf(operator);
+    const fold = args.every(isFoldable) && !makesBigint(operator) && foldOf(operator);
     if (fold) return this.constant(fold(...args.map(({ value }) => value as number)));
     const a = args[0] && this.truthOf(args[0]);
     const b = args[1] && this.truthOf(args[1]);
@@ -247,7 +254,7 @@ export class Terms {
   #input(source: number, component: number): Term {
     const key = `${source} ${component}`;
     if (!this.#inputs.has(key)) this.#inputs.set(key, this.#add({ kind: 'input', source, component }));
-    if (this.#inputs.size > LIMITS.inputs) throw pastLimit('inputs');
+    if (this.#inputs.size > LIMITS.inputs) throw pastLimit('inputs', component > 0 ? FOR_LONG_ITEMS[Number(this.dialect.isOfArrow ?? false)] : undefined);
     return this.#inputs.get(key) as Term;
   }
 

@@ -1,6 +1,7 @@
 // What an expression can be while a formula is read. Only terms are left at the end.
 
-import type { CallExpression, Function as FunctionNode } from 'acorn';
+import type { CallExpression, Function as FunctionNode, NewExpression } from 'acorn';
+import type { Stored } from '../../elements/stored';
 import type { Spot, Term } from '../formula';
 
 /** An argument or an outside value, or a part of one. Its use decides whether it is a number, an item or an object. */
@@ -17,6 +18,12 @@ export interface Reference {
 export interface Literal {
   readonly kind: 'array' | 'object';
   readonly parts: ReadonlyMap<string, Variable>;
+  /** Of a typed array. */
+  readonly type?: Stored | undefined;
+  /** Whether a constructor has made it. */
+  readonly isMade?: boolean;
+  /** Whether a subscript that varies has written outside it. */
+  readonly hasStrays: Variable;
 }
 
 export interface Closure {
@@ -50,7 +57,7 @@ export interface Live {
   isSequence(): boolean;
   part(key: Key, at: Spot): Value;
   assign(key: Key, value: Value, at: Spot): void;
-  call(self: Value | undefined, args: readonly Value[], at: CallExpression): Value;
+  call(self: Value | undefined, args: readonly Value[], at: CallExpression | NewExpression): Value;
 }
 
 export type Value =
@@ -115,7 +122,7 @@ export interface Variable {
   readonly origin: unknown;
   /** In sloppy mode, a parameter and its entry of `arguments` are one variable. */
   alias?: Variable;
-  /** Of an element that a marked loop writes: the loop in whose every turn it is another. */
+  /** Of one that the journal has not made: the loop in whose every turn it is another. */
   readonly loop?: Term | undefined;
 }
 

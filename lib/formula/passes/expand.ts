@@ -74,7 +74,7 @@ class Expansion {
 
   stores({ op, values, column, width = 0 }: Effect): Node[] {
     const { g } = this;
-    if (op === 'storeBits') return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
+    if (op === 'storeBits' || op === 'fail') return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
     return (op === 'storeAt' ? values.slice(0, 1) : values).map((node, i) => {
       const value = withLanes(g, width < 4 ? this.#lowBytesOf(node) : this.of(node));
       const element = (NARROW[width - 1] ?? WHOLE_LANES[value.type]) as ElementType;
@@ -114,11 +114,13 @@ export function expand(effects: readonly Effect[], inputs: readonly number[], ca
   return {
     g: expansion.g,
     agains: effects.flatMap(({ op, values: [again] }) => (op === 'keep' ? expansion.of(again) : [])),
+    // Nothing may follow an instruction that stores or absorbs.
     effects: effects
+      .toSorted((a, b) => Number(b.op === 'fail') - Number(a.op === 'fail'))
       .flatMap((effect) =>
         effect.op === 'keep'
           ? []
-          : isStore(effect) || effect.op === 'storeAt'
+          : isStore(effect) || effect.op === 'storeAt' || effect.op === 'fail'
             ? expansion.stores(effect)
             : expansion.absorb(effect, isDirect),
       )

@@ -1,7 +1,7 @@
 // What a program takes for granted about the lengths of its tables. It asks only what helps a read, and each answer narrows the
 // lengths that it serves, so tables of many lengths still share a program.
 
-import { ElementType, LEAST_ENTRIES, MAX_ENTRY_LISTS, MOST_ENTRIES } from '../../host/enums';
+import { LEAST_ENTRIES, MAX_ENTRY_LISTS, MOST_ENTRIES } from '../../host/enums';
 import { ANY } from '../graph/facts';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
@@ -65,12 +65,12 @@ export class Lengths {
 
   /** `node`, which takes a table and an index, in the graph of these arguments. */
   copy(g: Graph, node: Node, args: readonly Node[]): Node {
-    const [{ op, type, element }, [table, index]] = [node, args];
+    const [{ op, type }, [table, index]] = [node, args];
     if (op === 'readFar' || !isScattered(index)) return g.copy(node, args);
     const isInside = this.#isInside(table, index);
     if (op === 'isOutside') return isInside ? g.constant('m32', 0) : g.copy(node, args);
 
-    const count = element === ElementType.float16 ? undefined : this.#countFor(table, index, isInside);
+    const count = this.#countFor(table, index, isInside);
     if (count && this.#lists.size < MAX_LOOKED_UP) this.#lists.add(`${table.numbers[0]} ${count}`);
     const isWithin = index.facts.min >= 0 && index.facts.max < (count ?? 0);
     const read = this.#lists.has(`${table.numbers[0]} ${count}`)

@@ -1,8 +1,9 @@
 // A kernel's reductions: of all its items, along an axis, or by groups.
 
-import { type CheckedArray, readArray } from '../../checks/arrays';
+import { readArray } from '../../checks/arrays';
 import { BYTE_MASK, type CheckedMask, readMask } from '../../checks/masks';
 import { readFlag } from '../../checks/options';
+import { readValues, type Values } from '../../checks/stored';
 import { STORED } from '../../elements/stored';
 import { rangeError, wrongLength } from '../../errors';
 import type { CompiledGrouping, CompiledReduction } from '../../formula/compile';
@@ -62,14 +63,20 @@ export class Reducers {
       return reduceFlat(request, this.#flatJob(request, args, outside), out);
     const values = unwrap(name, parameters, args, outside);
     if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
-    const rows = readRows(name, parameters, values, components as number, !(axis === 1 && this.#addsUpRows));
+    return this.reduceAxis(request, values, components as number, axis, out);
+  }
+
+  /** Without `items`, the first array says how many there are. */
+  reduceAxis(request: Request, values: readonly unknown[], components: number, axis: number, out?: unknown, items?: number): TypedArray {
+    const { name } = request;
+    const rows = readRows(name, this.definition.parameters, values, components, !(axis === 1 && this.#addsUpRows), items);
     const operands = this.#operandsOf(name, rows.values);
     if (rows.hasOneForAll) operands.add({ name: 'the matrix' }, rows.shape, 'matrix');
     const matrix = matrixOfFormula(operands);
-    const result = reduceAxis(request, matrix, components as number, axis, out);
+    const result = reduceAxis(request, matrix, components, axis, out);
     if (axis === 1 && rows.hasOneForAll)
       this.#addsUpRows =
-        (components as number) >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
+        components >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
     return result;
   }
 
@@ -111,7 +118,7 @@ export class Reducers {
     requireCells(name, groups, columns * formula.results.length);
     const matrix = components === undefined ? undefined : readRows(name, parameters, given, components);
     const operands = this.#operandsOf(name, matrix?.values ?? given);
-    const perRow = (array: CheckedArray): BoundArgument =>
+    const perRow = (array: Values): BoundArgument =>
       BoundArgument.table(array, { axis: 0, components: 1, isMask: false });
     if (matrix) {
       for (const each of mask ? [keys, mask] : [keys])
@@ -119,7 +126,7 @@ export class Reducers {
           throw wrongLength(name, each.name, each.length, `there are ${matrix.rows} rows`);
       operands.add({ name: 'the matrix' }, matrix.shape, 'matrix');
     }
-    operands.add(keys, matrix ? perRow(keys) : keys.array, 'keys').add({ name: 'groups' }, groups, 'groups');
+    operands.add(keys, matrix ? perRow(readValues(name, 'by', by)) : keys.array, 'keys').add({ name: 'groups' }, groups, 'groups');
     if (mask) operands.add(mask, matrix ? perRow(bytesOf(name, mask)) : asValue(mask), 'mask');
     const job = {
       ...groupJobOf(operands, operands.programs.grouping(request, kind.divides)),

@@ -1,23 +1,25 @@
 // A kernel's items as a matrix. What has an entry for each row or each column only is read as a table.
 
-import { type CheckedArray, countGroups, readArray } from '../../checks/arrays';
+import { countGroups } from '../../checks/arrays';
 import { asMask, BYTE_MASK, type CheckedMask } from '../../checks/masks';
+import { readValues, type Values } from '../../checks/stored';
 import { allocate } from '../../elements/allocate';
-import { classNameOf } from '../../elements/types';
+import { classNameOf, viewAs } from '../../elements/types';
 import { rangeError } from '../../errors';
 import { BoundArgument } from '../../launch/bound';
 import { unpackMask } from '../logic';
 import { Bits } from '../vectorize/arguments';
+import { tableOf } from '../vectorize/bound';
 import type { Parameter } from '../vectorize/parameters';
 
-export const bytesOf = (fn: string, mask: CheckedMask): CheckedArray =>
-  readArray(fn, mask.name, mask.offset === BYTE_MASK ? mask.bytes : unpackMask(asMask(mask)));
+export const bytesOf = (fn: string, mask: CheckedMask): Values =>
+  readValues(fn, mask.name, mask.offset === BYTE_MASK ? mask.bytes : unpackMask(asMask(mask)));
 
 /** Undefined for what is no array. */
-function countItems(fn: string, { name, size }: Parameter, value: unknown): number | undefined {
+function countItems(fn: string, { name, size, from }: Parameter, value: unknown): number | undefined {
   if (value instanceof Bits) return value.mask.length;
   if (value instanceof BoundArgument) return value.count;
-  return classNameOf(value) ? countGroups(fn, readArray(fn, name, value), size, 'components') : undefined;
+  return classNameOf(value) ? countGroups(fn, readValues(fn, name, value, from), size, 'components') : undefined;
 }
 
 export interface Rows {
@@ -35,21 +37,23 @@ export interface Rows {
  */
 const REPEATED_ITEMS = 4096;
 
-function repeated(fn: string, row: CheckedArray, times: number): CheckedArray {
+function repeated(row: Values, times: number): Values {
   if (times === 1) return row;
-  const rows = allocate(row.className, row.length * times);
-  rows.set(row.array as never);
-  for (let filled = row.length; filled < rows.length; filled *= 2) rows.copyWithin(filled, 0, filled);
-  return readArray(fn, row.name, rows);
+  const bytes = viewAs<Uint8Array>('Uint8Array', row.array);
+  const rows = allocate<Uint8Array>('Uint8Array', bytes.length * times);
+  rows.set(bytes);
+  for (let filled = bytes.length; filled < rows.length; filled *= 2) rows.copyWithin(filled, 0, filled);
+  return { ...row, array: rows, length: row.length * times };
 }
 
-/** The first array sets the number of rows. If `mayJoin`, nothing but these values depends on the shape. */
+/** Without `all` items, the first array sets the number of rows. If `mayJoin`, nothing but these values depends on the shape. */
 export function readRows(
   fn: string,
   parameters: readonly Parameter[],
   given: readonly unknown[],
   length: number,
   mayJoin = false,
+  all?: number,
 ): Rows {
   const counts = given.map((value, i) => countItems(fn, parameters[i], value));
   // The sources are in the order in which the formula names them.
@@ -58,7 +62,7 @@ export function readRows(
       count !== undefined && (best < 0 || parameters[i].parameter < parameters[best].parameter) ? i : best,
     -1,
   );
-  const items = counts[first] ?? 0;
+  const items = all ?? counts[first] ?? 0;
   if (items % length !== 0)
     throw rangeError(
       fn,
@@ -68,7 +72,7 @@ export function readRows(
   const [rows, isIndexed] = [items / length, parameters.some(({ role }) => role === 'index')];
   const joined = mayJoin && !isIndexed && items > 4 * REPEATED_ITEMS ? Math.ceil(REPEATED_ITEMS / length) : 1;
   const values = given.map((value, i) => {
-    const [{ name, size }, count] = [parameters[i], counts[i] ?? items];
+    const [{ name, size, from }, count] = [parameters[i], counts[i] ?? items];
     if (count === items) return value;
     if (count !== length)
       throw rangeError(
@@ -76,8 +80,8 @@ export function readRows(
         `${name} has ${count} items, but it needs the ${items} of ${parameters[first].name}, or one row of ${length}`,
       );
     const isMask = value instanceof Bits;
-    const row = isMask ? bytesOf(fn, value.mask) : readArray(fn, name, value);
-    return BoundArgument.table(repeated(fn, row, joined), {
+    const row = isMask ? bytesOf(fn, value.mask) : readValues(fn, name, value, from);
+    return tableOf(repeated(row, joined), {
       axis: 1,
       components: size,
       isMask,

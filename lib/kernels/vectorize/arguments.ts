@@ -1,12 +1,14 @@
 // The arguments of one call of a kernel.
 
 import type { Columns } from '../../../binding';
-import { countGroups, readArray } from '../../checks/arrays';
+import { countGroups } from '../../checks/arrays';
 import { type CheckedMask, isBitmask, readMask } from '../../checks/masks';
 import { readOptions } from '../../checks/options';
-import { storedIn } from '../../elements/stored';
+import { readValues } from '../../checks/stored';
+import { classNameOf } from '../../elements/types';
 import { rangeError, typeError, wrongKind, wrongValue } from '../../errors';
 import { OUTSIDE, type Source } from '../../formula/formula';
+import { kindOfBigint } from '../../formula/inputs';
 import { BoundArgument } from '../../launch/bound';
 import type { Kind, Programs, Role } from '../../launch/programs';
 import type { TypedArray } from '../../types';
@@ -41,7 +43,7 @@ export function optionsAmong<Options extends object>(
 /** `outside` is what the formula's lists give. */
 export function valueFor(
   fn: string,
-  { parameter, keys, role }: Source,
+  { parameter, keys, role, from }: Source & Pick<Parameter, 'from'>,
   args: readonly unknown[],
   outside?: unknown,
 ): unknown {
@@ -54,7 +56,7 @@ export function valueFor(
       : typeof value === 'object' && value !== null;
     if (!hasKeys)
       throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}${hintFor(keys[i])}`, value);
-    value = (value as Record<string, unknown>)[keys[i]];
+    value = from && classNameOf(value) ? readValues(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, from).length : (value as Record<string, unknown>)[keys[i]];
   }
   return value;
 }
@@ -80,8 +82,9 @@ export function kindOfScalar(fn: string, name: string, value: unknown): (Kind & 
   if (typeof value === 'number') return 'number';
   if (typeof value === 'boolean') return 'boolean';
   if (typeof value !== 'bigint') return undefined;
-  if (value < -(1n << 63n) || value >= 1n << 64n) throw wrongValue(fn, name, 'within 64 bits', value);
-  return 'bigint';
+  const kind = kindOfBigint(value);
+  if (!kind) throw wrongValue(fn, name, 'within 64 bits', value);
+  return kind;
 }
 
 /** A call's values, checked and in the order in which its programs take them. */
@@ -99,7 +102,7 @@ export class Operands {
     public programs: Programs,
   ) {}
 
-  add({ name, size = 1, components }: Pick<Parameter, 'name'> & Partial<Parameter>, value: unknown, role?: Role): this {
+  add({ name, size = 1, components, from }: Pick<Parameter, 'name'> & Partial<Parameter>, value: unknown, role?: Role): this {
     const { fn } = this;
     let kind: Kind | undefined = components === undefined ? kindOfScalar(fn, name, value) : undefined;
     if (value instanceof BoundArgument) {
@@ -110,8 +113,8 @@ export class Operands {
       kind = 'bits';
       this.#addColumn(name, value.mask.length, value.mask.bytes, -value.mask.offset);
     } else if (!kind) {
-      const data = readArray(fn, name, value);
-      kind = storedIn(data.className, data.type);
+      const data = readValues(fn, name, value, from);
+      kind = data.type;
       this.#addColumn(name, countGroups(fn, data, size, 'components'), data.array, size * data.type.width);
     }
     this.programs = this.programs.after(kind, size, role);

@@ -1,11 +1,14 @@
 // Reads the arguments that are the same for all items: outside values, tables, lists of components, and shapes.
 
-import { readArray } from '../../checks/arrays';
 import { readInteger } from '../../checks/options';
+import { readValues, type Values } from '../../checks/stored';
+import { STORED } from '../../elements/stored';
 import { classNameOf } from '../../elements/types';
 import { rangeError, show, typeError, wrongKind, wrongLength, wrongValue } from '../../errors';
+import type { Along } from '../../formula/inputs';
 import { MAX_AXES } from '../../host/enums';
 import { BoundArgument } from '../../launch/bound';
+import { convert } from '../convert';
 import type { Parameter } from './parameters';
 
 export const MAX_ITEMS = 2 ** 40;
@@ -29,11 +32,17 @@ function numbersIn(fn: string, name: string, values: readonly unknown[]): Float6
   return numbers;
 }
 
-function readTable(fn: string, name: string, value: unknown): BoundArgument {
+/** Lanes read no table of 24 bits, so that is copied too. */
+export function tableOf(values: Values, along?: Along, isCopy = false): BoundArgument {
+  if (values.type !== STORED.int24) return BoundArgument.table(values, along, isCopy);
+  return BoundArgument.table({ ...values, array: convert(values.array, 'int32', { from: 'int24' }), type: STORED.int32 }, along);
+}
+
+function readTable(fn: string, { name, from }: Parameter, value: unknown): BoundArgument {
   if (!Array.isArray(value) && !classNameOf(value))
     throw wrongKind(fn, name, 'a table: a typed array, or an array of numbers', value);
   const isCopy = Array.isArray(value);
-  return BoundArgument.table(readArray(fn, name, isCopy ? numbersIn(fn, name, value) : value), undefined, isCopy);
+  return tableOf(isCopy ? readValues(fn, name, numbersIn(fn, name, value)) : readValues(fn, name, value, from), undefined, isCopy);
 }
 
 function readShape(fn: string, { name, components }: Parameter, value: unknown): BoundArgument {
@@ -77,7 +86,7 @@ function readComponents(
 export function readBound(fn: string, parameter: Parameter, value: unknown): unknown {
   const { name, role, components } = parameter;
   if (value instanceof BoundArgument) return value;
-  if (role === 'table') return readTable(fn, name, value);
+  if (role === 'table') return readTable(fn, parameter, value);
   if (role === 'index') return readShape(fn, parameter, value);
   if (role === 'scalar' && !['number', 'bigint', 'boolean'].includes(typeof value))
     throw typeError(fn, `${name} must be a scalar, since the formula gives it no subscript, but it is ${show(value)}`);

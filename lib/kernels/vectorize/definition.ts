@@ -8,7 +8,7 @@ import type { Dialect, Formula } from '../../formula/formula';
 import { helperIn, isKernel, type List } from '../../formula/helpers';
 import { parser } from '../../launch/compiler';
 import type { Source } from '../../launch/programs';
-import { type Parameter, readParameters, withNumericKeys } from './parameters';
+import { type Parameter, readFrom, readParameters, withNumericKeys, withTypes } from './parameters';
 import type { VectorizeOptions } from './types';
 
 export interface Definition extends Source {
@@ -17,7 +17,7 @@ export interface Definition extends Source {
   readonly named: Stored | undefined;
 }
 
-const OPTIONS = ['type', 'precision', 'components', 'planar', 'rounding', 'saturate', 'uses'];
+const OPTIONS = ['type', 'precision', 'components', 'from', 'planar', 'rounding', 'saturate', 'uses'];
 const PRECISIONS = ['float64', 'float32'] as const;
 
 export interface Flavor extends Omit<Dialect, 'precision'> {
@@ -62,6 +62,7 @@ export function readDefinition(
     type,
     precision: precisionName = 'float64',
     components,
+    from,
     planar,
     rounding,
     saturate,
@@ -70,6 +71,7 @@ export function readDefinition(
   const named = type === undefined ? undefined : readType(fn, 'type', type);
   const precision = PRECISIONS[readChoice(fn, 'precision', precisionName, PRECISIONS)];
   const [storeOptions, isPlanar] = [readStoreOptions(fn, rounding, saturate), readFlag(fn, 'planar', planar)];
+  const types = readFrom(fn, from);
   if (named) readStoring(fn, named, storeOptions);
   if ((typeof given !== 'function' && typeof given !== 'string') || isKernel(Object(given)))
     throw typeof given === 'function'
@@ -81,7 +83,8 @@ export function readDefinition(
   const define = (args?: readonly unknown[]): Definition => {
     const parsed = parser().parseFormula(fn, text, { ...flavor, precision }, lists, args);
     const formula = flavor.isIndexed ? parsed : withNumericKeys(parsed, components);
-    return { fn, formula, parameters: readParameters(formula, components), precision, named, storeOptions, isPlanar };
+    const parameters = withTypes(formula, readParameters(formula, components), types);
+    return { fn, formula, parameters, precision, named, storeOptions, isPlanar };
   };
   return [define, lists.length > 0];
 }

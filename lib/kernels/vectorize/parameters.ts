@@ -1,6 +1,8 @@
-// What a kernel takes, once the option `components` has had its say.
+// What a kernel takes, once the options `components` and `from` have had their say.
 
 import { readInteger } from '../../checks/options';
+import { readType } from '../../checks/stored';
+import type { Stored } from '../../elements/stored';
 import { rangeError, typeError, wrongLength, wrongValue } from '../../errors';
 import { type Formula, rewrite, type Source } from '../../formula/formula';
 import { MAX_COMPONENTS } from '../reduce/options';
@@ -8,6 +10,8 @@ import { MAX_COMPONENTS } from '../reduce/options';
 /** A source, with the number of components that the option gives it. */
 export interface Parameter extends Source {
   readonly size: number;
+  /** The type of its array, if the option `from` names that. */
+  readonly from?: Stored | undefined;
 }
 
 /** Ends the message about an argument that lacks `key`, which may have been meant as a component. */
@@ -46,6 +50,19 @@ export function withNumericKeys(formula: Formula, components: unknown): Formula 
     return { kind: 'input', source: sources.length - 1, component: 0 };
   });
   return { ...keyed, sources };
+}
+
+/** The option, as a type or a list of them. */
+export function readFrom(fn: string, from: unknown): Stored | (Stored | undefined)[] | undefined {
+  const read = (name: string, type: unknown): Stored | undefined => (type === undefined ? type : readType(fn, name, type));
+  return Array.isArray(from) ? Array.from(from, (type, i) => read(`from[${i}]`, type)) : read('from', from);
+}
+
+/** Outside values are no parameters, and so keep the types of their classes. */
+export function withTypes({ fn, parameters: count }: Formula, parameters: Parameter[], from: ReturnType<typeof readFrom>): Parameter[] {
+  if (!from) return parameters;
+  if (Array.isArray(from) && from.length !== count) throw wrongLength(fn, 'from', from.length, `the formula takes ${count}`);
+  return parameters.map((each) => (each.parameter < 0 ? each : { ...each, from: Array.isArray(from) ? from[each.parameter] : from }));
 }
 
 export function readParameters(formula: Formula, components: unknown): Parameter[] {

@@ -45,7 +45,11 @@ interface Step extends Expected {
   readonly column: number;
 }
 
-function takesOf({ keys, role, parameter }: Parameter, value: unknown): Step['takes'] | undefined {
+function takesOf({ keys, role, parameter, from }: Parameter, value: unknown): Step['takes'] | undefined {
+  // The shortcut counts an array's own elements.
+  const array = value instanceof BoundArgument ? value.table : value;
+  const width = classNameOf(array) ? (array as TypedArray).BYTES_PER_ELEMENT : undefined;
+  if (from && (width ? width !== from.width : keys.length > 0)) return undefined;
   const depth = parameter === OUTSIDE ? 2 : 0;
   if (keys.length > depth)
     return keys.length === depth + 1 && keys[depth] === 'length' && typeof value === 'number' ? 'length' : undefined;

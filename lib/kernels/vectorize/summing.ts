@@ -79,7 +79,10 @@ export class SummingKernel implements Methods {
       value instanceof BoundArgument && isTable(value.input) && value.input.type.kind === 'float';
     const isWorthIt =
       turns >= SHORT_ROW && turns <= MOST_TURNS && count * turns >= LEAST_ADDENDS && count * turns <= MAX_ITEMS;
-    if (!isWorthIt || parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source])))
+    // The two parts have none of the formula's hazards, which only bigints can raise.
+    const hasBigints = (value: unknown): boolean =>
+      typeof (value instanceof BoundArgument && isTable(value.input) ? value.input.type.max : value) === 'bigint';
+    if (!isWorthIt || values.some(hasBigints) || parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source])))
       return undefined;
 
     const shape = BoundArgument.shape([...sizes, turns], count * turns);

@@ -18,6 +18,11 @@ export interface VectorizeOptions<Name extends TypeName | undefined = TypeName |
   readonly precision?: 'float32' | 'float64' | undefined;
   /** How many components an item has: one number for every array pattern, or one for each parameter. */
   readonly components?: number | readonly number[] | undefined;
+  /**
+   * The type of an array whose class does not say it: `'float16'` or `'bfloat16'`, or for bytes any type, little-endian. It is one name
+   * for all arrays, or a list with an entry for each parameter.
+   */
+  readonly from?: TypeName | readonly (TypeName | undefined)[] | undefined;
   /** Stores the components of a result as planes back to back, instead of interleaved. */
   readonly planar?: boolean | undefined;
   /** The scalars, tables, objects and functions that come from outside, as in `() => [gain, table]`. */

@@ -11,8 +11,10 @@ import {
 } from '../../elements/types';
 import type { Spot, Term } from '../../formula/formula';
 import { asOperand } from '../../formula/parse/conditions';
+import { leaveIf } from '../../formula/parse/hazards';
 import type { Key, Value } from '../../formula/parse/values';
 import type { TypedArray } from '../../types';
+import { holdsBigints } from './bigints';
 import { LiveObject } from './objects';
 import { Table } from './tables';
 import { decline, quote, type World } from './world';
@@ -39,7 +41,6 @@ export class LiveTypedArray extends LiveObject {
   constructor(world: World, step: number, name: string) {
     super(world, step, name);
     const className = world.entry.sortAt(step, classNameOf) as ClassName;
-    if (className.startsWith('Big')) decline(`\`${name}\` holds bigints`);
     const view = world.entry.add(`view of ${step}`, (values) => plainViewOf(values[step] as TypedArray, className));
     this.className = className;
     this.#table = new Table(view, step, storedIn(className, typeOfClass(className)), 'typed');
@@ -56,7 +57,12 @@ export class LiveTypedArray extends LiveObject {
 
   override part(key: Key, at: Spot): Value {
     const isName = typeof key === 'string' && `${Number(key)}` !== key && key !== '-0';
-    return isName ? super.part(key, at) : this.world.memory.read(this.#table, this.#subscriptOf(key, at), at);
+    if (isName) return super.part(key, at);
+    const { reader, memory } = this.world;
+    const element = memory.read(this.#table, this.#subscriptOf(key, at), at);
+    // Most operators throw for `undefined` beside a bigint.
+    if (holdsBigints(this.#table)) leaveIf(reader, reader.terms.make('isUndefined', [element as Term], at), at);
+    return element;
   }
 
   override assign(key: Key, value: Value, at: Spot): void {

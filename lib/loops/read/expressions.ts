@@ -55,13 +55,15 @@ export function isBoolean({ operator, args, value }: Expression): boolean {
   return operator === 'constant' ? typeof value === 'boolean' : PREDICATES.has(operator);
 }
 
+const areEqual = foldOf('==') as (a: number, b: number) => boolean;
+
 const OWN_FOLDS: Record<string, ((...args: unknown[]) => unknown) | undefined> = {
   undefined: () => undefined,
   isUndefined: (a) => a === undefined,
   '??': (a, b) => a ?? b,
   // These may meet `undefined`, which no constant is.
-  '==': (a, b) => a === b || Number(a) === Number(b),
-  '!=': (a, b) => a !== b && Number(a) !== Number(b),
+  '==': (a, b) => a === b || areEqual(a as number, b as number),
+  '!=': (a, b) => a !== b && !areEqual(a as number, b as number),
 };
 
 /** What JavaScript gives for an expression's operands. `values` are the entry's. */
@@ -100,7 +102,7 @@ export class Expressions {
 
   #find(operator: string, args: readonly Expression[], at: Spot, own: Own): Expression {
     const { value, table, left } = own;
-    const key = `${operator} ${Object.is(value, -0) ? '-0' : value} ${table?.step} ${left?.number} ${args.map(({ id }) => id)}`;
+    const key = `${operator} ${typeof value} ${Object.is(value, -0) ? '-0' : value} ${table?.step} ${left?.number} ${args.map(({ id }) => id)}`;
     const known = this.#known.get(key);
     if (known) return known;
     let loop = left ? left.outer : own.loop;
@@ -166,6 +168,10 @@ export class Expressions {
   describe<T extends Term>(term: T, own: Own): T {
     this.#ownOfTerm.set(term, own);
     return term;
+  }
+
+  ownOf(term: Term): Own {
+    return this.#ownOfTerm.get(term) ?? {};
   }
 
   of(term: Term): Expression {

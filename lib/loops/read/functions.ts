@@ -1,7 +1,7 @@
 // A function of the running program. It is inlined by its text, so a new closure of the same text needs no new reading.
 // If it has outside values, its probe hands them over.
 
-import type { AnyNode, CallExpression, Function as FunctionNode } from 'acorn';
+import type { AnyNode, CallExpression, Function as FunctionNode, NewExpression } from 'acorn';
 import { textOf } from '../../formula/helpers';
 import { FUNCTIONS } from '../../formula/operators';
 import { apply, inline } from '../../formula/parse/calls';
@@ -9,7 +9,7 @@ import { hasProbe, PROBE } from '../../formula/parse/guards';
 import { entriesOf, keyOf, pathOf } from '../../formula/parse/outside';
 import { readSyntax, withoutParentheses } from '../../formula/parse/syntax';
 import { type Closure, type Namespace, Scope, type Value } from '../../formula/parse/values';
-import { GLOBALS } from '../description';
+import { ARRAYS, GLOBALS } from '../description';
 import { UNREADABLE } from '../outcome';
 import { isNative, LiveObject } from './objects';
 import { isAccessor, LiveView } from './views';
@@ -19,10 +19,10 @@ type AnyFunction = (...args: unknown[]) => unknown;
 
 /** By the very function: its name among those that lanes have. */
 const BUILTINS = new Map<unknown, string>(
-  [...FUNCTIONS].flatMap(([name, { fold }]) => {
-    const builtin = name === 'Math.pow' ? Math.pow : fold;
-    return isNative(builtin, name.replace(/.*\./, '')) ? [[builtin, name] as const] : [];
-  }),
+  [
+    ...[...FUNCTIONS].map(([name, { fold }]) => [name === 'Math.pow' ? Math.pow : fold, name] as const),
+    ...ARRAYS.map((name) => [Reflect.get(globalThis, name), name] as const),
+  ].filter(([builtin, name]) => isNative(builtin, name.replace(/.*\./, ''))),
 );
 
 /** A built-in function's name, or else the function's text. */
@@ -50,10 +50,13 @@ export class LiveFunction extends LiveObject {
   #sort: string | undefined;
   #closure: Closure | undefined;
 
-  override call(self: Value | undefined, args: readonly Value[], at: CallExpression): Value {
+  override call(self: Value | undefined, args: readonly Value[], at: CallExpression | NewExpression): Value {
     const { reader, entry } = this.world;
     this.#sort ??= entry.sortAt(this.step, sortOf);
-    if (FUNCTIONS.has(this.#sort)) return apply(reader, { kind: 'builtin', name: this.#sort }, args, at);
+    const isClass = ARRAYS.includes(this.#sort);
+    if (isClass && !(this.part('prototype', at) as LiveObject).hasMethod('fill', 'fill')) decline('`fill` has been replaced');
+    if (isClass || FUNCTIONS.has(this.#sort)) return apply(reader, { kind: 'builtin', name: this.#sort }, args, at);
+    if (at.type === 'NewExpression') return decline(`${quote(at)} is nothing that lanes can do`);
     const [, name] = /^function (\w*)\(\) \{\s*\[native code\]\s*\}$/.exec(this.#sort) ?? [];
     if (name === undefined) {
       this.#closure ??= this.#closureOf(readSyntax(this.#sort).node);

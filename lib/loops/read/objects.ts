@@ -1,6 +1,6 @@
 // An object of the running program. Its properties are read at the entry, and a turn may assign those that it has.
 
-import type { CallExpression, MemberExpression } from 'acorn';
+import type { CallExpression, MemberExpression, NewExpression } from 'acorn';
 import type { Spot, Term } from '../../formula/formula';
 import { textOf } from '../../formula/helpers';
 import type { Key, Live, Value, Variable } from '../../formula/parse/values';
@@ -31,7 +31,7 @@ export class LiveObject implements Live {
     return false;
   }
 
-  call(_self: Value | undefined, _args: readonly Value[], at: CallExpression): Value {
+  call(_self: Value | undefined, _args: readonly Value[], at: CallExpression | NewExpression): Value {
     return decline(`${quote(at.callee)} is no function`);
   }
 

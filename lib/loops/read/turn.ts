@@ -16,6 +16,7 @@ import { isTerm, LOST, type Value, type Variable } from '../../formula/parse/val
 import type { TypedArray } from '../../types';
 import { type Candidate, INDEX, type Iteration, MAPPED } from '../description';
 import { hasOwnLength, LiveArray, LiveTypedArray } from './arrays';
+import { Bigints } from './bigints';
 import type { Entry } from './entry';
 import { type Carry, type Expression, Expressions, type Loop } from './expressions';
 import { LiveFunction } from './functions';
@@ -215,14 +216,14 @@ function reasonFor({ at, problem }: Refusal): string {
 export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf'>): Turn {
   try {
     const [node, own, text] = parse(candidate);
-    const grammar = { expression: readExpression, statement: readStatement };
-    const reader = new Reader(
-      new Terms(text, DIALECT),
-      new Outside('lanewise', DIALECT, undefined, new Set()),
-      grammar,
-    );
+    const expressions = new Expressions(entry);
+    const bigints = new Bigints(expressions);
+    const grammar = { expression: readExpression, statement: readStatement, operation: bigints.note };
+    const reader = new Reader(new Terms(text, DIALECT), new Outside('lanewise', DIALECT, undefined), grammar);
     const liveOf: Setting['liveOf'] = (world, kind, step, name) => new CLASSES[kind](world, step, name);
-    return readWith(new World(reader, new Expressions(entry), { ...setting, liveOf }), candidate, node, own);
+    const world = new World(reader, expressions, { ...setting, liveOf });
+    world.lastChecks.push(() => bigints.check(reader));
+    return readWith(world, candidate, node, own);
   } catch (error) {
     if (error instanceof Refusal) decline(reasonFor(error));
     throw error;

@@ -95,8 +95,9 @@ export class World {
       case 'unreadable':
         return decline(`\`${name}\` is a Proxy, or comes from a getter`);
       case 'bigint':
+        return this.#givenAt(step);
       case 'symbol':
-        return decline(`\`${name}\` is a ${sort}`);
+        return decline(`\`${name}\` is a symbol`);
       default: {
         // Two names for one object must stay so, and two objects must stay two.
         const first = entry.sortAt(step, (value, values) => values.indexOf(value));
@@ -108,7 +109,11 @@ export class World {
   #numberAt(step: number, name: string): Term {
     const [{ terms }, value] = [this.reader, this.entry.values[step] as number];
     if (this.setting.guesses?.takes(name, value)) return terms.constant(this.entry.sortAt(step, itself) as number);
-    return this.expressions.describe(terms.make('given', [], NOWHERE), { value: step });
+    return this.#givenAt(step);
+  }
+
+  #givenAt(step: number): Term {
+    return this.expressions.describe(this.reader.terms.make('given', [], NOWHERE), { value: step });
   }
 }
 

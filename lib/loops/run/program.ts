@@ -2,10 +2,10 @@
 
 import type { Columns } from '../../../binding';
 import { STORED, type Stored } from '../../elements/stored';
-import { typeOfClass } from '../../elements/types';
 import type { Nested, Variant } from '../../formula/compile';
+import { storedAs } from '../../formula/conversions';
 import type { Formula, Source, Term } from '../../formula/formula';
-import { type Input, isTable } from '../../formula/inputs';
+import { type Input, isTable, kindOfBigint } from '../../formula/inputs';
 import type { TypedFormula } from '../../formula/lower/index';
 import { MAX_REACH } from '../../host/enums';
 import { BoundArgument } from '../../launch/bound';
@@ -39,25 +39,21 @@ export interface Column {
 
 const SHAPE: Source = { name: 'the turn', parameter: 0, keys: [], role: 'index' };
 
-/** By the bits of an integer type, what makes its value of any number. */
-function conversionOf({ expressions }: Plan, value: Expression, { name, kind, width }: Stored): Expression {
-  const apply = (operator: string, ...args: (Expression | number)[]): Expression =>
+function conversionOf({ expressions }: Plan, value: Expression, type: Stored): Expression {
+  if (type === STORED.float16) decline(`${quote(value.at)} is read back from a Float16Array`);
+  return storedAs(type, value, (operator, ...args) =>
     expressions.make(
       operator,
       args.map((arg) => (typeof arg === 'number' ? expressions.constant(arg) : arg)),
-    );
-  if (name === 'float16') decline(`${quote(value.at)} is read back from a Float16Array`);
-  if (kind === 'float') return apply(width === 4 ? 'Math.fround' : 'unary +', value);
-  // Beside 2⁵², a double has no fraction, so the sum rounds to even.
-  if (name === 'uint8clamped')
-    return apply(
-      '|',
-      apply('-', apply('+', apply('?:', apply('>', value, 0), apply('Math.min', value, 255), 0), 2 ** 52), 2 ** 52),
-      0,
-    );
-  const spare = 32 - 8 * width;
-  if (kind === 'signed') return apply('>>', apply('<<', value, spare), spare);
-  return width === 4 ? apply('>>>', value, 0) : apply('&', value, 256 ** width - 1);
+    ),
+  );
+}
+
+/** As a program takes a scalar. */
+function inputOf(value: unknown): Input {
+  if (value === undefined) decline('it computes with a value that is undefined');
+  if (typeof value !== 'bigint') return typeof value as Input;
+  return kindOfBigint(value) ?? decline('it computes with a bigint of more than 64 bits');
 }
 
 class Writer {
@@ -242,6 +238,7 @@ export class Program<P extends Nested> {
       sources,
       terms: [...writer.terms],
       results,
+      ignoresFaults: true,
     };
   }
 
@@ -251,16 +248,14 @@ export class Program<P extends Nested> {
     let kinds = '';
     for (const operand of this.#operands) {
       if (typeof operand === 'number') {
-        if (values[operand] === undefined) decline('it computes with a value that is undefined');
-        kinds += typeof values[operand] === 'number' ? 'n' : 'b';
+        kinds += typeof values[operand] === 'number' ? 'n' : inputOf(values[operand]);
         given.push(values[operand]);
         continue;
       }
       const [array, { type }] = [operand.arrayIn(values), operand];
-      const className = type === STORED.float16 ? 'Float16Array' : type.className;
       if (array.byteLength > MAX_REACH) decline('one of its arrays has more than 2 GiB');
       given.push(
-        BoundArgument.table({ array, className, type: typeOfClass(className), length: array.length, name: '' }),
+        BoundArgument.table({ array, type, length: array.length }),
       );
       columns.push(array, 1);
     }
@@ -273,15 +268,20 @@ export class Program<P extends Nested> {
   #variantsFor(given: readonly unknown[]): Variants<P> {
     const { column, hasEdges, compile, now, targets = [] } = this.making;
     const [shape, ...others] = given.map((value) =>
-      value instanceof BoundArgument ? value.input : (typeof value as Input),
+      value instanceof BoundArgument ? value.input : inputOf(value),
     );
     const inputs = [shape, ...(column ? [{ type: column.type, components: column.components }] : []), ...others];
     const typed: TypedFormula = { formula: this.#formula, inputs, precision: 'float64', roles: {} };
-    return new Variants(
-      typed,
-      (variant) => compile(typed, variant, inputs.filter(isTable).length - targets.length),
-      hasEdges,
-      now,
-    );
+    const compileOrDecline = (variant: Variant): P => {
+      try {
+        return compile(typed, variant, inputs.filter(isTable).length - targets.length);
+      } catch (error) {
+        // Only the types show what lanes cannot do with bigints.
+        const { code, message } = error as Error & { code?: string };
+        if (code === 'ERR_INVALID_ARG_TYPE') decline(message.split('\n')[0].replace(/^lanewise: (this )?/, 'a turn '));
+        throw error;
+      }
+    };
+    return new Variants(typed, compileOrDecline, hasEdges, now);
   }
 }
