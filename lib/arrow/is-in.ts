@@ -97,7 +97,12 @@ function testFor(type: DataType, members: readonly unknown[]): Test {
 /** The members of a typed array or of a vector of numbers, which need no list of scalars, and whether null is one. */
 function numbersIn(values: unknown): [TypedArray, hasNull: boolean] | undefined {
   if (classNameOf(values)) return [readArray(fn, 'values', values).array, false];
-  if (!isVector(values) || familyOf(valueTypeOf(readVector(fn, 'values', values).type)) !== 'number' || values.length === 0) return undefined;
+  if (
+    !isVector(values) ||
+    familyOf(valueTypeOf(readVector(fn, 'values', values).type)) !== 'number' ||
+    values.length === 0
+  )
+    return undefined;
   requireOneType(fn, 'values', values.type, values.data);
   const { planes, validity } = planesOf(fn, values, (_, chunks) => [joinArrays(chunks.map(numbersOf))]);
   const members = validity ? filter(planes[0], validity) : planes[0];

@@ -112,7 +112,8 @@ function readLimit(fn: string, source: unknown, options: unknown): number {
 
 function indicesFor(fn: string, source: unknown, given: unknown, options: unknown): Uint32Array {
   // A vector's direction may be left out.
-  if (isVector(source) && kindOf(given) === 'Object' && options === undefined) return indicesFor(fn, source, undefined, given);
+  if (isVector(source) && kindOf(given) === 'Object' && options === undefined)
+    return indicesFor(fn, source, undefined, given);
   const [limit, keys] = [readLimit(fn, source, options), readKeys(fn, source, given)];
   const { length } = keys[0].vector;
   if (length === 0 || limit === 0) return new Uint32Array(0);
@@ -127,7 +128,11 @@ function indicesFor(fn: string, source: unknown, given: unknown, options: unknow
  * The positions of the rows in order, as pyarrow's `sort_indices`: equal rows keep their order, -0 ties with 0,
  * and NaN and then null come last in either direction. Strings are in the order of their bytes.
  */
-export function sortIndices(table: Table | RecordBatch, keys: readonly SortKey[], options?: SortOptions): Uint32Array<ArrayBuffer>;
+export function sortIndices(
+  table: Table | RecordBatch,
+  keys: readonly SortKey[],
+  options?: SortOptions,
+): Uint32Array<ArrayBuffer>;
 export function sortIndices(vector: Vector, direction?: Direction, options?: SortOptions): Uint32Array<ArrayBuffer>;
 export function sortIndices(vector: Vector, options: SortOptions): Uint32Array<ArrayBuffer>;
 export function sortIndices(source: unknown, keys?: unknown, options?: unknown): Uint32Array {

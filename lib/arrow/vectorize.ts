@@ -21,7 +21,8 @@ import { isTemporal } from './time';
 import { isTable, isVector } from './vectors';
 
 /** The options of {@link vectorize}. */
-export interface ArrowVectorizeOptions<Name extends ArrowTypeName | DataType | undefined> extends Omit<VectorizeOptions, 'planar' | 'type'> {
+export interface ArrowVectorizeOptions<Name extends ArrowTypeName | DataType | undefined>
+  extends Omit<VectorizeOptions, 'planar' | 'type'> {
   /** What results are stored in: a name, or Arrow's own type for numbers, dates, timestamps, times or durations. */
   readonly type?: Name;
 }
@@ -34,9 +35,10 @@ export interface ArrowAxisOptions extends ArrowReduceOptions {
 /** Of all rows it gives `One`, or `Several` for several results. By groups or along axis 1 it gives a vector of `Item`, or of lists of those. */
 type Reduction<Args extends readonly unknown[], Value, One, Several, Item extends DataType = Float64> = ((
   ...args: [...Args, options: ArrowAxisOptions]
-) => Vector<ByResults<Value, Item, FixedSizeList<Item>>>) & (<By extends Grouping | undefined = undefined>(
-  ...args: [...Args, options?: OptionsBy<By>]
-) => ResultBy<By, Vector<ByResults<Value, Item, FixedSizeList<Item>>>, ByResults<Value, One, Several>>);
+) => Vector<ByResults<Value, Item, FixedSizeList<Item>>>) &
+  (<By extends Grouping | undefined = undefined>(
+    ...args: [...Args, options?: OptionsBy<By>]
+  ) => ResultBy<By, Vector<ByResults<Value, Item, FixedSizeList<Item>>>, ByResults<Value, One, Several>>);
 
 type ExactType<Value> = [Value] extends [number | number[]] ? Float64 : Float64 | Int64 | Uint64;
 
@@ -58,9 +60,11 @@ type ArgumentsFor<P extends readonly unknown[]> = { [Index in keyof P]: ArrowSca
 
 type ItemType<R, Name> = Name extends ArrowTypeName
   ? ArrowTypeOf<Name>
-  : Name extends DataType ? Name : KernelValue<R> extends bigint
-    ? Int64 | Uint64
-    : Float64;
+  : Name extends DataType
+    ? Name
+    : KernelValue<R> extends bigint
+      ? Int64 | Uint64
+      : Float64;
 
 type ResultType<R, Name> = 0 extends 1 & R
   ? ItemType<R, Name>
@@ -75,12 +79,17 @@ const KERNEL_OPTIONS = [...OPTIONS, 'axis'];
 const hasColumns = (value: unknown): boolean => isTable(value) || isVector(value);
 
 /** The options with a name for their `type`, and that type itself if it is a time. */
-function readOwnType(options: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined> | undefined): [VectorizeOptions | undefined, DataType?] {
+function readOwnType(
+  options: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined> | undefined,
+): [VectorizeOptions | undefined, DataType?] {
   const type = options?.type as DataType | undefined;
   if (type?.typeId === undefined) return [options as VectorizeOptions];
   if (!isTemporal(type)) return [{ ...options, type: `${type}`.toLowerCase() as ArrowTypeName }];
   if (options?.rounding !== undefined || options?.saturate)
-    throw typeError('vectorize', `rounding and saturate are for integer types, but the result is ${type}; round in the formula`);
+    throw typeError(
+      'vectorize',
+      `rounding and saturate are for integer types, but the result is ${type}; round in the formula`,
+    );
   return [{ ...options, type: type.ArrayType === Int32Array ? 'int32' : 'int64' }, type];
 }
 
@@ -123,7 +132,12 @@ export function vectorize(
   formula: string | FormulaFunction,
   options?: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
-export function vectorize(source: FormulaFunction | string, given?: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined>): unknown {
+export function vectorize(
+  source: FormulaFunction | string,
+  given?: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined>,
+): unknown {
   const [options, time] = readOwnType(given);
-  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, (definition) => methodsFor(definition, time));
+  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, (definition) =>
+    methodsFor(definition, time),
+  );
 }

@@ -130,7 +130,12 @@ export function readFirstArray(fn: string, a: unknown, b: unknown): CheckedArray
 }
 
 /** How many groups of `size` elements `data` holds. `sizeName` is the argument that set the size. */
-export function countGroups(fn: string, data: Pick<CheckedArray, 'name' | 'length'>, size: number, sizeName: string): number {
+export function countGroups(
+  fn: string,
+  data: Pick<CheckedArray, 'name' | 'length'>,
+  size: number,
+  sizeName: string,
+): number {
   if (size === 1) return data.length;
   if (data.length % size === 0) return data.length / size;
   throw wrongLength(fn, data.name, data.length, `it needs a multiple of ${sizeName} (${size})`);

@@ -48,7 +48,12 @@ export function readValues(fn: string, name: string, value: unknown, from?: Stor
   const { array, className, type, length } = readArray(fn, name, value, from?.className);
   if (!from) return { name, array, type: storedIn(className, type), length };
   if (type.width > 1 && !carries(type, from))
-    throw wrongKind(fn, name, from.width > 1 && from.width !== 3 ? `${holderOf(from)}, or an array of bytes` : holderOf(from), value);
+    throw wrongKind(
+      fn,
+      name,
+      from.width > 1 && from.width !== 3 ? `${holderOf(from)}, or an array of bytes` : holderOf(from),
+      value,
+    );
   const perValue = from.width / type.width;
   if (length % perValue !== 0) throw wrongLength(fn, name, length, `${from.name} needs a multiple of ${perValue}`);
   return { name, array, type: from, length: length / perValue };

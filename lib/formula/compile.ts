@@ -33,7 +33,9 @@ export interface Compiled extends Nested {
 function naturalType(fn: string, results: readonly Value[]): Compiled['type'] {
   if (results.length === 1 && results[0].kind === 'boolean') return 'bits';
   if (!results.some(({ kind }) => kind === 'bigint')) return STORED.float64;
-  const isUnsigned = results.some((result) => result.kind === 'bigint' && result.big.min >= 0n && !fits(result.big, 'int64'));
+  const isUnsigned = results.some(
+    (result) => result.kind === 'bigint' && result.big.min >= 0n && !fits(result.big, 'int64'),
+  );
   const [type = isUnsigned ? 'uint64' : 'int64', other] = new Set(results.flatMap(wideTypesOf));
   if (other || results.some((result) => result.kind === 'number' && !result.big))
     throw typeError(
@@ -53,7 +55,11 @@ export function compile(
     const { results, sideEffects } = lower(loads, typed, wraps ? 'lowBits' : 'value');
     const type = wanted ?? naturalType(fn, results);
     if (type !== 'bits')
-      return { effects: [...store(loads.g, results, storingFor(type), isPlanar), ...sideEffects], leastRow: SHORT_ROW, type };
+      return {
+        effects: [...store(loads.g, results, storingFor(type), isPlanar), ...sideEffects],
+        leastRow: SHORT_ROW,
+        type,
+      };
     const [result] = results;
     if (results.length > 1 || result.kind !== 'boolean')
       throw typeError(
@@ -89,7 +95,13 @@ export function compileReduction(typed: TypedFormula, variant: Variant, reducing
   const [{ absorbs, ...reduced }, program, values] = build(typed, variant, (loads) => {
     const { results, mask, sideEffects } = lower(loads, typed, reducing.ending === 'sum' ? 'value' : 'order');
     const { effects, ...rest } = reduce(loads.g, results, mask, reducing);
-    return { ...rest, effects: [...effects, ...sideEffects], absorbs: effects.length, leastRow: LONG_ROW, hasFields: true };
+    return {
+      ...rest,
+      effects: [...effects, ...sideEffects],
+      absorbs: effects.length,
+      leastRow: LONG_ROW,
+      hasFields: true,
+    };
   });
   return {
     ...program,

@@ -61,7 +61,9 @@ export const FUNCTIONS = new Map<string, { arity: number; fold: Fold }>([
     ([name, arity]) => [`Math.${name}`, { arity, fold: Math[name as 'max'] }] as const,
   ),
   ['Math.pow', { arity: 2, fold: power }],
-  ...(['asIntN', 'asUintN'] as const).map((name) => [`BigInt.${name}`, { arity: 2, fold: BigInt[name] as never }] as const),
+  ...(['asIntN', 'asUintN'] as const).map(
+    (name) => [`BigInt.${name}`, { arity: 2, fold: BigInt[name] as never }] as const,
+  ),
   ...Object.entries(OTHERS).map(([name, fold]) => [name, { arity: 1, fold }] as const),
 ]);
 
@@ -174,9 +176,33 @@ export const PREDICATES = new Set([
   ...['isUndefined', 'isNull', 'isNothing'],
 ]);
 
-export const ARRAY_CLASSES = ['', 'Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'BigInt64', 'BigUint64', 'Float16', 'Float32', 'Float64'].map((type) => `${type}Array`);
+export const ARRAY_CLASSES = [
+  '',
+  'Int8',
+  'Uint8',
+  'Uint8Clamped',
+  'Int16',
+  'Uint16',
+  'Int32',
+  'Uint32',
+  'BigInt64',
+  'BigUint64',
+  'Float16',
+  'Float32',
+  'Float64',
+].map((type) => `${type}Array`);
 
-export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'isNaN', 'isFinite', 'BigInt', 'globalThis', ...ARRAY_CLASSES];
+export const GLOBALS = [
+  'Math',
+  'Number',
+  'NaN',
+  'Infinity',
+  'isNaN',
+  'isFinite',
+  'BigInt',
+  'globalThis',
+  ...ARRAY_CLASSES,
+];
 
 /** `NaN`, `Math.PI`, `Number.EPSILON` and their kin. */
 export const CONSTANTS = new Map<string, number>([

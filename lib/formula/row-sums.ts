@@ -221,7 +221,10 @@ export function rowSumsOf(formula: Formula): RowSums | undefined {
   const index = formula.sources.findIndex(({ role }) => role === 'index');
   const axes = formula.sources[index]?.components ?? 1;
   const mayThrow = formula.terms.some(
-    (term) => makesBigint(operatorOf(term)) || operatorOf(term) === 'outsideArray' || typeof (term as { value?: unknown }).value === 'bigint',
+    (term) =>
+      makesBigint(operatorOf(term)) ||
+      operatorOf(term) === 'outsideArray' ||
+      typeof (term as { value?: unknown }).value === 'bigint',
   );
   const loops = index >= 0 && axes < MAX_AXES && !mayThrow ? loopsAmong(formula.terms).slice(0, MAX_CHAIN) : [];
   return loops.reduce<RowSums | undefined>(

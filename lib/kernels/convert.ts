@@ -1,5 +1,13 @@
 import { readOptions } from '../checks/options';
-import { ROUNDINGS, readHolder, readStoreOptions, readStoring, readType, readValues, requireValues } from '../checks/stored';
+import {
+  ROUNDINGS,
+  readHolder,
+  readStoreOptions,
+  readStoring,
+  readType,
+  readValues,
+  requireValues,
+} from '../checks/stored';
 import { allocate } from '../elements/allocate';
 import { elementsPerValue, type Stored } from '../elements/stored';
 import { wrongKind } from '../errors';

@@ -41,7 +41,8 @@ function convertExactly({ className, type }: CheckedArray, values: ArrayLike<Sca
 /** The elements that equal one of `values`, as their bits, in ascending order. */
 function membersOf(model: CheckedArray, values: ArrayLike<Scalar>): TypedArray {
   const { className, type } = model;
-  const own = classNameOf(values) === className ? plainView(readArray('isIn', 'values', values)) : convertExactly(model, values);
+  const own =
+    classNameOf(values) === className ? plainView(readArray('isIn', 'values', values)) : convertExactly(model, values);
   const zeros = type.kind === 'float' && own.includes(0 as never) ? [0, -0] : [];
   const members = new (classNamed(className))(own.length + zeros.length);
   members.set(own as never);

@@ -46,7 +46,31 @@ export interface Candidate extends Located {
 export type Description = Candidate | (Located & { readonly reason: string });
 
 /** The classes of the arrays that a turn may make. Not every runtime has `Float16Array`. */
-export const ARRAYS = ['', 'Int8', 'Uint8', 'Uint8Clamped', 'Int16', 'Uint16', 'Int32', 'Uint32', 'BigInt64', 'BigUint64', 'Float32', 'Float64'].map((type) => `${type}Array`);
+export const ARRAYS = [
+  '',
+  'Int8',
+  'Uint8',
+  'Uint8Clamped',
+  'Int16',
+  'Uint16',
+  'Int32',
+  'Uint32',
+  'BigInt64',
+  'BigUint64',
+  'Float32',
+  'Float64',
+].map((type) => `${type}Array`);
 
 /** The names that a loop may read though its file does not declare them. */
-export const GLOBALS = ['Math', 'Number', 'NaN', 'Infinity', 'undefined', 'isNaN', 'isFinite', 'exports', 'BigInt', ...ARRAYS];
+export const GLOBALS = [
+  'Math',
+  'Number',
+  'NaN',
+  'Infinity',
+  'undefined',
+  'isNaN',
+  'isFinite',
+  'exports',
+  'BigInt',
+  ...ARRAYS,
+];

@@ -37,6 +37,17 @@ export function marked<Source extends string | Buffer>(
   }
 }
 
+/** Node warns whoever calls its stripper, but the unmarked program has its types stripped in silence. */
+function withoutTypes(code: string): string {
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    return require('node:module').stripTypeScriptTypes(code);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
 export function markedOutput(url: string, loaded: LoadFnOutput): LoadFnOutput {
   const { format, source } = loaded;
   if (!source || !url.startsWith('file:') || !/^(module|commonjs)/.test(format ?? 'commonjs')) return loaded;
@@ -46,7 +57,7 @@ export function markedOutput(url: string, loaded: LoadFnOutput): LoadFnOutput {
       : ArrayBuffer.isView(source)
         ? Buffer.from(source.buffer, source.byteOffset, source.byteLength)
         : Buffer.from(source);
-  const strip = format?.endsWith('typescript') ? require('node:module').stripTypeScriptTypes : undefined;
+  const strip = format?.endsWith('typescript') ? withoutTypes : undefined;
   const code = marked(bytes, fileURLToPath(url), format?.startsWith('module') ?? false, strip);
   return code === bytes ? loaded : { ...loaded, source: code };
 }

@@ -8,14 +8,14 @@ import { rangeError, typeError } from '../../errors';
 import { loopsAmong } from '../../formula/formula';
 import { isArray } from '../../formula/inputs';
 import { convert } from '../../kernels/convert';
+import { countTrue } from '../../kernels/count';
+import { nonzero } from '../../kernels/filter';
+import { takeBits } from '../../kernels/internal/columnar';
+import { logicalNot } from '../../kernels/logic';
 import { Reducers } from '../../kernels/reduce/reducers';
 import { indexed } from '../../kernels/vectorize/indexed';
 import type { Parameter } from '../../kernels/vectorize/parameters';
 import type { TextKernel } from '../../kernels/vectorize/types';
-import { countTrue } from '../../kernels/count';
-import { takeBits } from '../../kernels/internal/columnar';
-import { nonzero } from '../../kernels/filter';
-import { logicalNot } from '../../kernels/logic';
 import { KINDS, type ReductionName } from '../../reduce/kinds';
 import { requestFor } from '../../reduce/request';
 import type { Bitmask } from '../../types';
@@ -38,7 +38,8 @@ import { arrowTypeOf, classOf, listOf } from './results';
 /** Where each item needs its own row's number, so many are taken at a time. */
 const SLICE_ITEMS = 2 ** 20;
 
-const isList = (value: unknown): value is Vector => isVector(value) && arrow.DataType.isFixedSizeList(valueTypeOf(value.type));
+const isList = (value: unknown): value is Vector =>
+  isVector(value) && arrow.DataType.isFixedSizeList(valueTypeOf(value.type));
 
 /** The flat reductions of each plan's values. */
 const REDUCERS = new WeakMap<Part, Reducers>();
@@ -87,9 +88,14 @@ class AxisJob {
     this.#operands = operands.map((operand, i) => {
       const parameter = planner.definition.parameters[i];
       if (parameter.components !== undefined)
-        throw typeError(name, `along axis 1 the formula takes one item of ${operand.name} at a time, so drop its pattern`);
+        throw typeError(
+          name,
+          `along axis 1 the formula takes one item of ${operand.name} at a time, so drop its pattern`,
+        );
       const row = this.#servesAll[i] ? this.#rowOf(parameter, operand.value) : undefined;
-      const size = row?.length ?? (isList(operand.value) ? (valueTypeOf(operand.value.type) as FixedSizeList).listSize : this.#size);
+      const size =
+        row?.length ??
+        (isList(operand.value) ? (valueTypeOf(operand.value.type) as FixedSizeList).listSize : this.#size);
       if (size !== this.#size)
         throw rangeError(name, `${operand.name} has ${size} items in a row, but ${first.name} has ${this.#size}`);
       return row ? operandOf(name, operand.name, row) : operand;
@@ -124,7 +130,13 @@ class AxisJob {
 
   #reducersFor(part: Part): Reducers {
     if (!REDUCERS.has(part)) {
-      const parameters = part.feeds.map(({ input }, parameter) => ({ name: 'an argument', parameter, keys: [], size: 1, from: isArray(input) ? input.type : undefined }));
+      const parameters = part.feeds.map(({ input }, parameter) => ({
+        name: 'an argument',
+        parameter,
+        keys: [],
+        size: 1,
+        from: isArray(input) ? input.type : undefined,
+      }));
       const formula = { ...part.formula, sources: parameters, parameters: parameters.length };
       REDUCERS.set(part, new Reducers({ ...this.planner.definition, formula, parameters }));
     }
@@ -135,19 +147,28 @@ class AxisJob {
   #reducePlainly(rows: Rows): Data | undefined {
     const { name, planner, reading } = this;
     const lists = this.#operands.filter(({ value }) => isList(value));
-    if (this.#operands.some(({ value }, i) => isVector(value) && !isList(value) && !this.#servesAll[i])) return undefined;
+    if (this.#operands.some(({ value }, i) => isVector(value) && !isList(value) && !this.#servesAll[i]))
+      return undefined;
     if (lists.some(({ value }) => hasLoneNulls(rows.chunks.get(value) as Data))) return undefined;
     const operands = this.#withItems(rows, (row) => row).map(withoutNulls);
     const plan = planner.planFor(name, operands, reading);
     const values = plan.values.feeds.map((feed) => feed.valueFrom(name, operands));
-    const isFlat = (value: unknown): boolean => !isVector(value) || [arrow.Type.Int, arrow.Type.Float].includes(value.type.typeId);
+    const isFlat = (value: unknown): boolean =>
+      !isVector(value) || [arrow.Type.Int, arrow.Type.Float].includes(value.type.typeId);
     const args = values.map((value) => (isVector(value) ? valuesOf(value.data[0]) : value));
     const items = rows.count * this.#size;
     const hasAllItems = values.some((value) => isVector(value) && value.length === items);
     if (!this.#isPlain(plan, rows) || !values.every(isFlat) || !hasAllItems) return undefined;
 
     const results = plan.values.formula.results.length;
-    const given = this.#reducersFor(plan.values).reduceAxis(requestFor(name, undefined, false), args, this.#size, 1, undefined, items);
+    const given = this.#reducersFor(plan.values).reduceAxis(
+      requestFor(name, undefined, false),
+      args,
+      this.#size,
+      1,
+      undefined,
+      items,
+    );
     const all = given instanceof Float64Array ? given : convert(given, 'float64');
     const float = new this.#library.Float64();
     if (results === 1) return build(float, rows.count, rows.counted, { values: all });
@@ -162,7 +183,9 @@ class AxisJob {
     const operands = this.#withItems(rows, (vector, servesAll) => takeRows(name, vector, servesAll ? places : ofRow));
     const mask = rows.counted && takeBits([rows.counted], { chunks: 0, rows: ofRow });
     // Without a mask, a group is taken to have entries.
-    const counted = vectorOf([buildBools(new this.#library.Bool(), mask ?? constantBits(ofRow.length, true), undefined)]);
+    const counted = vectorOf([
+      buildBools(new this.#library.Bool(), mask ?? constantBits(ofRow.length, true), undefined),
+    ]);
     const by = { indices: ofRow, counts: new Uint32Array(rows.count) };
     const [chunk] = reduceByGroups(name, planner.jobFor(name, operands, reading, counted), skipsNaN, by).data;
     const { values } = chunk.children[0] ?? chunk;
@@ -171,7 +194,9 @@ class AxisJob {
   }
 
   #rowsOf(vectors: readonly Vector[], batch: readonly Data[]): Rows {
-    const chunks = new Map(vectors.map((vector, i) => [vector, isList(vector) ? decoded(this.name, batch[i]) : batch[i]]));
+    const chunks = new Map(
+      vectors.map((vector, i) => [vector, isList(vector) ? decoded(this.name, batch[i]) : batch[i]]),
+    );
     const ofLists = vectors.flatMap((vector) => (isList(vector) ? [validityOf(chunks.get(vector) as Data)] : []));
     const masks = batch.slice(vectors.length).map(truthOf);
     return { count: batch[0].length, chunks, counted: [...ofLists, ...masks].reduce(bothValid, undefined) };
@@ -184,18 +209,30 @@ class AxisJob {
     requireSameLengths(this.name, condition ? [...named, ['mask', condition]] : named);
     const vectors = [...new Set(named.map(([, vector]) => vector))];
     // The null rows of a struct are null in its lists too.
-    const parents = own.flatMap(({ nullables, value }) => nullables.flatMap(({ vector }) => (vector === value ? [] : not(isNull(vector)))));
+    const parents = own.flatMap(({ nullables, value }) =>
+      nullables.flatMap(({ vector }) => (vector === value ? [] : not(isNull(vector)))),
+    );
     const step = Math.ceil(SLICE_ITEMS / this.#size);
     const chunks = batchesOf([...vectors, ...parents, ...(condition ? [condition] : [])]).flatMap((batch) => {
       const plain = this.#size > 0 && this.#reducePlainly(this.#rowsOf(vectors, batch));
       if (plain) return plain;
       return Array.from({ length: Math.ceil(batch[0].length / step) || 1 }, (_, i) => {
         const count = Math.min(step, batch[0].length - (i && i * step));
-        return this.#reduceAsGroups(this.#rowsOf(vectors, batch.map((chunk) => chunk.slice(i && i * step, count))));
+        return this.#reduceAsGroups(
+          this.#rowsOf(
+            vectors,
+            batch.map((chunk) => chunk.slice(i && i * step, count)),
+          ),
+        );
       });
     });
     if (chunks.length > 0) return vectorOf(chunks);
-    const { type } = this.#reduceAsGroups(this.#rowsOf(vectors, vectors.map(({ type: each }) => nulls(each, 0))));
+    const { type } = this.#reduceAsGroups(
+      this.#rowsOf(
+        vectors,
+        vectors.map(({ type: each }) => nulls(each, 0)),
+      ),
+    );
     return vectorOrEmpty(type as DataType, []);
   }
 }
@@ -208,7 +245,8 @@ function hasLoneNulls(list: Data): boolean {
   const [items, rows] = [itemsOf(list), validityOf(list)];
   const present = validityOf(items);
   if (!present) return false;
-  const absentIn = (row: number): number => list.stride - countTrue({ ...present, offset: present.offset + row * list.stride, length: list.stride });
+  const absentIn = (row: number): number =>
+    list.stride - countTrue({ ...present, offset: present.offset + row * list.stride, length: list.stride });
   const nullRows = rows ? nonzero(logicalNot(rows) as Bitmask) : new Uint32Array(0);
   return nullRows.reduce((left, row) => left - absentIn(row), items.length - countTrue(present)) > 0;
 }

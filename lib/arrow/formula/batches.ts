@@ -114,10 +114,19 @@ export class Planner {
     return this.#plans.get(key) as Plan;
   }
 
-  jobFor(fn: string, operands: readonly CheckedArgument[], reading: Reading, mask?: unknown, time?: DataType): BatchJob {
+  jobFor(
+    fn: string,
+    operands: readonly CheckedArgument[],
+    reading: Reading,
+    mask?: unknown,
+    time?: DataType,
+  ): BatchJob {
     const row = operands.find(({ kind }) => kind === 'row');
     if (row)
-      throw typeError(fn, `${row.name} must be an Arrow Vector or a scalar, but it is ${show(row.value)}; wrap it by makeVector, or if it is one row for all of a FixedSizeList, reduce with { axis: 1 }`);
+      throw typeError(
+        fn,
+        `${row.name} must be an Arrow Vector or a scalar, but it is ${show(row.value)}; wrap it by makeVector, or if it is one row for all of a FixedSizeList, reduce with { axis: 1 }`,
+      );
     const named = operands.flatMap(({ name, value }): [string, Vector][] => (isVector(value) ? [[name, value]] : []));
     if (named.length === 0)
       throw typeError(fn, 'at least one argument that the formula names must be a Vector, but all are scalars');

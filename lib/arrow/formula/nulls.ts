@@ -212,7 +212,11 @@ class Pass {
       case 'loop':
         return this.#make(masks.apply(operator, this.#conditionOf(a), ...(b ? [b.value as Term] : [])), 'other', FALSE);
       case 'hazard':
-        return this.#sure(b.value ? masks.apply(operator, masks.and(a.isTrue, masks.not(b.isNull)), b.value, ...(c ? [c.value as Term] : [])) : FALSE);
+        return this.#sure(
+          b.value
+            ? masks.apply(operator, masks.and(a.isTrue, masks.not(b.isNull)), b.value, ...(c ? [c.value as Term] : []))
+            : FALSE,
+        );
       case 'carry':
         return this.#carry(term, a.value as Term, b);
       case 'again':

@@ -117,7 +117,10 @@ function columnInput(fn: string, { name, size, components }: Parameter, type: Da
     throw typeError(fn, `${name} must be a FixedSizeList of ${size} components, but it is of type ${type}`);
   if (!input) throw typeError(fn, `${name} must be of numbers, booleans, times or strings, but it is of type ${type}`);
   if (isList && components === undefined)
-    throw typeError(fn, `${name} is of type ${type}; take it apart with an array pattern, or reduce its rows with { axis: 1 }`);
+    throw typeError(
+      fn,
+      `${name} is of type ${type}; take it apart with an array pattern, or reduce its rows with { axis: 1 }`,
+    );
   return input;
 }
 
@@ -244,9 +247,12 @@ class Supplies implements Supplier {
 /** Only bigints and local arrays have faults. */
 function mayRaise({ formula, feeds }: Part): boolean {
   const isWide = ({ input }: Feed): boolean =>
-    typeof input === 'string' ? input in BIGINT_KINDS : 'type' in input && typeof input.type.max === 'bigint' && !('decoder' in input);
+    typeof input === 'string'
+      ? input in BIGINT_KINDS
+      : 'type' in input && typeof input.type.max === 'bigint' && !('decoder' in input);
   const operators = formula.terms.flatMap((term) => (term.kind === 'operation' ? term.operator : []));
-  const hasBigints = feeds.some(isWide) || formula.terms.some((term) => term.kind === 'constant' && typeof term.value === 'bigint');
+  const hasBigints =
+    feeds.some(isWide) || formula.terms.some((term) => term.kind === 'constant' && typeof term.value === 'bigint');
   return operators.some((operator) => hasBigints || makesBigint(operator) || operator === 'outsideArray');
 }
 
@@ -273,8 +279,11 @@ export function planFor(
   const all = partFor(values);
   const mayFail = [all, partFor(validities)].some(mayRaise);
   // A reduction masks the null rows out. Their faults must not count where all rows are stored, either.
-  const guarded = values.map((value, i): Term =>
-    mayFail && validities[i] !== TRUE ? { kind: 'operation', operator: 'unlessNull', args: [value, validities[i]], at: spotOf(formula, value) } : value,
+  const guarded = values.map(
+    (value, i): Term =>
+      mayFail && validities[i] !== TRUE
+        ? { kind: 'operation', operator: 'unlessNull', args: [value, validities[i]], at: spotOf(formula, value) }
+        : value,
   );
   const guards = guarded.filter((each, i) => each !== values[i]);
   const stored = guards.length > 0 ? supplies.partOf(withResults(formula, guarded, [...terms, ...guards])) : all;

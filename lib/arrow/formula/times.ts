@@ -63,9 +63,11 @@ const UNIT_NAMES: Record<string, string> = {
 const plain = (value: Term): Known => ({ value, order: value });
 
 /** Beside a moment, a plain number counts milliseconds. */
-const ticksOf = ({ ticks, exact, value, time }: Known): Ticks => ticks ?? exact ?? { term: value, tick: time?.unit ?? NANOSECONDS_PER_MILLISECOND };
+const ticksOf = ({ ticks, exact, value, time }: Known): Ticks =>
+  ticks ?? exact ?? { term: value, tick: time?.unit ?? NANOSECONDS_PER_MILLISECOND };
 
-const hasFinerTicks = ({ ticks, exact }: Known): boolean => (ticks ?? exact ?? { tick: Infinity }).tick < NANOSECONDS_PER_MILLISECOND;
+const hasFinerTicks = ({ ticks, exact }: Known): boolean =>
+  (ticks ?? exact ?? { tick: Infinity }).tick < NANOSECONDS_PER_MILLISECOND;
 
 /** Lengths of 64 bits stay whole through these. */
 const EXACT_OPERATORS = ['+', '-', 'unary -', 'Math.abs', 'Math.min', 'Math.max'];
@@ -196,7 +198,11 @@ class TimeReader {
     const [{ time, value }, at] = [known, spotOf(this.formula, result)];
     this.#ticks.at = at;
     if (time?.isInstant === !isInstant(type))
-      throw badFormula(this.formula, at, `this is ${time.isInstant ? 'a moment' : 'a length of time'}, but type is ${type}; pass it to Number() first`);
+      throw badFormula(
+        this.formula,
+        at,
+        `this is ${time.isInstant ? 'a moment' : 'a length of time'}, but type is ${type}; pass it to Number() first`,
+      );
     const ticks = time || isInstant(type) ? ticksOf(known) : { term: value, tick: nanosecondsPerTick(type) };
     return this.#ticks.storedIn(type, ticks, !time);
   }
@@ -244,7 +250,10 @@ class TimeReader {
   #extreme(term: Operation, known: Known, args: readonly Known[]): Known {
     const time = this.#commonTime(term, args);
     if (!time) return known;
-    const [best, common] = [(terms: Term[]): Term => this.#ticks.exactly(term.operator, ...terms), this.#commonTicks(args)];
+    const [best, common] = [
+      (terms: Term[]): Term => this.#ticks.exactly(term.operator, ...terms),
+      this.#commonTicks(args),
+    ];
     const ticks = common && args[0].ticks && { ...args[0].ticks, term: best(common) };
     return { ...known, time, order: best(args.map(({ order }) => order)), ticks, exact: this.#exactly(args, best) };
   }
@@ -286,7 +295,9 @@ export function withTimes(
     known.set(term, reader.read(term, term.kind === 'operation' ? term.args.map(knownOf) : []));
   const results = formula.results.map((result) => {
     const { value, order, ticks } = knownOf(result);
-    return stored ? reader.storedIn(stored, result, knownOf(result)) : { value, order, ticks: ticks?.term ?? order }[reading];
+    return stored
+      ? reader.storedIn(stored, result, knownOf(result))
+      : { value, order, ticks: ticks?.term ?? order }[reading];
   });
   return withResults(formula, results, reader.terms);
 }

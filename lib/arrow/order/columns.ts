@@ -45,7 +45,12 @@ const validityAmong = (chunks: readonly Data[]): Validity =>
 /** The one that serves all chunks, as the last does if the others have grown into it by deltas. */
 function dictionaryOf(chunks: readonly Data[], indices: readonly IntegerArray[]): Vector | undefined {
   const own = chunks.map(({ dictionary }) => dictionary as Vector);
-  const standIns = areShared(own) ? own : standInsFor(own, indices.map((rows, i) => ({ chunks: i, rows: asUint32(rows) })));
+  const standIns = areShared(own)
+    ? own
+    : standInsFor(
+        own,
+        indices.map((rows, i) => ({ chunks: i, rows: asUint32(rows) })),
+      );
   return areShared(standIns) ? standIns[0] : undefined;
 }
 

@@ -141,7 +141,8 @@ export class Interior {
       return;
     }
     const { operator, args } = term;
-    if (foldOf(operator) && isExact(operator) && !makesBigint(operator) && args.every((arg) => this.#shared.has(arg))) this.#shared.add(term);
+    if (foldOf(operator) && isExact(operator) && !makesBigint(operator) && args.every((arg) => this.#shared.has(arg)))
+      this.#shared.add(term);
     const depthOf = (arg: Term | undefined): number => this.#depths.get(arg as Term) ?? 0;
     const depth =
       operator === 'loop'

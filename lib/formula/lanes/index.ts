@@ -96,7 +96,8 @@ function waysToEnd(plain: Graph, effect: Effect): Ending[] {
   if (effect.op === 'keep') return [{ cost: 0, needs: [[value, wide]], effect }];
   if (effect.op === 'storeAt')
     return [{ cost: 0, needs: effect.values.map((each, i) => [each, i === 0 ? formOf(each.type) : bits32]), effect }];
-  if (effect.op === 'fail') return [bits32, wide].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
+  if (effect.op === 'fail')
+    return [bits32, wide].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
   if (effect.op === 'storeBits')
     return [bits8, bits32].map((form) => ({ cost: LANE_BYTES[form], needs: [[value, form]], effect }));
   return effect.op === 'store' ? waysToStore(plain, effect) : waysToAbsorb(plain, effect);

@@ -140,7 +140,11 @@ function divideSizes(g: Graph, a: Big, b: Big): Record<'above' | 'below' | 'quot
   const above = negatedBy(g, spreadSign(g, a), a.low);
   const isKnown = isConstant(b) && b.min !== 0n;
   const below = isKnown ? g.constant('i64', sizeOf(b)) : negatedBy(g, spreadSign(g, b), b.low);
-  return { above, below, quotient: isKnown ? byConstant(g, above, sizeOf(a), sizeOf(b)) : g.op('divideUnsigned', above, below) };
+  return {
+    above,
+    below,
+    quotient: isKnown ? byConstant(g, above, sizeOf(a), sizeOf(b)) : g.op('divideUnsigned', above, below),
+  };
 }
 
 export function divide(g: Graph, a: Big, b: Big): Big | undefined {
@@ -165,7 +169,9 @@ export function remainder(g: Graph, a: Big, b: Big): Big | undefined {
   const most = size > 0n ? size - 1n : 0n;
   const own = { min: a.min < 0n ? -most : 0n, max: a.max > 0n ? most : 0n };
   const bounds = isWithin(own, a.min < 0n ? BOUNDS.int64 : BOUNDS.uint64) ? own : boundsAround(a.min, a.max, 0n);
-  return bigOf(negatedBy(g, spreadSign(g, a), rest), bounds, () => g.op('and', signOf(g, a), g.not(g.op('equal', rest, 0))));
+  return bigOf(negatedBy(g, spreadSign(g, a), rest), bounds, () =>
+    g.op('and', signOf(g, a), g.not(g.op('equal', rest, 0))),
+  );
 }
 
 /** By squaring. */

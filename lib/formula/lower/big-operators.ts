@@ -8,12 +8,24 @@ import type { Node } from '../graph/node';
 import { BIG_ARITHMETIC, isPlainPower, wrapTo } from './big-arithmetic';
 import { type Big, BOUNDS, bigConstant, bigOfNumber, boundsAround, isBigEqual, isHeld } from './bigints';
 import { Ticks } from './ticks';
-import { asNumber, bigIn, missingIn, numberOf, ofBig, ofConstant, ofNumber, roundedIn, type Value, wideTypesOf } from './values';
+import {
+  asNumber,
+  bigIn,
+  missingIn,
+  numberOf,
+  ofBig,
+  ofConstant,
+  ofNumber,
+  roundedIn,
+  type Value,
+  wideTypesOf,
+} from './values';
 
 export const MAY_NOT_FIT =
   'this needs all of a bigint that may have more than 64 bits; wrap that in BigInt.asIntN(64, …) or BigInt.asUintN(64, …)';
 export const MIXED = 'this is a 64-bit integer for some items and a number for others; pass the integer to Number()';
-const MIXES = 'this mixes a bigint with a number; write the number as a bigint, as in 2n or BigInt(count), or pass the bigint to Number()';
+const MIXES =
+  'this mixes a bigint with a number; write the number as a bigint, as in 2n or BigInt(count), or pass the bigint to Number()';
 const TAKES_NUMBERS = 'this takes no bigint; pass it to Number() first';
 const NOT_WHOLE = 'BigInt takes only what is sure to be whole; round this first, as in BigInt(Math.trunc(x))';
 
@@ -63,8 +75,13 @@ export function applyToBigints(setting: Setting, term: Operation, given: readonl
 }
 
 /** `BigInt.asIntN` and `BigInt.asUintN`. */
-export function wrapBigint(setting: Setting, { operator }: Operation, [{ constant: bits }, value]: readonly Value[]): Value {
-  if (!Number.isSafeInteger(bits) || (bits as number) < 0) setting.refuse(`${operator} takes a constant count of bits, as in ${operator}(64, x)`);
+export function wrapBigint(
+  setting: Setting,
+  { operator }: Operation,
+  [{ constant: bits }, value]: readonly Value[],
+): Value {
+  if (!Number.isSafeInteger(bits) || (bits as number) < 0)
+    setting.refuse(`${operator} takes a constant count of bits, as in ${operator}(64, x)`);
   if (value.kind !== 'bigint' && value.kind !== 'mixed' && !(setting.isOfArrow && bigIn(setting.g, value)))
     setting.refuse(`${operator} takes a bigint; pass this to BigInt() first`);
   const isSigned = operator === 'BigInt.asIntN';
@@ -83,7 +100,11 @@ export function toBigint(setting: Setting, value: Value, facts: Facts = ANY): Va
   const isBounded = facts.grain >= 1 && sizeOf(facts) < Infinity;
   // An entry of integers is NaN only where it is undefined.
   if (!isBounded || (facts.mayBeNaN && !bigIn(g, value.orZero ?? value))) {
-    const isWhole = g.op('and', g.op('less', g.op('abs', number), Infinity), g.op('equal', g.op('trunc', number), number));
+    const isWhole = g.op(
+      'and',
+      g.op('less', g.op('abs', number), Infinity),
+      g.op('equal', g.op('trunc', number), number),
+    );
     raise(Fault.notWhole, g.not(g.op('or', isWhole, missing)));
   }
   const bounds = isBounded ? boundsAround(BigInt(Math.floor(facts.min)), BigInt(Math.ceil(facts.max))) : BOUNDS.none;
@@ -108,7 +129,9 @@ export function applyExactly(setting: Setting, operator: string, args: readonly 
   if (operator === 'scaled' || operator === 'ticks') {
     const how = others.map(({ constant }) => constant) as [bigint, bigint, boolean];
     if (!bigs[0]) result = ticks.scaledNumber(numberOf(g, asDouble(setting, x)), ...how);
-    else result = operator === 'ticks' && isTrueBigint(x) ? ticks.within(bigs[0]) : ticks.within(ticks.scaled(bigs[0], ...how));
+    else
+      result =
+        operator === 'ticks' && isTrueBigint(x) ? ticks.within(bigs[0]) : ticks.within(ticks.scaled(bigs[0], ...how));
   } else if (operator === 'int32') {
     result = ticks.within(bigs[0] as Big, INT32);
   } else {

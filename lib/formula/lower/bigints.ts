@@ -107,7 +107,10 @@ export function bigOfNumber(g: Graph, number: Node, bounds = BOUNDS.either): Big
   const whole = g.op('trunc', number);
   if (isWithin(bounds, INT32)) return bigOf(g.op('toInt64', g.op('toInt32', whole)), bounds);
   if (isWithin(bounds, { min: -(2n ** 51n), max: 2n ** 51n }))
-    return bigOf(g.op('subtract', g.as('i64', g.op('add', whole, SHIFT)), g.as('i64', g.constant('f64', SHIFT))), bounds);
+    return bigOf(
+      g.op('subtract', g.as('i64', g.op('add', whole, SHIFT)), g.as('i64', g.constant('f64', SHIFT))),
+      bounds,
+    );
   const [low, high] = [whole, g.op('floor', g.op('multiply', whole, 2 ** -32))].map((half) =>
     g.op('toInt64', g.op('toInt32', half)),
   );

@@ -3,7 +3,18 @@
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { type Big, bigConstant, signOf } from './bigints';
-import { asNumber, bigIn, isUndefined, missingIn, numberOf, ofBig, roundedIn, tagOf, truthOf, type Value } from './values';
+import {
+  asNumber,
+  bigIn,
+  isUndefined,
+  missingIn,
+  numberOf,
+  ofBig,
+  roundedIn,
+  tagOf,
+  truthOf,
+  type Value,
+} from './values';
 
 /** How to get one of a value's nodes from any value that is no wider in kind. */
 type Part = (value: Value) => Node;
@@ -18,7 +29,9 @@ export function rebuilt(g: Graph, model: Value, nodeFor: (part: Part) => Node): 
   };
   const truth = (): Node => nodeFor((value) => truthOf(g, value));
   if (model.kind === 'mixed') {
-    const [number, isRounded] = model.double ? [asNumber, roundedIn].map((part) => nodeFor((value) => part(g, value))) : [];
+    const [number, isRounded] = model.double
+      ? [asNumber, roundedIn].map((part) => nodeFor((value) => part(g, value)))
+      : [];
     return { ...common, kind: 'mixed', truth: truth(), double: model.double && { number, isRounded } };
   }
   // What is undefined has no bigint, and then any will do.

@@ -83,7 +83,9 @@ export class Faults {
         return NO_FAULTS;
       case 'carry': {
         const faults = new Set([...second.keys(), ...(this.guesses.get(term) ?? [])]);
-        return new Map([...faults].map((each) => [each, g.fresh('carry', [truth(0), second.get(each) ?? g.truth(false)])]));
+        return new Map(
+          [...faults].map((each) => [each, g.fresh('carry', [truth(0), second.get(each) ?? g.truth(false)])]),
+        );
       }
       case 'exit':
         return this.#map(second, (mask) => g.make('exit', mask.type, [truth(0), mask]));

@@ -200,7 +200,10 @@ class Pass {
 
   /** `next`, with the bounds that it has in any turn if it only steps. */
   #bounded(carried: Term, next: Term, turnsOf: () => bigint): [Value, isStepping: boolean] {
-    const [value, bigOfTerm] = [this.valueFor(next), (term: Term): Big | undefined => bigIn(this.lowering.g, this.valueFor(term))];
+    const [value, bigOfTerm] = [
+      this.valueFor(next),
+      (term: Term): Big | undefined => bigIn(this.lowering.g, this.valueFor(term)),
+    ];
     const first = value.kind === 'bigint' && bigOfTerm((carried as Operation).args[1]);
     const reach = first && reachOf(carried, next, first, turnsOf, bigOfTerm);
     return reach && fitsOneType(reach) ? [withBounds(value, reach), true] : [value, false];
@@ -220,7 +223,10 @@ class Pass {
    */
   #link(nexts: readonly [carried: Term, next: Term][], turnsOf: () => bigint): boolean {
     const { g } = this.lowering;
-    const pending = nexts.map(([carried, next]): [Term, Value, boolean] => [carried, ...this.#bounded(carried, next, turnsOf)]);
+    const pending = nexts.map(([carried, next]): [Term, Value, boolean] => [
+      carried,
+      ...this.#bounded(carried, next, turnsOf),
+    ]);
     let heirs: Map<Term, Term[]> | undefined;
     for (const [term, next, isStepping] of pending) {
       const carried = this.#widened.get(term) ?? this.valueFor(term);
@@ -271,7 +277,8 @@ function holdsConversions({ converted }: Lowering, loops: readonly Effect[], pas
 function finish(lowering: Lowering, term: Term, value: Value, demand: Demand): Value {
   const at = spotOf(lowering.formula, term);
   if (demand !== 'lowBits') lowering.requireHeld(value, at);
-  if (demand === 'order' && value.kind === 'bigint' && !fitsOneType(value.big)) throw badFormula(lowering.formula, at, MAY_NOT_FIT);
+  if (demand === 'order' && value.kind === 'bigint' && !fitsOneType(value.big))
+    throw badFormula(lowering.formula, at, MAY_NOT_FIT);
   return lowering.finish(value, at);
 }
 
@@ -297,14 +304,20 @@ function lowerWith(lowering: Lowering, mask: Node, read: Read, demand: Demand, i
 }
 
 /** Only the items for which `selected` is set count, of those that the formula's own mask leaves. */
-export function lower(loads: Loads, { formula, inputs, precision, roles }: TypedFormula, demand: Demand, selected?: Node): Lowered {
+export function lower(
+  loads: Loads,
+  { formula, inputs, precision, roles }: TypedFormula,
+  demand: Demand,
+  selected?: Node,
+): Lowered {
   const { g } = loads;
   const own = roles.mask === undefined ? undefined : truthOf(g, loads.load(roles.mask));
   const mask = own && selected ? g.op('and', own, selected) : (own ?? selected ?? g.truth(true));
   const read: Read = (source, component) => {
     const input = inputs[source];
     if (isArray(input) && input.decoder)
-      return lowerWith(new Lowering(g, input.decoder, 'float64'), mask, (_, part) => loads.load(source, part), 'value').results[0];
+      return lowerWith(new Lowering(g, input.decoder, 'float64'), mask, (_, part) => loads.load(source, part), 'value')
+        .results[0];
     const value = loads.load(source, component);
     const isOfColumn = formula.bigintsAreNumbers && (isArray(input) || (isTable(input) && input.along !== undefined));
     return isOfColumn && value.kind === 'bigint' ? { ...value, isOfColumn } : value;

@@ -8,7 +8,16 @@ import type { Node } from '../graph/node';
 import type { Inside } from '../interior/accesses';
 import { COMPARISONS, type Comparison, EXACTLY, foldOf, type Relation } from '../operators';
 import { ARITHMETIC, TESTS } from './arithmetic';
-import { applyExactly, applyToBigints, asDouble, isTrueBigint, MAY_NOT_FIT, type Setting, toBigint, wrapBigint } from './big-operators';
+import {
+  applyExactly,
+  applyToBigints,
+  asDouble,
+  isTrueBigint,
+  MAY_NOT_FIT,
+  type Setting,
+  toBigint,
+  wrapBigint,
+} from './big-operators';
 import { type Big, isBigEqual, isBigLess, isHeld, orderOfBig } from './bigints';
 import { NO_FAULTS, type Raised } from './faults';
 import { approximate, type Precision } from './functions';
@@ -120,7 +129,11 @@ export class Lowering implements Setting {
   requireHeld(value: Value, at = this.#at): void {
     if (value.kind !== 'bigint' || isHeld(value.big)) return;
     this.#at = at;
-    this.refuse(value.constant === undefined ? MAY_NOT_FIT : 'this has a bigint beyond 64 bits; use a number, or wrap it in BigInt.asIntN(64, …)');
+    this.refuse(
+      value.constant === undefined
+        ? MAY_NOT_FIT
+        : 'this has a bigint beyond 64 bits; use a number, or wrap it in BigInt.asIntN(64, …)',
+    );
   }
 
   /** A result, as an array can hold it. */
@@ -209,7 +222,9 @@ export class Lowering implements Setting {
     const numbers = args.map((arg) => numberOf(g, arg.kind === 'number' ? arg : this.rounded(asDouble(this, arg))));
     const test = TESTS[operator];
     if (test) return ofMask(test.holds(g, numbers[0]));
-    return this.rounded(ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)));
+    return this.rounded(
+      ofNumber(ARITHMETIC[operator]?.(g, ...numbers) ?? approximate(g, operator, numbers, this.precision)),
+    );
   }
 
   /** For a read, `inside` and `loops` are as `read` takes them. */

@@ -7,7 +7,12 @@ import { type Bounds, boundsAround } from './bigints';
 const MAX_CHAIN = 8;
 
 /** What `value` adds to `carried`, if that is all that it does. `boundsOf` gives those of any other term. */
-function stepOf(carried: Term, value: Term, boundsOf: (term: Term) => Bounds | undefined, depth = 0): Bounds | undefined {
+function stepOf(
+  carried: Term,
+  value: Term,
+  boundsOf: (term: Term) => Bounds | undefined,
+  depth = 0,
+): Bounds | undefined {
   if (value === carried) return boundsAround(0n);
   if (value.kind !== 'operation' || depth > MAX_CHAIN) return undefined;
   const from = (term: Term): Bounds | undefined => stepOf(carried, term, boundsOf, depth + 1);
@@ -21,7 +26,9 @@ function stepOf(carried: Term, value: Term, boundsOf: (term: Term) => Bounds | u
   const left = from(args[0]);
   const [step, more] = left || operator === '-' ? [left, boundsOf(args[1])] : [from(args[1]), boundsOf(args[0])];
   if (!step || !more) return undefined;
-  return operator === '+' ? boundsAround(step.min + more.min, step.max + more.max) : boundsAround(step.min - more.max, step.max - more.min);
+  return operator === '+'
+    ? boundsAround(step.min + more.min, step.max + more.max)
+    : boundsAround(step.min - more.max, step.max - more.min);
 }
 
 /** Of `carried`, which starts within `first`, in a loop of at most so many turns. Undefined unless it steps. */

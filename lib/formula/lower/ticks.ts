@@ -3,7 +3,18 @@
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import { add, divide, multiply, remainder, subtract } from './big-arithmetic';
-import { type Big, BOUNDS, bigConstant, bigOf, bigOfNumber, chooseBig, fits, isBeyond, isBigLess, signOf } from './bigints';
+import {
+  type Big,
+  BOUNDS,
+  bigConstant,
+  bigOf,
+  bigOfNumber,
+  chooseBig,
+  fits,
+  isBeyond,
+  isBigLess,
+  signOf,
+} from './bigints';
 
 export class Ticks {
   /** The masks of where some step has left int64. */

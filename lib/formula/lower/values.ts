@@ -4,7 +4,20 @@ import type { Constant } from '../formula';
 import type { Graph } from '../graph/graph';
 import type { Node } from '../graph/node';
 import type { TableInput } from '../inputs';
-import { type Big, BOUNDS, bigConstant, bigOf, boundsAround, chooseBig, fits, isBeyond, isHeld, isWithin, numberOfBig, type Wide } from './bigints';
+import {
+  type Big,
+  BOUNDS,
+  bigConstant,
+  bigOf,
+  boundsAround,
+  chooseBig,
+  fits,
+  isBeyond,
+  isHeld,
+  isWithin,
+  numberOfBig,
+  type Wide,
+} from './bigints';
 
 export type Table = TableInput & { readonly number: number };
 

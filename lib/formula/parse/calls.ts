@@ -107,11 +107,18 @@ function readBigint({ terms }: Reader, text: string, node: CallExpression): Valu
   }
 }
 
-export function apply(reader: Reader, given: Value, args: readonly Value[], node: CallExpression | NewExpression, self?: Value): Value {
+export function apply(
+  reader: Reader,
+  given: Value,
+  args: readonly Value[],
+  node: CallExpression | NewExpression,
+  self?: Value,
+): Value {
   const { terms, outside } = reader;
   const resolved = (value: Value): Value => (value.kind === 'reference' && outside.functionOf(value, node)) || value;
   const callee = resolved(given);
-  if (callee.kind === 'function' && node.type === 'CallExpression') return inline(reader, callee, args.map(resolved), node, self);
+  if (callee.kind === 'function' && node.type === 'CallExpression')
+    return inline(reader, callee, args.map(resolved), node, self);
   if (callee.kind === 'live') return callee.call(self, args, node);
   if (callee.kind === 'choice') {
     const [a, b] = callee.ways.map((way) => () => reader.nested(() => apply(reader, way, args, node, self)));
@@ -130,7 +137,11 @@ export function apply(reader: Reader, given: Value, args: readonly Value[], node
       `${name} takes ${arity === 1 ? 'one argument' : 'two arguments'}, but it is given ${args.length}`,
     );
   // `Number.isNaN` and its kin convert nothing.
-  return reader.apply(name, name.startsWith('Number.') || makesBigint(name) ? args : args.map((arg) => asOperand(reader, arg)), node);
+  return reader.apply(
+    name,
+    name.startsWith('Number.') || makesBigint(name) ? args : args.map((arg) => asOperand(reader, arg)),
+    node,
+  );
 }
 
 export function readNew(reader: Reader, node: NewExpression): Value {
@@ -141,7 +152,11 @@ export function readNew(reader: Reader, node: NewExpression): Value {
 /** Reads the arguments of `node`, and passes them to `callee`. */
 export function call(reader: Reader, callee: Value, node: CallExpression, self?: Value): Value {
   const { terms } = reader;
-  const text = callee.kind === 'builtin' && callee.name === 'BigInt' && node.arguments.length === 1 && literalIn(node.arguments[0]);
+  const text =
+    callee.kind === 'builtin' &&
+    callee.name === 'BigInt' &&
+    node.arguments.length === 1 &&
+    literalIn(node.arguments[0]);
   if (typeof text === 'string') return readBigint(reader, text, node);
   const [args, { mayBeBuilt }] = [readItems(reader, node.arguments), terms];
   terms.mayBeBuilt ||= withoutParentheses(node.callee).type.endsWith('FunctionExpression');

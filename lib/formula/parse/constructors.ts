@@ -17,7 +17,12 @@ const typeIn = (className: string): Stored | undefined =>
 /** Whether a built-in function of this name makes an array. */
 export const makesArray = (name: string): boolean => ARRAY_CLASSES.includes(name.replace(/\.of$/, ''));
 
-function blanksFor({ terms }: Reader, type: Stored | undefined, count: Value, node: CallExpression | NewExpression): Value[] {
+function blanksFor(
+  { terms }: Reader,
+  type: Stored | undefined,
+  count: Value,
+  node: CallExpression | NewExpression,
+): Value[] {
   const length = count.kind === 'constant' ? count.value : undefined;
   if (!Number.isInteger(length) || (length as number) < 0 || (length as number) > MAX_ENTRIES)
     terms.refuse(
@@ -29,7 +34,12 @@ function blanksFor({ terms }: Reader, type: Stored | undefined, count: Value, no
   return Array<Value>(length as number).fill(type ? zero : terms.undefined);
 }
 
-export function makeArray(reader: Reader, name: string, args: readonly Value[], node: CallExpression | NewExpression): Value {
+export function makeArray(
+  reader: Reader,
+  name: string,
+  args: readonly Value[],
+  node: CallExpression | NewExpression,
+): Value {
   const { terms } = reader;
   const [className, method] = name.split('.');
   const [type, isNew] = [typeIn(className), node.type === 'NewExpression'];
@@ -49,7 +59,11 @@ export function fill(reader: Reader, array: Value | undefined, args: readonly Va
   const constants = ends.map((end) =>
     end.kind === 'constant' && typeof end.value === 'number'
       ? end.value
-      : terms.refuse(node, 'fill takes a constant start and end; write a loop', end.kind === 'operation' ? end : undefined),
+      : terms.refuse(
+          node,
+          'fill takes a constant start and end; write a loop',
+          end.kind === 'operation' ? end : undefined,
+        ),
   );
   for (const i of [...items.keys()].slice(...constants)) assignPart(reader, array as Value, i, value, node);
   return array as Value;

@@ -24,7 +24,8 @@ export function isOfCounters({ unrollable }: Reader, term: Term): boolean {
   let hasCounter = false;
   for (const each of reached) {
     if (each.kind === 'constant') continue;
-    if (each.kind === 'input' || reached.size > MAX_SEARCHED || ['read', 'exit', 'given'].includes(each.operator)) return false;
+    if (each.kind === 'input' || reached.size > MAX_SEARCHED || ['read', 'exit', 'given'].includes(each.operator))
+      return false;
     const isCarried = each.operator === 'carry';
     if (isCarried && !unrollable.has(each.args[0])) return false;
     hasCounter ||= isCarried;
@@ -67,7 +68,10 @@ export function readEntry(reader: Reader, array: Literal, key: Term, at: Spot): 
   const [first, ...others] = [...array.parts.values()].map(({ value }) => value);
   const outside = readOutside(reader, array, at);
   if (!first) return outside;
-  const entry = others.reduce((earlier, value, i) => terms.choose(isAt(reader, index, i + 1, at), value, earlier, at), first);
+  const entry = others.reduce(
+    (earlier, value, i) => terms.choose(isAt(reader, index, i + 1, at), value, earlier, at),
+    first,
+  );
   return terms.chooseResult(isInside, entry, outside, at);
 }
 

@@ -27,7 +27,11 @@ function formulaOf(fn: string, syntax: Syntax, dialect: Dialect, lists: readonly
   const { params, body } = node;
   if (params.length > LIMITS.inputs) throw pastLimit('inputs');
   const terms = new Terms(text, dialect);
-  const reader = new Reader(terms, outside, { expression: readExpression, statement: readStatement, operation: noteOperation });
+  const reader = new Reader(terms, outside, {
+    expression: readExpression,
+    statement: readStatement,
+    operation: noteOperation,
+  });
   const references = params.map((pattern, parameter): Reference => {
     if (pattern.type === 'RestElement') terms.refuse(pattern, NO_REST);
     const named = pattern.type === 'AssignmentPattern' ? pattern.left : pattern;

@@ -12,7 +12,17 @@ import type { Target } from './flow';
 import { asOwner, literalOf, partOf } from './parts';
 import type { Lesson, Reader } from './reader';
 import { pastLimit, Refusal } from './refusal';
-import { foldChoices, isLiteral, isTerm, type Literal, LOST, type Reference, UNSET, type Value, type Variable } from './values';
+import {
+  foldChoices,
+  isLiteral,
+  isTerm,
+  type Literal,
+  LOST,
+  type Reference,
+  UNSET,
+  type Value,
+  type Variable,
+} from './values';
 
 export interface Loop {
   readonly node: AnyNode;
@@ -55,7 +65,8 @@ function unroll(reader: Reader, loop: Loop, first: Term, must: boolean): boolean
     if (!must && (isLong || isOpen)) return false;
     // As in a triangle, the bounds become constants once an outer loop is unrolled.
     const { wish } = reader.lessons.get(loop.node) as Lesson;
-    if (isOpen && wish && isOfCounters(reader, test)) terms.refuse(wish.at as Spot, wish.problem, test, wish.isAvoidable);
+    if (isOpen && wish && isOfCounters(reader, test))
+      terms.refuse(wish.at as Spot, wish.problem, test, wish.isAvoidable);
     terms.count(1);
     flow.when(terms.not(test, loop.node), () => flow.jump(target, loop.node), loop.node);
   }
@@ -81,7 +92,9 @@ function shapeOf(reader: Reader, value: Value, depth = 0): string | undefined {
     if (!isLiteral(way) || depth > 8) return isTerm(way) ? 'number' : undefined;
     if (reader.terms.truthOf(way.hasStrays.value as Term) !== false) return undefined;
     const parts = [...way.parts].map(([key, part]) => [key, shapeOf(reader, part.value, depth + 1)]);
-    return parts.every(([, shape]) => shape) ? `${way.kind} ${way.type?.name} ${JSON.stringify(parts.sort())}` : undefined;
+    return parts.every(([, shape]) => shape)
+      ? `${way.kind} ${way.type?.name} ${JSON.stringify(parts.sort())}`
+      : undefined;
   };
   return foldChoices(value, ofWay, (_, a, b) => (a === b ? a : undefined));
 }
@@ -199,7 +212,8 @@ class Turning {
 }
 
 /** It is the first among them. */
-const loopsAround = (loop: Term | undefined): Term[] => (loop?.kind === 'operation' ? [loop, ...loopsAround(loop.args[1])] : []);
+const loopsAround = (loop: Term | undefined): Term[] =>
+  loop?.kind === 'operation' ? [loop, ...loopsAround(loop.args[1])] : [];
 const depthOf = (loop: Term | undefined): number => loopsAround(loop).length;
 
 /** Gives the loop's term to `note` before each reading. */
@@ -250,7 +264,8 @@ function readUnrolled(reader: Reader, loop: Loop, first: Term, { wish }: Lesson)
   try {
     return reader.at({}, () => unroll(reader, loop, first, true));
   } catch (error) {
-    if (!(error instanceof Refusal) || loopsAround(reader.place.loop).some((outer) => asksFor(reader, error, outer))) throw error;
+    if (!(error instanceof Refusal) || loopsAround(reader.place.loop).some((outer) => asksFor(reader, error, outer)))
+      throw error;
     if (wish?.isAvoidable) return false;
     throw reader.terms.truthOf(first) === undefined ? wish : error;
   }

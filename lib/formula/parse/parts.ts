@@ -96,13 +96,16 @@ export const throughChoices = ({ terms }: Reader, choice: Value, map: (way: Valu
 function partOfLiteral(reader: Reader, owner: Literal, key: Key, at: Spot): Value {
   const { terms } = reader;
   if (typeof key === 'object')
-    return key.kind === 'constant' ? partOfLiteral(reader, owner, `${key.value}`, at) : readEntry(reader, owner, key, at);
+    return key.kind === 'constant'
+      ? partOfLiteral(reader, owner, `${key.value}`, at)
+      : readEntry(reader, owner, key, at);
   const part = owner.parts.get(`${key}`);
   if (part) return part.value;
   if (owner.kind === 'array' && key === 'length') return terms.constant(sizeOfArray(reader, owner, at));
   // A marked loop has checked only the methods of its constructors.
   if (owner.kind === 'array' && key === 'fill' && (owner.isMade || !terms.dialect.isMarked)) return terms.builtin(key);
-  if (key in (owner.type ? Int8Array.prototype : owner.kind === 'array' ? [] : {})) terms.refuse(at, `a formula has no ${key}; write a loop`);
+  if (key in (owner.type ? Int8Array.prototype : owner.kind === 'array' ? [] : {}))
+    terms.refuse(at, `a formula has no ${key}; write a loop`);
   return readOutside(reader, owner, at);
 }
 

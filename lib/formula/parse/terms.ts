@@ -254,7 +254,8 @@ export class Terms {
   #input(source: number, component: number): Term {
     const key = `${source} ${component}`;
     if (!this.#inputs.has(key)) this.#inputs.set(key, this.#add({ kind: 'input', source, component }));
-    if (this.#inputs.size > LIMITS.inputs) throw pastLimit('inputs', component > 0 ? FOR_LONG_ITEMS[Number(this.dialect.isOfArrow ?? false)] : undefined);
+    if (this.#inputs.size > LIMITS.inputs)
+      throw pastLimit('inputs', component > 0 ? FOR_LONG_ITEMS[Number(this.dialect.isOfArrow ?? false)] : undefined);
     return this.#inputs.get(key) as Term;
   }
 

@@ -74,7 +74,8 @@ class Expansion {
 
   stores({ op, values, column, width = 0 }: Effect): Node[] {
     const { g } = this;
-    if (op === 'storeBits' || op === 'fail') return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
+    if (op === 'storeBits' || op === 'fail')
+      return [g.typed(op, values[0].type, [withLanes(g, this.of(values[0]))], [column])];
     return (op === 'storeAt' ? values.slice(0, 1) : values).map((node, i) => {
       const value = withLanes(g, width < 4 ? this.#lowBytesOf(node) : this.of(node));
       const element = (NARROW[width - 1] ?? WHOLE_LANES[value.type]) as ElementType;

@@ -158,7 +158,8 @@ function hasExactInverse(divisor: Node): boolean {
   return isPowerOfTwo(numberIn(divisor)) && isPowerOfTwo(divisor.type === 'f32' ? Math.fround(inverse) : inverse);
 }
 
-const isDoubling = ({ x, c }: Match): boolean => isInteger(x.type) && !x.isUniform && isExact(c.facts) && isPowerOfTwo(numberIn(c));
+const isDoubling = ({ x, c }: Match): boolean =>
+  isInteger(x.type) && !x.isUniform && isExact(c.facts) && isPowerOfTwo(numberIn(c));
 
 /** These leave only what the engines have, in its cheapest form. */
 export const EXPANSIONS: readonly Rule[] = [

@@ -67,16 +67,29 @@ export class Reducers {
   }
 
   /** Without `items`, the first array says how many there are. */
-  reduceAxis(request: Request, values: readonly unknown[], components: number, axis: number, out?: unknown, items?: number): TypedArray {
+  reduceAxis(
+    request: Request,
+    values: readonly unknown[],
+    components: number,
+    axis: number,
+    out?: unknown,
+    items?: number,
+  ): TypedArray {
     const { name } = request;
-    const rows = readRows(name, this.definition.parameters, values, components, !(axis === 1 && this.#addsUpRows), items);
+    const rows = readRows(
+      name,
+      this.definition.parameters,
+      values,
+      components,
+      !(axis === 1 && this.#addsUpRows),
+      items,
+    );
     const operands = this.#operandsOf(name, rows.values);
     if (rows.hasOneForAll) operands.add({ name: 'the matrix' }, rows.shape, 'matrix');
     const matrix = matrixOfFormula(operands);
     const result = reduceAxis(request, matrix, components, axis, out);
     if (axis === 1 && rows.hasOneForAll)
-      this.#addsUpRows =
-        components >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
+      this.#addsUpRows = components >= SHORT_ROW && matrix.programFor(request).addsUpRows && addon.generates() === 1;
     return result;
   }
 
@@ -126,7 +139,9 @@ export class Reducers {
           throw wrongLength(name, each.name, each.length, `there are ${matrix.rows} rows`);
       operands.add({ name: 'the matrix' }, matrix.shape, 'matrix');
     }
-    operands.add(keys, matrix ? perRow(readValues(name, 'by', by)) : keys.array, 'keys').add({ name: 'groups' }, groups, 'groups');
+    operands
+      .add(keys, matrix ? perRow(readValues(name, 'by', by)) : keys.array, 'keys')
+      .add({ name: 'groups' }, groups, 'groups');
     if (mask) operands.add(mask, matrix ? perRow(bytesOf(name, mask)) : asValue(mask), 'mask');
     const job = {
       ...groupJobOf(operands, operands.programs.grouping(request, kind.divides)),

@@ -56,7 +56,10 @@ export function valueFor(
       : typeof value === 'object' && value !== null;
     if (!hasKeys)
       throw wrongKind(fn, `argument ${parameter + 1}`, `an object with the key ${keys[i]}${hintFor(keys[i])}`, value);
-    value = from && classNameOf(value) ? readValues(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, from).length : (value as Record<string, unknown>)[keys[i]];
+    value =
+      from && classNameOf(value)
+        ? readValues(fn, keys[i - 1] ?? `argument ${parameter + 1}`, value, from).length
+        : (value as Record<string, unknown>)[keys[i]];
   }
   return value;
 }
@@ -102,7 +105,11 @@ export class Operands {
     public programs: Programs,
   ) {}
 
-  add({ name, size = 1, components, from }: Pick<Parameter, 'name'> & Partial<Parameter>, value: unknown, role?: Role): this {
+  add(
+    { name, size = 1, components, from }: Pick<Parameter, 'name'> & Partial<Parameter>,
+    value: unknown,
+    role?: Role,
+  ): this {
     const { fn } = this;
     let kind: Kind | undefined = components === undefined ? kindOfScalar(fn, name, value) : undefined;
     if (value instanceof BoundArgument) {

@@ -35,14 +35,21 @@ function numbersIn(fn: string, name: string, values: readonly unknown[]): Float6
 /** Lanes read no table of 24 bits, so that is copied too. */
 export function tableOf(values: Values, along?: Along, isCopy = false): BoundArgument {
   if (values.type !== STORED.int24) return BoundArgument.table(values, along, isCopy);
-  return BoundArgument.table({ ...values, array: convert(values.array, 'int32', { from: 'int24' }), type: STORED.int32 }, along);
+  return BoundArgument.table(
+    { ...values, array: convert(values.array, 'int32', { from: 'int24' }), type: STORED.int32 },
+    along,
+  );
 }
 
 function readTable(fn: string, { name, from }: Parameter, value: unknown): BoundArgument {
   if (!Array.isArray(value) && !classNameOf(value))
     throw wrongKind(fn, name, 'a table: a typed array, or an array of numbers', value);
   const isCopy = Array.isArray(value);
-  return tableOf(isCopy ? readValues(fn, name, numbersIn(fn, name, value)) : readValues(fn, name, value, from), undefined, isCopy);
+  return tableOf(
+    isCopy ? readValues(fn, name, numbersIn(fn, name, value)) : readValues(fn, name, value, from),
+    undefined,
+    isCopy,
+  );
 }
 
 function readShape(fn: string, { name, components }: Parameter, value: unknown): BoundArgument {

@@ -54,15 +54,23 @@ export function withNumericKeys(formula: Formula, components: unknown): Formula 
 
 /** The option, as a type or a list of them. */
 export function readFrom(fn: string, from: unknown): Stored | (Stored | undefined)[] | undefined {
-  const read = (name: string, type: unknown): Stored | undefined => (type === undefined ? type : readType(fn, name, type));
+  const read = (name: string, type: unknown): Stored | undefined =>
+    type === undefined ? type : readType(fn, name, type);
   return Array.isArray(from) ? Array.from(from, (type, i) => read(`from[${i}]`, type)) : read('from', from);
 }
 
 /** Outside values are no parameters, and so keep the types of their classes. */
-export function withTypes({ fn, parameters: count }: Formula, parameters: Parameter[], from: ReturnType<typeof readFrom>): Parameter[] {
+export function withTypes(
+  { fn, parameters: count }: Formula,
+  parameters: Parameter[],
+  from: ReturnType<typeof readFrom>,
+): Parameter[] {
   if (!from) return parameters;
-  if (Array.isArray(from) && from.length !== count) throw wrongLength(fn, 'from', from.length, `the formula takes ${count}`);
-  return parameters.map((each) => (each.parameter < 0 ? each : { ...each, from: Array.isArray(from) ? from[each.parameter] : from }));
+  if (Array.isArray(from) && from.length !== count)
+    throw wrongLength(fn, 'from', from.length, `the formula takes ${count}`);
+  return parameters.map((each) =>
+    each.parameter < 0 ? each : { ...each, from: Array.isArray(from) ? from[each.parameter] : from },
+  );
 }
 
 export function readParameters(formula: Formula, components: unknown): Parameter[] {

@@ -82,7 +82,11 @@ export class SummingKernel implements Methods {
     // The two parts have none of the formula's hazards, which only bigints can raise.
     const hasBigints = (value: unknown): boolean =>
       typeof (value instanceof BoundArgument && isTable(value.input) ? value.input.type.max : value) === 'bigint';
-    if (!isWorthIt || values.some(hasBigints) || parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source])))
+    if (
+      !isWorthIt ||
+      values.some(hasBigints) ||
+      parts.addends.terms.some((term) => term.kind === 'input' && isOfFloats(values[term.source]))
+    )
       return undefined;
 
     const shape = BoundArgument.shape([...sizes, turns], count * turns);

@@ -54,7 +54,8 @@ export class LiveFunction extends LiveObject {
     const { reader, entry } = this.world;
     this.#sort ??= entry.sortAt(this.step, sortOf);
     const isClass = ARRAYS.includes(this.#sort);
-    if (isClass && !(this.part('prototype', at) as LiveObject).hasMethod('fill', 'fill')) decline('`fill` has been replaced');
+    if (isClass && !(this.part('prototype', at) as LiveObject).hasMethod('fill', 'fill'))
+      decline('`fill` has been replaced');
     if (isClass || FUNCTIONS.has(this.#sort)) return apply(reader, { kind: 'builtin', name: this.#sort }, args, at);
     if (at.type === 'NewExpression') return decline(`${quote(at)} is nothing that lanes can do`);
     const [, name] = /^function (\w*)\(\) \{\s*\[native code\]\s*\}$/.exec(this.#sort) ?? [];

@@ -85,7 +85,8 @@ export class Launcher {
   #firstState(): State {
     const { expressions, folds, packings } = this.plan;
     const state: State = new Map(this.#totals.map((track) => [track, expressions.valueOf(track.first)]));
-    for (const [{ slot }, first] of state) if (typeof first === 'bigint') decline(`\`${slot.name}\` is a total of bigints`);
+    for (const [{ slot }, first] of state)
+      if (typeof first === 'bigint') decline(`\`${slot.name}\` is a total of bigints`);
     for (const fold of folds) {
       const first = state.get(fold.track) as number;
       // A turn that leaves the total alone is folded in as a neutral operand, which must then change nothing.

@@ -254,9 +254,7 @@ export class Program<P extends Nested> {
       }
       const [array, { type }] = [operand.arrayIn(values), operand];
       if (array.byteLength > MAX_REACH) decline('one of its arrays has more than 2 GiB');
-      given.push(
-        BoundArgument.table({ array, type, length: array.length }),
-      );
+      given.push(BoundArgument.table({ array, type, length: array.length }));
       columns.push(array, 1);
     }
     if (!this.#variants.has(kinds)) this.#variants.set(kinds, this.#variantsFor(given));
@@ -267,9 +265,7 @@ export class Program<P extends Nested> {
 
   #variantsFor(given: readonly unknown[]): Variants<P> {
     const { column, hasEdges, compile, now, targets = [] } = this.making;
-    const [shape, ...others] = given.map((value) =>
-      value instanceof BoundArgument ? value.input : inputOf(value),
-    );
+    const [shape, ...others] = given.map((value) => (value instanceof BoundArgument ? value.input : inputOf(value)));
     const inputs = [shape, ...(column ? [{ type: column.type, components: column.components }] : []), ...others];
     const typed: TypedFormula = { formula: this.#formula, inputs, precision: 'float64', roles: {} };
     const compileOrDecline = (variant: Variant): P => {
