@@ -11,7 +11,8 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runtime } from 'lanewise';
 import { drawChart, type Panel } from './chart';
-import { GROUP_JOBS, OTHER_KEYS } from './jobs/groups';
+import { COLUMN_JOBS } from './jobs/columns';
+import { GROUP_JOBS, OTHER_GROUPS } from './jobs/groups';
 import { JOBS } from './jobs/jobs';
 import { OTHER_ORDERS, SORT_JOBS } from './jobs/order';
 import { QUERIES } from './jobs/query';
@@ -61,8 +62,8 @@ const SUITES: Record<string, Suite> = {
   },
   jobs: whole('jobs/measure.js', [2 ** 15, 2 ** 23], JOBS),
   loops: whole('loops/measure.js', [100 * 2 ** 10, 1000 * 2 ** 10], PROGRAMS, HARD_PROGRAMS),
-  groups: whole('jobs/measure.js', [2 ** 16, 2 ** 22], GROUP_JOBS, OTHER_KEYS),
-  query: whole('jobs/measure.js', [2 ** 20], QUERIES),
+  groups: whole('jobs/measure.js', [2 ** 16, 2 ** 22], GROUP_JOBS, OTHER_GROUPS),
+  query: whole('jobs/measure.js', [2 ** 20], QUERIES, COLUMN_JOBS),
   order: whole('jobs/measure.js', [2 ** 15, 2 ** 21], SORT_JOBS, OTHER_ORDERS),
 };
 const suite = SUITES[values.suite];

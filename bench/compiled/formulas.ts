@@ -54,6 +54,18 @@ export const FORMULAS: Record<string, Formula> = {
     inputs: [[Uint32Array, 1, 0, 2 ** 32]],
     out: [Uint32Array, 1],
   },
+  splitmix: {
+    text: `(z) => { z = BigInt.asUintN(64, z + 0x9e3779b97f4a7c15n);
+      z = BigInt.asUintN(64, (z ^ (z >> 30n)) * 0xbf58476d1ce4e5b9n);
+      z = BigInt.asUintN(64, (z ^ (z >> 27n)) * 0x94d049bb133111ebn); return z ^ (z >> 31n); }`,
+    inputs: [[BigUint64Array, 1, 0, 2 ** 64]],
+    out: [BigUint64Array, 1],
+  },
+  shard: {
+    text: '(id) => Number(id % 1000n)',
+    inputs: [[BigInt64Array, 1, 0, 2 ** 63]],
+    out: [Int32Array, 1],
+  },
   noise: {
     text: '(s) => { s ^= s << 13; s ^= s >>> 17; s ^= s << 5; return (s >>> 0) / 2 ** 32; }',
     inputs: [[Int32Array, 1, -(2 ** 31), 2 ** 31]],

@@ -50,6 +50,17 @@ LOOP(murmur, uint32_t, uint32_t, void) {
   }
 }
 
+LOOP(splitmix, uint64_t, uint64_t, void) {
+  EACH {
+    uint64_t z = a[i] + 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    out[i] = z ^ z >> 31;
+  }
+}
+
+LOOP(shard, int32_t, int64_t, void) { EACH out[i] = a[i] % 1000; }
+
 LOOP(noise, double, uint32_t, void) {
   EACH {
     uint32_t s = a[i] ^ a[i] << 13;

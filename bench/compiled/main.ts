@@ -14,7 +14,9 @@ const SIZES = [2 ** 15, 2 ** 23];
 
 function arrayOf([Class, components, low, high]: Formula['inputs'][number], items: number): TypedArray {
   const array = new Class(items * components) as Float64Array;
-  const exact = (Class === BigInt64Array ? (value: number) => BigInt(Math.floor(value)) : Number) as NumberConstructor;
+  const exact = (
+    Class.name.startsWith('Big') ? (value: number) => BigInt(Math.floor(value)) : Number
+  ) as NumberConstructor;
   for (let i = 0; i < array.length; i++) array[i] = exact(low + (high - low) * random());
   return array;
 }

@@ -1,6 +1,6 @@
 // Reductions by groups, by rows and to several results, and counting.
 
-import { bincount, factorize, sum, vectorize } from 'lanewise';
+import { bincount, convert, factorize, indexed, sum, vectorize } from 'lanewise';
 import { random, randomBytes, randomFloats } from '../inputs';
 import type { Job } from './jobs';
 
@@ -108,6 +108,35 @@ function cosine(n: number): Job {
   };
 }
 
+/** Both types hold the same values, and the loop reads them as float32. */
+const dots =
+  (way: 'sum' | 'loop', type: 'float32' | 'float16') =>
+  (n: number): Job => {
+    const rows = Math.floor(n / ROW);
+    const [halves, query] = [
+      convert(randomFloats(new Float32Array(ROW * rows)), 'float16'),
+      randomFloats(new Float32Array(ROW)),
+    ];
+    const [singles, out] = [convert(halves, 'float32', { from: 'float16' }), new Float64Array(rows)];
+    const x = type === 'float16' ? halves : singles;
+    function dot(row: number, values: Float32Array, q: Float32Array, size: number): number {
+      let total = 0;
+      for (let i = 0; i < size; i++) total += values[size * row + i] * q[i];
+      return total;
+    }
+    function loop(): Float64Array {
+      for (let row = 0; row < rows; row++) out[row] = dot(row, singles, query, ROW);
+      return out;
+    }
+    const products = vectorize((v, q) => v * q, { from: [type, undefined] });
+    const looping = indexed(`${dot}`, { from: [undefined, type, undefined, undefined] });
+    const runs = {
+      sum: () => products.sum(x, query, { components: ROW, axis: 1, out }),
+      loop: () => looping(rows, x, query, ROW, { out }) as Float64Array,
+    };
+    return { inputs: [], run: runs[way], loop, tolerance: TOLERANCE };
+  };
+
 function correlation(n: number): Job {
   const [x, y] = [n, n].map((length) => randomFloats(new Float32Array(length)));
   const kernel = vectorize((a, b) => [a, b, a * a, b * b, a * b]);
@@ -159,9 +188,13 @@ export const GROUP_JOBS = {
 };
 
 /** These count towards no mean. */
-export const OTHER_KEYS = {
+export const OTHER_GROUPS = {
   'sum by a million': oneSum(1_000_000),
   'sum by 1,000, one hot': oneSum(1000, () => 7),
   'sum by 1,000, sorted': oneSum(1000, (i, n) => (1000 * i) / n),
   'sum by 1,000, strided': oneSum(1000, (i) => (128 * i) % 896),
+  'dot by sum, float32': dots('sum', 'float32'),
+  'dot by sum, float16': dots('sum', 'float16'),
+  'dot by a loop, float32': dots('loop', 'float32'),
+  'dot by a loop, float16': dots('loop', 'float16'),
 };

@@ -7,6 +7,7 @@ import duckdb
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 from forms import Forms
 from numpy import ndarray as Array
 
@@ -107,6 +108,22 @@ def query_1(file: Array) -> Forms:
     }
 
 
+def first_rows(x: Array) -> Forms:
+    table, database = pa.table({"x": x}), duckdb.connect(config={"threads": 1})
+    database.register("arrow", table)
+    database.execute("create table own as from arrow")
+    return {
+        "DuckDB": lambda: database.execute("select rowid from own order by x desc limit 10").fetchall(),
+        "pyarrow": lambda: pc.select_k_unstable(table, 10, [("x", "descending")]),
+    }
+
+
+def among_ids(ids: Array, members: Array) -> Forms:
+    column, values = pa.array(ids), pa.array(members)
+    series, others = pl.Series(ids), pl.Series(members).implode()
+    return {"pyarrow": lambda: pc.is_in(column, values), "Polars": lambda: series.is_in(others)}
+
+
 GROUPS: dict[str, Callable[..., Any]] = {
     "five sums by 4": five_sums,
     **{
@@ -119,4 +136,9 @@ GROUPS: dict[str, Callable[..., Any]] = {
     "correlation": correlation,
     "factorize": factorize,
     "query 1": query_1,
+    "first 10 rows": first_rows,
+    "isIn, 64-bit ids": among_ids,
+    # We race ourselves in these.
+    **{f"groupBy, {dictionaries}": dict for dictionaries in ("one dictionary", "delta dictionaries")},
+    **{f"dot by {way}, {floats}": dict for way in ("sum", "a loop") for floats in ("float32", "float16")},
 }

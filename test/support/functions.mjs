@@ -1,5 +1,7 @@
 // Random whole functions with loops, and arguments for them. Most turns are independent, but every kind of dependence occurs.
 
+import { expressionsOf, localArrayOf, randomBigint } from './bigints.mjs';
+
 const INTEGERS = [
   Uint8Array,
   Uint8Array,
@@ -174,6 +176,28 @@ class Writer {
     return `{ let ${total} = 0; ${head} { ${total} += ${addend}; ${early} } ${this.one(`c[${this.own}] = ${total};`, `sum += ${total};`, `if (${total} > best) best = ${total};`)} }`;
   }
 
+  /** Now and then a bigint meets a number, which JavaScript throws for. */
+  withBigints() {
+    const { random, own } = this;
+    const bigints = [`wide[${own}]`, `wide[${this.place(true)}]`, `hashes[${this.place(true)}]`, 'key'];
+    const names = {
+      bigints: random.oneIn(12) ? [...bigints, 's'] : bigints,
+      numbers: [`a[${own}]`, 'd'],
+      table: 'wide',
+    };
+    const { any, number, condition } = expressionsOf(random, names);
+    return this.one(
+      () => `hashes[${this.place(true)}] ${this.one('=', '=', '^=', '+=')} ${any(2)};`,
+      () => `b[${own}] = ${number(2)};`,
+      () => `if (${condition(1)}) count++;`,
+    );
+  }
+
+  withLocalArray() {
+    const { statements, entry } = localArrayOf(this.random, [`a[${this.own}]`, this.locals.at(-1)]);
+    return `{ ${statements} b[${this.own}] = ${entry()}; }`;
+  }
+
   jump() {
     const rare = `a[${this.own}] === ${this.random.pick([7, 99, 251])}`;
     if (this.isInCallback) return `if (${this.test()}) return 1;`;
@@ -189,18 +213,13 @@ class Writer {
   }
 
   statement(depth) {
+    const { random } = this;
     const inner = () => this.statement(depth - 1);
     const branch = () =>
-      depth > 0
-        ? `if (${this.test()}) { ${inner()} }${this.random.oneIn(2) ? ` else { ${inner()} }` : ''}`
-        : this.store();
-    const plain = () => (this.random.below(10) < this.storeShare ? this.store() : this.total());
-    return this.one(plain, plain, plain, plain, plain, branch, branch, branch, () =>
-      this.one(
-        () => this.gathering(),
-        () => this.jump(),
-      ),
-    );
+      depth > 0 ? `if (${this.test()}) { ${inner()} }${random.oneIn(2) ? ` else { ${inner()} }` : ''}` : this.store();
+    const plain = () => (random.below(10) < this.storeShare ? this.store() : this.total());
+    const rare = () => this[random.pick(['gathering', 'jump', 'withBigints', 'withLocalArray'])]();
+    return this.one(plain, plain, plain, plain, plain, branch, branch, branch, rare, rare);
   }
 
   body() {
@@ -257,7 +276,7 @@ export function randomFile(random) {
   const loop = new Writer(random).loop();
   const names = 'j, p, left, sum, count, hash, bits, top, best, at, last, seen, kept, product, mapped';
   return `${random.oneIn(2) ? "'use strict';" : ''}${PRELUDE}
-function run({ a, b, c, cell, view, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
+function run({ a, b, c, wide, hashes, key, cell, view, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
   ${random.pick(['let', 'var'])} j = 0, p = first, left = n, sum = s, count = 0, hash = 1, bits = 6, top = 0, best = 40, at = -1, last, seen = false, kept = 0, product = 1, mapped;
   const scale = (v) => v * s + first, { method } = o, bound = method.bind(o, 2);
   outer: for (let round = 0; round < rounds; round = round ? rounds : 1)
@@ -276,10 +295,14 @@ function filled(random, Type, length) {
 }
 
 /** What stays the same from call to call, so that programs are used again. */
-export const randomKinds = (random) => ({ types: random.list(5, () => random.pick(TYPES)), isShared: random.oneIn(6) });
+export const randomKinds = (random) => ({
+  types: random.list(5, () => random.pick(TYPES)),
+  wideTypes: random.list(2, () => random.pick([BigInt64Array, BigUint64Array])),
+  isShared: random.oneIn(6),
+});
 
 /** `place` moves an array to where a stray access shows. `log` gets what getters and traps see. */
-export function randomArguments(random, { types, isShared }, Pen, place, log) {
+export function randomArguments(random, { types, wideTypes, isShared }, Pen, place, log) {
   const [n, m, w] = [
     random.pick([3, 18, 70, 131, 131, 300, 2100]),
     random.pick([1, 2, 5, 19]),
@@ -313,6 +336,7 @@ export function randomArguments(random, { types, isShared }, Pen, place, log) {
   };
   const b = random.pick([() => own, () => own, () => own, () => own, () => a, overlapping])();
   const bytes = place(filled(random, Uint8Array, 4 * length()));
+  const [wide, hashes] = wideTypes.map((Type) => place(random.array(Type, length())));
   const o = {
     data: random.oneIn(8) ? b : data,
     k: random.pick([2, 2.5, -1]),
@@ -340,6 +364,7 @@ export function randomArguments(random, { types, isShared }, Pen, place, log) {
   if (random.oneIn(5)) random.pick(twists)();
   return {
     ...{ a, b: random.oneIn(9) ? a : b, c: random.oneIn(12) ? a : c, o, pen, n, m, w, pitch, d, first, own, bytes },
+    ...{ wide, hashes: random.oneIn(8) ? wide : hashes, key: random.oneIn(20) ? 5 : randomBigint(random) },
     cell: random.oneIn(8) ? c : place(filled(random, types[4], 2)),
     view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
     s: random.pick([0, 1, 3, 0.1, -7.5, 1000, -0]),

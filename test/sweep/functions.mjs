@@ -8,7 +8,7 @@ import { Random } from '../support/random.mjs';
 import { forSeeds } from './matrices.mjs';
 import { Memory, sameBytes } from './memory.mjs';
 
-const arraysIn = ({ a, b, c, own, cell, bytes, o }) => [a, b, c, own, cell, bytes, o.data, o.planes[1]];
+const arraysIn = ({ a, b, c, own, hashes, cell, bytes, o }) => [a, b, c, own, hashes, cell, bytes, o.data, o.planes[1]];
 const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
 
 function effectOf([run, Pen, setGain], kinds, seed) {

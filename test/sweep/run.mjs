@@ -7,6 +7,7 @@ import { parseArgs } from 'node:util';
 import lanewise from 'lanewise';
 import { checkEveryProgram } from '../support/allocation.mjs';
 import { IDIOMS } from '../support/integers.mjs';
+import { checkBigints } from './bigints.mjs';
 import { checkFunctions } from './functions.mjs';
 import { checkIdioms, checkIntegers } from './integers.mjs';
 import { checkBranches, checkProducts, checkUnevenLoops } from './matrices.mjs';
@@ -47,6 +48,7 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   for (const check of [checkProducts, checkBranches]) count(() => check(seedsOf(200)));
   count(() => checkUnevenLoops(seedsOf(60)));
   count(() => checkFunctions(seedsOf(120)));
+  count(() => checkBigints(seedsOf(400)));
   count(() => checkIntegers(seedsOf(1200)));
   for (const [i, type] of ['uint8', 'int8', 'uint16', 'int16'].entries())
     count(() =>

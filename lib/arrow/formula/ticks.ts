@@ -35,7 +35,7 @@ export class TickTerms {
 
   /** All in the finest of their ticks. */
   aligned(all: readonly Ticks[]): [Term[], tick: bigint] {
-    const tick = all.reduce((least, each) => (each.tick < least ? each.tick : least), all[0].tick);
+    const [{ tick }] = all.toSorted((a, b) => Number(a.tick - b.tick));
     return [all.map((each) => (each.tick === tick ? each.term : this.#rescaled('scaled', each, tick, true))), tick];
   }
 

@@ -36,7 +36,8 @@ export const isHeld = (big: Big): boolean => fitsOneType(big) || big.isNegative 
 
 export function boundsAround(...values: bigint[]): Bounds {
   const clipped = values.map((value) => (value > HUGE ? HUGE : value < -HUGE ? -HUGE : value));
-  return { min: clipped.reduce((a, b) => (b < a ? b : a)), max: clipped.reduce((a, b) => (b > a ? b : a)) };
+  const ascending = clipped.sort((a, b) => Number(a - b));
+  return { min: ascending[0], max: ascending[ascending.length - 1] };
 }
 
 /** The sign is kept only where it is needed, and enough. */
