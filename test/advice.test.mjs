@@ -146,7 +146,7 @@ const OF_FORMULAS = [
   ],
   [
     'to look values up, list a table in the option uses',
-    of('(v) => [5, 6, 7][v]'),
+    of('(v) => ({ 0: 5, 1: 6, 2: 7 })[v]'),
     using(
       () => [table],
       (v) => table[v],
@@ -214,7 +214,8 @@ const OF_FORMULAS = [
     inBody('if (v > 1) return NaN; return v;'),
     [0, 1, NaN],
   ],
-  ['use arithmetic, comparisons and Math', of('(v) => new Number(v)'), of('(v) => +v'), [0, 1, 2]],
+  ['use arithmetic, comparisons and Math', of('(v) => class {}'), of('(v) => +v'), [0, 1, 2]],
+  ['write an object literal', of('(v) => new Object({ v }).v'), of('(v) => ({ v }).v'), [0, 1, 2]],
   ['declare it with let', inBody('const a = 1; a += v; return a;'), inBody('let a = 1; a += v; return a;'), [1, 2, 3]],
   ['declare it first', inBody('v += a; let a = 1; return v;'), inBody('let a = 1; v += a; return v;'), [1, 2, 3]],
   ['return the value', of('(v) => (total = v)'), of('(v) => v'), [0, 1, 2]],
@@ -283,12 +284,6 @@ const OF_FORMULAS = [
     [0, 0, 1],
   ],
   ['use a number', of('(v) => (v < 0x400000000000000000n ? 1 : 0)'), of('(v) => (v < 2 ** 70 ? 1 : 0)'), [1, 1, 1]],
-  [
-    'use a 64-bit type to store a number',
-    of('(v) => BigInt(v)'),
-    () => vectorize('(v) => v', { type: 'int64' })(x),
-    [0n, 1n, 2n],
-  ],
   ['as in table[k] ?? 0n', at('(i, t) => t[i + 1]', ids), at('(i, t) => t[i + 1] ?? 0n', ids), [1n, 2n, 0n]],
   [
     'pass the integer to Number()',
@@ -296,7 +291,6 @@ const OF_FORMULAS = [
     of('(v) => (v ? Number(v) : 0.5)', ids),
     [0.5, 1, 2],
   ],
-  ['pass it to Number() first', of('(v) => v * v', ids), of('(v) => Number(v) ** 2', ids), [0, 1, 4]],
   [
     'choose one with the option type',
     of('(a, b) => [a, b]', ids, x),
@@ -407,6 +401,61 @@ const OF_ARRAYS = [
   ],
 ];
 
+const onIds = (body) => of(`(n) => ${body}`, ids);
+
+const OF_BIGINTS = [
+  ['test the divisor first', onIds('6n / n'), onIds('(n === 0n ? 0n : 6n / n)'), [0n, 6n, 3n]],
+  ['round this first', of('(v) => BigInt(v)'), of('(v) => BigInt(Math.trunc(v))'), [0n, 1n, 2n]],
+  [
+    'test for those first',
+    of('(v) => BigInt(Math.trunc(2 / v))'),
+    of('(v) => (isFinite(2 / v) ? BigInt(Math.trunc(2 / v)) : 0n)'),
+    [0n, 2n, 1n],
+  ],
+  ['wrap that in BigInt.asIntN', onIds('(n * n) % 3n'), onIds('BigInt.asIntN(64, n * n) % 3n'), [0n, 1n, 1n]],
+  ['write the number as a bigint', onIds('n * 2'), onIds('n * 2n'), [0n, 2n, 4n]],
+  ['pass the bigint to Number()', onIds('n * 2'), onIds('Number(n) * 2'), [0, 2, 4]],
+  ['pass it to Number() first', onIds('Math.abs(n)'), onIds('Math.abs(Number(n))'), [0, 1, 2]],
+  ['write BigInt.asUintN(64, x) >> n', onIds('n >>> 1n'), onIds('BigInt.asUintN(64, n) >> 1n'), [0n, 0n, 1n]],
+  ['write 1n << n', onIds('2n ** n'), onIds('1n << n'), [1n, 2n, 4n]],
+  [
+    'multiply in a loop',
+    onIds('3n ** n'),
+    onIds('{ let p = 1n; for (let k = 0n; k < n; k++) p *= 3n; return p; }'),
+    [1n, 3n, 9n],
+  ],
+  [
+    'pass this to BigInt() first',
+    of('(v) => BigInt.asIntN(8, v | 0)'),
+    of('(v) => BigInt.asIntN(8, BigInt(v | 0))'),
+    [0n, 1n, 2n],
+  ],
+  ["as in BigInt('12')", onIds("n + BigInt('1.5')"), onIds("n + BigInt('12')"), [12n, 13n, 14n]],
+];
+
+const OF_LOCAL_ARRAYS = [
+  [
+    'test the subscript first',
+    inBody('const a = [0, 0]; a[v] = 7; return a[v];'),
+    inBody('const a = [0, 0]; if (v < 2) a[v] = 7; return a[v];'),
+    [7, 7, NaN],
+  ],
+  [
+    'make it a typed array',
+    inBody('const a = [0, 0]; a[v] = 7; return a;'),
+    inBody('const a = new Int8Array(2); a[v] = 7; return a;'),
+    [7, 0, 0, 7, 0, 0],
+  ],
+  ['make it shorter', of('(v) => Array(33).fill(4)[v]'), of('(v) => Array(32).fill(4)[v]'), [4, 4, 4]],
+  [
+    'write the greatest that it may need',
+    of('(v) => new Int8Array(v + 1)[v]'),
+    of('(v) => new Int8Array(3)[v]'),
+    [0, 0, 0],
+  ],
+  ['give it a length alone', of('(v) => new Int8Array(v, 0, 3)[v]'), of('(v) => new Int8Array(3)[v]'), [0, 0, 0]],
+];
+
 const matrix = { data: x, shape: [1, 3] };
 const [keep, out] = [Uint8Array.of(1, 0, 1), new Float64Array(3)].map((data) => ({ data, shape: [1, 3] }));
 const vectorOf = arrow.vectorFromArray;
@@ -416,6 +465,7 @@ const [seconds, milliseconds] = [new arrow.DurationSecond(), new arrow.DurationM
   column(type, 2n),
 );
 const nanoseconds = column(new arrow.TimestampNanosecond(), 5_000_000n);
+const ages = column(seconds.type, 2n ** 62n);
 const shop = new arrow.Table({
   price: vectorOf([1, null]),
   city: vectorOf(['Oslo', 'Oslo']),
@@ -423,9 +473,6 @@ const shop = new arrow.Table({
 });
 const [price, units, by] = [shop.getChild('price'), shop.getChild('units'), overArrow.groupBy(shop, ['city'])];
 const twins = shop.selectAt([0, 0]);
-const cents = arrow.makeVector(
-  arrow.makeData({ type: new arrow.Decimal(2, 9), length: 1, data: Uint32Array.of(150, 0, 0, 0) }),
-);
 const onArrow =
   (formula, ...args) =>
   () =>
@@ -475,10 +522,36 @@ const OF_BACKENDS = [
     [1, null],
   ],
   [
-    "convert it to 'float64' first",
-    () => overArrow.sum(cents),
-    () => [overArrow.sum(overArrow.convert(cents, 'float64'))],
-    [1.5],
+    'pass it to Number() to allow that',
+    onArrow('(n) => n / 2', units),
+    onArrow('(n) => Number(n) / 2', units),
+    [2 ** 61, 2 ** 61],
+  ],
+  ['compute with bigints', onArrow('(n) => n / 2', units), onArrow('(n) => n / 2n', units), [2n ** 61n, 2n ** 61n]],
+  [
+    'pass each time to Number()',
+    onArrow('(t) => t + t', ages),
+    onArrow('(t) => Number(t) + Number(t)', ages),
+    [2 ** 63],
+  ],
+  [
+    'pass it to Number() first',
+    () => overArrow.vectorize('(t) => t', { type: seconds.type })(naive),
+    () => overArrow.vectorize('(t) => Number(t)', { type: seconds.type })(naive),
+    [2n],
+  ],
+  [
+    'round in the formula',
+    () => overArrow.vectorize('(v) => v * 1.5', { type: seconds.type, rounding: 'ceil' }),
+    () => overArrow.vectorize('(v) => Math.ceil(v * 1.5)', { type: seconds.type })(price),
+    [2n, null],
+  ],
+  ['wrap it by makeVector', onArrow('(v) => v', x), onArrow('(v) => v', arrow.makeVector(x)), [0, 1, 2]],
+  [
+    'reduce with { axis: 1 }',
+    onArrow('(v, q) => v * q', pairs, Int8Array.of(2, 5)),
+    () => overArrow.vectorize('(v, q) => v * q').sum(pairs, Int8Array.of(2, 5), { axis: 1 }),
+    [17],
   ],
   [
     'sum Number(value) in a formula',
@@ -512,7 +585,7 @@ const OF_BACKENDS = [
   ],
 ];
 
-const ALL = [...OF_FORMULAS, ...OF_ARRAYS, ...OF_BACKENDS];
+const ALL = [...OF_FORMULAS, ...OF_BIGINTS, ...OF_LOCAL_ARRAYS, ...OF_ARRAYS, ...OF_BACKENDS];
 
 test.each(ALL)('%s', (advice, wrong, right, result) => {
   expect(thrownBy(wrong)).toContain(advice);
@@ -543,7 +616,7 @@ test.each([
     inBody('const f = (a) => { for (;;) if (a) { return Math.max(1, -(2 * unknown(a))); } }; return f(v);'),
   ],
   ['indexed', at('(i, t) => y[i]', x)],
-  ['indexed', at('(i, t) => t[i] * 2n', ids)],
+  ['indexed', at('(i, t) => t[i] * 2', ids)],
   ['argmax', () => kernel.argmax(table)],
   ['mean', () => overArrow.mean(shop.getChild('city'))],
   ['sortBy', () => overArrow.sortBy(shop, ['cost'])],

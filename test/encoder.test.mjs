@@ -9,6 +9,7 @@ import { TARGETS } from './support/allocation.mjs';
 import { ROOT } from './support/expect.mjs';
 import { encode, formOf, randomRegions } from './support/programs.mjs';
 import { Random } from './support/random.mjs';
+import { checkBigints } from './sweep/bigints.mjs';
 import { checkIntegers } from './sweep/integers.mjs';
 import { checkProducts, checkUnevenLoops } from './sweep/matrices.mjs';
 import { cases } from './sweep/sweep.mjs';
@@ -67,6 +68,7 @@ function manyPrograms() {
     call(...args, options);
   }
   checkIntegers(150);
+  checkBigints(40);
   checkProducts(20);
   checkUnevenLoops(10);
   const [floats, integers] = [Float32Array.of(1), Int32Array.of(1)];

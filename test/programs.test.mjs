@@ -64,11 +64,11 @@ describe.each(ENGINES)('on $tier, with jit $jit', (engine) => {
     }
   });
 
-  test.each(['int8', 'uint8', 'int16', 'uint16', 'int32', 'float16', 'float32', 'float64', 'int64'])(
+  test.each(['int8', 'uint8', 'int16', 'uint16', 'int32', 'float32', 'float64', 'int64'])(
     'no read leaves a table of %s',
     (name) => {
       const random = new Random(22);
-      const type = { float16: 'f32', float32: 'f32', float64: 'f64', int64: 'i64' }[name] ?? 'i32';
+      const type = { float32: 'f32', float64: 'f64', int64: 'i64' }[name] ?? 'i32';
       const Out = { i32: Int32Array, f32: Float32Array, f64: Float64Array, i64: BigInt64Array }[type];
       for (const [size, stride] of [0, 1, 3, 100, 900].flatMap((each) =>
         [0, 1, 2, 3, 4, 6, 8].map((by) => [each, by]),

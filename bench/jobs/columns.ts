@@ -1,8 +1,7 @@
 // Single steps of a query on Arrow's columns.
 
 import { Dictionary, Int32, makeData, makeVector, Table, Utf8, Vector, vectorFromArray } from 'apache-arrow';
-import { unpackMask } from 'lanewise';
-import { groupBy, isIn, sortIndices } from 'lanewise/arrow';
+import { countTrue, groupBy, isIn, sortIndices } from 'lanewise/arrow';
 import { random, randomBytes, randomFloats } from '../inputs';
 import type { Job } from './jobs';
 
@@ -29,14 +28,14 @@ function firstRows(n: number): Job {
 function amongIds(n: number): Job {
   const [ids, members] = [n, n].map((length) => new BigInt64Array(randomBytes(8 * length).buffer));
   for (let i = 0; i < n; i++) if (random() < 0.5) ids[i] = members[Math.floor(random() * n)];
-  const [column, set, out] = [makeVector(ids), makeVector(members), new Uint8Array(n)];
-  function loop(): Uint8Array {
+  const [column, set] = [ids, members].map((array) => makeVector(array));
+  function loop(values: BigInt64Array): number {
     const known = new Set(members);
-    for (let i = 0; i < n; i++) out[i] = known.has(ids[i]) ? 1 : 0;
-    return out;
+    let count = 0;
+    for (let i = 0; i < values.length; i++) if (known.has(values[i])) count++;
+    return count;
   }
-  const run = (): Uint8Array => unpackMask({ bits: isIn(column, set).data[0].values, offset: 0, length: n }, { out });
-  return { inputs: [ids, members], run, loop };
+  return { inputs: [ids, members], run: () => countTrue(isIn(column, set)), loop: () => loop(ids) };
 }
 
 /** With `grows`, each batch has the dictionary so far, as Arrow's reader gives it for a stream of deltas. */

@@ -121,7 +121,7 @@ def first_rows(x: Array) -> Forms:
 def among_ids(ids: Array, members: Array) -> Forms:
     column, values = pa.array(ids), pa.array(members)
     series, others = pl.Series(ids), pl.Series(members).implode()
-    return {"pyarrow": lambda: pc.is_in(column, values), "Polars": lambda: series.is_in(others)}
+    return {"pyarrow": lambda: pc.is_in(column, values).true_count, "Polars": lambda: series.is_in(others).sum()}
 
 
 GROUPS: dict[str, Callable[..., Any]] = {

@@ -12,7 +12,7 @@ Sides = dict[str, Callable[[], Any]]
 
 
 def receive_array(class_name: str, length: int) -> np.ndarray:
-    dtype = np.dtype(class_name.removesuffix("Array").removesuffix("Clamped").lower())
+    dtype = np.dtype(class_name.removeprefix("Big").removesuffix("Array").removesuffix("Clamped").lower())
     return np.frombuffer(sys.stdin.buffer.read(length * dtype.itemsize), dtype).copy()
 
 

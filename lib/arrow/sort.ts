@@ -105,7 +105,7 @@ function readLimit(fn: string, source: unknown, options: unknown): number {
   const { limit, ...others } = kindOf(options) === 'Object' ? (options as SortOptions) : { limit: undefined };
   const [other] = Object.keys(others);
   const advice = isVector(source) ? '' : "; a direction goes in a pair with its name, as in [['delay', 'descending']]";
-  if (other !== undefined) throw typeError(fn, `there is no option ${other}; the only one is limit${advice}`);
+  if (other !== undefined) throw typeError(fn, `there is no option ${other}; the options are limit${advice}`);
   if (kindOf(options) !== 'Object') refuseOptions(fn, options, advice);
   return limit === undefined || limit === Infinity ? Infinity : readInteger(fn, 'limit', limit, 0);
 }

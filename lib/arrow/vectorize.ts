@@ -70,7 +70,7 @@ type ResultType<R, Name> = 0 extends 1 & R
   ? ItemType<R, Name>
   : [R] extends [readonly (infer Item)[]]
     ? FixedSizeList<ItemType<Item, Name>>
-    : [R, Name] extends [boolean, undefined]
+    : [R, Name] extends [boolean | null, undefined]
       ? Bool
       : ItemType<R, Name>;
 
@@ -123,21 +123,27 @@ function methodsFor(definition: Definition, time: DataType | undefined): Methods
  * const lateMiles = vectorize(({ origin, delay, distance }) => (origin === 'SFO' && delay > 60 ? distance : 0));
  * lateMiles.sum(flights);
  */
-export function vectorize<F extends FormulaFunction, Name extends ArrowTypeName | DataType | undefined = undefined>(
+export function vectorize<
+  F extends FormulaFunction<null>,
+  Name extends ArrowTypeName | DataType | undefined = undefined,
+>(
   formula: F,
   options?: ArrowVectorizeOptions<Name>,
 ): ArrowKernel<ArgumentsFor<Parameters<F>>, ResultType<ReturnType<F>, Name>, KernelValue<ReturnType<F>>>;
 /** The same, from the function's source text. */
 export function vectorize(
-  formula: string | FormulaFunction,
+  formula: string | FormulaFunction<null>,
   options?: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined>,
 ): ArrowKernel<ArrowScalar[], DataType, Scalar>;
 export function vectorize(
-  source: FormulaFunction | string,
+  source: FormulaFunction<null> | string,
   given?: ArrowVectorizeOptions<ArrowTypeName | DataType | undefined>,
 ): unknown {
   const [options, time] = readOwnType(given);
-  return kernelFor(source, options, { isOfBackend: true, isOfArrow: true, hasColumns }, (definition) =>
-    methodsFor(definition, time),
+  return kernelFor(
+    source as FormulaFunction | string,
+    options,
+    { isOfBackend: true, isOfArrow: true, hasColumns },
+    (definition) => methodsFor(definition, time),
   );
 }

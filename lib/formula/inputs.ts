@@ -36,12 +36,12 @@ export type TableInput = Extract<BoundInput, { is: 'table' }>;
 /** A bigint scalar is of the first of these that holds it. Its bounds prove what else fits 64 bits, as in `x >> (64n - count)`. */
 export const BIGINT_KINDS = {
   'bigint count': { min: 0n, max: 64n },
-  'bigint 31': { min: 0n, max: 2n ** 31n - 1n },
-  'bigint 32': { min: 0n, max: 2n ** 32n - 1n },
-  'bigint 63': { min: 0n, max: 2n ** 63n - 1n },
-  'bigint 64': { min: 2n ** 63n, max: 2n ** 64n - 1n },
-  'bigint -31': { min: -(2n ** 31n), max: -1n },
-  'bigint -63': { min: -(2n ** 63n), max: -1n },
+  'bigint 31': { min: 0n, max: (1n << 31n) - 1n },
+  'bigint 32': { min: 0n, max: (1n << 32n) - 1n },
+  'bigint 63': { min: 0n, max: (1n << 63n) - 1n },
+  'bigint 64': { min: 1n << 63n, max: (1n << 64n) - 1n },
+  'bigint -31': { min: -(1n << 31n), max: -1n },
+  'bigint -63': { min: -(1n << 63n), max: -1n },
 };
 
 type BigintKind = keyof typeof BIGINT_KINDS;

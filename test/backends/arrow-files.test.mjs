@@ -6,13 +6,13 @@ import { describe, expect, test } from 'vitest';
 import { checkColumns } from '../arrow-model/check.mjs';
 import { decode } from '../arrow-model/columns.mjs';
 import { Random } from '../support/random.mjs';
-import { filesIn, throughIpc } from './arrow-values.mjs';
+import { filesIn, valuesOf as plainValuesOf, throughIpc } from './arrow-values.mjs';
 
-const { and, convert, countTrue, groupBy, not, or, quantile, sortBy, sortIndices, take, vectorize } = overArrow;
+const { and, convert, countTrue, groupBy, isIn, not, or, quantile, sortBy, sortIndices, take, vectorize } = overArrow;
 /** scripts/record-default-files.py writes these. */
-const files = filesIn('defaults');
+const [files, answerFiles] = ['defaults', 'default-answers'].map(filesIn);
 
-const NESTED = ['list', 'words', 'pair', 'point', 'map'];
+const NESTED = ['list', 'words', 'pair', 'embedding', 'point', 'map'];
 const NUMBERS = ['tiny', 'whole', 'unsigned', 'single', 'double'];
 const TEXTS = ['short', 'long', 'mixed', 'blank', 'choice', 'category', 'uuid'];
 const TIMES = ['day', 'moment', 'fine', 'zoned', 'clock', 'wait'];
@@ -56,6 +56,8 @@ describe.each(Object.keys(files))('a file of %s', (writer) => {
     const order = ([a, b]) => (a === null || b === null ? (a === null) - (b === null) : (a < b) - (a > b));
     const sorted = rows.toSorted((a, b) => order([values[a], values[b]]));
     expect([...sortIndices(table, [[name, 'descending']])]).toEqual(sorted);
+    for (const limit of [0, 1, 10, 60, 1000])
+      expect([...sortIndices(table, [[name, 'descending']], { limit })]).toEqual(sorted.slice(0, limit));
     const whole = throughIpc(sortBy(table, [[name, 'descending']]));
     for (const other of ['short', 'long', 'words', 'point', 'choice'])
       expect(valuesOf(other, whole)).toEqual(((list) => sorted.map((row) => list[row]))(valuesOf(other)));
@@ -79,6 +81,22 @@ describe.each(Object.keys(files))('a file of %s', (writer) => {
     expect([...vectorize((a, b) => a < b || a === 'low')(table.getChild(name), table.getChild('short'))]).toEqual(
       values.map((a, row) => (a === null ? null : a < shorts[row] || a === 'low')),
     );
+  });
+
+  const answers = arrow.tableFromIPC(answerFiles[writer]);
+  const saved = (vector) => plainValuesOf(throughIpc(new arrow.Table({ vector })).getChild('vector'));
+
+  test.each(answers.schema.fields.filter(({ name }) => name.includes('=>')))('$name is as in pyarrow', (field) => {
+    const isTime = !['Int', 'Float', 'Bool'].some((kind) => arrow.DataType[`is${kind}`](field.type));
+    const result = vectorize(field.name, { type: isTime ? field.type : undefined })(table);
+    expect([`${result.type}`, saved(result)]).toEqual([`${field.type}`, plainValuesOf(answers.getChild(field.name))]);
+  });
+
+  test('embeddings are scored, and ids are found, as in pyarrow', () => {
+    const query = Float32Array.from({ length: 80 }, (_, i) => i);
+    const scores = vectorize((v, q) => v * q).sum(table.getChild('embedding'), query, { axis: 1 });
+    expect(saved(scores)).toEqual([...answers.getChild('dot')]);
+    expect(saved(isIn(table.getChild('id'), table.getChild('id').slice(0, 40)))).toEqual([...answers.getChild('isIn')]);
   });
 
   test('a query takes the best row of each group', () => {

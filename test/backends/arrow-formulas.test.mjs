@@ -273,7 +273,6 @@ test.each([
   [() => sum(price.concat(makeVector(Int8Array.of(1)))), typeError('sum: vector must have chunks of one type')],
   [() => sum(price, { mask: [] }), rangeError('sum: mask has 0 elements, but vector has 1')],
   [() => sum(price, { skipNulls: true }), typeError('sum: there is no option skipNulls')],
-  [() => sum(decimalsOf([1n], 2)), "convert it to 'float64' first"],
   [() => max(city), typeError('max: vector must be of numbers, booleans or times')],
   [() => countTrue(price), typeError('countTrue: condition must be of type Bool')],
   [() => isIn(city, ['a', 1]), typeError('isIn: values[1] must be null or a scalar for Utf8')],

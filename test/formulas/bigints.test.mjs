@@ -1,7 +1,7 @@
 // Bigints, local arrays and the option `from`, in random formulas and in those that users write first.
 
 import { configure, convert, indexed, runtime, vectorize } from 'lanewise';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { Random } from '../support/random.mjs';
 import { checkBigints } from '../sweep/bigints.mjs';
@@ -105,27 +105,6 @@ onEveryTier(() => {
   });
 });
 
-describe('what is refused names a way out that works', () => {
-  const [n, x] = [BigInt64Array.of(7n, -9n), Float64Array.of(2, 3.5)];
-
-  test.each([
-    ['(n, x) => (n * n) >> 3n', 'BigInt.asIntN', '(n, x) => BigInt.asIntN(64, n * n) >> 3n'],
-    ['(n, x) => (n * n) % 5n', 'BigInt.asIntN', '(n, x) => BigInt.asIntN(64, n * n) % 5n'],
-    ['(n, x) => Number(n * n)', 'BigInt.asIntN', '(n, x) => Number(BigInt.asIntN(64, n * n))'],
-    ['(n, x) => n * x', 'Number()', '(n, x) => Number(n) * x'],
-    ['(n, x) => n + BigInt(x)', 'Math.trunc', '(n, x) => n + BigInt(Math.trunc(x))'],
-    [
-      '(n, x) => { const t = new Int8Array(40); t[x & 7] = 1; return t[2]; }',
-      '32',
-      '(n, x) => { const t = new Int8Array(32); t[x & 7] = 1; return t[2]; }',
-    ],
-  ])('%s', (refused, advice, mended) => {
-    expect(() => vectorize(refused)(n, x)).toThrow(advice);
-    const formula = new Function(`return ${mended}`)();
-    expect([...vectorize(mended)(n, x)]).toEqual([0, 1].map((i) => formula(n[i], x[i])));
-  });
-
-  test('bytes that end within an element', () => {
-    expect(() => vectorize((v) => v, { from: 'float32' })(new Uint8Array(6))).toThrow(RangeError);
-  });
+test('bytes that end within an element', () => {
+  expect(() => vectorize((v) => v, { from: 'float32' })(new Uint8Array(6))).toThrow(RangeError);
 });

@@ -17,10 +17,10 @@ test.each([
   ['function f(x) { return x < 1 ? 1 : x * f(x - 1); }', 'a formula has no recursion'],
   ['(x) => { const a = (v) => b(v), b = (v) => a(v); return a(x); }', 'a formula has no recursion'],
   ['(x) => ((f) => f(f, x))((f, v) => f(f, v))', 'a formula has no recursion'],
-  ['(x) => [1, 2, 3][x]', 'a subscript of this must be constant'],
+  ['(x) => ({ 0: 1, 1: 2 })[x]', 'a subscript of this must be constant'],
   [
-    '(x) => { const a = [1, 2]; for (let i = 0; i < x; i++) a[i]++; return a; }',
-    'a subscript of this must be constant',
+    '(x) => { const a = Array(33).fill(0); for (let i = 0; i < x; i++) a[i]++; return a; }',
+    'a local array of more than 32 entries needs subscripts that are constant',
   ],
   ['(x) => { const a = [x]; a[1] = x; return a; }', 'this would add a part to the array'],
   ['(x) => [x].map((v) => v)', 'a formula has no map; write a loop'],
@@ -51,8 +51,7 @@ test.each([
   ['(x) => typeof x', '`typeof` cannot be in a formula'],
   ['(x) => this.gain * x', '`this.gain` is a variable from outside the formula'],
   ['(x, table) => table[x]', 'an index must be a literal'],
-  ['(x) => BigInt(x)', 'BigInt takes one literal here'],
-  ['(x) => x > BigInt("1.5")', 'BigInt takes one literal here'],
+  ['(x) => x > BigInt("1.5")', 'this string is no integer'],
   ['#scale(x) { return x * this.#gain; }', 'a function in a formula has no this'],
   ['(...all) => 1', 'a rest pattern has no fixed size'],
   ['(x) => x > 0 ? [1, 2] : [1]', 'the two ways differ in their number of components'],
@@ -97,7 +96,7 @@ test.each([
       .map((_, i) => `const f${i + 1} = () => (f${i}(), f${i}());`)
       .join('')} f40(); return x; }`,
   ],
-  ['4096 operations', '(x) => { const a = [0, 0]; for (let i = 0; i < 1e9; i++) a[i & 1] += x; return a; }'],
+  ['4096 operations', '(x) => { const a = Array(40).fill(0); for (let i = 0; i < 1e9; i++) a[i & 1] += x; return a; }'],
   ['4096 operations', `(x) => { let a = [x, x]; ${'a = [...a, ...a]; '.repeat(40)} return a[0]; }`],
   [
     '4096 operations',
@@ -153,11 +152,11 @@ test.each([
     () => add(two, two, { out: { bits: Uint8Array.of(0), offset: 0, length: 2 } }),
     typeError('vectorize: out must be a typed array, since'),
   ],
-  [() => add(big, 1n), typeError('vectorize: a formula does no arithmetic on a 64-bit integer')],
+  [() => add(big, 1), typeError('vectorize: this mixes a bigint with a number')],
   [
     // Folded to the end, this would need more memory than there is.
     () => vectorize(`(x) => { let a = 3n; ${'a *= a; a **= 64n; '.repeat(40)} return x < a; }`)(two),
-    typeError('vectorize: this has a bigint beyond 64 bits'),
+    typeError('vectorize: this needs all of a bigint that may have more than 64 bits'),
   ],
   [() => vectorize('(p) => p[2]', { components: 2 }), rangeError('vectorize: the formula reads 3 components of p')],
   [() => vectorize('(p) => p[1]')(two), 'to read a component, the option components must be above 1'],
@@ -176,7 +175,7 @@ test.each([
   [() => convert(two, 'int8', { saturated: true }), typeError('convert: there is no option saturated')],
   [() => convert(two, 'int8', { scale: '2' }), typeError('convert: scale must be a number')],
   [() => convert(two, 'float16', { rounding: 'floor' }), typeError('convert: rounding is for integer types')],
-  [() => convert(two, 'float32', { from: 'float16' }), typeError('convert: x must be a Uint16Array, to hold float16')],
+  [() => convert(big, 'float32', { from: 'float16' }), typeError('convert: x must be a Uint16Array, to hold float16')],
   [
     () => convert(new Uint8Array(4), 'int32', { from: 'int24' }),
     rangeError('convert: x has 4 elements, but int24 needs a multiple of 3'),

@@ -146,7 +146,8 @@ test('64-bit integers are read with ??, and carried through loops', () => {
     return best;
   };
   expect(indexed(greatest)(5, ids)).toEqual(fill(BigInt64Array, 5, (i) => greatest(i, ids)));
-  expect(thrownBy(() => indexed((i, t) => t[i])(3, ids))).toContain('may be undefined; give it another value there');
+  expect(indexed((i, t) => t[i])(3, ids)).toEqual(ids);
+  expect(thrownBy(() => indexed((i, t) => t[i])(4, ids))).toContain('needs a bigint where it has undefined');
 });
 
 test('an out that overlaps a table gets what a copy of the table would give', () => {

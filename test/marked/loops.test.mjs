@@ -60,6 +60,14 @@ describe('is taken', () => {
       'a callback, by call',
       'const f = function (i) { this.b[i] = n - i }, o = { b }; for (let i = 0; i < n; i++) f.call(o, i)',
     ],
+    [
+      'bigints',
+      'const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = (BigInt(a[i]) << 60n) ^ 5n; return c',
+    ],
+    [
+      'a local array',
+      'for (let i = 0; i < n; i++) { const t = new Int8Array(4); t[i & 3] = a[i] * 9; b[i] = t[a[i] & 3] }',
+    ],
     ['map', 'return a.map((v, i) => v * n + i)'],
     ['forEach', 'let t = 0; a.forEach((v) => { t += v }); return t'],
     ['for…of', 'let t = 0; for (const v of b) t |= v; return t'],
@@ -128,7 +136,11 @@ describe('runs as written', () => {
       '`p` depends on an earlier turn',
     ],
     ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
-    ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', '`c` holds bigints'],
+    ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', 'bigint'],
+    [
+      'const c = a.subarray(99); a = a.subarray(0, 150); for (let i = 0; i < 70; i++) { a[i - 30] = i; c[i + 90] = 1 } return c',
+      'overlaps another target',
+    ],
   ])('%s', (body, reason) => {
     expect(run(body)[0]).toMatchObject({ taken: 0, reason: expect.stringContaining(reason) });
   });

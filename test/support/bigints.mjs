@@ -36,10 +36,14 @@ export function expressionsOf(random, { bigints, numbers, table }) {
       (d) => `BigInt.asIntN(32, ${any(d())}) * BigInt.asIntN(30, ${any(d())}) + BigInt.asUintN(40, ${any(d())})`,
       (d) => `BigInt(${number(d())} ${random.pick(['| 0', '>>> 0', '& 255'])})`,
       (d) => `BigInt(${condition(d())})`,
+      (d) => guarded(`(${name()} & 3n)`, held(d())),
       (d) => `${table}[${number(d())} & 7] ?? ${constant()}`,
       (d) => `${table}[${held(d())} & 3n] ?? 0n`,
     ],
   );
+  /** A division by what is often 0n, which only the other items reach. */
+  const guarded = (by, value) =>
+    random.pick([`${by} ? ${value} % ${by} : 1n`, `${by} === 0n ? 1n : ${value} / ${by}`, `${by} && ${value} % ${by}`]);
   const nonzero = (depth) => (random.oneIn(8) ? held(depth) : `(${held(depth)} || ${divisor()})`);
   const any = writer(
     [() => held(0)],

@@ -41,8 +41,11 @@ export function standInsFor(dictionaries: readonly Vector[], uses: readonly Pick
   // Comparing every list of parts is quadratic in the chunks. Where the rows are fewer, they are checked instead.
   const checksRows =
     [...longest.keys()].reduce((sum, { data }) => sum + data.length, 0) > totalLength(uses.map(({ rows }) => rows));
-  for (const [own, longer] of checksRows ? [] : longest)
-    if (own !== longer && own.data.some((part, i) => part !== longer.data[i])) longest.set(own, own);
+  const copies = new Map(checksRows ? [] : Array.from(new Set(longest.values()), (each) => [each, [...each.data]]));
+  for (const [own, longer] of checksRows ? [] : longest) {
+    const parts = copies.get(longer) as Data[];
+    if (own !== longer && own.data.some((part, i) => part !== parts[i])) longest.set(own, own);
+  }
   const standIns = dictionaries.map((own) => longest.get(own) as Vector);
   for (const { chunks, rows } of checksRows ? uses : []) {
     for (let i = 0; i < rows.length; i++) {

@@ -66,7 +66,9 @@ export function applyToBigints(setting: Setting, term: Operation, given: readonl
   const args = isUpdate(term) ? [given[0], ofConstant(g, 1n)] : given;
   const [a, b] = args.map((arg) => operandOf(setting, arg));
   if (operator === '**' && !isPlainPower(a, b))
-    refuse('a power of bigints needs a constant exponent, or the base 2n; multiply in a loop instead');
+    refuse(
+      'a power of bigints needs a constant exponent from 0n up; for the base 2n write 1n << n, and else multiply in a loop',
+    );
   const result = rule(g, a, b) ?? refuse(MAY_NOT_FIT);
   if (operator === '/' || operator === '%') raise(Fault.zeroDivisor, isBigEqual(g, b, bigConstant(g, 0n)));
   // The count of a shift has no say in the result's class.
@@ -111,7 +113,7 @@ export function toBigint(setting: Setting, value: Value, facts: Facts = ANY): Va
   return ofBig(bigOfNumber(g, number, bounds), []);
 }
 
-const INT32 = { min: -(2n ** 31n), max: 2n ** 31n - 1n };
+const INT32 = { min: -(1n << 31n), max: (1n << 31n) - 1n };
 
 /**
  * An operator of Arrow's times. Undefined if it is one of JavaScript's, and has no 64-bit operand or a fraction among them.

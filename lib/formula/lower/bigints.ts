@@ -81,7 +81,7 @@ export function isBeyond(g: Graph, big: Big, bounds: Bounds): Node {
   return g.op('or', isBigLess(g, big, bigConstant(g, bounds.min)), isBigLess(g, bigConstant(g, bounds.max), big));
 }
 
-const INT32: Bounds = { min: -(2n ** 31n), max: 2n ** 31n - 1n };
+const INT32: Bounds = { min: -(1n << 31n), max: (1n << 31n) - 1n };
 
 /** The nearest double. */
 export function numberOfBig(g: Graph, big: Big): Node {
@@ -107,7 +107,7 @@ const SHIFT = 1.5 * 2 ** 52;
 export function bigOfNumber(g: Graph, number: Node, bounds = BOUNDS.either): Big {
   const whole = g.op('trunc', number);
   if (isWithin(bounds, INT32)) return bigOf(g.op('toInt64', g.op('toInt32', whole)), bounds);
-  if (isWithin(bounds, { min: -(2n ** 51n), max: 2n ** 51n }))
+  if (isWithin(bounds, { min: -(1n << 51n), max: 1n << 51n }))
     return bigOf(
       g.op('subtract', g.as('i64', g.op('add', whole, SHIFT)), g.as('i64', g.constant('f64', SHIFT))),
       bounds,

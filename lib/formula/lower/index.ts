@@ -60,7 +60,7 @@ interface Guesses {
 /** Bounds may grow in every pass, as along a chain of assignments. After so many passes, those that do are given up. */
 const MAX_PASSES = 24;
 /** No call lasts for so many turns. */
-const ENDLESS = 2n ** 53n;
+const ENDLESS = 1n << 53n;
 
 const withBounds = (value: Value, { min, max }: Bounds): Value =>
   'big' in value && value.big ? { ...value, big: { ...value.big, min, max } } : value;

@@ -102,7 +102,7 @@ export function asNumber(g: Graph, value: Value): Node {
   return value.missing ? g.op('select', value.missing, NaN, number) : number;
 }
 
-const EXACT_IN_DOUBLES = { min: -(2n ** 53n), max: 2n ** 53n };
+const EXACT_IN_DOUBLES = { min: -(1n << 53n), max: 1n << 53n };
 
 /** A mask of where it is a bigint beyond the integers that doubles all hold. */
 export function roundedIn(g: Graph, value: Value): Node {

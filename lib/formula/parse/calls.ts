@@ -68,7 +68,7 @@ export function readItems(reader: Reader, nodes: readonly (AnyNode | SpreadEleme
   });
 }
 
-const NO_SUCH_CLASS = 'this cannot be in a formula; new makes only arrays there, so write an object literal';
+const NO_SUCH_CLASS = 'in a formula, new makes only arrays; write an object literal';
 const NO_SUCH_FUNCTION = 'this function cannot be called in a formula; write out what it computes';
 const problemWithCalling = (name: string): string =>
   /^(Number\.)?parseInt$/.test(name)

@@ -128,7 +128,7 @@ export class Flow {
       0,
       this.#targets.findLastIndex(({ escapes }) => escapes),
     );
-    return this.#isReached(this.#targets[first].depth, first, at);
+    return this.#isReached(this.#targets[first]?.depth ?? 0, first, at);
   }
 
   #isReached(firstCondition: number, firstTarget: number, at: Spot): Term {

@@ -5,7 +5,7 @@ import type { AxisOptions, BincountOptions, EitherOptions, FlatOptions, GroupOpt
 
 /** A function of numbers. A parameter without a type can be a number, an array pattern or an object pattern. */
 // biome-ignore lint/suspicious/noExplicitAny: no other type lets all three go without an annotation.
-export type FormulaFunction = (...values: any[]) => Outcome | readonly Outcome[];
+export type FormulaFunction<Other = never> = (...values: any[]) => Outcome | Other | readonly (Outcome | Other)[];
 
 /** Undefined is stored and reduced as NaN. */
 type Outcome = Scalar | boolean | undefined;

@@ -194,6 +194,12 @@ export function layoutFor(
       decline(
         `${quote(writes[0].way.writes[0].at)} or another store lies outside its array, or is to shared memory under a condition`,
       );
+    // The addon takes each target whole, and refuses two that overlap.
+    for (const place of writes)
+      if (
+        writes.some((other) => other.way.table !== place.way.table && overlaps(place, [0, place.array.length], other))
+      )
+        decline(`${quote(place.way.writes[0].at)} must be stored lane by lane, but its array overlaps another target`);
     return { ...axes, manner: 'scattered', items: [], isInPlace: false };
   }
 
