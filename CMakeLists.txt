@@ -19,7 +19,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include_directories(native)
-add_compile_options(-Wall -Wextra -Wshadow -fno-plt)
+add_compile_options(-Wall -Wextra -Wshadow $<$<PLATFORM_ID:Linux>:-fno-plt>)
+# Windows may overwrite what lies below the stack pointer, even in a function with System V's convention.
+add_compile_options($<$<PLATFORM_ID:Windows>:-mno-red-zone>)
 if(LANEWISE_PORTABLE)
   set(CMAKE_SKIP_RPATH ON)
 endif()
@@ -39,16 +41,12 @@ add_library(lanewise SHARED ${binding} ${runtime} $<TARGET_OBJECTS:compiler> ${C
 # As one unit, so that the checks of a call inline into it.
 set_target_properties(lanewise PROPERTIES PREFIX "" SUFFIX ".node" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(lanewise SYSTEM PRIVATE ${CMAKE_JS_INC})
-find_package(Threads REQUIRED)
-target_link_libraries(lanewise PRIVATE ${CMAKE_JS_LIB} Threads::Threads)
+add_subdirectory(native/system)
+target_link_libraries(lanewise PRIVATE ${CMAKE_JS_LIB} system)
 if(LANEWISE_PORTABLE)
   # Plain -lc would add glibc's loader as a dependency. musl lacks that, but answers to the other names itself.
   target_link_options(lanewise PRIVATE -nodefaultlibs -s LINKER:--exclude-libs,ALL LINKER:--gc-sections)
   target_link_libraries(lanewise PRIVATE -l:libstdc++.a -lgcc_eh -lgcc -l:libpthread.so.0 -l:libc.so.6)
-endif()
-# Node unloads an addon with the last worker that uses it, but the helper threads live on in its code.
-if(NOT APPLE)
-  target_link_options(lanewise PRIVATE LINKER:-z,nodelete)
 endif()
 # Without the last two, worker.terminate() or a failed allocation aborts the process.
 target_compile_definitions(lanewise PRIVATE
@@ -64,6 +62,10 @@ function(add_tier name isa)
     return()
   endif()
   list(TRANSFORM ARGN PREPEND -m OUTPUT_VARIABLE flags)
+  # Clang 18 to 20 has a flag of its own for vectors of 512 bits, which Zig leaves off.
+  if(avx512f IN_LIST ARGN AND CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION MATCHES "^(18|19|20)\\.")
+    list(APPEND flags -mevex512)
+  endif()
   add_library(isa_${name} INTERFACE)
   target_compile_definitions(isa_${name} INTERFACE LANEWISE_TIER=${name} LANEWISE_ISA="${isa}")
   # A fused multiply-add would round otherwise than JavaScript does, and only on some tiers.

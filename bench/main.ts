@@ -4,6 +4,7 @@
 //        npm run bench:loops -- [NAME...]    the same for the programs with loops and tables
 //        npm run bench:groups, bench:query and bench:order do the same for theirs
 // With --chart FILE, a run beside those also draws its results.
+// With --wine, the binary for Windows runs the headline rows of a suite too, once scripts/build-release has made it.
 
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -38,14 +39,20 @@ interface Suite {
 }
 
 const { values, positionals } = parseArgs({
-  options: { chart: { type: 'string' }, suite: { type: 'string', default: 'kernels' }, peers: { type: 'boolean' } },
+  options: {
+    chart: { type: 'string' },
+    suite: { type: 'string', default: 'kernels' },
+    peers: { type: 'boolean' },
+    wine: { type: 'boolean' },
+  },
   allowPositionals: true,
 });
-const { chart } = values;
+const { chart, wine } = values;
+const ROOT = join(SERVER, '../../..');
 const jobs = values.suite !== 'kernels';
 const { tier, tiers } = runtime();
 const python = values.peers
-  ? `${`${execFileSync(join(SERVER, '../../../scripts/conda-env'), PACKAGES)}`.trim()}/bin/python`
+  ? `${`${execFileSync(join(ROOT, 'scripts/conda-env'), PACKAGES)}`.trim()}/bin/python`
   : undefined;
 const whole = (script: string, sizes: number[], rows: object, others = {}): Suite => ({
   script,
@@ -67,14 +74,22 @@ const SUITES: Record<string, Suite> = {
   order: whole('jobs/measure.js', [2 ** 15, 2 ** 21], SORT_JOBS, OTHER_ORDERS),
 };
 const suite = SUITES[values.suite];
-const names = suite.all.filter((name) => isWanted(name, positionals));
+const names = (wine ? suite.headline : suite.all).filter((name) => isWanted(name, positionals));
 if (names.length === 0) throw new Error(`No row matches. The rows are: ${suite.all.join(', ')}`);
+
+function timeUnderWine(name: string, items: number): number {
+  const command = [join(ROOT, 'scripts/wine-node'), `build/tools/bench/${suite.script}`, name, `${items}`];
+  const options = { cwd: ROOT, encoding: 'utf8' } as const;
+  return JSON.parse(execFileSync('scripts/with-binary', ['prebuilds/win32-x64/lanewise.node', ...command], options))[
+    tier
+  ];
+}
 
 /** A library with several forms is given its best. */
 function measure(name: string, items: number): Times {
   const args = [join(__dirname, suite.script), name, `${items}`, ...(python ? [python] : [])];
   const perCall: Times = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' }));
-  const times: Times = {};
+  const times: Times = wine ? { Wine: timeUnderWine(name, items) / items } : {};
   for (const [form, ns] of Object.entries(perCall)) {
     const [side] = form.split(':');
     times[side] = Math.min(times[side] ?? Infinity, ns / items);
@@ -90,8 +105,10 @@ const ratioTo = (times: Times, side: string): number =>
 function report(items: number, results: Map<string, Times>): void {
   const all = [...results.values()];
   const present = (sides: string[]): string[] => sides.filter((side) => all.some((times) => side in times));
-  const sides = present(['loop', 'Node', ...PEERS, ...COMPILED, ...tiers, 'copy']);
-  const rivals = jobs ? ['loop', ...(python ? ['peer'] : [])] : [python ? 'peer' : 'loop', 'copy'];
+  const sides = present(['loop', 'Node', ...PEERS, ...COMPILED, ...tiers, 'Wine', 'copy']);
+  const rivals = jobs
+    ? ['loop', ...(python ? ['peer'] : []), ...present(['Wine'])]
+    : [python ? 'peer' : 'loop', 'copy'];
   const columns = [...rivals, ...present(COMPILED)];
   const lines = [...results].map(([name, times]) => [
     name,

@@ -11,7 +11,7 @@
 #include "runtime/bounds.h"
 #include "runtime/float_mode.h"
 #include "runtime/overlap.h"
-#include "runtime/pages.h"
+#include "system/system.h"
 
 namespace lanewise {
 namespace {
@@ -155,7 +155,7 @@ void advise(const Napi::CallbackInfo& info) {
   Argument view;
   if (!try_bytes(info.Env(), info[0], view))
     throw Napi::TypeError::New(info.Env(), "adviseHugePages: argument 0 must be a typed array");
-  advise_huge_pages(view.data, view.byte_length);
+  system::advise_huge_pages(view.data, view.byte_length);
 }
 
 Napi::Value distance(const Napi::CallbackInfo& info) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "enums.h"
+#include "system/system.h"
 
 namespace lanewise {
 
@@ -55,8 +56,8 @@ struct Instruction {
 // bits from kFillShift and kStrideShift on, as does the count of a LookUp's entries. A store has no result.
 // StoreAt's mask takes that place, and for StoreAccess it is the first element's address, with the bytes per
 // item from kStrideShift on.
-using Meaning = void (*)(uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t* c, size_t count,
-                         size_t uniforms);
+using Meaning = void(LANEWISE_SYSTEM_V*)(uint8_t* result, const uint8_t* a, const uint8_t* b,
+                                         const uint8_t* c, size_t count, size_t uniforms);
 constexpr size_t kFillShift = 3;
 constexpr size_t kStrideShift = 4;
 using MeaningFinder = Meaning (*)(const Instruction&);
@@ -147,7 +148,7 @@ struct Counts {
 // Says whether a long call may go on. Any of the call's threads may ask.
 struct Watch {
   // A new budget, or 0 if the call must end.
-  size_t (*ask)(Watch*);
+  size_t(LANEWISE_SYSTEM_V* ask)(Watch*);
 };
 
 // The work that a thread may do before it asks again, in operations on one lap.
@@ -159,7 +160,7 @@ struct Budget {
 // Runs `laps` laps, and returns 0, or else kTooManyTurns or the refusal of a fault. The frame
 // starts with the uniform slots. Next are the Counts and the ports' pointers, and the rest is the code's own.
 // `is_far` says that the columns are too long for the nearer caches.
-using Entry = int (*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
+using Entry = int(LANEWISE_SYSTEM_V*)(uint8_t* frame, const uint8_t* constants, size_t laps, size_t is_far);
 
 struct Code {
   Entry entry = nullptr;

@@ -18,7 +18,7 @@ namespace {
 template <size_t W, class Function>
 constexpr Meaning each_vector(Function) {
   return [](uint8_t * result, const uint8_t* a, const uint8_t* b, const uint8_t* c, size_t count,
-            size_t uniforms) __attribute__((flatten)) {
+            size_t uniforms) LANEWISE_SYSTEM_V __attribute__((flatten)) {
     const Source x = operand(a, uniforms, 0), y = operand(b, uniforms, 1), z = operand(c, uniforms, 2);
     for (size_t at = 0; at < count * W; at += kVectorBytes) {
       if constexpr (requires(Vec v) { Function{}(v); }) {
@@ -36,28 +36,29 @@ constexpr Meaning each_vector(Function) {
 // loop.
 template <class F, class Function>
 constexpr Meaning hoisting(Function) {
-  return
-      [](uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t*, size_t count, size_t uniforms) {
-        specialize_or<0, 1, 2>(uniforms, [=]<size_t kUniforms> {
-          const Vec first[] = {load(a), load(b)};
-          for (size_t at = 0; at < count * sizeof(F); at += kVectorBytes) {
-            const Vec x = kUniforms == 1 ? first[0] : load(a + at);
-            const Vec y = kUniforms == 2 ? first[1] : load(b + at);
-            store(result + at, bits_of(Function{}(as<F>(x), as<F>(y))));
-          }
-        });
-      };
+  return [](uint8_t* result, const uint8_t* a, const uint8_t* b, const uint8_t*, size_t count,
+            size_t uniforms) LANEWISE_SYSTEM_V {
+    specialize_or<0, 1, 2>(uniforms, [=]<size_t kUniforms> {
+      const Vec first[] = {load(a), load(b)};
+      for (size_t at = 0; at < count * sizeof(F); at += kVectorBytes) {
+        const Vec x = kUniforms == 1 ? first[0] : load(a + at);
+        const Vec y = kUniforms == 2 ? first[1] : load(b + at);
+        store(result + at, bits_of(Function{}(as<F>(x), as<F>(y))));
+      }
+    });
+  };
 }
 
 // `Function<kHalf>` gives lanes of twice W bytes for that half of a vector.
 template <size_t W = 4, class Function>
 constexpr Meaning widening(Function) {
-  return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t) {
-    for (size_t at = 0; at < W * count; at += kVectorBytes) {
-      store(result + 2 * at, Function{}.template operator()<0>(load(a + at)));
-      store(result + 2 * at + kVectorBytes, Function{}.template operator()<1>(load(a + at)));
-    }
-  };
+  return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t)
+             LANEWISE_SYSTEM_V {
+               for (size_t at = 0; at < W * count; at += kVectorBytes) {
+                 store(result + 2 * at, Function{}.template operator()<0>(load(a + at)));
+                 store(result + 2 * at + kVectorBytes, Function{}.template operator()<1>(load(a + at)));
+               }
+             };
 }
 
 template <class From, class To>
@@ -66,10 +67,11 @@ constexpr Meaning kPromote = widening([]<size_t kHalf>(Vec x) { return promote<F
 // `Function` gives W-byte lanes for two vectors.
 template <size_t W = 4, class Function>
 constexpr Meaning narrowing(Function) {
-  return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t) {
-    for (size_t at = 0; at < W * count; at += kVectorBytes)
-      store(result + at, Function{}(load(a + 2 * at), load(a + 2 * at + kVectorBytes)));
-  };
+  return [](uint8_t* result, const uint8_t* a, const uint8_t*, const uint8_t*, size_t count, size_t)
+             LANEWISE_SYSTEM_V {
+               for (size_t at = 0; at < W * count; at += kVectorBytes)
+                 store(result + at, Function{}(load(a + 2 * at), load(a + 2 * at + kVectorBytes)));
+             };
 }
 
 template <size_t W>

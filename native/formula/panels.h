@@ -8,6 +8,7 @@
 
 #include "formula/nest.h"
 #include "permute/transpose.h"
+#include "system/system.h"
 
 namespace lanewise {
 namespace {
@@ -17,7 +18,9 @@ class Panels {
   // `lanes` are the items of a lap.
   Panels(const Plan& plan, const Nest& nest, size_t lanes) : plan_(plan), nest_(nest), lanes_(lanes) {}
   Panels(const Panels&) = delete;
-  ~Panels() { free(memory_); }
+  ~Panels() {
+    if (memory_) system::free_aligned(memory_);
+  }
 
   size_t lanes() const { return lanes_; }
   bool are_needed() const { return steep_ != 0; }
@@ -38,7 +41,7 @@ class Panels {
       }
       if ((steep_ | shared_) >> i & 1) bytes += room_of(i);
     }
-    if (bytes > 0) memory_ = static_cast<uint8_t*>(aligned_alloc(kCacheLineBytes, bytes));
+    if (bytes > 0) memory_ = system::allocate_aligned(kCacheLineBytes, bytes);
     if (!memory_) shared_ = 0;
     return memory_ || steep_ == 0;
   }

@@ -22,8 +22,8 @@ struct TableBytes {
 
 // With kConverts, a narrow integer becomes a float.
 template <Opcode kOpcode, ElementType kType, bool kConverts>
-void read_table(uint8_t* result, const uint8_t* table, const uint8_t* indices, const uint8_t* offsets,
-                size_t count, size_t uniforms) {
+LANEWISE_SYSTEM_V void read_table(uint8_t* result, const uint8_t* table, const uint8_t* indices,
+                                  const uint8_t* offsets, size_t count, size_t uniforms) {
   constexpr size_t L = kLaneBytesOf<kType>;
   const auto [data, byte_length] = read<TableBytes>(table);
   const size_t length =
@@ -94,8 +94,8 @@ inline void copy_entries(uint8_t* entries, LaneType type, const uint8_t* table, 
 }
 
 template <size_t W>
-void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* indices, const uint8_t*,
-                     size_t count, size_t uniforms) {
+LANEWISE_SYSTEM_V void look_up_entries(uint8_t* result, const uint8_t* entries, const uint8_t* indices,
+                                       const uint8_t*, size_t count, size_t uniforms) {
   const size_t length = uniforms >> kStrideShift;
   const Source source = operand(indices, uniforms, 1);
   const size_t vectors = divide_up(length * W, kVectorBytes);

@@ -1,8 +1,8 @@
 // Memory for one piece of a call: on the stack if it is little.
 #pragma once
 
-#include <cstdlib>
 #include "contract/operands.h"
+#include "system/system.h"
 
 namespace lanewise {
 namespace {
@@ -15,10 +15,12 @@ class Scratch {
 
   // `bytes` is the sum of the rounded sizes of all that will be taken.
   explicit Scratch(size_t bytes)
-      : heap_(bytes > sizeof stack_ ? static_cast<uint8_t*>(aligned_alloc(kCacheLineBytes, bytes)) : nullptr),
+      : heap_(bytes > sizeof stack_ ? system::allocate_aligned(kCacheLineBytes, bytes) : nullptr),
         next_(bytes > sizeof stack_ ? heap_ : stack_) {}
   Scratch(const Scratch&) = delete;
-  ~Scratch() { free(heap_); }
+  ~Scratch() {
+    if (heap_) system::free_aligned(heap_);
+  }
 
   bool exists() const { return next_ != nullptr; }
 

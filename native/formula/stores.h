@@ -11,8 +11,8 @@ namespace {
 LANEWISE_INLINE bool is_set(const uint8_t* mask, size_t item) { return mask[4 * item] != 0; }
 
 template <size_t W>
-void store_at(uint8_t* mask, const uint8_t* table, const uint8_t* indices, const uint8_t* lanes, size_t count,
-              size_t) {
+LANEWISE_SYSTEM_V void store_at(uint8_t* mask, const uint8_t* table, const uint8_t* indices,
+                                const uint8_t* lanes, size_t count, size_t) {
   const auto target = read<TableValue>(table);
   for (size_t i = 0; i < count; ++i) {
     const size_t index = read_once<uint32_t>(indices + 4 * i);
@@ -24,8 +24,8 @@ void store_at(uint8_t* mask, const uint8_t* table, const uint8_t* indices, const
 }
 
 template <size_t W>
-void store_through_access(uint8_t* first, const uint8_t* lanes, const uint8_t* mask, const uint8_t*,
-                          size_t count, size_t uniforms) {
+LANEWISE_SYSTEM_V void store_through_access(uint8_t* first, const uint8_t* lanes, const uint8_t* mask,
+                                            const uint8_t*, size_t count, size_t uniforms) {
   const size_t item_bytes = uniforms >> kStrideShift;
   for (size_t start = 0, end = 0; start < count; start = end + 1) {
     for (end = start; end < count && is_set(mask, end);) ++end;

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "system/system.h"
+
 namespace lanewise {
 namespace {
 
@@ -51,9 +53,7 @@ Bits read_bits() {
   __get_cpuid(1, &eax, &ebx, &bits.leaf1_ecx, &edx);
   __get_cpuid_count(7, 0, &eax, &bits.leaf7_ebx, &bits.leaf7_ecx, &edx);
   if (bits.leaf1_ecx & bit_OSXSAVE) asm volatile("xgetbv" : "=a"(bits.saved), "=d"(edx) : "c"(0));
-#ifdef __APPLE__
-  bits.saved &= 0x1f;  // macOS sets the AVX-512 bits only after first use, so they prove nothing either way.
-#endif
+  bits.saved &= system::kTrustedSavedBits;
   return bits;
 }
 

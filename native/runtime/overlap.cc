@@ -5,7 +5,7 @@
 #include <functional>
 #include <stdexcept>
 
-#include "runtime/pages.h"
+#include "system/system.h"
 
 namespace lanewise {
 namespace {
@@ -39,7 +39,7 @@ bool coincide(const Argument& a, const Argument& b) {
 
 [[gnu::noinline]] void move_to_copy(Argument& input, Copies& copies) {
   copies.push_back(std::make_unique_for_overwrite<uint8_t[]>(input.byte_length));
-  advise_huge_pages(copies.back().get(), input.byte_length);
+  system::advise_huge_pages(copies.back().get(), input.byte_length);
   input.data = static_cast<uint8_t*>(std::memcpy(copies.back().get(), input.data, input.byte_length));
 }
 

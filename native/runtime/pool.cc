@@ -1,12 +1,12 @@
 #include "runtime/pool.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <exception>
 #include <thread>
+
+#include "system/threads.h"
 
 namespace lanewise {
 namespace {
@@ -21,8 +21,7 @@ struct Job {
   }
 };
 
-// It has no destructor to run at exit, when its threads are still asleep on it. They wait on atomics,
-// since a condition variable would need a newer libstdc++ than some systems have.
+// It has no destructor to run at exit, when its threads are still asleep on it.
 class Pool {
  public:
   void run(Job& job, size_t wanted, const std::function<void()>& while_waiting) {
@@ -31,20 +30,24 @@ class Pool {
     job_ = &job;
     finished_ = 0;
     invitations_ = invited;
-    for (int i = 0; i < invited; ++i) invitations_.notify_one();
+    for (int i = 0; i < invited; ++i) system::wake_one(invitations_);
 
     job.drain();
     // A helper that is still waking up is not waited for.
     const int accepted = invited - invitations_.exchange(0);
     // The others are on their last pieces, which often end sooner than this thread could sleep and wake.
     for (int turn = 0; turn < kTurnsBeforeSleep && finished_ != accepted; ++turn) std::this_thread::yield();
-    // An atomic has no timed wait. Naps that grow slowly add little to the call's time.
-    for (auto nap = kFirstNap; while_waiting && finished_ != accepted;
-         nap = std::min(nap + nap / 16, kLongestNap)) {
-      std::this_thread::sleep_for(nap);
-      while_waiting();
+    // Naps that grow slowly add little to the call's time.
+    auto nap = kFirstNap;
+    for (int seen = finished_; seen != accepted; seen = finished_) {
+      if (while_waiting) {
+        system::nap_while(finished_, seen, nap);
+        nap = std::min(nap + nap / 16, kLongestNap);
+        while_waiting();
+      } else {
+        system::wait_while(finished_, seen);
+      }
     }
-    for (int seen = finished_; seen != accepted; seen = finished_) finished_.wait(seen);
     is_busy_ = false;
   }
 
@@ -63,16 +66,14 @@ class Pool {
   }
 
   [[noreturn]] void help() {
-#ifdef __linux__
-    pthread_setname_np(pthread_self(), "lanewise");
-#endif
+    system::name_this_thread();
     for (;;) {
-      invitations_.wait(0);
+      system::wait_while(invitations_, 0);
       int open = invitations_;
       if (open == 0 || !invitations_.compare_exchange_strong(open, open - 1)) continue;
       job_->drain();
       ++finished_;
-      finished_.notify_one();
+      system::wake_one(finished_);
     }
   }
 

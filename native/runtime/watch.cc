@@ -1,8 +1,10 @@
 #include "runtime/watch.h"
 
+#include "system/threads.h"
+
 namespace lanewise {
 
-size_t Watcher::answer(Watch* watch) {
+LANEWISE_SYSTEM_V size_t Watcher::answer(Watch* watch) {
   auto& self = *static_cast<Watcher*>(watch);
   if (std::this_thread::get_id() == self.caller_) {
     self.look_after_host();
@@ -20,10 +22,10 @@ void Watcher::look_after_host() {
   if (now < next_question_ || has_ended_) return;
   is_asking_ = true;
   for (int working = working_helpers_; working != 0; working = working_helpers_)
-    working_helpers_.wait(working);
+    system::wait_while(working_helpers_, working);
   if (!host_.lets_go_on()) has_ended_ = true;
   is_asking_ = false;
-  is_asking_.notify_all();
+  system::wake_all(is_asking_);
   next_question_ = Clock::now() + kInterval;
 }
 
@@ -32,13 +34,13 @@ void Watcher::look_after_host() {
 void Watcher::start_working() {
   for (++working_helpers_; is_asking_; ++working_helpers_) {
     stop_working();
-    is_asking_.wait(true);
+    system::wait_while(is_asking_, true);
   }
 }
 
 void Watcher::stop_working() {
   --working_helpers_;
-  working_helpers_.notify_one();
+  system::wake_one(working_helpers_);
 }
 
 }  // namespace lanewise

@@ -41,7 +41,7 @@ class Watcher : public Watch {
  private:
   using Clock = std::chrono::steady_clock;
 
-  static size_t answer(Watch* watch);
+  LANEWISE_SYSTEM_V static size_t answer(Watch* watch);
   void start_working();
   void stop_working();
 
@@ -50,7 +50,7 @@ class Watcher : public Watch {
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_question_ = {};
   std::atomic<bool> has_ended_ = false;
-  std::atomic<bool> is_asking_ = false;
+  std::atomic<int> is_asking_ = false;  // Threads can wait only for an int.
   std::atomic<int> working_helpers_ = 0;
 };
 

@@ -1,10 +1,9 @@
 #include "x86/pages.h"
 
-#include <sys/mman.h>
-
 #include <atomic>
-#include <cerrno>
 #include <cstring>
+
+#include "system/system.h"
 
 namespace lanewise::x86 {
 namespace {
@@ -16,21 +15,22 @@ constinit std::atomic<bool> was_refused = false;
 
 Pages::Pages(std::span<const uint8_t> code) {
   const size_t size = (code.size() + kPageBytes - 1) / kPageBytes * kPageBytes;
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return;
+  uint8_t* start = system::map_pages(size);
+  if (!start) return;
   std::memcpy(start, code.data(), code.size());
-  if (mprotect(start, size, PROT_READ | PROT_EXEC) == 0) {
-    start_ = static_cast<uint8_t*>(start);
+  const system::Answer answer = system::make_executable(start, size);
+  if (answer == system::Answer::kGranted) {
+    start_ = start;
     size_ = size;
     return;
   }
   // Want of memory or of mappings passes, so then only this program does without code.
-  if (errno != ENOMEM && errno != EAGAIN) was_refused = true;
-  munmap(start, size);
+  if (answer == system::Answer::kForbidden) was_refused = true;
+  system::unmap_pages(start, size);
 }
 
 Pages::~Pages() {
-  if (start_) munmap(start_, size_);
+  if (start_) system::unmap_pages(start_, size_);
 }
 
 bool Pages::are_allowed() {

@@ -275,13 +275,15 @@ class Selector {
     const LaneType type = node_->type;
     const auto bits = constant_at(1);
     if (!bits) return {};
-    const auto parts_of = []<class F>(F divisor) {
-      F high = 1 / divisor;
-      if (std::fma(high, divisor, F{-1}) > 0) high = std::nextafter(high, F{0});
-      return std::pair<double, double>{high, std::fma(-high, divisor, F{1}) / divisor};
-    };
-    const auto [high, low] = type == LaneType::kF64 ? parts_of(std::bit_cast<double>(*bits))
-                                                    : parts_of(std::bit_cast<float>(uint32_t(*bits)));
+    const bool is_double = type == LaneType::kF64;
+    const double divisor = is_double ? std::bit_cast<double>(*bits) : std::bit_cast<float>(uint32_t(*bits));
+    if (!(divisor >= 1 && divisor < 0x1p24)) return {};
+    // By a long division, since some C libraries round `fma` twice.
+    const auto whole = uint32_t(divisor);
+    const int places = (is_double ? 52 : 23) + int(std::bit_width(whole));
+    const __uint128_t one = __uint128_t{1} << places;
+    const double high = std::ldexp(double(uint64_t(one / whole)), -places);
+    const double low = std::ldexp(double(uint64_t(one % whole)), -places) / divisor;
     return each(fused_multiply("vfmadd231", 0x38b8, type), type, operand(0), splat(type, high), {},
                 apply(Opcode::kMultiply, type, operand(0), splat(type, low)));
   }

@@ -35,7 +35,8 @@ const TSX = ['--import', 'tsx'];
 const runs = [
   ...['a.cjs', 'a.mjs', 'imports-commonjs.mjs', 'bare.mjs', 'package.mjs'].map((file) => [...HOOK, file]),
   ...['./a.cjs', './a.mjs'].map((file) => [...HOOK, 'worker.cjs', file]),
-  ...['a.cts', 'a.mts'].map((file) => [...TSX, ...HOOK, file]),
+  // Under Wine, the installed tsx has only its binary for Linux.
+  ...(process.platform === 'win32' ? [] : ['a.cts', 'a.mts'].map((file) => [...TSX, ...HOOK, file])),
   ...(module.stripTypeScriptTypes ? ['a.cts', 'a.mts'].map((file) => [...HOOK, file]) : []),
 ];
 for (const args of runs) {

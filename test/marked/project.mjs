@@ -1,7 +1,7 @@
 // A user's project in a folder of its own, with lanewise installed.
 
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -15,7 +15,12 @@ export function projectOf(files) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
   }
-  symlinkSync(ROOT, join(folder, 'node_modules/lanewise'));
+  const installed = join(folder, 'node_modules/lanewise');
+  // Wine has no links.
+  if (process.platform !== 'win32') symlinkSync(ROOT, installed);
+  else
+    for (const part of ['package.json', 'dist', 'build/Release'])
+      cpSync(ROOT + part, join(installed, part), { recursive: true });
   const node = (args, env = {}) =>
     spawnSync(process.execPath, args, {
       cwd: folder,

@@ -10,7 +10,7 @@ foreach(tier IN LISTS tiers)
 endforeach()
 
 add_executable(threads threads.cc ${runtime} $<TARGET_OBJECTS:compiler>)
-target_link_libraries(threads PRIVATE Threads::Threads)
+target_link_libraries(threads PRIVATE system)
 set_target_properties(threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 foreach(tier IN LISTS tiers)
   target_sources(threads PRIVATE $<TARGET_OBJECTS:tier_${tier}>)

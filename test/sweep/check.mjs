@@ -45,7 +45,8 @@ function makeOut(random, { expected, truth, front }) {
 function filled(out, { expected, truth, front }) {
   if (truth) return isBitmask(out) ? toBitmask(truth, out.offset, out.bits.slice()) : Uint8Array.from(truth);
   if (!front) return expected;
-  const whole = out.slice();
+  // In Node 22, `slice` of a resizable buffer quiets NaNs.
+  const whole = new out.constructor(bytesOf(out).slice().buffer);
   bytesOf(whole).set(bytesOf(expected));
   return whole;
 }

@@ -47,7 +47,7 @@ test('without addons it takes over, with one warning for all entries and workers
 
 test.each([
   ['darwin', 'arm64'],
-  ['win32', 'x64'],
+  ['win32', 'arm64'],
 ])('on %s-%s, which has no binary, it takes over in silence', (platform, arch) => {
   expect(run(['-p', on(platform, arch) + NO_BINARY + TIERS])).toMatchObject({ stdout: 'wasm', stderr: '' });
 });
@@ -55,7 +55,7 @@ test.each([
 test.each([
   ['linux', 'x64', /To build one, .*\n.*cmake-js/],
   ['darwin', 'arm64', /scalar tier only.*\n.*cmake-js/],
-  ['win32', 'x64', /^(?!.*cmake).*WSL/s],
+  ['win32', 'x64', /^(?!.*cmake).*Windows 10 on x86-64/s],
 ])('LANEWISE_REQUIRE_NATIVE=1 throws instead, with a remedy for %s-%s', (platform, arch, remedy) => {
   const script = `${on(platform, arch)}${NO_BINARY} try { ${TIERS} } catch ({ code, message }) { console.log(code, message) }`;
   const { stdout } = run(['-e', script], { LANEWISE_REQUIRE_NATIVE: '1' });

@@ -18,16 +18,14 @@ const WARNED = 'lanewise has warned';
 function remedyFor(cause: Error & { code?: string }): string {
   if (cause.code === 'ERR_DLOPEN_DISABLED')
     return 'Addons are turned off. To allow them, run without --no-addons, or with --allow-addons.';
-  if (process.platform === 'win32') return 'None can be built for Windows. WSL runs the one for Linux.';
+  const bundled = 'If a bundler has moved this file, mark lanewise as external instead.';
+  if (process.platform === 'win32')
+    return `Only a tarball from npm pack has a binary for Windows, which needs Windows 10 on x86-64.\n${bundled}`;
   const [cmake, gain] = [
     `npx --yes cmake-js@8 compile --directory ${JSON.stringify(root)}`,
     process.arch === 'x64' ? '' : ', which has the scalar tier only',
   ];
-  return [
-    `To build one${gain}, install CMake and a C++20 compiler, and run:`,
-    `  ${cmake}`,
-    'If a bundler has moved this file, mark lanewise as external instead.',
-  ].join('\n');
+  return [`To build one${gain}, install CMake and a C++20 compiler, and run:`, `  ${cmake}`, bundled].join('\n');
 }
 
 function isNativeRequired(): boolean {
@@ -57,8 +55,8 @@ function fallBack(cause: Error, fallback: () => Addon, isRequired: boolean): Add
   } catch (second) {
     throw failure((second as Error).message);
   }
-  // A bundler may have left behind the binary that Linux on x86-64 always has.
-  if (platform === 'linux-x64' || existsSync(built) || existsSync(shipped))
+  // A bundler may have left behind a binary that the package always has.
+  if (['linux-x64', 'win32-x64'].includes(platform) || existsSync(built) || existsSync(shipped))
     warnOnce(`lanewise runs on its slower WebAssembly tier, since ${problem}\n${remedyFor(cause)}`);
   return addon;
 }

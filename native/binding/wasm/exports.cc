@@ -1,12 +1,12 @@
 // The WebAssembly module. It cannot read a caller's arrays, so lib/host/wasm/ checks and cuts each call by
 // its kernel's description, and copies the pieces here.
 
-#include <cstdlib>
 #include <span>
 #include <utility>
 
 #include "binding/wasm/host.h"
 #include "contract/elements.h"
+#include "system/system.h"
 
 namespace lanewise {
 namespace {
@@ -64,15 +64,14 @@ double run(const Kernel* kernel, const Argument* arguments, size_t count, double
                                           .callers_total = static_cast<uint64_t>(total)}));
 }
 
-}  // namespace lanewise
-
 // A piece asks only a few times, and for whole cache lines. The scratch starts on one.
-extern "C" void* aligned_alloc(size_t /* alignment */, size_t bytes) {
-  using lanewise::scratch, lanewise::scratch_taken;
+uint8_t* system::allocate_aligned(size_t /* alignment */, size_t bytes) {
   if (bytes <= scratch.size() - scratch_taken)
     return scratch.data() + std::exchange(scratch_taken, scratch_taken + bytes);
-  lanewise::lack_scratch(scratch_taken + bytes);
+  lack_scratch(scratch_taken + bytes);
   return nullptr;
 }
 
-extern "C" void free(void*) {}
+void system::free_aligned(uint8_t*) {}
+
+}  // namespace lanewise
