@@ -1,5 +1,7 @@
 // What the transform says of a marked loop. It is written into the user's file, as JSON.
 
+import { ARRAY_CLASSES } from '../formula/operators';
+
 /** A number that the loop's names give: a literal, one of the sizes that its guard passes, a property, or arithmetic. */
 export type Estimate =
   | number
@@ -46,20 +48,7 @@ export interface Candidate extends Located {
 export type Description = Candidate | (Located & { readonly reason: string });
 
 /** The classes of the arrays that a turn may make. Not every runtime has `Float16Array`. */
-export const ARRAYS = [
-  '',
-  'Int8',
-  'Uint8',
-  'Uint8Clamped',
-  'Int16',
-  'Uint16',
-  'Int32',
-  'Uint32',
-  'BigInt64',
-  'BigUint64',
-  'Float32',
-  'Float64',
-].map((type) => `${type}Array`);
+export const ARRAYS = ARRAY_CLASSES.filter((name) => name !== 'Float16Array');
 
 /** The names that a loop may read though its file does not declare them. */
 export const GLOBALS = [

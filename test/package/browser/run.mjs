@@ -78,7 +78,8 @@ for (const options of BROWSERS) {
     const [server, page] = [await serve(), await browser.newPage()];
     page.on('pageerror', (error) => console.error(`${name}: ${error.stack}`));
     await page.goto(server.resolvedUrls.local[0]);
-    await page.waitForFunction(() => 'reports' in globalThis);
+    // By default it would poll at each frame, and a tab that is not shown may have none.
+    await page.waitForFunction(() => 'reports' in globalThis, { polling: 100, timeout: 120_000 });
     assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
     if (name === 'esbuild') assert.equal(await page.evaluate(throughWorklet), 0.5, 'in an AudioWorklet');
     console.log(`${name}: ${version} gives Node's answers, on the main thread and in a worker`);
