@@ -97,7 +97,8 @@ export class Variants<P extends Nested> {
 
   /** The program for these values, with its scalars set. */
   programFor(values: readonly unknown[]): P {
-    const [numbers, bigints] = [this.numbers, this.#bigints];
+    const { numbers } = this;
+    const bigints = this.#bigints;
     for (let i = 0, word = 0; i < values.length; i++) {
       const scalar = values[i];
       if (typeof scalar === 'number') {
@@ -115,7 +116,8 @@ export class Variants<P extends Nested> {
 
   /** The program for the scalars that are in `numbers`. */
   program(): P {
-    const [watched, seen] = [this.#watched, this.#seen];
+    const watched = this.#watched;
+    const seen = this.#seen;
     let isSame = this.#chosen !== undefined && this.#chosen !== this.#general && this.#tier === settings.tier;
     this.#tier = settings.tier;
     for (let i = 0; i < watched.length; i++) {
@@ -160,7 +162,8 @@ export class Variants<P extends Nested> {
    * the box. False for a program that would write them, or that does not run as one call.
    */
   spreadRows(pitch: number): boolean {
-    const [{ nest, work }, [rows, row]] = [this.chosen, this.sizes as number[]];
+    const { nest, work } = this.chosen;
+    const [rows, row] = this.sizes as number[];
     if (!nest || nest.isFlat || nest.block?.isTaken || work || this.box || settings.tier === 'wasm') return false;
     this.numbers.set([rows, 0, rows, pitch, 0, row], this.#scalars);
     return true;
@@ -173,7 +176,8 @@ export class Variants<P extends Nested> {
 
   /** As far as the integers and the lengths of tables go. */
   #serves({ ranges, program: { lengths } }: Entry<P>): boolean {
-    const [integers, { numbers }] = [this.#integers, this];
+    const { numbers } = this;
+    const integers = this.#integers;
     for (let i = 0; i < integers.length; i++) if (!suitsLanes(ranges[integers[i]], numbers[integers[i]])) return false;
     for (let i = 0; i < lengths.length; i++) {
       const { word, min, max } = lengths[i];

@@ -72,14 +72,15 @@ class LoopRunner implements Runner {
 
   run(values: readonly unknown[], allowance: Allowance): unknown[] {
     this.#allowance = allowance;
-    const [{ entry, outcome }, { names, written, iteration }] = [this.#readingFor(values), this.loop];
+    const { entry, outcome } = this.#readingFor(values);
+    const { names, written, iteration } = this.loop;
     try {
       if (outcome instanceof Declined) throw outcome;
       allowance.isApproximate = outcome.plan.isApproximate;
       if (!allowance.isApproximate && !allowance.wantsLanes) decline(SLOWER);
       // V8 then takes it for a list of any values, in which small integers stay as they are.
       const results = values.slice(0, 0);
-      for (const name of written) results.push(values[names.indexOf(name)]);
+      for (let i = 0; i < written.length; i++) results.push(values[names.indexOf(written[i])]);
       outcome.run(results, iteration !== undefined, allowance.isApproximate ? allowance.leastApproximateTurns : 0);
       return results;
     } finally {

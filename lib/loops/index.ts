@@ -25,7 +25,7 @@ export function mark(
   const own = loops.map((loop) => new Site(file, loop, globals));
   for (const site of own) {
     sites.push(site);
-    own[site.loop.outer ?? -1]?.inner.push(site);
+    own[site.loop.outer ?? -1]?.addInner(site);
   }
   return { sites: own, lanewiseBound: noteBound };
 }

@@ -210,6 +210,26 @@ test('shared memory gets no store that the loop would not make', () => {
   vi.restoreAllMocks();
 });
 
+test('an entry with the numbers of an earlier one still goes by its own arrays', () => {
+  const both = bothOf('module.exports = (a, b, n, by) => { for (let i = 0; i < n; i++) b[i] = a[i] * by + 1 }');
+  const entries = [
+    [300, 0, N, 0.5],
+    [0, 1, N, 0.5],
+    [1, 0, N, 1.5],
+    [300, 0, N - 7, 0.5],
+    [300, 0, N, 2.5],
+  ];
+  for (const [from, to, length, by] of entries) {
+    const [wanted, got] = [both.plain, both.marked].map((fn) => {
+      const all = ramp(Float32Array, 600);
+      fn(all.subarray(from, from + N), all.subarray(to, to + length), N, by);
+      return all;
+    });
+    expect(got).toEqual(wanted);
+  }
+  expect(both.taken()).toBe(entries.length - 1);
+});
+
 test('a new closure compiles nothing, and a function of another text is read again', () => {
   const { marked, taken } = bothOf(`
     const each = (b, n, f) => { for (let i = 0; i < n; i++) b[i] = f(i) };

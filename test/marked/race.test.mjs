@@ -30,6 +30,16 @@ test.each([
   expect(lossOf(race, plainMs, lanesMs, 50_000)).toBeLessThan(1.05);
 });
 
+test('lanes win though the first window of each trial is slow', () => {
+  const race = new Race();
+  for (let i = 0, wasOnLanes = false; i < 200; i++) {
+    const ms = race.wantsLanes ? (wasOnLanes ? 2.5 : 7) : 4;
+    wasOnLanes = race.wantsLanes;
+    race.note(ms, 1000);
+  }
+  expect(race.isLedByLanes).toBe(true);
+});
+
 test('the lead changes with the data, even if only the way that is not running has got faster', () => {
   const race = new Race();
   const leaders = [

@@ -299,20 +299,33 @@ export const randomKinds = (random) => ({
   types: random.list(5, () => random.pick(TYPES)),
   wideTypes: random.list(2, () => random.pick([BigInt64Array, BigUint64Array])),
   isShared: random.oneIn(6),
+  alwaysOverlaps: random.oneIn(6),
 });
 
+/** These often stay the same for a few calls while the arrays change, since an entry remembers what it has decided for them. */
+export function randomNumbers(random) {
+  const w = random.pick([3, 17, 40, 130]);
+  return {
+    n: random.pick([3, 18, 70, 131, 131, 300, 2100]),
+    m: random.pick([1, 2, 5, 19]),
+    w,
+    d: random.pick([...DISTANCES, 20, 20]),
+    first: random.pick([0, 0, 0, 1, 3, 17, -2]),
+    pitch: w + random.pick([0, 0, 3, -1]),
+    s: random.pick([0, 1, 3, 0.1, -7.5, 1000, -0]),
+    step: random.pick([1, 1, 2, -1, 0, 19]),
+    k: random.pick([2, 2.5, -1]),
+    flag: random.pick([true, false, 0, 'yes']),
+    total: random.pick([0, 0.1, 2 ** 53 - 900]),
+    list: random.list(random.pick([8, 8, 5]), () => random.pick([1, 2, -3, 0.5])),
+    bias: random.pick([1, 0.5]),
+    gain: random.pick([3, 3, 0.5]),
+  };
+}
+
 /** `place` moves an array to where a stray access shows. `log` gets what getters and traps see. */
-export function randomArguments(random, { types, wideTypes, isShared }, Pen, place, log) {
-  const [n, m, w] = [
-    random.pick([3, 18, 70, 131, 131, 300, 2100]),
-    random.pick([1, 2, 5, 19]),
-    random.pick([3, 17, 40, 130]),
-  ];
-  const [d, first, pitch] = [
-    random.pick([...DISTANCES, 20, 20]),
-    random.pick([0, 0, 0, 1, 3, 17, -2]),
-    w + random.pick([0, 0, 3, -1]),
-  ];
+export function randomArguments(random, { types, wideTypes, isShared, alwaysOverlaps }, numbers, Pen, place, log) {
+  const { n, m, w, k, flag, total } = numbers;
   const length = () => (random.oneIn(5) ? random.pick([n, n - 1, 4 * n, m * w]) : 8 * Math.max(n, m * (w + 3)) + 600);
   const arrayOf = (Type) => {
     const array = filled(random, Type, length());
@@ -322,34 +335,32 @@ export function randomArguments(random, { types, wideTypes, isShared }, Pen, pla
     return shared;
   };
   const [a, own, c, data, plane] = types.map(arrayOf);
+  // A NaN's payload is free, so no float is seen as another type.
+  const Overlapping = INTEGERS.includes(types[0]) && INTEGERS.includes(types[1]) ? types[1] : types[0];
   const overlapping = () => {
-    // A NaN's payload is free, so no float is seen as another type.
-    const Type = INTEGERS.includes(types[0]) && INTEGERS.includes(types[1]) ? types[1] : types[0];
-    const width = Type.BYTES_PER_ELEMENT;
-    const [start, end] = [
-      width * Math.ceil(a.byteOffset / width + random.pick(DISTANCES)),
-      a.byteOffset + a.byteLength,
-    ];
-    return start < end
-      ? new Type(isShared ? structuredClone(a.buffer) : a.buffer, start, Math.floor((end - start) / width))
-      : a;
+    const width = Overlapping.BYTES_PER_ELEMENT;
+    const first = Math.ceil(a.byteOffset / width);
+    const start = first + random.pick(DISTANCES);
+    const end = Math.floor((a.byteOffset + a.byteLength) / width);
+    // Where there is room, its length does not give its distance away.
+    const length = end - first > 512 && !random.oneIn(3) ? end - first - 257 : end - start;
+    return length > 0 ? new Overlapping(isShared ? structuredClone(a.buffer) : a.buffer, width * start, length) : a;
   };
-  const b = random.pick([() => own, () => own, () => own, () => own, () => a, overlapping])();
+  const b = alwaysOverlaps
+    ? overlapping()
+    : random.pick([() => own, () => own, () => own, () => own, () => a, overlapping])();
   const bytes = place(filled(random, Uint8Array, 4 * length()));
   const [wide, hashes] = wideTypes.map((Type) => place(random.array(Type, length())));
   const o = {
     data: random.oneIn(8) ? b : data,
-    k: random.pick([2, 2.5, -1]),
-    flag: random.pick([true, false, 0, 'yes']),
-    total: random.pick([0, 0.1, 2 ** 53 - 900]),
-    list: random.list(random.pick([8, 8, 5]), () => random.pick([1, 2, -3, 0.5])),
+    ...{ k, flag, total, list: [...numbers.list] },
     rows: [Int8Array.of(1, -2, 3), [4, 5, 6, 7, 8]],
     planes: [c, plane],
     method(by, v) {
       return v * by + this.k;
     },
   };
-  const pen = new Pen(random.pick([1, 0.5]));
+  const pen = new Pen(numbers.bias);
   const spying = (value) => ({ get: () => log.push('get') && value, enumerable: false });
   const twists = [
     () => Object.defineProperty(o, 'k', spying(4)),
@@ -363,12 +374,10 @@ export function randomArguments(random, { types, wideTypes, isShared }, Pen, pla
   ];
   if (random.oneIn(5)) random.pick(twists)();
   return {
-    ...{ a, b: random.oneIn(9) ? a : b, c: random.oneIn(12) ? a : c, o, pen, n, m, w, pitch, d, first, own, bytes },
+    ...{ a, b: random.oneIn(9) ? a : b, c: random.oneIn(12) ? a : c, o, pen, own, bytes, ...numbers },
     ...{ wide, hashes: random.oneIn(8) ? wide : hashes, key: random.oneIn(20) ? 5 : randomBigint(random) },
     cell: random.oneIn(8) ? c : place(filled(random, types[4], 2)),
     view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-    s: random.pick([0, 1, 3, 0.1, -7.5, 1000, -0]),
-    step: random.pick([1, 1, 2, -1, 0, 19]),
     rounds: random.pick([1, 1, 2]),
   };
 }

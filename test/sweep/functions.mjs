@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { bitsOf, bytesOf } from '../support/arrays.mjs';
-import { randomArguments, randomFile, randomKinds } from '../support/functions.mjs';
+import { randomArguments, randomFile, randomKinds, randomNumbers } from '../support/functions.mjs';
 import { bothOf } from '../support/marked.mjs';
 import { Random } from '../support/random.mjs';
 import { forSeeds } from './matrices.mjs';
@@ -11,12 +11,12 @@ import { Memory, sameBytes } from './memory.mjs';
 const arraysIn = ({ a, b, c, own, hashes, cell, bytes, o }) => [a, b, c, own, hashes, cell, bytes, o.data, o.planes[1]];
 const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
 
-function effectOf([run, Pen, setGain], kinds, seed) {
+function effectOf([run, Pen, setGain], kinds, given, seed) {
   const [random, log] = [new Random(seed), []];
   const memory = new Memory(random);
-  const args = randomArguments(random, kinds, Pen, (array) => memory.place(array), log);
+  const args = randomArguments(random, kinds, given, Pen, (array) => memory.place(array), log);
   const before = arraysIn(args).map(copyOf);
-  setGain(random.pick([3, 3, 0.5]));
+  setGain(given.gain);
   let result;
   try {
     result = run(args);
@@ -54,10 +54,12 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
     const { plain, marked, sites, taken: entries } = bothOf(text, { build });
-    for (let call = 0; call < 4; call++) {
+    const pool = random.list(3, () => randomNumbers(random));
+    for (let call = 0; call < 6; call++) {
       varyEngine();
+      const given = random.pick([pool[0], ...pool]);
       const [about, valuesSeed] = [`seed ${seed}, call ${call}:\n${text.slice(text.indexOf('outer:'))}`, random.word()];
-      const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, valuesSeed));
+      const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, given, valuesSeed));
       assert.deepEqual(got.numbers, wanted.numbers, about);
       for (const [i, array] of got.after.entries())
         demandSameElements(array, wanted.after[i], wanted.before[i], `array ${i} of ${about}`);

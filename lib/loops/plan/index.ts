@@ -32,7 +32,7 @@ export interface Plan {
   readonly inner: readonly Loop[];
   readonly stop: Expression | undefined;
   /** The variables that step evenly, with the steps of the entry that give their first values and what a turn adds. */
-  readonly stepping: readonly (readonly [Track, first: number, step: number])[];
+  readonly stepping: readonly { readonly slot: Track['slot']; readonly first: number; readonly step: number }[];
   readonly folds: readonly Fold[];
   readonly choices: readonly Choice[];
   readonly packings: readonly Packing[];
@@ -190,11 +190,11 @@ class Planner {
       stop,
       stepping: counted.map((track) => {
         const start = track.start as Carry;
-        return [
-          track,
-          expressions.stepOf(start.first),
-          expressions.stepOf(counters.steppingOf(start)?.step as Expression),
-        ];
+        return {
+          slot: track.slot,
+          first: expressions.stepOf(start.first),
+          step: expressions.stepOf(counters.steppingOf(start)?.step as Expression),
+        };
       }),
       folds,
       choices,

@@ -30,7 +30,8 @@ const getOffset = getterOf<number>(typedArrayPrototype, 'byteOffset');
 
 /** The same elements, without any property that the program may have given its own array. */
 function plainViewOf(array: TypedArray, className: ClassName): TypedArray {
-  const [Class, length] = [classNamed(className), lengthOf(array)];
+  const Class = classNamed(className);
+  const length = lengthOf(array);
   return length === 0 ? new Class(0) : new Class(getBuffer.call(array), getOffset.call(array), length);
 }
 

@@ -45,7 +45,8 @@ export class Entry {
 
   /** False if the loop must be read again for these values. */
   enter(given: readonly unknown[]): boolean {
-    const [steps, values] = [this.#steps, [] as unknown[]];
+    const steps = this.#steps;
+    const values: unknown[] = [];
     this.#given = given;
     this.values = values;
     for (let i = 0; i < steps.length; i++) {

@@ -3,19 +3,19 @@
 
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
-import { Declined } from '../outcome';
 import type { Plan } from '../plan/index';
 import { decline } from '../read/world';
 import { distanceOf, requireIndependent } from './independence';
 import { type Layout, layoutFor, MAX_ELEMENTS, turnsFor } from './layout';
 import { type Place, rangeOf } from './places';
+import { Recent } from './recent';
 
 export interface Arrangement {
   readonly turns: number;
   readonly layout: Layout;
 }
 
-const MAX_KEPT = 4;
+const MAX_KEPT = 32;
 
 /** All that those decisions depend on. It stays the same as the ways move together, well within their arrays. */
 function signatureOf(places: readonly Place[], sizes: readonly number[], counts: readonly number[]): number[] {
@@ -43,44 +43,19 @@ function signatureOf(places: readonly Place[], sizes: readonly number[], counts:
   return numbers;
 }
 
-function areEqual(a: readonly number[], b: readonly number[]): boolean {
-  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
-  return a.length === b.length;
-}
-
-function arrange(
-  plan: Plan,
-  places: readonly Place[],
-  sizes: readonly number[],
-  counts: readonly number[],
-): Arrangement | Declined {
-  try {
-    const [turns, isScattered] = turnsFor(places, sizes);
-    if (turns === 0) decline('its first turn goes outside an array');
-    requireIndependent(places, sizes.with(0, turns));
-    const taken = Math.max(1, turns - Number(plan.leavesLastTurn));
-    return { turns, layout: layoutFor(plan, places, sizes.with(0, taken), counts, isScattered) };
-  } catch (error) {
-    if (error instanceof Declined) return error;
-    throw error;
-  }
-}
-
 export class Arrangements {
-  /** The newest comes first. */
-  readonly #known: (readonly [signature: number[], Arrangement | Declined])[] = [];
+  readonly #known = new Recent<Arrangement>(MAX_KEPT);
 
   constructor(readonly plan: Plan) {}
 
   /** Its layout also serves fewer turns. */
   find(places: readonly Place[], sizes: readonly number[], counts: readonly number[]): Arrangement {
-    const signature = signatureOf(places, sizes, counts);
-    let found = this.#known.find((known) => areEqual(known[0], signature))?.[1];
-    if (!found) {
-      found = arrange(this.plan, places, sizes, counts);
-      this.#known.length = Math.min(this.#known.unshift([signature, found]), MAX_KEPT);
-    }
-    if (found instanceof Declined) throw found;
-    return found;
+    return this.#known.find(signatureOf(places, sizes, counts), () => {
+      const [turns, isScattered] = turnsFor(places, sizes);
+      if (turns === 0) decline('its first turn goes outside an array');
+      requireIndependent(places, sizes.with(0, turns));
+      const taken = Math.max(1, turns - Number(this.plan.leavesLastTurn));
+      return { turns, layout: layoutFor(this.plan, places, sizes.with(0, taken), counts, isScattered) };
+    });
   }
 }

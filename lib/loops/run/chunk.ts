@@ -17,14 +17,17 @@ import type { TypedArray } from '../../types';
 import { isNumber } from '../plan/index';
 import type { Choice, Fold, Running } from '../plan/totals';
 import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
-import { type Item, type Layout, pitchOf } from './layout';
+import { pitchOf } from './layout';
 import { valuesIn } from './one-turn';
 import type { Passes, Total } from './passes';
 import type { Place } from './places';
+import type { Program } from './program';
 import { scratchFor } from './scratch';
 
 /** The values of the totals. */
 export type State = Map<Running, unknown>;
+
+const NO_TOTALS: readonly Total[] = [];
 
 /** By a fold's operator: the reduction that gives it, and how that joins its first value. */
 const REDUCTIONS: Partial<Record<Fold['operator'], [ReductionName, (a: number, b: number) => number]>> = {
@@ -33,112 +36,120 @@ const REDUCTIONS: Partial<Record<Fold['operator'], [ReductionName, (a: number, b
   'Math.min': ['min', (a, b) => Math.min(a, b)],
 };
 
+/** It holds no array, and so serves all entries with its course. */
 export class Chunk {
-  readonly #values: unknown[];
   /** As the programs have them. */
   readonly #shape: number[];
   readonly #items: number;
+  /** By item of the layout: the element at which it lies in the program's first turn. */
+  readonly #starts: number[];
 
   /** `sizes` has the turns along each axis of the nest, of which the marked loop's start at `first`. */
   constructor(
     readonly passes: Passes,
+    readonly places: readonly Place[],
     readonly first: number,
     readonly sizes: readonly number[],
   ) {
-    const { order, chunk } = passes.space;
-    this.#values = passes.plan.expressions.entry.values;
-    this.#values[chunk[0]] = first;
-    this.#values[chunk[1]] = first + sizes[0] - 1;
+    const { order, flips } = passes.space;
     this.#shape = order.map((axis) => sizes[axis]);
     this.#items = sizeOf(sizes);
+    this.#starts = passes.layout.items.map((item) => {
+      const { base, strides } = places[item.way];
+      return strides.reduce(
+        (start, stride, axis) => start + (flips[axis] ? stride * (sizes[axis] - 1) : 0),
+        base + item.first + strides[0] * first,
+      );
+    });
+  }
+
+  #prepare<P extends Nested>(program: Program<P>, columns: Columns): Variants<P> {
+    const { plan, space } = this.passes;
+    const { values } = plan.expressions.entry;
+    values[space.chunk[0]] = this.first;
+    values[space.chunk[1]] = this.first + this.sizes[0] - 1;
+    for (let i = 0; i < space.windows.length; i++) {
+      const { way: number, stride, table } = space.windows[i];
+      const { array, base, way } = this.places[number];
+      values[table.step] = array.subarray(
+        base + way.least,
+        base + way.most + 1 + stride * (this.first + this.sizes[0]),
+      );
+    }
+    return program.prepare(values, this.#shape, this.#items, columns);
   }
 
   /** The first turn that leaves the loop, or -1. */
   findStop(): number {
-    const [stops] = scratchFor([this.#items]);
+    const stops = scratchFor([1], this.#items)[0];
     const operands = [stops, 1];
-    store(
-      'lanewise',
-      this.passes.search().prepare(this.#values, this.#shape, this.#items, operands),
-      this.#items,
-      1,
-      0,
-      operands,
-    );
+    store('lanewise', this.#prepare(this.passes.search(), operands), this.#items, 1, 0, operands);
     const at = addon.find(this.#items, 1, stops, BYTE_MASK);
     return at < this.#items ? this.first + at : -1;
   }
 
   /** Gives the totals after these turns. */
-  run(layout: Layout, places: readonly Place[], before: State): State {
-    const { folds, choices, inner } = this.passes.plan;
-    for (const { way, stride, table } of this.passes.space.windows) {
-      const {
-        array,
-        base,
-        way: { least, most },
-      } = places[way];
-      this.#values[table.step] = array.subarray(base + least, base + most + 1 + stride * (this.first + this.sizes[0]));
-    }
+  run(before: State): State {
+    const { manner, items } = this.passes.layout;
     const state = before.size > 0 ? new Map(before) : before;
+    const totals = before.size > 0 ? this.#reduceSome(state) : NO_TOTALS;
+    if (manner === 'pitched' && this.#fillRows()) return state;
+    const columns = items.length + totals.length > 0 ? this.#fill(totals, state) : [];
+    if (manner === 'scattered') this.#scatter();
+    if (manner === 'staged' || manner === 'pitched') this.#copyOut(columns, before, state);
+    return state;
+  }
+
+  /** Gives the totals that are left for columns. */
+  #reduceSome(state: State): Total[] {
+    const { folds, choices, inner } = this.passes.plan;
+    const { manner, items } = this.passes.layout;
     // A total has a program to itself only if no other work would be done twice.
-    const isAlone = layout.manner !== 'scattered' && layout.items.length === 0;
+    const isAlone = manner !== 'scattered' && items.length === 0;
     const mayReduce = isAlone && (inner.length === 0 || (folds.length === 1 && choices.length === 0));
     const totals: Total[] = [];
     for (const total of folds) if (!mayReduce || !this.#reduceFold(total, state)) totals.push(total);
     for (const total of choices) if (!mayReduce || !this.#reduceChoice(total, state)) totals.push(total);
-    if (layout.manner === 'pitched' && this.#fillRows(layout, places)) return state;
-    const columns = layout.items.length + totals.length > 0 ? this.#fill(layout, places, totals, state) : [];
-    if (layout.manner === 'scattered') this.#scatter();
-    if (layout.manner === 'staged' || layout.manner === 'pitched')
-      this.#copyOut(layout, places, columns, before, state);
-    return state;
+    return totals;
   }
 
   /** False if the program cannot skip the gaps between the rows. */
-  #fillRows(layout: Layout, places: readonly Place[]): boolean {
-    const [{ program, itemBytes }, [item], [rows, row]] = [this.passes.columns([]), layout.items, this.#shape];
-    const pitch = pitchOf(item, places, layout, this.sizes);
+  #fillRows(): boolean {
+    const { layout } = this.passes;
+    const { program, itemBytes } = this.passes.columns(NO_TOTALS);
+    const pitch = pitchOf(layout.items[0], this.places, layout, this.sizes);
     if (Number.isNaN(pitch)) return false;
-    const items = (rows - 1) * pitch + row;
-    const operands = [this.#bytesAt(item, places, layout, itemBytes[0] * items), itemBytes[0]];
-    const variants = program.prepare(this.#values, this.#shape, this.#items, operands);
+    const items = (this.#shape[0] - 1) * pitch + this.#shape[1];
+    const operands = [this.#bytesAt(0, itemBytes[0] * items), itemBytes[0]];
+    const variants = this.#prepare(program, operands);
     if (!variants.spreadRows(pitch)) return false;
     store('lanewise', variants, items, 1, 0, operands);
     return true;
   }
 
   /** Runs the program that writes columns, and folds those of the totals. */
-  #fill(layout: Layout, places: readonly Place[], totals: readonly Total[], state: State): Uint8Array[] {
+  #fill(totals: readonly Total[], state: State): Uint8Array[] {
+    const { manner, items, isInPlace } = this.passes.layout;
     const { program, itemBytes } = this.passes.columns(totals);
-    const direct = layout.manner === 'direct' ? layout.items.length : 0;
+    const direct = manner === 'direct' ? items.length : 0;
     const columns: Uint8Array[] = [];
-    for (let i = 0; i < direct; i++)
-      columns.push(this.#bytesAt(layout.items[i], places, layout, itemBytes[i] * this.#items));
-    if (direct < itemBytes.length)
-      columns.push(...scratchFor(itemBytes.slice(direct).map((bytes) => bytes * this.#items)));
+    for (let i = 0; i < direct; i++) columns.push(this.#bytesAt(i, itemBytes[i] * this.#items));
+    if (direct < itemBytes.length) columns.push(...scratchFor(itemBytes.slice(direct), this.#items));
     const operands: Columns = [];
     for (let i = 0; i < columns.length; i++) operands.push(columns[i], itemBytes[i]);
-    if (layout.isInPlace) operands.push(columns[0], itemBytes[0]);
-    const variants = program.prepare(this.#values, this.#shape, this.#items, operands);
-    store('lanewise', variants, this.#items, columns.length, Number(layout.isInPlace), operands);
+    if (isInPlace) operands.push(columns[0], itemBytes[0]);
+    const variants = this.#prepare(program, operands);
+    store('lanewise', variants, this.#items, columns.length, Number(isInPlace), operands);
     for (let i = 0, output = columns.length - totals.length; i < totals.length; i++, output++)
       this.#fold(totals[i], columns[output], variants, output, state);
     return columns;
   }
 
-  /** The element at which an item lies in the program's first turn. */
-  #startOf({ way, first }: Item, places: readonly Place[], { flips }: Layout): number {
-    const { base, strides } = places[way];
-    return strides.reduce(
-      (start, stride, axis) => start + (flips[axis] ? stride * (this.sizes[axis] - 1) : 0),
-      base + first + strides[0] * this.first,
-    );
-  }
-
-  #bytesAt(item: Item, places: readonly Place[], layout: Layout, length: number): Uint8Array {
-    const { buffer, byteOffset, BYTES_PER_ELEMENT } = places[item.way].array;
-    return new Uint8Array(buffer, byteOffset + this.#startOf(item, places, layout) * BYTES_PER_ELEMENT, length);
+  /** From the start of an item of the layout on. */
+  #bytesAt(item: number, length: number): Uint8Array {
+    const { layout } = this.passes;
+    const { buffer, byteOffset, BYTES_PER_ELEMENT } = this.places[layout.items[item].way].array;
+    return new Uint8Array(buffer, byteOffset + this.#starts[item] * BYTES_PER_ELEMENT, length);
   }
 
   #takesAnyOrder({ wrapper, operands, track }: Fold, bound: number, state: State): boolean {
@@ -148,10 +159,10 @@ export class Chunk {
 
   /** `accepts` may refuse the program once it is known. */
   #reduction(total: Total, name: ReductionName, accepts?: (program: Nested) => boolean): Float64Array | undefined {
+    const { program, results } = this.passes.reduction(total, name);
     const tables: Columns = [];
-    const { chosen } = this.passes.reduction(total, name).prepare(this.#values, this.#shape, this.#items, tables);
+    const { chosen } = this.#prepare(program, tables);
     if (accepts?.(chosen) === false) return undefined;
-    const results = new Float64Array(chosen.contents.length);
     reduce(
       flatJob(requestFor(name, undefined, false), chosen, [chunkOf(this.#items, [])], tables),
       results,
@@ -242,7 +253,7 @@ export class Chunk {
   #scatter(): void {
     const program = this.passes.scatter();
     const tables: Columns = [];
-    const { chosen } = program.prepare(this.#values, this.#shape, this.#items, tables);
+    const { chosen } = this.#prepare(program, tables);
     const targets = program.making.targets?.length as number;
     const modify = (): number =>
       addon.modify(
@@ -258,23 +269,20 @@ export class Chunk {
     while (wasForgotten('lanewise', chosen, modify()));
   }
 
-  #copyOut(
-    layout: Layout,
-    places: readonly Place[],
-    columns: readonly Uint8Array[],
-    before: State,
-    state: State,
-  ): void {
-    const [{ items, order, flips }, { packings, expressions }] = [layout, this.passes.plan];
+  #copyOut(columns: readonly Uint8Array[], before: State, state: State): void {
+    const { items, order, flips } = this.passes.layout;
+    const { packings, expressions } = this.passes.plan;
     const counts = packings.map((_, i) => addon.countTrue(this.#items, columns[items.length + i], BYTE_MASK));
-    for (const [i, { track, step }] of packings.entries())
-      state.set(track, (before.get(track) as number) + step * counts[i]);
-    for (const [i, item] of items.entries()) {
-      const { way, array, strides, base } = places[item.way];
+    for (let i = 0; i < packings.length; i++)
+      state.set(packings[i].track, (before.get(packings[i].track) as number) + packings[i].step * counts[i]);
+    for (let i = 0; i < items.length; i++) {
+      const item = items[i];
+      const { way, array, strides, base } = this.places[item.way];
       const { width } = way.table.type;
       const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
       if (way.packing) {
-        const [number, { track }] = [packings.indexOf(way.packing), way.packing];
+        const number = packings.indexOf(way.packing);
+        const { track } = way.packing;
         const start = base + item.first + (before.get(track) as number) - (expressions.valueOf(track.first) as number);
         pack(
           bytes.subarray(start * width),
@@ -287,7 +295,7 @@ export class Chunk {
       }
       const steps = order.map((axis) => (flips[axis] ? -width : width) * strides[axis]);
       const shape = [...this.#shape, item.length * width];
-      const offset = this.#startOf(item, places, layout) * width;
+      const offset = this.#starts[i] * width;
       copyView(
         { data: bytes, components: 1, shape, strides: [...steps, 1], offset },
         rowMajor(columns[i] as TypedArray, shape),

@@ -56,13 +56,17 @@ export function fold(
 }
 
 export function beats({ sign, takesTies, isNegated }: Choice, key: number, best: number): boolean {
-  const [a, b] = [sign * key, sign * best];
+  const a = sign * key;
+  const b = sign * best;
   return isNegated ? !(takesTies ? a < b : a <= b) : takesTies ? a >= b : a > b;
 }
 
+/** A loop goes through so many in the time that a kernel takes to start. */
+const FEW_KEYS = 1024;
+
 /** The position of the last key that beats all before it, or -1. */
 export function winnerAmong(choice: Choice, first: number, keys: Float64Array): number {
-  if (!choice.takesTies && !choice.isNegated) {
+  if (!choice.takesTies && !choice.isNegated && keys.length > FEW_KEYS) {
     const at = (choice.sign > 0 ? argmax : argmin)(keys, { skipNaN: true });
     return at >= 0 && beats(choice, keys[at], first) ? at : -1;
   }

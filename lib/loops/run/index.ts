@@ -1,34 +1,32 @@
 // One entry of a loop whose plan fits it: how many turns lanes take, and what JavaScript then goes on with.
 
-import { sizeOf } from '../../strided/view';
-import { Declined, type Services, TOO_SHORT } from '../outcome';
+import { Declined, type Services } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Running } from '../plan/totals';
 import { Table } from '../read/tables';
-import { isExact, isWholeNumber } from '../read/wholes';
+import { isWholeNumber } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import { Arrangements } from './arrangement';
-import { Chunk, type State } from './chunk';
+import type { State } from './chunk';
+import { type Course, Courses } from './course';
 import { isOfBits } from './folding';
-import type { Layout } from './layout';
+import { type Layout, OF_SEARCH } from './layout';
 import { Passes, type Workshop } from './passes';
-import { hasOnlyElements, placeOf } from './places';
+import { hasOnlyElements } from './places';
 
 /** Scratch has room for so many items, unless one turn of the marked loop has more. */
 const CHUNK_ITEMS = 2 ** 20;
-/** A search may end at once, so it starts with few turns. */
+/** A search may end at once, so it starts with few turns, or with about as many as the last one took. */
 const FIRST_SEARCHED = 2 ** 15;
-const MAX_ITEMS = 2 ** 31 - 1;
 const MAX_LAYOUTS = 16;
-/** A search has the marked loop alone for an axis. */
-const OF_SEARCH: Layout = { order: [0], flips: [false], manner: 'direct', items: [], isInPlace: false, windows: [] };
+const NO_STATE: State = new Map();
 
 export class Launcher {
   readonly #passes = new Map<string, Passes>();
   readonly #chunk: [number, number];
   readonly #totals: readonly Running[];
-  readonly #arrangements: Arrangements;
+  readonly #courses: Courses;
   readonly #byLayout = new WeakMap<Layout, Passes>();
+  #lastStop = 0;
 
   constructor(
     readonly plan: Plan,
@@ -37,7 +35,7 @@ export class Launcher {
   ) {
     const { expressions, folds, choices, packings } = plan;
     this.#chunk = [expressions.entry.add('first turn', () => 0), expressions.entry.add('last turn', () => 0)];
-    this.#arrangements = new Arrangements(plan);
+    this.#courses = new Courses(plan);
     this.#totals = [
       ...[...folds, ...packings].map(({ track }) => track),
       ...choices.flatMap(({ leader, values }) => (leader ? [leader, ...values] : values).map(([track]) => track)),
@@ -72,21 +70,31 @@ export class Launcher {
   }
 
   /** The turns before the first that leaves the loop. */
-  #search(turns: number): number {
+  #search(course: Course): number {
     const passes = this.#passesFor(OF_SEARCH, true);
-    const least = this.plan.inner.length > 0 ? FIRST_SEARCHED / 128 : FIRST_SEARCHED;
-    for (let first = 0, size = least; first < turns; first += size, size = Math.min(4 * size, CHUNK_ITEMS)) {
-      const stop = new Chunk(passes, first, [Math.min(size, turns - first)]).findStop();
-      if (stop >= 0) return stop;
-    }
-    return turns;
+    let size = this.plan.inner.length > 0 ? FIRST_SEARCHED / 128 : FIRST_SEARCHED;
+    while (size <= this.#lastStop && size < CHUNK_ITEMS) size *= 2;
+    let stop = -1;
+    for (let first = 0; first < course.turns && stop < 0; first += size, size = Math.min(4 * size, CHUNK_ITEMS))
+      stop = course.chunkAt(passes, first, Math.min(size, course.turns - first)).findStop();
+    this.#lastStop = stop < 0 ? course.turns : stop;
+    return this.#lastStop;
+  }
+
+  /** Rows with gaps seldom need scratch. */
+  #chunkItemsFor({ manner }: Layout): number {
+    if (manner === 'staged' || this.#totals.length > 0) return CHUNK_ITEMS;
+    return manner === 'pitched' ? 8 * CHUNK_ITEMS : Infinity;
   }
 
   #firstState(): State {
     const { expressions, folds, packings } = this.plan;
-    const state: State = new Map(this.#totals.map((track) => [track, expressions.valueOf(track.first)]));
-    for (const [{ slot }, first] of state)
-      if (typeof first === 'bigint') decline(`\`${slot.name}\` is a total of bigints`);
+    const state: State = new Map();
+    for (const track of this.#totals) {
+      const first = expressions.valueOf(track.first);
+      if (typeof first === 'bigint') decline(`\`${track.slot.name}\` is a total of bigints`);
+      state.set(track, first);
+    }
     for (const fold of folds) {
       const first = state.get(fold.track) as number;
       // A turn that leaves the total alone is folded in as a neutral operand, which must then change nothing.
@@ -105,39 +113,23 @@ export class Launcher {
   run(results: unknown[], isWhole: boolean, leastItems: number): void {
     const { plan } = this;
     const { values } = plan.expressions.entry;
-    const counts = plan.countsAt(values);
-    const all = plan.axes.map((loop) => counts[plan.counters.loops.indexOf(loop)]);
-    if (all[0] === 0) decline('it has no turns');
-    if (!(sizeOf(all) <= MAX_ITEMS) || !plan.counters.trusted.every((whole) => isExact(whole, values, counts)))
-      decline('its counters are fractions, are too large, or never reach their end');
-    if (sizeOf(all) < leastItems) decline(TOO_SHORT);
-
-    const places = plan.ways.map((way) => placeOf(way, plan, values, counts));
-    const { turns: fitting, layout } = this.#arrangements.find(places, all, counts);
-    const odd = places.find(
-      (place) => place.way.reads.length > 0 && !hasOnlyElements(place, all, values, this.services),
-    );
-    if (odd) decline(`${quote(odd.way.reads[0].at)} may be a property that is no element`);
-    let state = this.#firstState();
-    const turns = (plan.stop ? this.#search(fitting) : fitting) - Number(plan.leavesLastTurn);
-    if (isWhole && turns < all[0]) decline('it ends early, or leaves the values of its last turn behind');
+    const course = this.#courses.find(leastItems);
+    const { sizes, layout, doubtful } = course;
+    for (let i = 0; i < doubtful.length; i++)
+      if (!hasOnlyElements(doubtful[i], values, this.services))
+        decline(`${quote(doubtful[i].way.reads[0].at)} may be a property that is no element`);
+    let state = this.#totals.length > 0 ? this.#firstState() : NO_STATE;
+    const turns = (plan.stop ? this.#search(course) : course.turns) - Number(plan.leavesLastTurn);
+    if (isWhole && turns < sizes[0]) decline('it ends early, or leaves the values of its last turn behind');
     if (turns <= 0) decline('it ends after a turn or two');
 
-    const needsScratch = layout.manner === 'staged' || this.#totals.length > 0;
-    // Rows with gaps seldom need scratch. A loop that is taken whole has no second chance, and so is one chunk.
-    const most = isWhole
-      ? Infinity
-      : needsScratch
-        ? CHUNK_ITEMS
-        : layout.manner === 'pitched'
-          ? 8 * CHUNK_ITEMS
-          : Infinity;
-    const size = Math.min(turns, Math.ceil(most / sizeOf(all.slice(1))));
-    const passes = this.#passesFor(layout, size < turns);
+    // A loop that is taken whole has no second chance, and so is one chunk.
+    const most = isWhole ? turns : Math.ceil(this.#chunkItemsFor(layout) / course.turnItems);
+    const passes = this.#passesFor(layout, most < turns);
     let done = 0;
     try {
-      for (; done < turns; done += Math.min(size, turns - done))
-        state = new Chunk(passes, done, all.with(0, Math.min(size, turns - done))).run(layout, places, state);
+      for (; done < turns; done += Math.min(most, turns - done))
+        state = course.chunkAt(passes, done, Math.min(most, turns - done)).run(state);
     } catch (error) {
       if (done === 0)
         throw (error as { code?: string }).code === 'ERR_LANEWISE_LOOP_LIMIT'
@@ -145,9 +137,13 @@ export class Launcher {
           : error;
     }
 
-    for (const [{ slot }, first, step] of plan.stepping)
+    for (let i = 0; i < plan.stepping.length; i++) {
+      const { slot, first, step } = plan.stepping[i];
       slot.assign(asSmall((values[first] as number) + (values[step] as number) * done), values, results);
-    for (const [{ slot }, value] of state) slot.assign(asSmall(value), values, results);
+    }
+    state.forEach((value, { slot }) => {
+      slot.assign(asSmall(value), values, results);
+    });
     if (plan.mapped !== undefined) results.push(values[plan.mapped]);
   }
 }

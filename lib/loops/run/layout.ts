@@ -44,6 +44,16 @@ export interface Layout {
   readonly windows: readonly Window[];
 }
 
+/** A search has the marked loop alone for an axis. */
+export const OF_SEARCH: Layout = {
+  order: [0],
+  flips: [false],
+  manner: 'direct',
+  items: [],
+  isInPlace: false,
+  windows: [],
+};
+
 export const MAX_ELEMENTS = 64;
 
 const writesOf = (places: readonly Place[]): Place[] =>

@@ -33,6 +33,14 @@ interface Filling {
   readonly itemBytes: readonly number[];
 }
 
+/** A program that reduces. Its results are good until it runs again. */
+interface Reduction {
+  readonly total: Total;
+  readonly name: ReductionName;
+  readonly program: Program<CompiledReduction>;
+  readonly results: Float64Array;
+}
+
 const writeOf = ({ type, elements }: Output): Write => ({
   storing: readStoring('lanewise', type, {}),
   elements: elements.length,
@@ -41,7 +49,7 @@ const writeOf = ({ type, elements }: Output): Write => ({
 export class Passes {
   /** The sums whose addends are no whole numbers, so that no reduction gives them. */
   readonly areInexact = new Set<Total>();
-  readonly #reductions: { total: Total; name: ReductionName; program: Program<CompiledReduction> }[] = [];
+  readonly #reductions: Reduction[] = [];
   readonly #fillings: Filling[] = [];
   #search: Program<Nested> | undefined;
   #scatter: Program<Nested> | undefined;
@@ -49,7 +57,7 @@ export class Passes {
   constructor(
     readonly plan: Plan,
     readonly space: Space,
-    readonly layout: Pick<Layout, 'items' | 'isInPlace'>,
+    readonly layout: Layout,
     readonly workshop: Workshop,
   ) {}
 
@@ -101,11 +109,14 @@ export class Passes {
 
   /** Its outputs are the layout's items, then for each packing which items that takes, and then the totals. */
   columns(totals: readonly Total[]): Filling {
-    const [{ ways, packings }, { items, isInPlace }] = [this.plan, this.layout];
     const known = this.#fillings.find(
       (each) => each.totals.length === totals.length && totals.every((total, i) => total === each.totals[i]),
     );
-    if (known) return known;
+    return known ?? this.#addFilling(totals);
+  }
+
+  #addFilling(totals: readonly Total[]): Filling {
+    const [{ ways, packings }, { items, isInPlace }] = [this.plan, this.layout];
     const reads = new Map<Expression, number>();
     const outputs = [
       ...items.map((item) => this.#outputOf(item, reads)),
@@ -130,9 +141,9 @@ export class Passes {
     return this.#fillings[0];
   }
 
-  reduction(total: Total, name: ReductionName): Program<CompiledReduction> {
+  reduction(total: Total, name: ReductionName): Reduction {
     const known = this.#reductions.find((each) => each.total === total && each.name === name);
-    if (known) return known.program;
+    if (known) return known;
     const [{ now, beforeCompiling }, { expressions }] = [this.workshop, this.plan];
     const reducing = { ending: KINDS[name].ending, skipsNaN: 'key' in total, counts: false };
     const program = new Program<CompiledReduction>(this.plan, this.space, {
@@ -144,8 +155,8 @@ export class Passes {
         return compiler().compileReduction(typed, variant, reducing);
       },
     });
-    this.#reductions.push({ total, name, program });
-    return program;
+    this.#reductions.unshift({ total, name, program, results: new Float64Array(program.making.results.length) });
+    return this.#reductions[0];
   }
 
   scatter(): Program<Nested> {

@@ -5,52 +5,58 @@ import type { TypedArray } from '../../types';
 import type { Services } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Way } from '../plan/ways';
+import type { Entry } from '../read/entry';
 import { isExact } from '../read/wholes';
 import { decline, quote } from '../read/world';
 
-/** All in elements. A turn's uses lie from `base + low` to `base + high`, plus their constants, and move by a stride along each axis. */
-export interface Place {
-  readonly way: Way;
-  readonly array: TypedArray;
-  /** Otherwise a turn may use any element. */
-  readonly isLinear: boolean;
-  readonly base: number;
-  readonly strides: readonly number[];
-  readonly low: number;
-  readonly high: number;
-}
-
 const all = new Float64Array(BASE + 1);
 
-export function placeOf(
-  way: Way,
-  { axes, counters }: Plan,
-  values: readonly unknown[],
-  counts: readonly number[],
-): Place {
-  const array = way.table.arrayIn(values);
-  const strides = axes.map(() => 0);
-  if (!way.whole || !isExact(way.whole, values, counts)) {
-    if (way.writes.length > 0 || way.mustFit)
-      decline(
-        `the subscript of ${quote((way.writes[0] ?? way.reads[0]).at)} does not step evenly through whole numbers`,
-      );
-    return { way, array, isLinear: false, base: 0, strides, low: -way.least, high: array.length - 1 - way.most };
+/** All in elements. A turn's uses lie from `base + low` to `base + high`, plus their constants, and move by a stride along each axis. */
+export class Place {
+  /** Otherwise a turn may use any element. */
+  readonly isLinear: boolean;
+  readonly base: number = 0;
+  readonly strides: number[];
+  readonly low: number = 0;
+  readonly high: number = 0;
+  readonly #entry: Entry;
+
+  constructor(
+    readonly way: Way,
+    { axes, counters, expressions: { entry } }: Plan,
+    counts: readonly number[],
+  ) {
+    this.#entry = entry;
+    this.strides = axes.map(() => 0);
+    this.isLinear = way.whole !== undefined && isExact(way.whole, entry.values, counts);
+    if (!way.whole || !this.isLinear) {
+      if (way.writes.length > 0 || way.mustFit)
+        decline(
+          `the subscript of ${quote((way.writes[0] ?? way.reads[0]).at)} does not step evenly through whole numbers`,
+        );
+      this.low = -way.least;
+      this.high = this.array.length - 1 - way.most;
+      return;
+    }
+    this.base = evaluateInto(all, way.whole.linear, entry.values as number[])[BASE];
+    for (let variable = 0; variable < counters.loops.length; variable++) {
+      const stride = all[variable];
+      const axis = axes.indexOf(counters.loops[variable]);
+      if (axis >= 0) this.strides[axis] = stride;
+      else if (stride < 0) this.low += stride * (counts[variable] - 1);
+      else if (stride > 0) this.high += stride * (counts[variable] - 1);
+    }
+    // As far as it goes if every turn stores.
+    for (let axis = axes.length - 1, stride = way.packing?.step; stride && axis >= 0; axis--) {
+      this.strides[axis] = stride;
+      stride *= counts[counters.loops.indexOf(axes[axis])];
+    }
   }
-  evaluateInto(all, way.whole.linear, values as number[]);
-  let [low, high] = [0, 0];
-  for (let variable = 0; variable < counters.loops.length; variable++) {
-    const [stride, axis] = [all[variable], axes.indexOf(counters.loops[variable])];
-    if (axis >= 0) strides[axis] = stride;
-    else if (stride < 0) low += stride * (counts[variable] - 1);
-    else if (stride > 0) high += stride * (counts[variable] - 1);
+
+  /** Of the entry at hand. A place may serve later entries too, and must keep no array alive. */
+  get array(): TypedArray {
+    return this.way.table.arrayIn(this.#entry.values);
   }
-  // As far as it goes if every turn stores.
-  for (let axis = axes.length - 1, stride = way.packing?.step; stride && axis >= 0; axis--) {
-    strides[axis] = stride;
-    stride *= counts[counters.loops.indexOf(axes[axis])];
-  }
-  return { way, array, isLinear: true, base: all[BASE], strides, low, high };
 }
 
 /** The first element that all turns use, and the one after the last. */
@@ -84,16 +90,14 @@ export function turnsWithin(place: Place, sizes: readonly number[], least?: numb
 const NO_NUMBERS = ['undefined', 'true', 'false'];
 const isSubscript = (key: PropertyKey): boolean => typeof key === 'string' && `${Number(key)}` === key;
 
+/** Whether its subscripts are whole numbers, and in a plain array also lie within. */
+export const isSureOfElements = (place: Place, sizes: readonly number[]): boolean =>
+  place.isLinear && (place.way.table.kind !== 'plain' || turnsWithin(place, sizes) === sizes[0]);
+
 /** Whether a subscript that names no element is sure to give `undefined`, as it does on lanes. */
-export function hasOnlyElements(
-  place: Place,
-  sizes: readonly number[],
-  values: readonly unknown[],
-  { propertyOf, isProxy }: Services,
-): boolean {
+export function hasOnlyElements(place: Place, values: readonly unknown[], { propertyOf, isProxy }: Services): boolean {
   const { origin, kind } = place.way.table;
   const array = values[origin] as unknown[];
-  if (place.isLinear && (kind !== 'plain' || turnsWithin(place, sizes) === sizes[0])) return true;
   if (!place.isLinear && NO_NUMBERS.some((key) => propertyOf(array, key) !== undefined)) return false;
   if (kind !== 'plain') return true;
   for (let holder = Object.getPrototypeOf(array); holder; holder = Object.getPrototypeOf(holder))

@@ -10,6 +10,7 @@ import type { TypedFormula } from '../../formula/lower/index';
 import { MAX_REACH } from '../../host/enums';
 import { BoundArgument } from '../../launch/bound';
 import { Variants } from '../../launch/variants';
+import { sizeOf } from '../../strided/view';
 import type { Plan } from '../plan/index';
 import { mayBeMinusZero } from '../plan/nest';
 import { type Carry, type Expression, isCarry, type Loop, NOWHERE, reachOf } from '../read/expressions';
@@ -208,7 +209,7 @@ export interface Making<P extends Nested> {
 export class Program<P extends Nested> {
   readonly #formula: Formula;
   readonly #operands: readonly (number | Table)[];
-  /** By the kinds of the scalars. */
+  /** By the kinds of the scalars that are no numbers. */
   readonly #variants = new Map<string, Variants<P>>();
 
   constructor(
@@ -244,29 +245,39 @@ export class Program<P extends Nested> {
 
   /** Chooses the program for a call, and gives it its scalars. Appends its tables to `columns`, as the addon takes them. */
   prepare(values: readonly unknown[], sizes: readonly number[], items: number, columns: Columns): Variants<P> {
-    const given: unknown[] = [BoundArgument.shape(sizes, items)];
+    const operands = this.#operands;
+    const words: unknown[] = [];
+    for (let axis = 0; axis < sizes.length; axis++) words.push(sizes[axis]);
+    words.push(items);
     let kinds = '';
-    for (const operand of this.#operands) {
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
       if (typeof operand === 'number') {
-        kinds += typeof values[operand] === 'number' ? 'n' : inputOf(values[operand]);
-        given.push(values[operand]);
+        if (typeof values[operand] !== 'number') kinds += `${i}${inputOf(values[operand])}`;
+        words.push(values[operand]);
         continue;
       }
-      const [array, { type }] = [operand.arrayIn(values), operand];
+      const array = operand.arrayIn(values);
       if (array.byteLength > MAX_REACH) decline('one of its arrays has more than 2 GiB');
-      given.push(BoundArgument.table({ array, type, length: array.length }));
+      words.push(array.length);
       columns.push(array, 1);
     }
-    if (!this.#variants.has(kinds)) this.#variants.set(kinds, this.#variantsFor(given));
-    const variants = this.#variants.get(kinds) as Variants<P>;
-    variants.programFor(given);
+    const variants = this.#variants.get(kinds) ?? this.#addVariants(kinds, values, sizes);
+    variants.programFor(words);
     return variants;
   }
 
-  #variantsFor(given: readonly unknown[]): Variants<P> {
+  #addVariants(kinds: string, values: readonly unknown[], sizes: readonly number[]): Variants<P> {
     const { column, hasEdges, compile, now, targets = [] } = this.making;
-    const [shape, ...others] = given.map((value) => (value instanceof BoundArgument ? value.input : inputOf(value)));
-    const inputs = [shape, ...(column ? [{ type: column.type, components: column.components }] : []), ...others];
+    const inputs = [
+      BoundArgument.shape(sizes, sizeOf(sizes)).input,
+      ...(column ? [{ type: column.type, components: column.components }] : []),
+      ...this.#operands.map((operand) => {
+        if (typeof operand === 'number') return inputOf(values[operand]);
+        const array = operand.arrayIn(values);
+        return BoundArgument.table({ array, type: operand.type, length: array.length }).input;
+      }),
+    ];
     const typed: TypedFormula = { formula: this.#formula, inputs, precision: 'float64', roles: {} };
     const compileOrDecline = (variant: Variant): P => {
       try {
@@ -278,6 +289,8 @@ export class Program<P extends Nested> {
         throw error;
       }
     };
-    return new Variants(typed, compileOrDecline, hasEdges, now);
+    const variants = new Variants(typed, compileOrDecline, hasEdges, now);
+    this.#variants.set(kinds, variants);
+    return variants;
   }
 }

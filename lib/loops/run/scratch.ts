@@ -7,19 +7,19 @@ let kept: WeakRef<ArrayBufferLike> | undefined;
 
 const LINE_BYTES = 64;
 
-/** Columns of so many bytes each. They are good until the next call. */
-export function scratchFor(sizes: readonly number[]): Uint8Array[] {
-  if (sizes.length === 0) return [];
-  const rounded = sizes.map((bytes) => LINE_BYTES * Math.ceil(bytes / LINE_BYTES));
-  const bytes = rounded.reduce((sum, each) => sum + each);
+const inWholeLines = (bytes: number): number => LINE_BYTES * Math.ceil(bytes / LINE_BYTES);
+
+/** Columns whose items have so many bytes. They are good until the next call. */
+export function scratchFor(itemBytes: readonly number[], items: number): Uint8Array[] {
+  let bytes = 0;
+  for (let i = 0; i < itemBytes.length; i++) bytes += inWholeLines(itemBytes[i] * items);
   let buffer = kept?.deref();
   if (!buffer || buffer.byteLength < bytes) {
     buffer = allocate('Uint8Array', 2 ** Math.ceil(Math.log2(bytes))).buffer;
     kept = new WeakRef(buffer);
   }
-  let end = 0;
-  return sizes.map((size, i) => {
-    end += rounded[i];
-    return new Uint8Array(buffer, end - rounded[i], size);
-  });
+  const columns: Uint8Array[] = [];
+  for (let i = 0, start = 0; i < itemBytes.length; start += inWholeLines(itemBytes[i++] * items))
+    columns.push(new Uint8Array(buffer, start, itemBytes[i] * items));
+  return columns;
 }

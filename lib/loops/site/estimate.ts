@@ -9,7 +9,8 @@ function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   const a = evaluate(estimate[1], sizes);
   if (estimate[0] === 'elements') return ArrayBuffer.isView(a) ? propertyOf(a, 'length') : 0;
   if (estimate[0] === '.') return typeof a === 'object' && a !== null ? propertyOf(a, estimate[2]) : undefined;
-  const [operator, b] = [estimate[0], evaluate(estimate[2], sizes)];
+  const operator = estimate[0];
+  const b = evaluate(estimate[2], sizes);
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
   return operator === '+' ? a + b : operator === '-' ? a - b : operator === '*' ? a * b : a / b;
 }

@@ -7,6 +7,8 @@ const WINDOW_MS = 0.4;
 const WARMING_MS = 3;
 /** The faster way runs for so many times as long as the last trial has lost, or a quarter of that trial. */
 const PATIENCE = 48;
+/** The first window of a trial starts with cold caches. Unless it takes so many times as long as the leader, a second follows. */
+const HOPELESS = 2.5;
 /** Lanes must save so much, since the look at each entry is not in their time. */
 const MARGIN = 1.05;
 
@@ -31,6 +33,8 @@ export class Race {
   readonly lanes = new Way();
   wantsLanes = false;
   #isTrial = false;
+  /** What the first window of a trial has lost, while its second runs. */
+  #firstLostMs: number | undefined;
   #untilTrialMs = 8 * WINDOW_MS;
   #warmingMs = WARMING_MS;
   #ms = 0;
@@ -63,21 +67,27 @@ export class Race {
     if (this.wantsLanes) return;
     this.wantsLanes = true;
     this.#isTrial = !this.#isTrial;
+    this.#firstLostMs = undefined;
     this.#ms = this.#turns = 0;
   }
 
   #endWindow(): void {
     const { plain, lanes } = this;
     const ms = this.#ms;
-    (this.wantsLanes ? lanes : plain).note(ms / this.#turns, this.#isTrial);
+    const turns = this.#turns;
+    const isFirstOfTrial = this.#isTrial && this.#firstLostMs === undefined;
+    (this.wantsLanes ? lanes : plain).note(ms / turns, isFirstOfTrial);
     const leads = lanes.turnMs * MARGIN < plain.turnMs;
-    const lostMs = this.#turns > 0 ? ms - this.#turns * (leads ? lanes : plain).turnMs : 0;
+    const leaderMs = turns * (leads ? lanes : plain).turnMs;
+    const lostMs = (this.#firstLostMs ?? 0) + (turns > 0 ? ms - leaderMs : 0);
+    this.#ms = this.#turns = 0;
+    this.#firstLostMs = isFirstOfTrial && leads !== this.wantsLanes && ms < HOPELESS * leaderMs ? lostMs : undefined;
+    if (this.#firstLostMs !== undefined) return;
     // A new leader may owe that to chance, so the other way soon runs again.
     if (leads !== this.isLedByLanes) this.#untilTrialMs = 4 * ms;
     else if (this.#isTrial) this.#untilTrialMs = PATIENCE * (lostMs > ms / 4 ? lostMs : ms / 4);
     else this.#untilTrialMs -= ms;
     this.#isTrial = this.#untilTrialMs <= 0;
     this.wantsLanes = leads !== this.#isTrial;
-    this.#ms = this.#turns = 0;
   }
 }

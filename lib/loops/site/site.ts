@@ -32,6 +32,8 @@ const ON_TRIAL = 'this entry was timed as written, to compare';
 
 /** The engine's own dependencies may be marked too. */
 let isBusy = false;
+/** For all loops. What an inner one spends on that is no time of the outer one. */
+let compilingMs = 0;
 
 /** By name, a function that reads a global as the file sees it. */
 export type Globals = Readonly<Record<string, () => unknown>>;
@@ -51,8 +53,9 @@ export class Site {
 
   readonly #loop: Candidate;
   #runner: Runner | undefined;
-  /** What the loop has taken as written, less what has been spent on compiling it. */
-  #creditMs = 0;
+  /** What the loop has taken as written. Nested loops take the same time, so each pays for compiling all of them. */
+  #plainMs = 0;
+  #nest = { compilingMs: 0 };
   #chances: number;
   /** By the magnitudes of an entry's turns, and of those within one turn. */
   readonly #races: Record<number, Race> = {};
@@ -79,6 +82,11 @@ export class Site {
   ) {
     this.#loop = loop as Candidate;
     this.#chances = this.#loop.isApproximate ? CHANCES : 0;
+  }
+
+  addInner(site: Site): void {
+    this.inner.push(site);
+    site.#nest = this.#nest;
   }
 
   /** For a loop that can never be taken. */
@@ -109,7 +117,8 @@ export class Site {
     entry.race = undefined;
     if (isBusy || MODE === 'always') return !isBusy;
 
-    const [own, inner] = [ownTurnsOf(this.#loop.count, sizes), innerTurnsOf(this.#loop.count, sizes)];
+    const own = ownTurnsOf(this.#loop.count, sizes);
+    const inner = innerTurnsOf(this.#loop.count, sizes);
     const turns = (own >= 0 ? own : UNKNOWN_TURNS) * (inner || UNKNOWN_TURNS);
     if (turns >= LEAST_TIMED_TURNS)
       entry.race = this.#races[magnitudeOf(turns) + 32 * magnitudeOf(inner)] ??= new Race();
@@ -125,7 +134,8 @@ export class Site {
       inner >= LONG_INNER_TURNS ||
       entry.expectedMs >= (LEAST_ENTRY_MS / 4) * (own || 1);
     const isShort = !race || turns * turnMs < LEAST_ENTRY_MS;
-    const mayCompile = this.#creditMs + entry.expectedMs >= (isLoaded() ? COMPILATION_MS : FIRST_COMPILATION_MS);
+    const creditMs = this.#plainMs - this.#nest.compilingMs;
+    const mayCompile = creditMs + entry.expectedMs >= (isLoaded() ? COMPILATION_MS : FIRST_COMPILATION_MS);
     if (!isShort && mayCompile && this.#lastReason === NOT_HOT) race.hurry();
     const wantsLanes = !isShort && race.wantsLanes && (mayCompile || this.#runner !== undefined);
     this.reason = isShort ? TOO_SHORT : race.isLedByLanes ? ON_TRIAL : this.#lastReason;
@@ -138,7 +148,9 @@ export class Site {
 
   /** Gives what a runner does, or else false. `others` gives the values that may not exist yet. */
   run(values: unknown[], others?: () => unknown[]): unknown[] | false {
-    const [allowance, { race, turns }, start] = [this.#allowance, this.#entry, now()];
+    const allowance = this.#allowance;
+    const { race, turns } = this.#entry;
+    const start = now();
     let results: unknown[] | undefined;
     allowance.hasCompiled = !isLoaded();
     allowance.isApproximate = false;
@@ -161,7 +173,10 @@ export class Site {
     if (!race) return results ?? false;
 
     const ms = now() - start;
-    if (allowance.hasCompiled) this.#creditMs -= ms;
+    if (allowance.hasCompiled) {
+      this.#nest.compilingMs += ms;
+      compilingMs += ms;
+    }
     if (this.#chances > 0) this.#chances = allowance.isApproximate ? Infinity : this.#chances - 1;
     if (!results) return this.#runAsWritten();
     this.spentMs += ms;
@@ -174,11 +189,11 @@ export class Site {
 
   lanewiseStop(): void {
     const entry = this.#entry;
-    const ms = entry.start >= 0 ? now() - entry.start : NaN;
+    const ms = entry.start >= 0 ? now() - compilingMs - entry.start : NaN;
     entry.start = NaN;
     if (!(ms >= 0) || !entry.race) return;
     this.spentMs += ms * entry.weight;
-    if (ms >= LEAST_ENTRY_MS) this.#creditMs += ms * entry.weight;
+    if (ms >= LEAST_ENTRY_MS) this.#plainMs += ms * entry.weight;
     if (!entry.race.wantsLanes) entry.race.note(ms, entry.turns, entry.weight);
   }
 
@@ -200,7 +215,7 @@ export class Site {
     this.#noteInner();
     entry.weight = this.#entries;
     this.#skip(entry.expectedMs);
-    if (entry.race) entry.start = now();
+    if (entry.race) entry.start = now() - compilingMs;
     return false;
   }
 

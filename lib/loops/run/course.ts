@@ -1,0 +1,108 @@
+// All that an entry decides by its whole numbers and by where its arrays lie. The next entry is often just like it, as
+// for the next frame of a video. By then other work has emptied the caches, so deciding again would take as long as lanes do.
+
+import { addon } from '../../host/addon';
+import { settings } from '../../host/settings';
+import { isShared } from '../../kinds';
+import { sizeOf } from '../../strided/view';
+import { TOO_SHORT } from '../outcome';
+import type { Plan } from '../plan/index';
+import type { Table } from '../read/tables';
+import { isExact } from '../read/wholes';
+import { decline } from '../read/world';
+import { type Arrangement, Arrangements } from './arrangement';
+import { Chunk } from './chunk';
+import { type Layout, OF_SEARCH } from './layout';
+import type { Passes } from './passes';
+import { isSureOfElements, Place } from './places';
+import { Recent } from './recent';
+
+const MAX_ITEMS = 2 ** 31 - 1;
+/** Enough for the passes of a large Fourier transform, or the levels of an image pyramid. */
+const MAX_COURSES = 32;
+
+export class Course {
+  /** How many first turns lanes may take. */
+  readonly turns: number;
+  readonly layout: Layout;
+  /** The items in one turn of the marked loop. */
+  readonly turnItems: number;
+  /** The places whose subscripts may name a property, which each entry must rule out. */
+  readonly doubtful: readonly Place[];
+  /** The last that has run turns, and the last that has searched. */
+  readonly #chunks: Chunk[] = [];
+
+  /** `sizes` has the turns along each axis of the nest. */
+  constructor(
+    { turns, layout }: Arrangement,
+    readonly places: readonly Place[],
+    readonly sizes: readonly number[],
+  ) {
+    this.turns = turns;
+    this.layout = layout;
+    this.turnItems = sizeOf(sizes) / sizes[0];
+    this.doubtful = places.filter((place) => place.way.reads.length > 0 && !isSureOfElements(place, sizes));
+  }
+
+  chunkAt(passes: Passes, first: number, turns: number): Chunk {
+    const isSearch = passes.layout === OF_SEARCH;
+    const last = this.#chunks[Number(isSearch)];
+    if (last?.passes === passes && last.first === first && last.sizes[0] === turns) return last;
+    const chunk = new Chunk(passes, this.places, first, isSearch ? [turns] : this.sizes.with(0, turns));
+    this.#chunks[Number(isSearch)] = chunk;
+    return chunk;
+  }
+}
+
+export class Courses {
+  readonly #arrangements: Arrangements;
+  /** Those that are written come first. */
+  readonly #tables: readonly Table[];
+  readonly #written: number;
+  readonly #known = new Recent<Course>(MAX_COURSES);
+
+  constructor(readonly plan: Plan) {
+    const written = new Set(plan.ways.flatMap(({ table, writes }) => (writes.length > 0 ? table : [])));
+    this.#tables = [...new Set([...written, ...plan.ways.map(({ table }) => table)])];
+    this.#written = written.size;
+    this.#arrangements = new Arrangements(plan);
+  }
+
+  /** For the entry at hand. */
+  find(leastItems: number): Course {
+    const key = this.#keyOf(this.plan.expressions.entry.values, leastItems);
+    return this.#known.find(key, () => this.#decide(leastItems));
+  }
+
+  #keyOf(values: readonly unknown[], leastItems: number): number[] {
+    const key = [leastItems, Number(settings.tier === 'wasm')];
+    const tables = this.#tables;
+    // Counters and subscripts are trusted only if they are made of whole numbers, so all other values count as one.
+    for (let i = 0; i < values.length; i++) key.push(Number.isInteger(values[i]) ? (values[i] as number) : NaN);
+    for (let i = 0; i < tables.length; i++) {
+      const array = tables[i].arrayIn(values);
+      key.push(array.length);
+      if (i >= this.#written) continue;
+      key.push(Number(isShared(array.buffer)));
+      for (let k = i + 1; k < tables.length; k++) {
+        const other = tables[k].arrayIn(values);
+        const distance = addon.distance(array, other);
+        key.push(distance < array.byteLength && -distance < other.byteLength ? distance : NaN);
+      }
+    }
+    return key;
+  }
+
+  #decide(leastItems: number): Course {
+    const { plan } = this;
+    const { values } = plan.expressions.entry;
+    const counts = plan.countsAt(values);
+    const sizes = plan.axes.map((loop) => counts[plan.counters.loops.indexOf(loop)]);
+    if (sizes[0] === 0) decline('it has no turns');
+    if (!(sizeOf(sizes) <= MAX_ITEMS) || !plan.counters.trusted.every((whole) => isExact(whole, values, counts)))
+      decline('its counters are fractions, are too large, or never reach their end');
+    if (sizeOf(sizes) < leastItems) decline(TOO_SHORT);
+    const places = plan.ways.map((way) => new Place(way, plan, counts));
+    return new Course(this.#arrangements.find(places, sizes, counts), places, sizes);
+  }
+}
