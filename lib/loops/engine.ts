@@ -64,7 +64,6 @@ class LoopRunner implements Runner {
         if (at > 0) readings.unshift(...readings.splice(at, 1));
         return readings[0];
       }
-      readings[at].entry.leave();
     }
     readings.length = Math.min(readings.unshift(this.#read(values)), MAX_READINGS);
     return readings[0];

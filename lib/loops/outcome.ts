@@ -7,6 +7,11 @@ export class Declined {
   constructor(readonly reason: string) {}
 }
 
+/** The same for a reason that no reading keeps, since the next entry may have other values. */
+export class Unfit {
+  constructor(readonly reason: string) {}
+}
+
 /** What a site allows for one entry, and what the engine has done with that. */
 export interface Allowance {
   mayCompile: boolean;

@@ -230,6 +230,16 @@ test('an entry with the numbers of an earlier one still goes by its own arrays',
   expect(both.taken()).toBe(entries.length - 1);
 });
 
+test('an entry whose bigints would throw runs as written, and the next does not', () => {
+  const both = bothOf('module.exports = (a, k) => { for (let i = 0; i < 200; i++) if (a[i]) a[i] += a[k] / 3n }');
+  for (const k of [400, 250, 400, 250]) {
+    const a = new BigInt64Array(300).fill(9n, k < 300 ? 0 : 200);
+    both.marked(a, k);
+    expect(a[199]).toBe(k < 300 ? 12n : 0n);
+    expect(both.sites()[0].reason).toBe(k < 300 ? undefined : 'it would throw for a value that no turn changes');
+  }
+});
+
 test('a new closure compiles nothing, and a function of another text is read again', () => {
   const { marked, taken } = bothOf(`
     const each = (b, n, f) => { for (let i = 0; i < n; i++) b[i] = f(i) };

@@ -299,7 +299,7 @@ export const randomKinds = (random) => ({
   types: random.list(5, () => random.pick(TYPES)),
   wideTypes: random.list(2, () => random.pick([BigInt64Array, BigUint64Array])),
   isShared: random.oneIn(6),
-  alwaysOverlaps: random.oneIn(6),
+  oftenOverlaps: random.oneIn(4),
 });
 
 /** These often stay the same for a few calls while the arrays change, since an entry remembers what it has decided for them. */
@@ -324,7 +324,7 @@ export function randomNumbers(random) {
 }
 
 /** `place` moves an array to where a stray access shows. `log` gets what getters and traps see. */
-export function randomArguments(random, { types, wideTypes, isShared, alwaysOverlaps }, numbers, Pen, place, log) {
+export function randomArguments(random, { types, wideTypes, isShared, oftenOverlaps }, numbers, Pen, place, log) {
   const { n, m, w, k, flag, total } = numbers;
   const length = () => (random.oneIn(5) ? random.pick([n, n - 1, 4 * n, m * w]) : 8 * Math.max(n, m * (w + 3)) + 600);
   const arrayOf = (Type) => {
@@ -343,12 +343,13 @@ export function randomArguments(random, { types, wideTypes, isShared, alwaysOver
     const start = first + random.pick(DISTANCES);
     const end = Math.floor((a.byteOffset + a.byteLength) / width);
     // Where there is room, its length does not give its distance away.
-    const length = end - first > 512 && !random.oneIn(3) ? end - first - 257 : end - start;
+    const length = end - first > 512 && !random.oneIn(5) ? end - first - 257 : end - start;
     return length > 0 ? new Overlapping(isShared ? structuredClone(a.buffer) : a.buffer, width * start, length) : a;
   };
-  const b = alwaysOverlaps
-    ? overlapping()
-    : random.pick([() => own, () => own, () => own, () => own, () => a, overlapping])();
+  const apart = () => place(overlapping().slice());
+  const b = random.pick(
+    oftenOverlaps ? [overlapping, apart] : [() => own, () => own, () => own, () => own, () => a, overlapping],
+  )();
   const bytes = place(filled(random, Uint8Array, 4 * length()));
   const [wide, hashes] = wideTypes.map((Type) => place(random.array(Type, length())));
   const o = {

@@ -54,10 +54,10 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
     const { plain, marked, sites, taken: entries } = bothOf(text, { build });
-    const pool = random.list(3, () => randomNumbers(random));
-    for (let call = 0; call < 6; call++) {
+    const usual = randomNumbers(random);
+    for (let call = 0; call < 8; call++) {
       varyEngine();
-      const given = random.pick([pool[0], ...pool]);
+      const given = call < 4 || call === 7 ? usual : randomNumbers(random);
       const [about, valuesSeed] = [`seed ${seed}, call ${call}:\n${text.slice(text.indexOf('outer:'))}`, random.word()];
       const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, given, valuesSeed));
       assert.deepEqual(got.numbers, wanted.numbers, about);

@@ -48,13 +48,17 @@ export class Entry {
     const steps = this.#steps;
     const values: unknown[] = [];
     this.#given = given;
-    this.values = values;
-    for (let i = 0; i < steps.length; i++) {
-      const { compute, checks } = steps[i];
-      values.push(compute(values));
-      for (let k = 0; k < checks.length; k++) if (!checks[k](values[i], values)) return false;
+    try {
+      for (let i = 0; i < steps.length; i++) {
+        const { compute, checks } = steps[i];
+        values.push(compute(values));
+        for (let k = 0; k < checks.length; k++) if (!checks[k](values[i], values)) return false;
+      }
+      this.values = values;
+      return true;
+    } finally {
+      if (this.values !== values) this.leave();
     }
-    return true;
   }
 
   leave(): void {

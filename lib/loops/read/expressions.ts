@@ -3,6 +3,7 @@
 
 import { type Constant, nextsOf, type Operation, type Spot, type Term } from '../../formula/formula';
 import { foldOf, PREDICATES } from '../../formula/operators';
+import { Unfit } from '../outcome';
 import type { Entry } from './entry';
 import { asStoredIn, type Table } from './tables';
 
@@ -228,12 +229,16 @@ export class Expressions {
     if (!this.#steps.has(expression)) {
       const [steps, compute] = [expression.args.map((arg) => this.stepOf(arg)), computeOf(expression)];
       if (expression.operator === 'read') this.earlyReads.push(expression);
-      const step = this.entry.add(`expression ${expression.id}`, (values) =>
-        compute(
-          steps.map((arg) => values[arg]),
-          values,
-        ),
-      );
+      const step = this.entry.add(`expression ${expression.id}`, (values) => {
+        const args: unknown[] = [];
+        for (let i = 0; i < steps.length; i++) args.push(values[steps[i]]);
+        try {
+          return compute(args, values);
+        } catch {
+          // Bigints throw beside `undefined`, and for a divisor of 0.
+          throw new Unfit('it would throw for a value that no turn changes');
+        }
+      });
       this.#steps.set(expression, step);
     }
     return this.#steps.get(expression) as number;
