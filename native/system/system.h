@@ -5,7 +5,8 @@
 #include <cstdint>
 
 // Generated code has System V's calling convention on every system. So this marks it, and all that it calls.
-#ifdef __x86_64__
+// Only Windows has another, and Clang 16 crashes on a marked lambda.
+#if defined(_WIN32) && defined(__x86_64__)
 #define LANEWISE_SYSTEM_V __attribute__((sysv_abi))
 #else
 #define LANEWISE_SYSTEM_V
