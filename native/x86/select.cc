@@ -277,7 +277,8 @@ class Selector {
     if (!bits) return {};
     const bool is_double = type == LaneType::kF64;
     const double divisor = is_double ? std::bit_cast<double>(*bits) : std::bit_cast<float>(uint32_t(*bits));
-    if (!(divisor >= 1 && divisor < 0x1p24)) return {};
+    const bool is_small = divisor >= 1 && divisor < 0x1p24;
+    if (!is_small) return {};
     // By a long division, since some C libraries round `fma` twice.
     const auto whole = uint32_t(divisor);
     const int places = (is_double ? 52 : 23) + int(std::bit_width(whole));
