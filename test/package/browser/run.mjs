@@ -17,7 +17,8 @@ cpSync(fileURLToPath(new URL('../../support', import.meta.url)), `${root}/suppor
 writeFileSync(`${root}/index.html`, HTML);
 
 const { answers } = await (await import(pathToFileURL(`${root}/checks.js`))).report();
-const settings = { root, logLevel: 'error' };
+// Vite writes into its settings, so each use gets new ones.
+const settings = (more) => ({ root, logLevel: 'error', ...more });
 
 const SERVERS = {
   async esbuild() {
@@ -29,14 +30,14 @@ const SERVERS = {
       outdir: outDir,
     });
     writeFileSync(`${outDir}/index.html`, HTML);
-    return vite.preview({ ...settings, build: { outDir } });
+    return vite.preview(settings({ build: { outDir } }));
   },
   async 'vite build'() {
-    await vite.build(settings);
-    return vite.preview(settings);
+    await vite.build(settings());
+    return vite.preview(settings());
   },
   // Some packages are links to the checkout, which Vite would not serve.
-  'vite dev': async () => (await vite.createServer({ ...settings, server: { fs: { strict: false } } })).listen(),
+  'vite dev': async () => (await vite.createServer(settings({ server: { fs: { strict: false } } }))).listen(),
 };
 
 const plugins = [createRequire(`${root}/`)('lanewise/plugin').vite()];
@@ -46,11 +47,10 @@ writeFileSync(`${root}/marked.html`, HTML.replace('page.js', 'marked.js'));
 const MARKED_SERVERS = {
   async 'vite build'() {
     const build = { outDir: `${root}/marked`, rolldownOptions: { input: `${root}/marked.html` } };
-    await vite.build({ ...settings, plugins, build });
-    return vite.preview({ ...settings, build, preview: { headers: POLICY } });
+    await vite.build(settings({ plugins, build }));
+    return vite.preview(settings({ build, preview: { headers: POLICY } }));
   },
-  'vite dev': async () =>
-    (await vite.createServer({ ...settings, plugins, server: { fs: { strict: false } } })).listen(),
+  'vite dev': async () => (await vite.createServer(settings({ plugins, server: { fs: { strict: false } } }))).listen(),
 };
 
 /** Runs in the page. */
@@ -77,7 +77,7 @@ for (const options of BROWSERS) {
   for (const [name, serve] of Object.entries(SERVERS)) {
     const [server, page] = [await serve(), await browser.newPage()];
     page.on('pageerror', (error) => console.error(`${name}: ${error.stack}`));
-    await page.goto(server.resolvedUrls.local[0]);
+    assert.ok((await page.goto(server.resolvedUrls.local[0])).ok(), `${name} serves no page`);
     // By default it would poll at each frame, and a tab that is not shown may have none.
     await page.waitForFunction(() => 'reports' in globalThis, { polling: 100, timeout: 120_000 });
     assert.deepEqual(await page.evaluate(() => globalThis.reports), Array(2).fill({ tiers: ['wasm'], answers }), name);
