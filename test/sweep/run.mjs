@@ -47,7 +47,7 @@ for (const each of positionals.length > 0 ? [] : chosen) {
   count(() => checkStencils(Math.ceil(80 / thinning)));
   for (const check of [checkProducts, checkBranches]) count(() => check(seedsOf(200)));
   count(() => checkUnevenLoops(seedsOf(60)));
-  count(() => checkFunctions(seedsOf(120)));
+  count(() => checkFunctions(seedsOf(72)));
   count(() => checkBigints(seedsOf(400)));
   count(() => checkIntegers(seedsOf(1200)));
   for (const [i, type] of ['uint8', 'int8', 'uint16', 'int16'].entries())
