@@ -9,7 +9,7 @@ export type Estimate =
   | readonly ['.', Estimate, string]
   // The length of a typed array, and 0 for anything else.
   | readonly ['elements', Estimate]
-  | readonly ['+' | '-' | '*' | '/', Estimate, Estimate];
+  | readonly ['+' | '-' | '*' | '/' | '[]', Estimate, Estimate];
 
 /** About how often a loop turns, and the same for each loop right within it. */
 export type Count = readonly [turns: Estimate | null, ...inner: Count[]];

@@ -23,7 +23,7 @@ export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
     case 'UpdateExpression':
       return estimateOf(node.argument, names);
     case 'MemberExpression': {
-      const owner = estimateOf(node.object, names);
+      const owner = ownerOf(node.object, names);
       return owner && !node.computed && node.property.type === 'Identifier'
         ? ['.', owner, node.property.name]
         : undefined;
@@ -42,6 +42,13 @@ export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
     default:
       return undefined;
   }
+}
+
+/** It may be one of several rows, as in `rows[j].length`. Other entries, such as a row's bounds, differ too much to stand for all. */
+function ownerOf(node: AnyNode, names: Names): Estimate | undefined {
+  if (node.type !== 'MemberExpression' || !node.computed) return estimateOf(node, names);
+  const [rows, row] = [ownerOf(node.object, names), estimateOf(node.property, names)];
+  return rows === undefined || row === undefined ? undefined : ['[]', rows, row];
 }
 
 const partsOf = (node: AnyNode | null | undefined): AnyNode[] =>

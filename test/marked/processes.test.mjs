@@ -13,6 +13,8 @@ const { node, remove } = projectOf({
   'cold.cjs': `${HEAD} for (let i = 0; i < 1e5; i++) scale(new Int32Array(8)); scale(new Int32Array(5000)); console.log(hasEngine(), report()[0].reason);`,
   'hot.cjs': `${HEAD} heat(() => report()[0]?.taken > 3); console.log(hasEngine(), report()[0].taken);`,
   'long.cjs': `${HEAD} scale(new Int32Array(2 ** 27)); console.log(report()[0].taken);`,
+  'rows.cjs': `function clear(rows) { 'use lanewise'; for (let j = 1; j < 2; j *= 2) for (let i = 0; i < rows[j].length; i++) rows[j][i] = 1 }
+    clear([[], new Int8Array(2 ** 27)]); console.log(require('lanewise/loops').report().at(-1).taken);`,
   'clock.cjs': `${HEAD} let calls = 0; performance.now = () => { calls++; throw new Error(); }; heat(() => report()[0]?.taken > 3); console.log(calls, report()[0].taken);`,
   'broken.cjs': `${HEAD} heat(() => /load/.test(report()[0]?.reason)); console.log(scale(new Int32Array(100)), report()[0].reason);`,
   'approximate.cjs': `function total(x) { 'use lanewise approximate'; let t = 0; for (let i = 0; i < x.length; i++) t += Math.exp(x[i]); return t }
@@ -47,7 +49,7 @@ test('a program whose loops never get hot loads no engine', () => {
 });
 
 test('a loop is taken once it is hot, or at once if its count shows that it will be', () => {
-  expect([outputOf('hot.cjs'), outputOf('long.cjs')]).toEqual(['true 4', '1']);
+  expect([outputOf('hot.cjs'), outputOf('long.cjs'), outputOf('rows.cjs')]).toEqual(['true 4', '1', '1']);
 });
 
 test('a faked clock is never called', () => {

@@ -11,6 +11,8 @@ function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   if (estimate[0] === '.') return typeof a === 'object' && a !== null ? propertyOf(a, estimate[2]) : undefined;
   const operator = estimate[0];
   const b = evaluate(estimate[2], sizes);
+  if (operator === '[]')
+    return typeof a === 'object' && a !== null && typeof b === 'number' ? propertyOf(a, b) : undefined;
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
   return operator === '+' ? a + b : operator === '-' ? a - b : operator === '*' ? a * b : a / b;
 }
