@@ -9,6 +9,8 @@ export interface System {
   readonly isJitless: boolean;
   /** The native addon, or else what `fallback` gives. */
   load(fallback: () => Addon): Addon;
+  /** Calls `load`, with which `requester` requires a module long after it was loaded itself. */
+  loadLate<Exports>(requester: NodeJS.Module, load: () => Exports): Exports;
   /** Whether WebAssembly should run even where the addon loads. */
   prefersWasm(): boolean;
   /** How many CPUs the program may keep busy. */

@@ -6,6 +6,7 @@ export const system: System = {
   variables: {},
   isJitless: false,
   load: (fallback) => fallback(),
+  loadLate: (_, load) => load(),
   prefersWasm: () => true,
   cpus: () => 1,
   uninitialized: (bytes) => new ArrayBuffer(bytes),

@@ -1,10 +1,13 @@
-// The formula compiler's two halves.
+// The formula compiler's two halves. Neither is loaded by a program that needs no formula.
 
 import type * as Compiler from '../formula/compile';
 import type * as Parser from '../formula/parse/index';
+import { system } from '../host/node/index';
 
-let loadedCompiler: typeof Compiler | undefined;
+function onFirstUse<Exports>(load: () => Exports): () => Exports {
+  let loaded: Exports | undefined;
+  return () => (loaded ??= system.loadLate(module, load));
+}
 
-/** Neither is loaded by a program that needs no formula. */
-export const compiler = (): typeof Compiler => (loadedCompiler ??= require('../formula/compile'));
-export const parser = (): typeof Parser => require('../formula/parse/index');
+export const compiler: () => typeof Compiler = onFirstUse(() => require('../formula/compile'));
+export const parser: () => typeof Parser = onFirstUse(() => require('../formula/parse/index'));

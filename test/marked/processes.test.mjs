@@ -23,6 +23,12 @@ const { node, remove } = projectOf({
   'endless.cjs': `function spin(x) { 'use lanewise'; for (let i = 0; i < x.length; i++) { let v = x[i]; while (v !== 1) v *= 2; x[i] = v } }
     try { require('vm').runInNewContext('spin(x)', { spin, x: new Float64Array(64) }, { timeout: 500 }); } catch (error) { console.log(error.code); }
     const x = new Float64Array(64).fill(0.25); spin(x); console.log(x[63], require('lanewise/loops').report()[0].taken);`,
+  'hurried.cjs': `${HEAD} (async () => {
+    let [timeouts, x] = [0];
+    for (let timeout = 1; !report()[0]?.taken && timeout < 20_000; timeout = Math.ceil(timeout * 1.2), await null)
+      try { require('vm').runInNewContext('scale(x)', { scale, x: (x = new Int32Array(100)) }, { timeout }); } catch { timeouts++; }
+    console.log(timeouts > 3, scale((x = new Int32Array(100))), x[50], report()[0].reason);
+  })();`,
   'deep.cjs': `${HEAD} let right = 0;
     const dive = () => { try { dive(); } catch (error) { const x = new Int32Array(100); if (scale(x) !== 49 || x[50] !== 25) process.exit(1); if (right++ < 3000) throw error; } };
     try { dive(); } catch {} const before = report()[0].taken; scale(new Int32Array(100)); console.log(report()[0].taken - before);`,
@@ -68,6 +74,10 @@ test('an approximate loop is taken from 64 turns up, from its first entry', () =
 
 test('a timeout ends a loop, which is taken again afterwards', () => {
   expect(outputOf('endless.cjs', ALWAYS)).toBe('ERR_SCRIPT_EXECUTION_TIMEOUT\n1 1');
+});
+
+test('timeouts while the engine loads and compiles do no harm', () => {
+  expect(outputOf('hurried.cjs', ALWAYS)).toBe('true 49 25 undefined');
 });
 
 test('a stack that is nearly full does no harm', () => {

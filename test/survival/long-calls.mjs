@@ -29,8 +29,6 @@ function atFullStack(call) {
 }
 
 if (isMainThread) {
-  // This loads the compiler. Node would keep it half loaded if a timeout ended that.
-  counted(3, 5);
   const settings = runtime().tiers.flatMap((tier) => [
     { tier, jit: true, threads: 3 },
     { tier, jit: false, threads: 1 },

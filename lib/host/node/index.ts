@@ -3,6 +3,7 @@
 import { availableParallelism } from 'node:os';
 import type { System } from '../system';
 import { cpuQuota } from './cpu-quota';
+import { loadLate } from './late';
 import { load, prefersWasm } from './loader';
 import { moduleOf, requirePeer } from './peers';
 
@@ -11,6 +12,7 @@ export const system: System = {
   // A worker may have flags of its own, but under this one no thread has WebAssembly.
   isJitless: /--jitless\b/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) || !('WebAssembly' in globalThis),
   load,
+  loadLate,
   prefersWasm,
   cpus: () => Math.min(availableParallelism(), Math.floor(cpuQuota())),
   uninitialized: (bytes) => Buffer.allocUnsafeSlow(bytes).buffer,

@@ -52,11 +52,12 @@ export function loadEngine(): Engine | string {
   };
   if (state !== undefined) return state;
   requireStack();
-  state = 'the engine of lanewise is still loading';
   try {
     host.load(provideEngine, fail);
   } catch (error) {
     fail(error);
   }
+  // Only a page gets this far without an answer. A load that a timeout has ended is tried again.
+  state ??= 'the engine of lanewise is still loading';
   return state;
 }

@@ -32,6 +32,15 @@ const ON_TRIAL = 'this entry was timed as written, to compare';
 
 /** The engine's own dependencies may be marked too. */
 let isBusy = false;
+let isReleasing = false;
+
+/** A timeout may have ended the engine's work. None of that goes on once the stack is empty. */
+async function releaseLater(): Promise<void> {
+  isReleasing = true;
+  await undefined;
+  isBusy = isReleasing = false;
+}
+
 /** For all loops. What an inner one spends on that is no time of the outer one. */
 let compilingMs = 0;
 
@@ -115,6 +124,7 @@ export class Site {
     this.lanewise = 0;
     entry.start = NaN;
     entry.race = undefined;
+    if (isBusy && !isReleasing) releaseLater();
     if (isBusy || MODE === 'always') return !isBusy;
 
     const own = ownTurnsOf(this.#loop.count, sizes);
