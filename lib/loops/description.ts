@@ -15,10 +15,10 @@ export type Estimate =
 export type Count = readonly [turns: Estimate | null, ...inner: Count[]];
 
 /** A loop over all the elements of an array, which is taken whole or not at all. */
-export type Iteration = 'values' | 'forEach' | 'map';
+export type Iteration = 'values' | 'forEach' | 'map' | 'reduce';
 
-/** In the source of such a loop, the names of its index and of the array that `map` fills. */
-export const [INDEX, MAPPED] = ['index$lanewise', 'mapped$lanewise'];
+/** In the source of such a loop, the names of its index and of what `map` or `reduce` gives. */
+export const [INDEX, RESULT] = ['index$lanewise', 'result$lanewise'];
 
 interface Located {
   readonly line: number;
@@ -27,7 +27,7 @@ interface Located {
 }
 
 export interface Candidate extends Located {
-  /** `for (; test; update) body`, after the loop's own labels. */
+  /** `for (; test; update) body`, after the loop's own labels. For `reduce`, it starts with the initial value, if there is one. */
   readonly source: string;
   /** The labels around it that it may jump to. */
   readonly labels?: readonly string[];

@@ -24,8 +24,8 @@ export interface Allowance {
 
 export interface Runner {
   /**
-   * Runs some first turns of the loop, or all. Gives the values that the written names then have, and for `map` the
-   * new array. JavaScript goes on from there. If it throws, nothing has changed.
+   * Runs some first turns of the loop, or all. Gives the values that the written names then have, and for `map` or
+   * `reduce` its result. JavaScript goes on from there. If it throws, nothing has changed.
    */
   run(values: readonly unknown[], allowance: Allowance): unknown[];
 }

@@ -19,7 +19,7 @@ import type { Candidate, Description, Estimate } from '../loops/description';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
 import { obstacleIn } from './screen';
-import { type Shape, shapeOf } from './shapes';
+import { givesValue, type Shape, shapeOf } from './shapes';
 import { contains, isFunction, isLoop, nodesIn, type Tree } from './tree';
 
 /** Without a power, a sum or a call, a loop has the same bits under either directive. */
@@ -67,7 +67,7 @@ export class Guards {
     }
     const names = typeof shape === 'string' ? shape : this.#namesOf(node, shape);
     if (typeof shape === 'string' || typeof names === 'string') {
-      // Most calls of `map` and `forEach` are of plain arrays, and of no interest to the report.
+      // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
       this.descriptions.push({ line, outer, reason: names as string });
       if (outer === undefined) this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
@@ -75,13 +75,15 @@ export class Guards {
     }
 
     const sizes: string[] = [];
-    const isMap = shape.iteration === 'map';
-    const readable = [...names.sure, ...names.others.filter(([name]) => !isMap || name === rootOf(tree, shape))];
+    const isValue = givesValue(shape);
+    const readable = [...names.sure, ...names.others.filter(([name]) => !isValue || name === rootOf(tree, shape))];
     const count = shape.countBy((name): Estimate | undefined => {
       if (!readable.some(([known]) => known === name)) return undefined;
       return ['name', sizes.includes(name) ? sizes.indexOf(name) : sizes.push(name) - 1];
     });
-    const isApproximate = mark === 'approximate' && nodesIn(shape.parts.at(-1) as AnyNode).some(mayBeApproximate);
+    const isApproximate =
+      mark === 'approximate' &&
+      (shape.iteration === 'reduce' || nodesIn(shape.parts.at(-1) as AnyNode).some(mayBeApproximate));
     this.descriptions.push({
       line,
       outer,
@@ -93,10 +95,10 @@ export class Guards {
     for (const name of names.globals) this.globals.add(name);
     if (isLoop(node)) this.#numbers.set(node, this.descriptions.length - 1);
     const look = `${site}.look(${sizes.join(', ')})`;
-    if (!isMap) this.#guard(node, statement, site, gate, look, names, shape.iteration !== undefined);
+    if (!isValue) this.#guard(node, statement, site, gate, look, names, shape.iteration !== undefined);
     else {
-      const run = `(${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)}) || 0)[0]`;
-      this.#wrap(node, `[${isDue} && ${look} && ${run} || `, `, ${gate} && ${site}.lanewiseStop()][0]`);
+      const run = `${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)})`;
+      this.#wrap(node, `[${isDue} && ${look} && ${run} || [`, `], ${gate} && ${site}.lanewiseStop()][0][0]`);
     }
   }
 
@@ -105,7 +107,7 @@ export class Guards {
     const bodies = parts.map((part) => (isFunction(part) ? part.body : part));
     const names = obstacleIn(this.tree, bodies, true) ?? namesOfLoop(this.tree, node, range, parts);
     if (typeof names === 'string' || !iteration) return names;
-    return names.written.some((name) => name === rootOf(this.tree, shape) || iteration === 'map')
+    return names.written.some((name) => name === rootOf(this.tree, shape) || givesValue(shape))
       ? 'it assigns its array'
       : names;
   }

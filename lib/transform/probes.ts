@@ -102,12 +102,7 @@ export function addProbe(tree: Tree, text: MagicString, prefix: string, node: An
 /** Notes what `const visit = callback.bind(image)` binds, since no probe could find that out. */
 export function addBindNote(tree: Tree, text: MagicString, file: string, node: CallExpression): void {
   const { callee } = node;
-  if (
-    callee.type !== 'MemberExpression' ||
-    `${lastNameOf(callee)}` !== 'bind' ||
-    !isPlainValue(node, tree.parentOf(node))
-  )
-    return;
+  if (callee.type !== 'MemberExpression' || `${lastNameOf(callee)}` !== 'bind' || !isPlainValue(tree, node)) return;
   const operands = [callee.object, ...node.arguments];
   const isPlain = ({ type }: AnyNode): boolean => /^(Identifier|ThisExpression|Literal)$/.test(type);
   const isKnown = tree

@@ -1,7 +1,7 @@
 // The kinds of loops that get a guard, each as the engine reads it: `for (; test; update) body`.
 
 import type { AnyNode, CallExpression, ForOfStatement } from 'acorn';
-import { type Count, INDEX, type Iteration, MAPPED } from '../loops/description';
+import { type Count, INDEX, type Iteration, RESULT } from '../loops/description';
 import { countOf, countsWithin, estimateOf, isCounting, limitOf, type Names } from './counts';
 import { isFunction, isLoop, type Tree } from './tree';
 
@@ -26,14 +26,16 @@ function overElements(
   array: AnyNode,
   rest: AnyNode,
   bodyFor: (array: string) => string,
+  initial?: AnyNode,
 ): Shape {
   const text = tree.textOf(array);
   const countBy = (names: Names): Count => {
     const estimate = estimateOf(array, names);
     return [estimate ? ['elements', estimate] : null, ...countsWithin(isFunction(rest) ? rest.body : rest, names)];
   };
-  const source = `for (; ${INDEX} < ${text}.length; ${INDEX}++) ${bodyFor(text)}`;
-  return { parts: [array, rest], range: { start: array.start, end: rest.end }, source, iteration, countBy };
+  const source = `for (${initial ? tree.textOf(initial) : ''}; ${INDEX} < ${text}.length; ${INDEX}++) ${bodyFor(text)}`;
+  const range = { start: array.start, end: (initial ?? rest).end };
+  return { parts: initial ? [array, initial, rest] : [array, rest], range, source, iteration, countBy };
 }
 
 function ofForOf(tree: Tree, node: ForOfStatement): Shape | string {
@@ -58,36 +60,44 @@ function ofForOf(tree: Tree, node: ForOfStatement): Shape | string {
 }
 
 /** Where a call may become another expression without a change to the words of any error. */
-export const isPlainValue = (node: AnyNode, parent: AnyNode): boolean =>
-  /^(VariableDeclarator|ReturnStatement|ArrowFunctionExpression|Property)$/.test(parent.type)
-    ? (parent as { id?: AnyNode }).id?.type.endsWith('Pattern') !== true
-    : parent.type === 'AssignmentExpression' && parent.right === node && !parent.left.type.endsWith('Pattern');
-
-/** `array.forEach(function)` as a statement, or `array.map(function)`. */
-function ofCall(tree: Tree, node: CallExpression): Shape | undefined {
-  const [{ callee }, [visit, ...others], parent] = [node, node.arguments, tree.parentOf(node)];
-  const method =
-    callee.type === 'MemberExpression' &&
-    isPath(callee) &&
-    callee.property.type === 'Identifier' &&
-    callee.property.name;
-  const fits =
-    method === 'forEach' ? parent.type === 'ExpressionStatement' : method === 'map' && isPlainValue(node, parent);
-  if (
-    !fits ||
-    callee.type !== 'MemberExpression' ||
-    others.length > 0 ||
-    !visit ||
-    !isFunction(visit) ||
-    visit.async ||
-    visit.generator
-  )
-    return undefined;
-  const call = (array: string): string => `(${tree.textOf(visit)})(${array}[${INDEX}], ${INDEX}, ${array});`;
-  return overElements(tree, method as Iteration, callee.object, visit, (array) =>
-    method === 'map' ? `${MAPPED}[${INDEX}] = ${call(array)}` : call(array),
+export function isPlainValue(tree: Tree, node: AnyNode): boolean {
+  const parent = tree.parentOf(node);
+  if (parent.type === 'BinaryExpression') return isPlainValue(tree, parent);
+  if (parent.type === 'CallExpression') return parent.callee !== node;
+  if (parent.type === 'AssignmentExpression') return parent.right === node && !parent.left.type.endsWith('Pattern');
+  return (
+    /^(VariableDeclarator|ReturnStatement|ArrowFunctionExpression|Property)$/.test(parent.type) &&
+    (parent as { id?: AnyNode }).id?.type.endsWith('Pattern') !== true
   );
 }
+
+/** A number, or a path, with any sign. */
+const isInitial = (node: AnyNode): boolean =>
+  node.type === 'UnaryExpression'
+    ? node.operator === '-' && isInitial(node.argument)
+    : isPath(node) || (node.type === 'Literal' && typeof node.value === 'number');
+
+/** By method, a turn that calls `visit` with these arguments. */
+const TURNS = new Map<string, (visit: string, args: string) => string>([
+  ['forEach', (visit, args) => `(${visit})(${args});`],
+  ['map', (visit, args) => `${RESULT}[${INDEX}] = (${visit})(${args});`],
+  ['reduce', (visit, args) => `${RESULT} = (${visit})(${RESULT}, ${args});`],
+]);
+
+/** `array.forEach(function)` as a statement, `array.map(function)`, or `array.reduce(function, initial)`. */
+function ofCall(tree: Tree, node: CallExpression): Shape | undefined {
+  const [{ callee }, [visit, initial, ...others]] = [node, node.arguments];
+  if (callee.type !== 'MemberExpression' || callee.property.type !== 'Identifier' || !isPath(callee)) return undefined;
+  const [method, turnOf] = [callee.property.name as Iteration, TURNS.get(callee.property.name)];
+  if (!turnOf || !visit || !isFunction(visit) || visit.async || visit.generator) return undefined;
+  const fits = method === 'forEach' ? tree.parentOf(node).type === 'ExpressionStatement' : isPlainValue(tree, node);
+  if (!fits || others.length > 0 || (initial && !(method === 'reduce' && isInitial(initial)))) return undefined;
+  const bodyFor = (array: string): string => turnOf(tree.textOf(visit), `${array}[${INDEX}], ${INDEX}, ${array}`);
+  return overElements(tree, method, callee.object, visit, bodyFor, initial);
+}
+
+/** Whether the loop is a call whose value is used. */
+export const givesValue = ({ iteration }: Shape): boolean => iteration === 'map' || iteration === 'reduce';
 
 /** A reason for a loop of no such kind, and undefined for what is no loop. */
 export function shapeOf(tree: Tree, node: AnyNode): Shape | string | undefined {

@@ -40,6 +40,31 @@ describe('is taken', () => {
       'the first extreme',
       'let m = 0, at; for (let i = 0; i < n; i++) if (a[i] > m) { m = a[i]; at = i } return [m, at]',
     ],
+    ['only its position', 'let m = 0, at; for (let i = 0; i < n; i++) if (a[i] > m) { m = a[i]; at = i } return at'],
+    ['an extreme by its position', 'let at = 0; for (let i = 1; i < n; i++) if (b[i] > b[at]) at = i; return at'],
+    [
+      'an extreme of several keys',
+      'let m = 0; for (let i = 0; i < n; i += 4) for (let c = 0; c < 3; c++) if (a[i + c] > m) m = a[i + c]; return m',
+    ],
+    [
+      'two extremes, with else',
+      'let low = 5, high = 5; for (const v of b) if (v < low) low = v; else if (v > high) high = v; return [low, high]',
+    ],
+    ['the value of the turn before', 'let p = 9; for (let i = 0; i < n; i++) { b[i] = a[i] - p; p = a[i] } return p'],
+    ['a delay line', 'let p = 1, q = 2; for (let i = 0; i < n; i++) { b[i] = p * q; q = p; p = a[i] } return [p, q]'],
+    [
+      'a counter that goes round',
+      'let k = 1; for (let i = 0; i < n; i++) { b[i] = a[k]; if (++k === 7) k = 0 } return k',
+    ],
+    ['subscripts that divide', 'for (let p = 3; p < n; p += 4) { b[p >> 2] = a[p]; b[100 + (p + 1) / 2] = p }'],
+    [
+      'a total that only the leaving turn reads',
+      'let t = 0; for (let i = 0; i < n; i++) { if (i > 50 && a[i] === 80) return t; t += a[i] }',
+    ],
+    [
+      'a value that only the leaving turn reads',
+      'let v; for (let i = 0; i < n; i++) { if (i > 50 && a[i] === 80) throw v; v = a[i] }',
+    ],
     ['the first of two zeros', 'let m = -1; for (let i = 0; i < n; i++) if (a[i] * 0 > m) m = a[i] * 0; return m'],
     ['a last value', 'var v; for (let i = 0; i < n; i++) b[i] = v = a[i] > 0; return v'],
     ['a search', 'for (let i = 0; i < n; i++) if (i > 50 && a[i] === 80) return { i }'],
@@ -69,6 +94,8 @@ describe('is taken', () => {
       'for (let i = 0; i < n; i++) { const t = new Int8Array(4); t[i & 3] = a[i] * 9; b[i] = t[a[i] & 3] }',
     ],
     ['map', 'return a.map((v, i) => v * n + i)'],
+    ['reduce', 'return Math.sqrt(b.reduce((t, v) => t + v * v, 0) / n)'],
+    ['reduce, to 0 and without an initial value', 'return a.reduce((t, v) => t & v)'],
     ['forEach', 'let t = 0; a.forEach((v) => { t += v }); return t'],
     ['for…of', 'let t = 0; for (const v of b) t |= v; return t'],
     [
@@ -131,10 +158,13 @@ describe('runs as written', () => {
       '`q.x` is inherited',
     ],
     ['const p = Object.freeze({ x: 0 }); for (let i = 0; i < n; i++) p.x += a[i]; return p', 'is no plain property'],
+    ['let p = 0; for (let i = 0; i < n; i++) { b[i] = p; if (a[i] > 0) p = i }', '`p` depends on an earlier turn'],
     [
-      'let p = 0, q = 0; for (let i = 0; i < n; i++) { q = p; p = a[i] } return [p, q]',
-      '`p` depends on an earlier turn',
+      'let low = 99, high = -99; for (const v of b) if (v < low) low = v; else if (v > high) high = v; return high',
+      'depends on an earlier turn',
     ],
+    ['for (let i = 0; i < n; i++) a[199] = a[i] + 1', '`a[i]` may be written by an earlier turn'],
+    ['for (let p = 0; p < n; p += 2) b[p >> 2] = a[p]', 'does not step evenly'],
     ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
     ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', 'bigint'],
     [

@@ -50,6 +50,7 @@ class Writer {
   place(isOwn) {
     const { random, own } = this;
     const near = `${random.pick(['+', '-'])} ${random.pick(DISTANCES)}`;
+    if (isOwn && this.divides && random.oneIn(2)) return this.quotient();
     if (isOwn && !random.oneIn(7)) return this.stride > 1 ? `${own} + ${random.below(this.stride)}` : own;
     const counter = random.pick(this.counters);
     return this.one(
@@ -65,6 +66,20 @@ class Writer {
       `${counter} >> 1`,
       `${counter} % 3`,
       '5',
+      () => this.quotient(),
+      () => this.one('phase', 'previous'),
+    );
+  }
+
+  /** It often steps evenly, though it divides. */
+  quotient() {
+    const shift = this.one(1, 2, 2, 3);
+    const dividend = this.one(this.own, `(${this.own}) * ${2 ** shift} + ${this.one('first', '0', '1', 'd')}`);
+    return this.one(
+      `(${dividend}) ${this.one('>>', '>>>')} ${shift}`,
+      `(${dividend}) / ${2 ** shift}`,
+      `${this.one('Math.floor', 'Math.trunc')}((${dividend}) / ${2 ** shift})`,
+      `(${dividend}) / ${2 ** shift} | 0`,
     );
   }
 
@@ -76,6 +91,7 @@ class Writer {
       () => `o.data[${this.place(false)}]`,
       () => `${random.pick(['b', 'c'])}[${this.place(true)}]`,
       () => random.pick([...this.counters, ...this.locals, ...this.locals]),
+      () => this.one(...this.handed, 'n'),
       () => this.one('s', 'o.k', 'gain', '2', '0.5', '-3', 'o.list[1]', 'a[2]', 'Math.cos(s)'),
       () =>
         depth > 0
@@ -147,6 +163,7 @@ class Writer {
       `top = Math.${this.one('max', 'min')}(top, ${value});`,
       `{ const v = ${value}; if (v ${relation} best) { best = v; ${this.one('', `at = ${this.counters.at(-1)};`, () => `at = ${this.read(0)};`)} } }`,
       `{ const v = ${value}; best = best ${relation} v ? best : v; }`,
+      () => this.extreme(relation),
       `last = ${value};`,
       `seen ||= ${value} > 50;`,
       `cell[0] += ${value};`,
@@ -160,6 +177,36 @@ class Writer {
           `{ at = last; last = ${value}; }`,
         ),
     );
+  }
+
+  /** The other ways to spell one. */
+  extreme(relation) {
+    const [v, w, counter] = [this.value(1), this.value(1), this.counters.at(-1)];
+    const other = () => this.one(relation, relation, '<', '>');
+    return this.one(
+      `if (a[${counter}] ${relation} a[at]) at = ${counter};`,
+      `if (Math.abs(${this.one('a', 'b')}[at] - s) ${relation} Math.abs(a[${counter}] - s)) { at = ${counter}; last = ${v}; }`,
+      `{ const v = ${v}; if (Math.abs(v) ${relation} Math.abs(best)) best = v; }`,
+      `{ const v = ${v}, w = ${w}; if (v ${relation} best) best = v; if (w ${other()} best) best = w; }`,
+      `{ const v = ${v}; if (v < ${this.one('top) top', 'sum) sum')} = v; else if (v ${this.one('>', '>', '>=')} best) { best = v; ${this.one('', `at = ${counter};`)} } }`,
+    );
+  }
+
+  /** What a turn hands to the next. */
+  handing() {
+    const period = this.one('3', 'm', 'd', 's');
+    return {
+      previous: () => `previous = ${this.one(this.counters.at(-1), () => this.value(1))};`,
+      earlier: () => `earlier = previous; previous = ${this.read(0)};`,
+      'cell[1]': () => `cell[1] = ${this.read(0)};`,
+      phase: () =>
+        this.one(
+          `phase = (phase + 1) % ${period};`,
+          `phase = (phase + 1) & ${this.one(3, 7, 5)};`,
+          `if (++phase ${this.one('===', '>=', '>')} ${period}) phase = 0;`,
+          `phase = phase + 1 < ${period} ? phase + 1 : 0;`,
+        ),
+    };
   }
 
   /** A loop within a turn, which adds up into a variable or an element. */
@@ -206,6 +253,8 @@ class Writer {
       `if (${this.test()}) continue;`,
       `if (${rare}) break;`,
       `if (${rare}) return [${this.counters}, sum, last];`,
+      `if (${rare}) return [count, best, at, top, ${this.handed}];`,
+      `if (${rare}) { cell[0] = ${this.one('sum', 'count', 'last')}; break; }`,
       `if (${rare}) break outer;`,
       `if (${rare}) continue outer;`,
       `checked(a[${this.own}]);`,
@@ -226,7 +275,8 @@ class Writer {
     const local = `v${this.names++}`;
     const first = `${this.one('const', 'let', 'var')} ${local} = ${this.value(1)};`;
     this.locals.push(local);
-    return `{ ${first} ${this.random.list(this.random.between(1, 3), () => this.statement(2)).join(' ')} }`;
+    const statements = this.random.list(this.random.between(1, 3), () => this.statement(2));
+    return `{ ${[first, ...statements, ...this.handed.map((name) => this.handing()[name]())].join(' ')} }`;
   }
 
   /** `own` is a subscript that no two turns share, with room for `stride` elements. */
@@ -238,6 +288,8 @@ class Writer {
   loop() {
     const stride = this.random.pick([1, 1, 2, 3, 4, 8]);
     this.storeShare = this.random.pick([0, 5, 8, 10]);
+    this.divides = this.random.oneIn(6);
+    this.handed = this.random.oneIn(3) ? [this.random.pick(Object.keys(this.handing()))] : [];
     const callback = (own) => {
       this.isInCallback = true;
       return `(x, q) => ${this.over(['q'], own)}`;
@@ -254,6 +306,8 @@ class Writer {
       () =>
         `for (let y = 0; y < m; y++) for (let x = first; x < w; x++) ${this.over(['y', 'x'], `(y * pitch + x) * ${stride}`, stride)}`,
       () =>
+        `for (let y = 0; y < m; y++) { previous = y; phase = first; for (let x = 0; x < w; x++) ${this.over(['y', 'x'], 'y * pitch + x')} }`,
+      () =>
         `for (var y = m - 1; y >= 0; y--) for (j = 0; j < w; j++, p++) ${this.over(['y', 'j'], this.one('p', 'j * m + y', 'y * w + j'))}`,
       () =>
         `for (let z = 0; z < 20; z++) for (let y = 0; y < m; y++) if (${this.one('true', 'y !== 1')}) for (let x = -z; x < d - z; x++) ${this.over(['z', 'y', 'x'], '(z * m + y) * d + x + z')}`,
@@ -266,6 +320,20 @@ class Writer {
             Object.assign(this, { counters: ['q', 'x'], own: 'q', stride: 1 });
             return `mapped = a.map((x, q) => ${this.value()});`;
           },
+          () => {
+            Object.assign(this, { counters: ['q', 'x'], own: 'q', stride: 1 });
+            const [v, initial] = [this.value(1), this.one('', ', 0', ', -Infinity', ', s', ', o.total', ', o.flag')];
+            const turn = this.one(
+              `t + ${v}`,
+              `t ^ ${v}`,
+              `Math.max(t, ${v})`,
+              'x > t ? x : t',
+              'x > a[t] ? q : t',
+              't',
+              v,
+            );
+            return `mapped = a.reduce((t, x, q) => ${turn}${initial}) ${this.one('', '/ n')};`;
+          },
         ),
     );
   }
@@ -274,14 +342,17 @@ class Writer {
 /** The text of a file that exports `[run, Pen, setGain]`. */
 export function randomFile(random) {
   const loop = new Writer(random).loop();
-  const names = 'j, p, left, sum, count, hash, bits, top, best, at, last, seen, kept, product, mapped';
+  const names = 'j p left sum count hash bits top best at last seen kept product mapped previous earlier phase'.split(
+    ' ',
+  );
+  const share = random.pick([1, 1, 2, 4]);
   return `${random.oneIn(2) ? "'use strict';" : ''}${PRELUDE}
 function run({ a, b, c, wide, hashes, key, cell, view, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
-  ${random.pick(['let', 'var'])} j = 0, p = first, left = n, sum = s, count = 0, hash = 1, bits = 6, top = 0, best = 40, at = -1, last, seen = false, kept = 0, product = 1, mapped;
+  ${random.pick(['let', 'var'])} j = 0, p = first, left = n, sum = s, count = 0, hash = 1, bits = 6, top = 0, best = 40, at = -1, last, seen = false, kept = 0, product = 1, mapped, previous = ${random.pick(['s', 'first', 'undefined'])}, earlier = 2, phase = first;
   const scale = (v) => v * s + first, { method } = o, bound = method.bind(o, 2);
   outer: for (let round = 0; round < rounds; round = round ? rounds : 1)
     ${loop}
-  return [${random.oneIn(4) ? 'sum, count, best' : names}];
+  return [${names.filter(() => random.oneIn(share))}];
 }
 module.exports = [run, Pen, (value) => { gain = value; }];`;
 }

@@ -47,6 +47,7 @@ export class Counters {
   readonly #steppings = new Map<Carry, Stepping | undefined>();
   readonly #counts = new Map<Loop, Count | undefined>();
   readonly #truths = new Map<Expression, boolean | undefined>();
+  readonly #turns = new Map<Loop, Carry>();
   readonly #entrances: ReadonlySet<Expression>;
 
   /** The first of the loops is the marked one, and `test` comes before each of its turns. */
@@ -69,6 +70,17 @@ export class Counters {
     const step = first && this.wholeOf(stepping.step);
     const travel = step && times(step, ofLinear(variableOf(variable)));
     return travel ? (stepping.wraps ? wrap(plus(first, travel)) : plus(first, travel)) : undefined;
+  }
+
+  /** The number of a loop's turn, from 0. */
+  turnOf(loop: Loop): Carry {
+    if (!this.#turns.has(loop)) {
+      const { expressions } = this;
+      const turn = expressions.carry(loop, expressions.constant(0));
+      turn.next = expressions.make('+', [turn, expressions.constant(1)]);
+      this.#turns.set(loop, turn);
+    }
+    return this.#turns.get(loop) as Carry;
   }
 
   steppingOf(carry: Carry): Stepping | undefined {

@@ -15,10 +15,13 @@ import {
 import type { Store, Track, Turn } from '../read/turn';
 import { type Whole, wholesBy } from '../read/wholes';
 import { decline, quote } from '../read/world';
+import { withClosedForms } from './closed-forms';
 import { Counters } from './counters';
 import { mayBeMinusZero, type Nest, nestsOf } from './nest';
+import { withEvenQuotients } from './quotients';
 import { rewritten, withoutIdleCarries } from './tidy';
 import { type Choice, dependsOnEarlier, type Fold, type Running, Totals } from './totals';
+import { sortTracks, type Tracks } from './tracks';
 import { type Packing, type Way, Ways } from './ways';
 
 export interface Plan {
@@ -33,6 +36,8 @@ export interface Plan {
   readonly stop: Expression | undefined;
   /** The variables that step evenly, with the steps of the entry that give their first values and what a turn adds. */
   readonly stepping: readonly { readonly slot: Track['slot']; readonly first: number; readonly step: number }[];
+  /** The variables whose next value follows from the number of the turn. */
+  readonly closed: readonly Track[];
   readonly folds: readonly Fold[];
   readonly choices: readonly Choice[];
   readonly packings: readonly Packing[];
@@ -40,7 +45,7 @@ export interface Plan {
   /** Whether each turn overwrites something that outlives the loop. JavaScript then runs the last turn itself. */
   readonly leavesLastTurn: boolean;
   readonly isApproximate: boolean;
-  readonly mapped: number | undefined;
+  readonly result: number | undefined;
 }
 
 /** What a store is given, in the turns that carry it out. */
@@ -142,12 +147,7 @@ class Planner {
     );
   }
 
-  plan(
-    stop: Expression | undefined,
-    counted: readonly Track[],
-    overwritten: readonly Track[],
-    allowsApproximate: boolean,
-  ): Plan {
+  plan(stop: Expression | undefined, { counted, closed, overwritten }: Tracks, allowsApproximate: boolean): Plan {
     const [expressions, { turn, counters, nest }] = [this.#expressions, this];
     const packings = nest.totals.flatMap((track) => packingOf(expressions, track) ?? []);
     for (const store of nest.stores) this.#addStore(store, packings);
@@ -162,6 +162,7 @@ class Planner {
       ...folds.flatMap(({ operands }) => operands),
       ...choices.map(({ key }) => key),
       ...picked,
+      ...closed.map(({ next }) => next),
       ...counted.map(({ start }) => start as Carry),
     ]);
     const searched = this.#close(stop ? [stop] : [], (loop) => loop === turn.loop);
@@ -179,7 +180,10 @@ class Planner {
     const inexact = all.find(({ operator, loop }) => loop && !hasExactBits(operator));
     if (inexact && !allowsApproximate)
       decline(`${quote(inexact.at)} has other last bits on lanes, which 'use lanewise approximate' allows`);
-    this.#addReads(all);
+    // Lanes leave an element that each turn overwrites as it was, so JavaScript's turn must not read it by another name.
+    const ofLastTurn = overwritten.some(({ cell }) => cell) ? overwritten.map(({ next }) => next) : [];
+    const recalled = choices.flatMap(({ recalled }) => recalled ?? []);
+    this.#addReads([...all, ...reachOf([...ofLastTurn, ...recalled], this.#isAxis)]);
 
     return {
       expressions,
@@ -196,6 +200,7 @@ class Planner {
           step: expressions.stepOf(counters.steppingOf(start)?.step as Expression),
         };
       }),
+      closed,
       folds,
       choices,
       packings: [...this.#packings],
@@ -203,7 +208,7 @@ class Planner {
       leavesLastTurn: overwritten.length > 0,
       isApproximate:
         allowsApproximate && (Boolean(inexact) || folds.some(({ operator, wrapper }) => operator === '+' && !wrapper)),
-      mapped: turn.mapped,
+      result: turn.result,
     };
   }
 
@@ -237,42 +242,18 @@ export function planFor(read: Turn, allowsApproximate: boolean): Plan {
     const truth = operator === '?:' ? counters.truthOf(args[0]) : undefined;
     return truth === undefined ? undefined : copy(args[truth ? 1 : 2]);
   });
-  const turn = withoutIdleCarries(settled);
+  const [turn, closed] = withClosedForms(withEvenQuotients(withoutIdleCarries(settled), counters), counters);
   const count = counters.countOf(loop) ?? decline(`${quote(turn.test.at)} does not show how often the loop turns`);
   const stop = count.others.reduce(
     (any, other) => expressions.truthOf(expressions.make('||', [any, expressions.make('unary !', [other])])),
     turn.stop,
   );
 
-  const isTop = (each: Loop): boolean => each === loop;
-  const counted = turn.tracks.filter(({ start }) => start && counters.wholeOf(start));
-  const kept = turn.tracks.filter((track) => !counted.includes(track) && !track.slot.isDead);
-  const overwritten = kept.filter(({ start, next }) => !start || !reachOf([next], isTop).has(start));
-  // JavaScript's last turn must not need what lanes have left out.
-  const needed = reachOf(
-    overwritten.map(({ next }) => next),
-    isTop,
-  );
-  const stale = turn.tracks.find(
-    (track) =>
-      needed.has(track.start as Carry) &&
-      !counted.includes(track) &&
-      (track.slot.isDead || overwritten.includes(track)),
-  );
-  if (stale) dependsOnEarlier(stale.slot.name);
-  const totals = kept.flatMap((track) =>
-    overwritten.includes(track) ? [] : { ...track, start: track.start as Carry, first: (track.start as Carry).first },
-  );
-
-  const nests = nestsOf(turn, counters, totals);
+  const tracks = sortTracks(turn, counters, closed);
+  const nests = nestsOf(turn, counters, tracks.totals);
   for (const nest of nests) {
     try {
-      return new Planner(turn, counters, nest).plan(
-        stop.value === false ? undefined : stop,
-        counted,
-        overwritten,
-        allowsApproximate,
-      );
+      return new Planner(turn, counters, nest).plan(stop.value === false ? undefined : stop, tracks, allowsApproximate);
     } catch (error) {
       if (!(error instanceof Declined) || nest === nests.at(-1)) throw error;
     }

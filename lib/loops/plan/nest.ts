@@ -54,7 +54,7 @@ function deeper(
   };
 }
 
-const loopsAround = (loop: Loop | undefined): Loop[] => (loop ? [...loopsAround(loop.outer), loop] : []);
+export const loopsAround = (loop: Loop | undefined): Loop[] => (loop ? [...loopsAround(loop.outer), loop] : []);
 
 /** The nests that the turn could run as, the deepest first. Its stores leave no choice. */
 export function nestsOf(turn: Turn, counters: Counters, totals: readonly Running[]): Nest[] {

@@ -6,6 +6,7 @@ import { type Carry, type Expression, type Expressions, isBoolean, isConstant } 
 import { asStoredIn } from '../read/tables';
 import type { Track } from '../read/turn';
 import { decline } from '../read/world';
+import { withPlainExtremes } from './extremes';
 
 /** A track within the innermost turn of a nest. `first` is its value at the entry. */
 export interface Running extends Track {
@@ -43,6 +44,8 @@ export interface Choice {
   readonly isNegated: boolean;
   /** The variable that has the best key so far, and that key as it is assigned. */
   readonly leader?: readonly [Running, Expression];
+  /** Where no variable has the best key: what the loop computes again in each turn, as in `x[i] > x[best]`. */
+  readonly recalled?: Expression | undefined;
   /** What each gets in the winning turn. */
   readonly values: readonly (readonly [Running, Expression])[];
 }
@@ -80,8 +83,9 @@ export class Totals {
     readonly expressions: Expressions,
     readonly reachOf: (expression: Expression) => ReadonlySet<Expression>,
     readonly position: Expression,
-    tracks: readonly Running[],
+    given: readonly Running[],
   ) {
+    const tracks = withPlainExtremes(expressions, (each, track) => this.#uses(each, track), given);
     const rest = new Set(tracks);
     for (const track of tracks)
       if (rest.has(track) && (this.#addExtreme(track, rest) || this.#addFold(track))) rest.delete(track);
@@ -180,21 +184,24 @@ export class Totals {
   /** `if (key > best) { best = key; … }`. Takes what is assigned beside it out of `rest`. */
   #addExtreme(track: Running, rest: Set<Running>): boolean {
     const { expressions } = this;
-    const tests = [...this.reachOf(track.next)].filter(
-      ({ operator, args }) => COMPARISONS[operator] && args.includes(track.start),
-    );
+    const all = [...this.reachOf(track.next)].filter((each) => COMPARISONS[each.operator] && this.#uses(each, track));
+    const direct = all.filter(({ args }) => args.includes(track.start));
+    const tests = direct.length > 0 ? direct : all;
     const { relation, isSwapped = false } = COMPARISONS[tests[0]?.operator] ?? { relation: 'equal' };
     if (tests.length !== 1 || relation === 'equal') return false;
     const [test] = tests;
-    const key = test.args.find((arg) => arg !== track.start) as Expression;
+    const [key, best] = this.#uses(test.args[0], track) ? test.args.toReversed() : test.args;
     const [ifTrue, ifFalse] = [true, false].map((truth) =>
       expressions.rewriter((each) => (each === test ? expressions.constant(truth) : undefined)),
     );
     const isNegated = ifFalse(track.next) !== track.start;
     const [ifWon, ifLost] = isNegated ? [ifFalse, ifTrue] : [ifTrue, ifFalse];
     const [when, value] = this.#assignmentOf(ifWon(track.next), track) ?? [];
-    if (!when || !key || value !== key || ifLost(track.next) !== track.start || (isNegated && when.value !== true))
-      return false;
+    if (!when || !value || ifLost(track.next) !== track.start || (isNegated && when.value !== true)) return false;
+    const bestFor = (held: Expression): Expression =>
+      expressions.rewriter((each) => (each === track.start ? held : undefined))(best);
+    const [first, isHeld] = [bestFor(track.first), best === track.start];
+    if (bestFor(value) !== key || first.loop) return false;
 
     const values = [...rest].flatMap((other): Choice['values'] => {
       const [its, assigned] =
@@ -209,8 +216,9 @@ export class Totals {
       sign,
       takesTies: (relation === 'less') === isNegated,
       isNegated,
-      leader: [track, key],
-      values,
+      leader: [isHeld ? track : { ...track, first, slot: { name: track.slot.name, assign() {} } }, key],
+      recalled: isHeld ? undefined : best,
+      values: isHeld ? values : [[track, value], ...values],
     });
     return true;
   }

@@ -191,8 +191,12 @@ export class Expressions {
         at,
         this.#ownOfTerm.get(term),
       );
-    const [loop, first] = [this.loopOf(args[0]), this.of(args[1])];
-    const carry: Carry = { id: this.#count++, operator, args: [], at, loop, first, next: first };
+    return this.carry(this.loopOf(args[0]), this.of(args[1]), at);
+  }
+
+  /** A new variable of a loop. It needs its next value yet. */
+  carry(loop: Loop, first: Expression, at = NOWHERE): Carry {
+    const carry: Carry = { id: this.#count++, operator: 'carry', args: [], at, loop, first, next: first };
     loop.carries.push(carry);
     return carry;
   }

@@ -1,7 +1,6 @@
 // Reads one turn of a marked loop, for the values of one entry, with the parser that formulas have.
 
-import type { AnyNode, BinaryExpression, BlockStatement, ForStatement, MemberExpression } from 'acorn';
-import { classNamed, lengthOf } from '../../elements/types';
+import type { AnyNode, BlockStatement, ForStatement } from 'acorn';
 import type { Operation, Term } from '../../formula/formula';
 import { readCondition } from '../../formula/parse/conditions';
 import { readExpression } from '../../formula/parse/expressions';
@@ -13,13 +12,13 @@ import { readStatement } from '../../formula/parse/statements';
 import { readSyntax } from '../../formula/parse/syntax';
 import { Terms } from '../../formula/parse/terms';
 import { isTerm, LOST, type Value, type Variable } from '../../formula/parse/values';
-import type { TypedArray } from '../../types';
-import { type Candidate, INDEX, type Iteration, MAPPED } from '../description';
-import { hasOwnLength, LiveArray, LiveTypedArray } from './arrays';
+import { type Candidate, INDEX } from '../description';
+import { LiveArray, LiveTypedArray } from './arrays';
 import { Bigints } from './bigints';
 import type { Entry } from './entry';
 import { type Carry, type Expression, Expressions, type Loop } from './expressions';
 import { LiveFunction } from './functions';
+import { declareIteration } from './iterations';
 import type { Cell } from './memory';
 import { LiveObject } from './objects';
 import { LiveView } from './views';
@@ -52,8 +51,8 @@ export interface Turn {
   readonly tracks: readonly Track[];
   readonly stores: readonly Store[];
   readonly readTimes: ReadonlyMap<Expression, number>;
-  /** The step that gives the new array of a `map`. */
-  readonly mapped: number | undefined;
+  /** The step that holds what `map` or `reduce` gives. */
+  readonly result: number | undefined;
 }
 
 const CLASSES = { function: LiveFunction, typed: LiveTypedArray, view: LiveView, array: LiveArray, object: LiveObject };
@@ -95,41 +94,11 @@ function declareNames(world: World, { names, written, dead = [] }: Candidate): v
   }
 }
 
-/** The source has spelled out what a built-in method or iterator does. Gives the step of the array that `map` makes. */
-function declareIteration(world: World, iteration: Iteration, { test }: ForStatement): number | undefined {
-  const { reader, entry } = world;
-  const receiver = ((test as BinaryExpression).right as MemberExpression).object;
-  const array = reader.read(receiver);
-  const key = iteration === 'values' ? Symbol.iterator : iteration;
-  if (!(array instanceof LiveTypedArray && array.hasMethod(key, iteration) && hasOwnLength(array)))
-    return decline(`${quote(receiver)} is no plain typed array`);
-  reader.declare(INDEX, INDEX, 'writable', reader.terms.constant(0));
-  world.slots.push({
-    name: 'the index',
-    variable: reader.place.scope.find(INDEX) as Variable,
-    assign() {},
-    isDead: true,
-  });
-  world.lastChecks.push(() => {
-    // The source names the array in each turn, but JavaScript looks it up once.
-    if (receiver.type === 'MemberExpression' && world.writtenKeys.size > 0)
-      decline(`the loop may assign ${quote(receiver)}`);
-  });
-  if (iteration !== 'map') return undefined;
-  const [{ step }, Class, { propertyOf }] = [array, classNamed(array.className), world.setting.services];
-  const isPlain = (values: readonly unknown[]): boolean =>
-    propertyOf(values[step] as object, 'constructor') === Class && !Object.hasOwn(Class, Symbol.species);
-  if (!entry.assume('is of its class', isPlain)) decline(`${quote(receiver)} is of a subclass`);
-  const mapped = entry.add(MAPPED, (values) => new Class(lengthOf(values[step] as TypedArray)));
-  reader.declare(MAPPED, MAPPED, 'constant', world.valueAt(mapped, 'the new array'));
-  return mapped;
-}
-
 function readWith(world: World, candidate: Candidate, node: ForStatement, own: readonly string[]): Turn {
   const { reader, expressions, memory } = world;
   const { terms, flow } = reader;
   declareNames(world, candidate);
-  const mapped = candidate.iteration && declareIteration(world, candidate.iteration, node);
+  const result = candidate.iteration && declareIteration(world, candidate.iteration, node);
   const leaving = [
     ...['break', 'return', 'throw', ...own.map((label) => `break ${label}`)],
     ...(candidate.labels ?? []).flatMap((label) => [`break ${label}`, `continue ${label}`]),
@@ -164,7 +133,10 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
 
   const loops = terms.loops.map((again) => expressions.close(again as Operation));
   const nextOf = (variable: Variable): Expression => expressions.of(nexts.get(variable) as Term);
-  const trackOf = (slot: Track['slot'], variable: Variable, cell?: Cell): Track[] => {
+  // JavaScript runs the turn that leaves, which may read any variable on its way out.
+  const mayLeave = terms.truthOf(stop) !== false;
+  const trackOf = (given: Track['slot'], variable: Variable, cell?: Cell): Track[] => {
+    const slot = mayLeave ? { ...given, isDead: false } : given;
     const [start, next] = [starts.get(variable), nexts.get(variable) as Value];
     if (!start || next === start) return [];
     if (start !== LOST) return [{ slot, start: expressions.of(start as Term) as Carry, next: nextOf(variable), cell }];
@@ -188,7 +160,7 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
       cell.value.loop ? { cell, value: nextOf(cell.value), isWritten: nextOf(cell.isWritten) } : [],
     ),
     readTimes: memory.readTimes,
-    mapped,
+    result,
   };
 }
 

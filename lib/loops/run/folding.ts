@@ -1,5 +1,7 @@
 // Folds what the turns have put into a total, in their order. Lanes have left it in a column.
 
+import { addon } from '../../host/addon';
+import { Bitwise } from '../../host/enums';
 import { argmax, argmin, max, min, sum } from '../../kernels/reduce/index';
 import type { Choice, Fold } from '../plan/totals';
 
@@ -25,11 +27,21 @@ function productInOrder(first: number, factors: Float64Array): number {
   return total;
 }
 
+/** A loop goes through so many words or keys in the time that a kernel takes to start. */
+const FEW = 1024;
+
+/** It overwrites the words, as it folds their second half onto the first until few are left. */
 function foldBits(operator: string, first: number, words: Int32Array): number {
+  const operation = operator === '|' ? Bitwise.or : operator === '&' ? Bitwise.and : Bitwise.xor;
+  let left = words.length;
+  for (; left > FEW; left -= left >> 1) {
+    const half = words.subarray(0, left >> 1);
+    addon.bitwise(half.length, 4, operation, half, half, words.subarray(left - half.length, left));
+  }
   let total = first;
-  if (operator === '|') for (let i = 0; i < words.length; i++) total |= words[i];
-  if (operator === '&') for (let i = 0; i < words.length; i++) total &= words[i];
-  if (operator === '^') for (let i = 0; i < words.length; i++) total ^= words[i];
+  if (operator === '|') for (let i = 0; i < left; i++) total |= words[i];
+  if (operator === '&') for (let i = 0; i < left; i++) total &= words[i];
+  if (operator === '^') for (let i = 0; i < left; i++) total ^= words[i];
   return total;
 }
 
@@ -61,12 +73,9 @@ export function beats({ sign, takesTies, isNegated }: Choice, key: number, best:
   return isNegated ? !(takesTies ? a < b : a <= b) : takesTies ? a >= b : a > b;
 }
 
-/** A loop goes through so many in the time that a kernel takes to start. */
-const FEW_KEYS = 1024;
-
 /** The position of the last key that beats all before it, or -1. */
 export function winnerAmong(choice: Choice, first: number, keys: Float64Array): number {
-  if (!choice.takesTies && !choice.isNegated && keys.length > FEW_KEYS) {
+  if (!choice.takesTies && !choice.isNegated && keys.length > FEW) {
     const at = (choice.sign > 0 ? argmax : argmin)(keys, { skipNaN: true });
     return at >= 0 && beats(choice, keys[at], first) ? at : -1;
   }

@@ -10,6 +10,7 @@ import type { State } from './chunk';
 import { type Course, Courses } from './course';
 import { isOfBits } from './folding';
 import { type Layout, OF_SEARCH } from './layout';
+import { valuesIn } from './one-turn';
 import { Passes, type Workshop } from './passes';
 import { hasOnlyElements } from './places';
 
@@ -19,6 +20,7 @@ const CHUNK_ITEMS = 2 ** 20;
 const FIRST_SEARCHED = 2 ** 15;
 const MAX_LAYOUTS = 16;
 const NO_STATE: State = new Map();
+const NO_VALUES: readonly unknown[] = [];
 
 export class Launcher {
   readonly #passes = new Map<string, Passes>();
@@ -109,6 +111,12 @@ export class Launcher {
     return state;
   }
 
+  /** What those variables hold after so many turns. The last turn must not have made its stores yet. */
+  #closedAfter(turns: number): unknown[] {
+    const valueIn = valuesIn(this.plan, [turns - 1]);
+    return this.plan.closed.map(({ next }) => valueIn(next));
+  }
+
   /** Puts the new values of the written names into `results`. With `isWhole`, it runs all turns or none. */
   run(results: unknown[], isWhole: boolean, leastItems: number): void {
     const { plan } = this;
@@ -127,9 +135,15 @@ export class Launcher {
     const most = isWhole ? turns : Math.ceil(this.#chunkItemsFor(layout) / course.turnItems);
     const passes = this.#passesFor(layout, most < turns);
     let done = 0;
+    let closed = NO_VALUES;
     try {
-      for (; done < turns; done += Math.min(most, turns - done))
-        state = course.chunkAt(passes, done, Math.min(most, turns - done)).run(state);
+      while (done < turns) {
+        const end = Math.min(done + most, turns);
+        const closedAtEnd = plan.closed.length > 0 ? this.#closedAfter(end) : NO_VALUES;
+        state = course.chunkAt(passes, done, end - done).run(state);
+        closed = closedAtEnd;
+        done = end;
+      }
     } catch (error) {
       if (done === 0)
         throw (error as { code?: string }).code === 'ERR_LANEWISE_LOOP_LIMIT'
@@ -141,10 +155,11 @@ export class Launcher {
       const { slot, first, step } = plan.stepping[i];
       slot.assign(asSmall((values[first] as number) + (values[step] as number) * done), values, results);
     }
+    for (let i = 0; i < closed.length; i++) plan.closed[i].slot.assign(asSmall(closed[i]), values, results);
     state.forEach((value, { slot }) => {
       slot.assign(asSmall(value), values, results);
     });
-    if (plan.mapped !== undefined) results.push(values[plan.mapped]);
+    if (plan.result !== undefined) results.push(values[plan.result]);
   }
 }
 
