@@ -6,7 +6,7 @@ export interface Sample {
   run(...args: never[]): unknown;
   /** For about so many items. */
   args(items: number): unknown[];
-  /** The same work for `indexed`: its formula, its shape, and the type of its results. It takes the first arguments. */
+  /** The same work for `indexed`: its formula, its shape, and the type of its results. It takes the first arguments, and fills the last. */
   readonly indexed?: readonly [formula: string, shape: (items: number) => number | number[], type: string];
   readonly isApproximate?: boolean;
 }

@@ -28,9 +28,9 @@ async function measure(items: number, names: readonly string[]): Promise<Record<
     const { run, args, indexed: twin, isApproximate } = SAMPLES[name];
     const given = args(items);
     const sides = [run, markedCopy(`use lanewise${isApproximate ? ' approximate' : ''}`)[name].run];
-    const [plain, marked] = sides.map(
-      (each) => each.bind(undefined, ...(structuredClone(given) as never[])) as () => unknown,
-    );
+    // All sides get the very same arrays, since where those lie changes the time by up to a third.
+    const timed = structuredClone(given) as never[];
+    const [plain, marked] = sides.map((each) => each.bind(undefined, ...timed) as () => unknown);
     for (const side of [plain, marked])
       for (const end = performance.now() + WARMING_MS; performance.now() < end; ) side();
     const effects = sides.map((each) => {
@@ -45,9 +45,9 @@ async function measure(items: number, names: readonly string[]): Promise<Record<
       const kernel = indexed(formula, { type: type as 'uint8' });
       const operands = [
         shapeOf(items),
-        ...given.slice(0, formula.replace(/\[.*?\]|\).*/g, '').split(',').length - 1),
+        ...timed.slice(0, formula.replace(/\[.*?\]|\).*/g, '').split(',').length - 1),
       ] as never[];
-      const options = { out: kernel(...operands) };
+      const options = { out: (timed.at(-1) as unknown as Uint8Array).subarray(0, kernel(...operands).length) };
       Object.assign(rivals, { indexed: sideOf(() => kernel(...operands, options)) });
     }
     const ns = await race(rivals, 0.25);

@@ -6,10 +6,10 @@ import { ARRAY_CLASSES } from '../formula/operators';
 export type Estimate =
   | number
   | readonly ['name', number]
-  | readonly ['.', Estimate, string]
+  | readonly ['.', Estimate, string | Estimate]
   // The length of a typed array, and 0 for anything else.
   | readonly ['elements', Estimate]
-  | readonly ['+' | '-' | '*' | '/' | '[]', Estimate, Estimate];
+  | readonly ['+' | '-' | '*' | '/', Estimate, Estimate];
 
 /** About how often a loop turns, and the same for each loop right within it. */
 export type Count = readonly [turns: Estimate | null, ...inner: Count[]];

@@ -48,7 +48,7 @@ export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
 function ownerOf(node: AnyNode, names: Names): Estimate | undefined {
   if (node.type !== 'MemberExpression' || !node.computed) return estimateOf(node, names);
   const [rows, row] = [ownerOf(node.object, names), estimateOf(node.property, names)];
-  return rows === undefined || row === undefined ? undefined : ['[]', rows, row];
+  return rows === undefined || row === undefined ? undefined : ['.', rows, row];
 }
 
 const partsOf = (node: AnyNode | null | undefined): AnyNode[] =>

@@ -47,6 +47,10 @@ describe('is taken', () => {
       'let m = 0; for (let i = 0; i < n; i += 4) for (let c = 0; c < 3; c++) if (a[i + c] > m) m = a[i + c]; return m',
     ],
     [
+      'an extreme of several keys, of which one is NaN',
+      'let m = 0; for (let i = 0; i < n; i++) { const v = 0 / (~i & 1); if (v > m) m = v; if (i > m) m = i } return m',
+    ],
+    [
       'two extremes, with else',
       'let low = 5, high = 5; for (const v of b) if (v < low) low = v; else if (v > high) high = v; return [low, high]',
     ],
@@ -131,6 +135,15 @@ describe('is taken', () => {
     expect([got, both.taken()]).toEqual([wanted, 2]);
   });
 
+  test('with sums of integers along rows, which a reduction adds up', () => {
+    const body = `let best = 0, at; for (let r = 0; r < n; r++) { let t = 3; for (let k = 0; k < 99; k++) t += a[r * 99 + k] * a[k];
+      b[r] = t; if (t > best) { best = t; at = r } } return at`;
+    const reduce = vi.spyOn(addon, 'reduce');
+    const [{ taken }] = run(body, () => [ramp(Int8Array, 99 * N), new Int32Array(N), N]);
+    expect([taken, reduce.mock.calls.length]).toEqual([1, 1]);
+    reduce.mockRestore();
+  });
+
   test('on arrays of another realm', () => {
     const context = createContext();
     const argsOf = () => [runInContext(`new Int16Array(${N}).fill(3)`, context), Buffer.alloc(N), N];
@@ -164,6 +177,7 @@ describe('runs as written', () => {
       'depends on an earlier turn',
     ],
     ['for (let i = 0; i < n; i++) a[199] = a[i] + 1', '`a[i]` may be written by an earlier turn'],
+    ['const k = 5; for (let i = 0; i < n; i++) b[i & -1] = i < n ? 1 : a[Number(k & 3n)]', 'it would throw'],
     ['for (let p = 0; p < n; p += 2) b[p >> 2] = a[p]', 'does not step evenly'],
     ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
     ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', 'bigint'],

@@ -164,6 +164,7 @@ class Writer {
       `{ const v = ${value}; if (v ${relation} best) { best = v; ${this.one('', `at = ${this.counters.at(-1)};`, () => `at = ${this.read(0)};`)} } }`,
       `{ const v = ${value}; best = best ${relation} v ? best : v; }`,
       () => this.extreme(relation),
+      () => this.extreme(relation),
       `last = ${value};`,
       `seen ||= ${value} > 50;`,
       `cell[0] += ${value};`,
@@ -187,7 +188,7 @@ class Writer {
       `if (a[${counter}] ${relation} a[at]) at = ${counter};`,
       `if (Math.abs(${this.one('a', 'b')}[at] - s) ${relation} Math.abs(a[${counter}] - s)) { at = ${counter}; last = ${v}; }`,
       `{ const v = ${v}; if (Math.abs(v) ${relation} Math.abs(best)) best = v; }`,
-      `{ const v = ${v}, w = ${w}; if (v ${relation} best) best = v; if (w ${other()} best) best = w; }`,
+      `{ const v = ${this.one(v, `${counter} & 1 ? NaN : ${v}`)}, w = ${w}; if (v ${relation} best) best = v; if (w ${other()} best) best = w; }`,
       `{ const v = ${v}; if (v < ${this.one('top) top', 'sum) sum')} = v; else if (v ${this.one('>', '>', '>=')} best) { best = v; ${this.one('', `at = ${counter};`)} } }`,
     );
   }
@@ -212,13 +213,17 @@ class Writer {
   /** A loop within a turn, which adds up into a variable or an element. */
   gathering() {
     const [k, total] = [`k${this.names++}`, `t${this.names++}`];
-    const head = this.one(
-      `for (let ${k} = 0; ${k} < m; ${k}++)`,
-      `for (let ${k} = 2; ${k} >= 0; ${k}--)`,
-      `for (let ${k} = 0; ${k} < (a[${this.own}] & 7); ${k}++)`,
-    );
-    const addend = `a[${this.own} + ${k}] * ${this.one(k, `o.list[${k}]`, `o.data[${k}]`)}`;
-    if (this.random.oneIn(2)) return `${head} b[${this.own}] += ${addend};`;
+    const isRow = this.random.oneIn(2);
+    const head = isRow
+      ? `for (let ${k} = 0; ${k} < w + 30; ${k}++)`
+      : this.one(
+          `for (let ${k} = 0; ${k} < m; ${k}++)`,
+          `for (let ${k} = 2; ${k} >= 0; ${k}--)`,
+          `for (let ${k} = 0; ${k} < (a[${this.own}] & 7); ${k}++)`,
+        );
+    const start = isRow ? `(${this.own}) * ${this.one(2, 3, 'd')}` : this.own;
+    const addend = `a[${start} + ${k}] * ${this.one(k, isRow ? 'gain' : `o.list[${k}]`, `o.data[${k}]`)}`;
+    if (!isRow && this.random.oneIn(2)) return `${head} b[${this.own}] += ${addend};`;
     const early = this.one('', '', `if (${total} > 300) break;`);
     return `{ let ${total} = 0; ${head} { ${total} += ${addend}; ${early} } ${this.one(`c[${this.own}] = ${total};`, `sum += ${total};`, `if (${total} > best) best = ${total};`)} }`;
   }
@@ -253,7 +258,8 @@ class Writer {
       `if (${this.test()}) continue;`,
       `if (${rare}) break;`,
       `if (${rare}) return [${this.counters}, sum, last];`,
-      `if (${rare}) return [count, best, at, top, ${this.handed}];`,
+      `{ if (${rare}) return [count, last]; count++; last = ${this.counters.at(-1)}; }`,
+      `{ if (${this.counters.at(-1)} === 9) return [top]; top += 0.5; }`,
       `if (${rare}) { cell[0] = ${this.one('sum', 'count', 'last')}; break; }`,
       `if (${rare}) break outer;`,
       `if (${rare}) continue outer;`,
@@ -267,7 +273,7 @@ class Writer {
     const branch = () =>
       depth > 0 ? `if (${this.test()}) { ${inner()} }${random.oneIn(2) ? ` else { ${inner()} }` : ''}` : this.store();
     const plain = () => (random.below(10) < this.storeShare ? this.store() : this.total());
-    const rare = () => this[random.pick(['gathering', 'jump', 'withBigints', 'withLocalArray'])]();
+    const rare = () => this[random.pick(['gathering', 'gathering', 'jump', 'withBigints', 'withLocalArray'])]();
     return this.one(plain, plain, plain, plain, plain, branch, branch, branch, rare, rare);
   }
 
@@ -276,6 +282,8 @@ class Writer {
     const first = `${this.one('const', 'let', 'var')} ${local} = ${this.value(1)};`;
     this.locals.push(local);
     const statements = this.random.list(this.random.between(1, 3), () => this.statement(2));
+    for (const name of this.handed)
+      statements.push(`${this.one(`o.planes[1][${this.own}] =`, 'hash ^=')} ${name} * 3;`);
     return `{ ${[first, ...statements, ...this.handed.map((name) => this.handing()[name]())].join(' ')} }`;
   }
 

@@ -7,8 +7,10 @@ import {
   type Carry,
   type Expression,
   type Expressions,
+  isBoolean,
   isCarry,
   isConstant,
+  isNumber,
   type Loop,
   reachOf,
 } from '../read/expressions';
@@ -231,16 +233,15 @@ class Planner {
   }
 }
 
-/** Whether it is sure to be no boolean and not undefined. */
-export const isNumber = ({ operator }: Expression): boolean => /^([-+*/%]|Math\.|unary [-+]|stored)/.test(operator);
-
 export function planFor(read: Turn, allowsApproximate: boolean): Plan {
   const tidied = withoutIdleCarries(read);
   const { expressions, loop } = tidied;
   const counters = new Counters(expressions, loop, tidied.test, tidied.loops);
-  const settled = rewritten(tidied, ({ operator, args }, copy) => {
-    const truth = operator === '?:' ? counters.truthOf(args[0]) : undefined;
-    return truth === undefined ? undefined : copy(args[truth ? 1 : 2]);
+  const settled = rewritten(tidied, (each, copy) => {
+    const isChoice = each.operator === '?:';
+    const truth = isChoice || isBoolean(each) ? counters.truthOf(isChoice ? each.args[0] : each) : undefined;
+    if (truth === undefined) return undefined;
+    return isChoice ? copy(each.args[truth ? 1 : 2]) : expressions.constant(truth);
   });
   const [turn, closed] = withClosedForms(withEvenQuotients(withoutIdleCarries(settled), counters), counters);
   const count = counters.countOf(loop) ?? decline(`${quote(turn.test.at)} does not show how often the loop turns`);

@@ -9,7 +9,7 @@ type Replace = Parameters<Turn['expressions']['rewriter']>[0];
 export function rewritten(turn: Turn, replace: Replace): Turn {
   const copy = turn.expressions.rewriter(replace);
   for (const loop of turn.loops) {
-    [loop.enters, loop.goesOn] = [copy(loop.enters), copy(loop.goesOn)];
+    [loop.enters, loop.goesOn] = [turn.expressions.truthOf(copy(loop.enters)), copy(loop.goesOn)];
     for (const carry of loop.carries) [carry.first, carry.next] = [copy(carry.first), copy(carry.next)];
   }
   const readTimes = new Map<Expression, number>();

@@ -3,7 +3,7 @@
 
 import { type Constant, nextsOf, type Operation, type Spot, type Term } from '../../formula/formula';
 import { foldOf, PREDICATES } from '../../formula/operators';
-import { Unfit } from '../outcome';
+import { Declined, Unfit } from '../outcome';
 import type { Entry } from './entry';
 import { asStoredIn, type Table } from './tables';
 
@@ -48,12 +48,22 @@ type Own = Partial<Pick<Expression, 'value' | 'table' | 'left' | 'loop'>>;
 
 export const NOWHERE: Spot = { start: 0, end: 0 };
 
+/** Bigints throw beside other values, and for a divisor of 0. */
+const WOULD_THROW = 'it would throw for a value that no turn changes';
+
 export const isCarry = (expression: Expression): expression is Carry => expression.operator === 'carry';
 export const isConstant = ({ operator }: Expression): boolean => operator === 'constant';
 
 export function isBoolean({ operator, args, value }: Expression): boolean {
   if (operator === '&&' || operator === '||') return args.every(isBoolean);
   return operator === 'constant' ? typeof value === 'boolean' : PREDICATES.has(operator);
+}
+
+/** Whether it is sure to be no boolean and not undefined. */
+export function isNumber({ operator, args, value }: Expression): boolean {
+  if (operator === 'constant') return typeof value === 'number';
+  if (operator === 'exit' || operator === '?:') return args.slice(operator === '?:' ? 1 : 0).every(isNumber);
+  return /^([-+*/%]|Math\.|unary [-+~]|stored|([|&^]|<<|>>>?)$)/.test(operator);
 }
 
 const areEqual = foldOf('==') as (a: number, b: number) => boolean;
@@ -140,9 +150,12 @@ export class Expressions {
     if ((operator === '**' || operator === 'Math.pow') && isConstant(b) && b.value === 2)
       return this.make('*', [a, a], at);
     const fold = args.length > 0 && args.every(isConstant) && foldOf(operator);
-    return fold
-      ? this.constant(fold(...args.map(({ value }) => value as number)))
-      : this.#find(operator, args, at, own);
+    if (!fold) return this.#find(operator, args, at, own);
+    try {
+      return this.constant(fold(...args.map(({ value }) => value as number)));
+    } catch {
+      throw new Declined(WOULD_THROW);
+    }
   }
 
   /** The same operation on other operands. */
@@ -239,8 +252,7 @@ export class Expressions {
         try {
           return compute(args, values);
         } catch {
-          // Bigints throw beside `undefined`, and for a divisor of 0.
-          throw new Unfit('it would throw for a value that no turn changes');
+          throw new Unfit(WOULD_THROW);
         }
       });
       this.#steps.set(expression, step);

@@ -14,8 +14,8 @@ import { handleOf, wasForgotten } from '../../run';
 import { copyView } from '../../strided/copy';
 import { rowMajor, sizeOf } from '../../strided/view';
 import type { TypedArray } from '../../types';
-import { isNumber } from '../plan/index';
 import type { Choice, Fold, Running } from '../plan/totals';
+import { isNumber } from '../read/expressions';
 import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
 import { pitchOf } from './layout';
 import { valuesIn } from './one-turn';
@@ -30,10 +30,10 @@ export type State = Map<Running, unknown>;
 const NO_TOTALS: readonly Total[] = [];
 
 /** By a fold's operator: the reduction that gives it, and how that joins its first value. */
-const REDUCTIONS: Partial<Record<Fold['operator'], [ReductionName, (a: number, b: number) => number]>> = {
-  '+': ['sum', (a, b) => a + b],
-  'Math.max': ['max', (a, b) => Math.max(a, b)],
-  'Math.min': ['min', (a, b) => Math.min(a, b)],
+const REDUCTIONS: Partial<Record<Fold['operator'], { name: ReductionName; join(a: number, b: number): number }>> = {
+  '+': { name: 'sum', join: (a, b) => a + b },
+  'Math.max': { name: 'max', join: (a, b) => Math.max(a, b) },
+  'Math.min': { name: 'min', join: (a, b) => Math.min(a, b) },
 };
 
 /** It holds no array, and so serves all entries with its course. */
@@ -63,7 +63,12 @@ export class Chunk {
     });
   }
 
-  #prepare<P extends Nested>(program: Program<P>, columns: Columns): Variants<P> {
+  is(passes: Passes, first: number, turns: number): boolean {
+    return this.passes === passes && this.first === first && this.sizes[0] === turns;
+  }
+
+  /** Gives the entry the values that are this chunk's own. */
+  #enter(): void {
     const { plan, space } = this.passes;
     const { values } = plan.expressions.entry;
     values[space.chunk[0]] = this.first;
@@ -76,11 +81,15 @@ export class Chunk {
         base + way.most + 1 + stride * (this.first + this.sizes[0]),
       );
     }
-    return program.prepare(values, this.#shape, this.#items, columns);
+  }
+
+  #prepare<P extends Nested>(program: Program<P>, columns: Columns): Variants<P> {
+    return program.prepare(this.passes.plan.expressions.entry.values, this.#shape, this.#items, columns);
   }
 
   /** The first turn that leaves the loop, or -1. */
   findStop(): number {
+    this.#enter();
     const stops = scratchFor([1], this.#items)[0];
     const operands = [stops, 1];
     store('lanewise', this.#prepare(this.passes.search(), operands), this.#items, 1, 0, operands);
@@ -90,6 +99,7 @@ export class Chunk {
 
   /** Gives the totals after these turns. */
   run(before: State): State {
+    this.#enter();
     const { manner, items } = this.passes.layout;
     const state = before.size > 0 ? new Map(before) : before;
     const totals = before.size > 0 ? this.#reduceSome(state) : NO_TOTALS;
@@ -173,17 +183,18 @@ export class Chunk {
 
   /** These two are false if no reduction gives the total. */
   #reduceFold(total: Fold, state: State): boolean {
-    const [{ operator, operands, wrapper, track }, { areInexact }] = [total, this.passes];
-    const [name, join] = REDUCTIONS[operator] ?? [];
-    if (!name || !join || areInexact.has(total)) return false;
-    const results = this.#reduction(total, name, ({ wholeBounds }) => {
+    const { operator, operands, wrapper, track } = total;
+    const { areInexact } = this.passes;
+    const reduction = REDUCTIONS[operator];
+    if (!reduction || areInexact.has(total)) return false;
+    const results = this.#reduction(total, reduction.name, ({ wholeBounds }) => {
       const bound = Math.max(...wholeBounds.slice(0, operands.length));
       if (operator !== '+' || this.#takesAnyOrder(total, bound, state)) return true;
       if (bound === Infinity || wrapper?.isModular === false) areInexact.add(total);
       return false;
     });
     if (!results || (wrapper && results.some(Number.isNaN))) return false;
-    const joined = results.reduce((a, b) => join(a, b), state.get(track) as number);
+    const joined = results.reduce((a, b) => reduction.join(a, b), state.get(track) as number);
     state.set(track, wrapper ? wrapper.apply(joined) : joined);
     return true;
   }

@@ -12,7 +12,7 @@ import { isExact } from '../read/wholes';
 import { decline } from '../read/world';
 import { type Arrangement, Arrangements } from './arrangement';
 import { Chunk } from './chunk';
-import { type Layout, OF_SEARCH } from './layout';
+import type { Layout } from './layout';
 import type { Passes } from './passes';
 import { isSureOfElements, Place } from './places';
 import { Recent } from './recent';
@@ -30,7 +30,8 @@ export class Course {
   /** The places whose subscripts may name a property, which each entry must rule out. */
   readonly doubtful: readonly Place[];
   /** The last that has run turns, and the last that has searched. */
-  readonly #chunks: Chunk[] = [];
+  #chunk: Chunk | undefined;
+  #search: Chunk | undefined;
 
   /** `sizes` has the turns along each axis of the nest. */
   constructor(
@@ -44,13 +45,15 @@ export class Course {
     this.doubtful = places.filter((place) => place.way.reads.length > 0 && !isSureOfElements(place, sizes));
   }
 
+  searchAt(passes: Passes, first: number, turns: number): Chunk {
+    if (!this.#search?.is(passes, first, turns)) this.#search = new Chunk(passes, this.places, first, [turns]);
+    return this.#search;
+  }
+
   chunkAt(passes: Passes, first: number, turns: number): Chunk {
-    const isSearch = passes.layout === OF_SEARCH;
-    const last = this.#chunks[Number(isSearch)];
-    if (last?.passes === passes && last.first === first && last.sizes[0] === turns) return last;
-    const chunk = new Chunk(passes, this.places, first, isSearch ? [turns] : this.sizes.with(0, turns));
-    this.#chunks[Number(isSearch)] = chunk;
-    return chunk;
+    if (!this.#chunk?.is(passes, first, turns))
+      this.#chunk = new Chunk(passes, this.places, first, this.sizes.with(0, turns));
+    return this.#chunk;
   }
 }
 

@@ -11,8 +11,9 @@ import { type Course, Courses } from './course';
 import { isOfBits } from './folding';
 import { type Layout, OF_SEARCH } from './layout';
 import { valuesIn } from './one-turn';
-import { Passes, type Workshop } from './passes';
+import { Passes } from './passes';
 import { hasOnlyElements } from './places';
+import type { Workshop } from './program';
 
 /** Scratch has room for so many items, unless one turn of the marked loop has more. */
 const CHUNK_ITEMS = 2 ** 20;
@@ -78,7 +79,7 @@ export class Launcher {
     while (size <= this.#lastStop && size < CHUNK_ITEMS) size *= 2;
     let stop = -1;
     for (let first = 0; first < course.turns && stop < 0; first += size, size = Math.min(4 * size, CHUNK_ITEMS))
-      stop = course.chunkAt(passes, first, Math.min(size, course.turns - first)).findStop();
+      stop = course.searchAt(passes, first, Math.min(size, course.turns - first)).findStop();
     this.#lastStop = stop < 0 ? course.turns : stop;
     return this.#lastStop;
   }

@@ -9,14 +9,9 @@ import type { Plan } from '../plan/index';
 import type { Choice, Fold } from '../plan/totals';
 import type { Expression } from '../read/expressions';
 import { isOfBits } from './folding';
+import type { Column, Space } from './formula';
 import type { Item, Layout } from './layout';
-import { type Column, Program, type Space } from './program';
-
-/** What the programs of a loop share. `beforeCompiling` may throw. */
-export interface Workshop {
-  now(): number;
-  beforeCompiling(): void;
-}
+import { type Making, Program, type Workshop } from './program';
 
 /** An output, with three results for each element, as formula/lower/writes.ts explains. */
 interface Output {
@@ -61,6 +56,10 @@ export class Passes {
     readonly workshop: Workshop,
   ) {}
 
+  #programOf<P extends Nested>(making: Making<P>): Program<P> {
+    return new Program(this.plan, this.space, making, this.workshop);
+  }
+
   #whole(type: Stored, values: readonly Expression[]): Output {
     const always = this.plan.expressions.constant(true);
     return { type, elements: values.map((value) => [value, always, always]) };
@@ -83,16 +82,11 @@ export class Passes {
   }
 
   #writing(outputs: readonly Output[], column?: Column): Program<Nested> {
-    const { now, beforeCompiling } = this.workshop;
-    return new Program(this.plan, this.space, {
+    return this.#programOf({
       results: outputs.flatMap(({ elements }) => elements.flat()),
       column,
       hasEdges: !column,
-      now,
-      compile(typed, variant) {
-        beforeCompiling();
-        return compiler().compileWrites(typed, variant, outputs.map(writeOf));
-      },
+      compile: (typed, variant) => compiler().compileWrites(typed, variant, outputs.map(writeOf)),
     });
   }
 
@@ -144,16 +138,12 @@ export class Passes {
   reduction(total: Total, name: ReductionName): Reduction {
     const known = this.#reductions.find((each) => each.total === total && each.name === name);
     if (known) return known;
-    const [{ now, beforeCompiling }, { expressions }] = [this.workshop, this.plan];
+    const { expressions } = this.plan;
     const reducing = { ending: KINDS[name].ending, skipsNaN: 'key' in total, counts: false };
-    const program = new Program<CompiledReduction>(this.plan, this.space, {
+    const program = this.#programOf<CompiledReduction>({
       results: ('key' in total ? [total.key] : total.operands).map((each) => expressions.make('unary +', [each])),
       hasEdges: false,
-      now,
-      compile(typed, variant) {
-        beforeCompiling();
-        return compiler().compileReduction(typed, variant, reducing);
-      },
+      compile: (typed, variant) => compiler().compileReduction(typed, variant, reducing),
     });
     this.#reductions.unshift({ total, name, program, results: new Float64Array(program.making.results.length) });
     return this.#reductions[0];
@@ -161,18 +151,15 @@ export class Passes {
 
   scatter(): Program<Nested> {
     if (this.#scatter) return this.#scatter;
-    const { now, beforeCompiling } = this.workshop;
     const stores = this.plan.ways.flatMap(({ table, writes, isFixed }) =>
       isFixed ? [] : writes.map((write) => ({ ...write, table })),
     );
     const targets = [...new Set(stores.map(({ table }) => table))];
-    this.#scatter = new Program(this.plan, this.space, {
+    this.#scatter = this.#programOf({
       results: stores.flatMap(({ value, when, read }) => [value, when, read.args[0]]),
       targets,
       hasEdges: false,
-      now,
       compile(typed, variant, tables) {
-        beforeCompiling();
         const writes = stores.map(({ table }) => ({
           ...writeOf({ type: table.type, elements: [[]] }),
           table: tables + targets.indexOf(table),

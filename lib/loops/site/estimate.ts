@@ -1,18 +1,20 @@
 // How much work an entry of a loop has ahead, in turns of its innermost loops.
 
 import type { Count, Estimate } from '../description';
-import { propertyOf } from './builtins';
+import { elementsIn, propertyOf } from './builtins';
 
 function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   if (typeof estimate === 'number') return estimate;
   if (estimate[0] === 'name') return sizes[estimate[1]];
   const a = evaluate(estimate[1], sizes);
-  if (estimate[0] === 'elements') return ArrayBuffer.isView(a) ? propertyOf(a, 'length') : 0;
-  if (estimate[0] === '.') return typeof a === 'object' && a !== null ? propertyOf(a, estimate[2]) : undefined;
+  if (estimate[0] === 'elements') return elementsIn(a) ?? 0;
   const operator = estimate[0];
-  const b = evaluate(estimate[2], sizes);
-  if (operator === '[]')
-    return typeof a === 'object' && a !== null && typeof b === 'number' ? propertyOf(a, b) : undefined;
+  const b = typeof estimate[2] === 'string' ? estimate[2] : evaluate(estimate[2], sizes);
+  if (operator === '.') {
+    const isKey = typeof b === 'string' || typeof b === 'number';
+    if (typeof a !== 'object' || a === null || !isKey) return undefined;
+    return (b === 'length' ? elementsIn(a) : undefined) ?? propertyOf(a, b);
+  }
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
   return operator === '+' ? a + b : operator === '-' ? a - b : operator === '*' ? a * b : a / b;
 }

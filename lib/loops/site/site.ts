@@ -23,8 +23,9 @@ const LEAST_APPROXIMATE_TURNS = 64;
 /** So many entries may show that a loop needs approximate functions. Once one has, all are looked at. */
 const CHANCES = 256;
 /** An entry is looked at once in so long a time of the loop, so that looking costs about a hundredth. */
-const BETWEEN_LOOKS_MS = 0.03;
-const MOST_SKIPPED = 508;
+const BETWEEN_LOOKS_MS = 0.012;
+/** If the entries become long, up to so many pass before that is noticed. The count is prime, so that no rhythm hides them. */
+const MOST_SKIPPED = 156;
 const FOR_GOOD = 2 ** 30 - 1;
 
 const NO_VALUE = 'it names a variable that has no value yet';
