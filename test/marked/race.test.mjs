@@ -50,3 +50,11 @@ test('the lead changes with the data, even if only the way that is not running h
   ].map(([plainMs, lanesMs]) => lossOf(race, plainMs, lanesMs, 1000) && race.isLedByLanes);
   expect(leaders).toEqual([true, false, true, false]);
 });
+
+test('lanes win though the entry that ends their warming is held up', () => {
+  const race = new Race();
+  race.hurry();
+  race.plain.note(0.7 / 1000, true);
+  for (const ms of [0.6, 0.1, 0.05, 0.05, 8]) race.note(ms, 1000);
+  expect(race.isLedByLanes).toBe(true);
+});

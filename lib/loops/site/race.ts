@@ -3,7 +3,7 @@
 
 /** A time is taken over at least so many milliseconds, as a page's clock is coarse. */
 const WINDOW_MS = 0.4;
-/** The engine's own code is slow until V8 has compiled it, so the first entries on lanes do not count. */
+/** The engine's own code is slow until V8 has compiled it, so the first entries on lanes count only in their favour. */
 const WARMING_MS = 3;
 /** The faster way runs for so many times as long as the last trial has lost, or a quarter of that trial. */
 const PATIENCE = 48;
@@ -22,8 +22,8 @@ class Way {
     return this.#last < this.#before ? this.#last : this.#before;
   }
 
-  note(turnMs: number, isTrial: boolean): void {
-    this.#before = isTrial ? Infinity : this.#last;
+  note(turnMs: number, isLastStale: boolean): void {
+    this.#before = isLastStale ? Infinity : this.#last;
     this.#last = turnMs;
   }
 }
@@ -37,6 +37,8 @@ export class Race {
   #firstLostMs: number | undefined;
   #untilTrialMs = 8 * WINDOW_MS;
   #warmingMs = WARMING_MS;
+  /** Until the first window on lanes has ended. V8 is busy then, and its threads may hold up an entry for milliseconds. */
+  #warmingTurns = 0;
   #ms = 0;
   #turns = 0;
 
@@ -48,7 +50,11 @@ export class Race {
   note(ms: number, turns: number, entries = 1): void {
     if (this.wantsLanes && this.#warmingMs > 0) {
       this.#warmingMs -= ms;
-      if (this.#warmingMs > 0) return;
+      this.#warmingTurns += turns;
+      if (this.#warmingMs > 0) {
+        this.lanes.note((WARMING_MS - this.#warmingMs) / this.#warmingTurns, true);
+        return;
+      }
     }
     this.#ms += ms * entries;
     this.#turns += turns * entries;
@@ -58,7 +64,7 @@ export class Race {
   /** For an entry that lanes have not taken, though they were wanted. */
   decline(): void {
     this.#ms = WINDOW_MS;
-    this.#turns = 0;
+    this.#turns = this.#warmingTurns = 0;
     this.#endWindow();
   }
 
@@ -76,7 +82,8 @@ export class Race {
     const ms = this.#ms;
     const turns = this.#turns;
     const isFirstOfTrial = this.#isTrial && this.#firstLostMs === undefined;
-    (this.wantsLanes ? lanes : plain).note(ms / turns, isFirstOfTrial);
+    (this.wantsLanes ? lanes : plain).note(ms / turns, isFirstOfTrial && this.#warmingTurns === 0);
+    this.#warmingTurns = 0;
     const leads = lanes.turnMs * MARGIN < plain.turnMs;
     const leaderMs = turns * (leads ? lanes : plain).turnMs;
     const lostMs = (this.#firstLostMs ?? 0) + (turns > 0 ? ms - leaderMs : 0);
