@@ -37,7 +37,7 @@ export interface Candidate extends Located {
   readonly written: readonly string[];
   /** Those of them that nothing reads after the loop. */
   readonly dead?: readonly string[];
-  /** Whether some other function can see a variable that the loop assigns. */
+  /** Whether a function that it calls may see a variable that the loop assigns, or assign one that the loop sees. */
   readonly sharesWritten?: boolean;
   readonly count: Count;
   readonly isApproximate?: boolean;

@@ -1,6 +1,7 @@
 // `lanewise/loops`: what a marked file imports. It is small, and loads the engine only once a loop is hot.
 
 import type { Description } from './description';
+import { addDirectory, type Directory } from './site/directories';
 import { host } from './site/host';
 import { noteBound } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
@@ -21,7 +22,9 @@ export function mark(
   file: string,
   loops: readonly Description[],
   globals: Globals,
+  directory?: Directory,
 ): { sites: object[]; lanewiseBound: unknown } {
+  if (directory) addDirectory(directory);
   const own = loops.map((loop) => new Site(file, loop, globals));
   for (const site of own) {
     sites.push(site);

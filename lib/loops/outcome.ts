@@ -37,6 +37,7 @@ export interface Services {
   propertyOf(owner: object, key: PropertyKey): unknown;
   isProxy(value: unknown): boolean;
   arePlainGlobals(names: readonly string[]): boolean;
+  listOf(fn: object): object | undefined;
   targetOf(bound: object): readonly [target: unknown, self: unknown, ...args: unknown[]] | undefined;
 }
 

@@ -2,6 +2,7 @@
 
 import type { AnyNode } from 'acorn';
 import MagicString from 'magic-string';
+import { Directory } from './directory';
 import { Guards } from './guards';
 import { lineFinder, type SourceMap } from './maps';
 import { directivesOf, markAt } from './marks';
@@ -15,6 +16,8 @@ export interface Job {
   /** For a file that shows no sign of being either. */
   readonly format: 'module' | 'commonjs';
   readonly isModule: boolean;
+  /** Whether the file runs as it is, and no bundler looks at it. */
+  readonly isFinal?: boolean;
   /** From the text to what its author wrote. */
   readonly earlierMap: SourceMap | undefined;
   /** What to import for `lanewise/loops`, or for `lanewise/loops/eager`. */
@@ -31,7 +34,12 @@ export interface Transformed {
 const literalOf = (value: unknown): string =>
   JSON.stringify(value).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 
-function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: Job): string | undefined {
+function headerOf(
+  tree: Tree,
+  guards: Guards,
+  directory: string | undefined,
+  { filename, format, addressOf }: Job,
+): string | undefined {
   const { descriptions, prefix } = guards;
   const isImport =
     tree.program.sourceType === 'module' || (format === 'module' && !tree.usesGlobal('require', 'module', 'exports'));
@@ -44,7 +52,7 @@ function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: J
     : ['', `require(${address}).mark`];
   const globals = Array.from(guards.globals, (name) => `${name}: () => ${name}`);
   const sites = descriptions.map((_, i) => `, ${prefix}${i} = ${prefix}f.sites[${i}]`).join('');
-  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)}, {${globals}})${sites}; `;
+  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)}, {${globals}}${directory ? `, ${directory}` : ''})${sites}; `;
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
@@ -62,17 +70,20 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   });
 
   const parts = loops.flatMap(([, shape]) => (typeof shape === 'string' ? [] : shape.parts));
-  for (const node of functionsFor(tree, parts, isMarked)) addProbe(tree, text, prefix, node);
+  const listed = new Directory(tree);
+  for (const node of functionsFor(tree, parts, isMarked))
+    if (!job.isFinal || !listed.add(node)) addProbe(tree, text, prefix, node);
+  const directory = listed.textWith(`${prefix}p`);
   for (const loop of loops) guards.add(...loop);
   const homeOf = (node: AnyNode): AnyNode | undefined => tree.ancestorsOf(node).find(isFunction);
   const homes = new Set(guards.parts.filter((part) => isLoop(tree.parentOf(part))).map(homeOf));
   for (const node of tree.nodes)
     if (node.type === 'CallExpression' && homes.has(homeOf(node)) && isMarked(node))
       addBindNote(tree, text, `${prefix}f`, node);
-  if (!text.hasChanged()) return undefined;
+  if (!text.hasChanged() && !directory) return undefined;
 
-  if (guards.descriptions.length > 0) {
-    const [header, directives] = [headerOf(tree, guards, job), directivesOf(tree.program)];
+  if (guards.descriptions.length > 0 || directory) {
+    const [header, directives] = [headerOf(tree, guards, directory, job), directivesOf(tree.program)];
     if (!header) return undefined;
     if (directives.length > 0) text.appendLeft((directives.at(-1) as AnyNode).end, `; ${header}`);
     else text.appendLeft(tree.program.body[0].start, header);

@@ -26,7 +26,7 @@ export function marked<Source extends string | Buffer>(
     const [format, earlierMap] = [isModule ? 'module' : 'commonjs', mapIn(code, filename)] as const;
     const addressOf = (entry: 'index' | 'eager', isImport: boolean): string =>
       isImport ? pathToFileURL(fileOf(entry)).href : fileOf(entry);
-    const result = transformFile(code, { filename, all, format, isModule, earlierMap, addressOf });
+    const result = transformFile(code, { filename, all, format, isModule, isFinal: true, earlierMap, addressOf });
     if (!result) return source;
     return earlierMap ? withInlineMap(result.code, joinMaps(result.map, earlierMap)) : result.code;
   } catch {

@@ -104,6 +104,30 @@ function isAssignable(tree: Tree, { defs, references, scope, name }: Variable): 
   );
 }
 
+/** Thousands of functions may name one variable. */
+const assigners = new WeakMap<Variable, AnyNode | undefined>();
+
+/**
+ * The one function that assigns a variable from outside itself, if lanes may do that for it. No other function and no loop
+ * around it must see the variable, since the engine could not tell that they mean the same one.
+ */
+export function assignerOf(tree: Tree, variable: Variable | null): AnyNode | undefined {
+  if (variable && !assigners.has(variable)) assigners.set(variable, findAssigner(tree, variable));
+  return variable ? assigners.get(variable) : undefined;
+}
+
+function findAssigner(tree: Tree, variable: Variable): AnyNode | undefined {
+  const home = variable.scope.variableScope;
+  const write = variable.references.find((each) => each.isWrite() && each.from.variableScope !== home);
+  if (!write || tree.hasHiddenUses || !isAssignable(tree, variable)) return undefined;
+  const assigner = blockOf(write.from.variableScope);
+  const isApart = (each: Reference): boolean =>
+    each.from.variableScope === home
+      ? !tree.ancestorsOf(spotOf(each)).some((outer) => isLoop(outer) && contains(blockOf(home), outer))
+      : each.from.variableScope === write.from.variableScope;
+  return variable.references.every(isApart) ? assigner : undefined;
+}
+
 /** `range` is what a turn runs of `loop`. Gives a reason if no guard can pass all its names. */
 export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: readonly AnyNode[]): LoopNames | string {
   const around = tree.ancestorsOf(loop);
@@ -153,6 +177,8 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     globals,
     written: written.map(({ name }) => name),
     dead: written.filter(isDead).map(({ name }) => name),
-    sharesWritten: written.length > 0 && (tree.hasHiddenUses || written.some(isShared)),
+    sharesWritten:
+      (written.length > 0 && (tree.hasHiddenUses || written.some(isShared))) ||
+      [...variables.values()].some((variable) => assignerOf(tree, variable)),
   };
 }

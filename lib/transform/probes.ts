@@ -8,12 +8,12 @@
 import type { AnyNode, CallExpression, Function as FunctionNode } from 'acorn';
 import type MagicString from 'magic-string';
 import { directivesOf } from './marks';
-import { implicitNamesIn, outsideReferences } from './names';
+import { assignerOf, implicitNamesIn, outsideReferences } from './names';
 import { obstacleIn } from './screen';
 import { isPlainValue } from './shapes';
 import { isFunction, nodesIn, type Tree } from './tree';
 
-type AnyFunction = AnyNode & FunctionNode;
+export type AnyFunction = AnyNode & FunctionNode;
 
 function lastNameOf(node: AnyNode | null | undefined): string[] {
   if (node?.type === 'MemberExpression') return node.computed ? [] : lastNameOf(node.property);
@@ -58,21 +58,28 @@ function mayHaveProbe(tree: Tree, node: AnyFunction): boolean {
       : param.type === 'Identifier';
   const isCallable = !node.async && !node.generator && (kind === 'method' || kind === 'init');
   return (
-    isCallable &&
-    node.params.every(isPlain) &&
-    !tree.ancestorsOf(node).some(({ type }) => type === 'WithStatement') &&
-    !obstacleIn(tree, [node.body], false)
+    isCallable && node.params.every(isPlain) && !tree.ancestorsOf(node).some(({ type }) => type === 'WithStatement')
   );
+}
+
+/** The text of a function that gives its outside values, and then a setter for each that it may assign. Undefined if it has none, or could never run on lanes. */
+export function outsideListOf(tree: Tree, node: AnyFunction): string | undefined {
+  if (obstacleIn(tree, [node.body], false)) return undefined;
+  const variables = new Map(
+    outsideReferences(tree, node).map(({ identifier, resolved }) => [identifier.name, resolved]),
+  );
+  const setters = [...variables].flatMap(([name, variable]) =>
+    assignerOf(tree, variable) === node ? `(${name}$) => ${name} = ${name}$` : [],
+  );
+  const all = [...variables.keys(), ...implicitNamesIn(tree, [node]).map(([, source]) => source), ...setters];
+  return all.length === 0 || variables.has('arguments') ? undefined : `() => [${all.join(', ')}]`;
 }
 
 /** Must come before anything else is put into the function. */
 export function addProbe(tree: Tree, text: MagicString, prefix: string, node: AnyFunction): void {
-  if (!mayHaveProbe(tree, node)) return;
+  const list = mayHaveProbe(tree, node) && outsideListOf(tree, node);
+  if (!list) return;
   const { params, body } = node;
-  const names = new Set(outsideReferences(tree, node).map(({ identifier }) => identifier.name));
-  const implicit = implicitNamesIn(tree, [node]).map(([, source]) => source);
-  if (names.size + implicit.length === 0 || names.has('arguments')) return;
-
   const directives = directivesOf(node);
   const first = params[0]?.type === 'AssignmentPattern' ? params[0].left : params[0];
   if (!first) {
@@ -87,10 +94,7 @@ export function addProbe(tree: Tree, text: MagicString, prefix: string, node: An
     text.appendLeft(node.start + brackets.index + 1, `${prefix}p = 0`);
   }
   const param = first ? tree.textOf(first) : `${prefix}p`;
-  const [test, list] = [
-    `typeof ${param} === 'symbol' && ${param}.description === 'lanewise'`,
-    `() => [${[...names, ...implicit].join(', ')}]`,
-  ];
+  const test = `typeof ${param} === 'symbol' && ${param}.description === 'lanewise'`;
   if (body.type === 'BlockStatement')
     text.appendLeft(
       directives.at(-1)?.end ?? body.start + 1,

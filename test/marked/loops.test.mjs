@@ -97,6 +97,15 @@ describe('is taken', () => {
       'a local array',
       'for (let i = 0; i < n; i++) { const t = new Int8Array(4); t[i & 3] = a[i] * 9; b[i] = t[a[i] & 3] }',
     ],
+    [
+      'a callback that assigns variables from outside',
+      'let t = 0, last; const add = (v) => { t += v; last = v }; for (let i = 0; i < n; i++) add(a[i]); return [t, last]',
+    ],
+    [
+      'a subscript with clamps that no turn meets',
+      'const at = (x) => { if (typeof x !== "number") throw 1; return x < 0 ? 0 : Math.min(x, n - 1) }; for (let i = 0; i < n; i++) b[at(i)] = i',
+    ],
+    ['a mode that is a large number', 'for (let i = 0; i < n; i++) b[i] = n === 200 ? i : parseInt(i)'],
     ['map', 'return a.map((v, i) => v * n + i)'],
     ['reduce', 'return Math.sqrt(b.reduce((t, v) => t + v * v, 0) / n)'],
     ['reduce, to 0 and without an initial value', 'return a.reduce((t, v) => t & v)'],
@@ -122,6 +131,17 @@ describe('is taken', () => {
     expect(run(`try { ${body} } catch (error) { return [error.message] }`).map(({ taken }) => taken)).toEqual([1, 1]);
     expect(run(`${body.replace('i <= n', 'i < n')} return [read, new Uint8Array(view.buffer)]`)).toHaveLength(2);
   });
+
+  test.each(['UInt8', 'Int8', 'Int16LE', 'UInt16BE', 'UInt32LE', 'Int32BE', 'FloatLE', 'FloatBE', 'DoubleBE'])(
+    "a Buffer's %s, up to a value that does not fit",
+    (field) => {
+      const body = `const buffer = Buffer.alloc(8 * n), read = new Float64Array(n); let end, problem;
+        try { for (let i = 0; i < n; i++) end = buffer.write${field}(i === 150 ? 2 ** 32 : i / 1.5, 8 * i) } catch (error) { problem = error.message }
+        for (let i = 0; i < n; i++) read[i] = buffer.read${field}(8 * i);
+        return [buffer, read, end, problem]`;
+      expect(run(body).map(({ taken }) => taken)).toEqual([1, 1]);
+    },
+  );
 
   test('in chunks, with its totals carried from one to the next', () => {
     const length = 2 ** 21 + 77;
@@ -178,6 +198,21 @@ describe('runs as written', () => {
     ],
     ['for (let i = 0; i < n; i++) a[199] = a[i] + 1', '`a[i]` may be written by an earlier turn'],
     ['const k = 5; for (let i = 0; i < n; i++) b[i & -1] = i < n ? 1 : a[Number(k & 3n)]', 'it would throw'],
+    [
+      'for (let y = 0; y < n; y++) for (let x = 0 - n; x < 0; x++) b[y + Math.max(x, 0)]++',
+      'may be written by an earlier',
+    ],
+    ['for (let i = 0; i < n; i++) b[Math.min(i, 150)] = i', 'does not step evenly'],
+    ['for (let i = 0; i < n; i++) b[i] = typeof a[2 * i] === "number"', 'may not have one type'],
+    [
+      'const c = Buffer.alloc(n); c.readUInt8 = function readUInt8(offset = 0) { return Date.now() && offset }; for (let i = 0; i < n; i++) b[i] = c.readUInt8(i)',
+      '`Date` is a global',
+    ],
+    ['let t = 0; const add = (v) => (t += v); for (let i = 0; i < n; i++) { add(1); b[i] = t }', '`t` is nothing'],
+    [
+      'let t = 0; const make = () => (v) => (t = t * 0 + v), f = make(), g = make(); for (let i = 0; i < n; i++) { g(i); f(1) } return t',
+      'may assign one variable',
+    ],
     ['for (let p = 0; p < n; p += 2) b[p >> 2] = a[p]', 'does not step evenly'],
     ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
     ['const c = new BigInt64Array(n); for (let i = 0; i < n; i++) c[i] = a[i]', 'bigint'],
@@ -297,6 +332,16 @@ test('a new closure compiles nothing, and a function of another text is read aga
   marked(b, 2.5, true);
   expect([b[10], prepare.mock.calls.length, taken()]).toEqual([7.5, 1, 4]);
   prepare.mockRestore();
+});
+
+test('under the hook, the functions at the top of a file keep their text, and are still inlined', () => {
+  const code = `let gain = 2; function twice(v) { return gain * v } const more = ({ v }) => twice(v) + 1;
+    let moved = (v) => v + gain; moved = ((gain) => (v) => v + gain)(7);
+    module.exports = [(a) => { for (let i = 0; i < a.length; i++) a[i] = moved(more({ v: i })) }, twice, more]`;
+  const { plain, marked, taken } = bothOf(code, { isOfHook: true });
+  const a = new Int32Array(N);
+  marked[0](a);
+  expect([a[10], taken(), `${marked.slice(1)}`]).toEqual([28, 1, `${plain.slice(1)}`]);
 });
 
 test('a function that has no probe is never called to find out', () => {

@@ -17,12 +17,21 @@ const TYPES = [...INTEGERS, Float32Array, Float32Array, Float64Array, Float64Arr
 const DISTANCES = [0, 1, 2, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 256];
 const ACCESSORS = ['Int8', 'Uint8', 'Int16', 'Uint16', 'Int32', 'Uint32', 'Float32', 'Float64'];
 
+const FIELDS = ['Int8', 'UInt8', 'Int16LE', 'UInt16BE', 'Int32BE', 'UInt32LE'];
+
 const PRELUDE = `
 const LEVELS = Uint8Array.of(9, 200, 31, 0, 77, 128, 255, 5);
 let gain = 3;
 const clip = (v) => (v < 0 ? 0 : v > 255 ? 255 : v);
 function put(array, at, v) { array[at] = v * gain; }
 function checked(v) { if (v > 250) throw new RangeError('too large: ' + v); return v + 1; }
+function indexOf(x, y, w, h) {
+  if (typeof x !== 'number' || typeof y === 'undefined') throw new TypeError('no number');
+  if (x >= w) x = w - 1;
+  return y < 0 || y >= h ? -1 : w * y + Math.max(x, 0);
+}
+let tally = 0, mark;
+const note = (v) => { mark = v; return tally += 2; };
 class Pen {
   x = 0; y = 1; #bias;
   constructor(bias) { this.#bias = bias; }
@@ -50,6 +59,8 @@ class Writer {
   place(isOwn) {
     const { random, own } = this;
     const near = `${random.pick(['+', '-'])} ${random.pick(DISTANCES)}`;
+    if (isOwn && this.clamps && random.oneIn(2))
+      return `indexOf(${this.counters.at(-1)} + ${this.one('0', 'first')}, ${this.counters.at(-2) ?? 1}, ${this.one('w', 'n', 'pitch')}, 19)`;
     if (isOwn && this.divides && random.oneIn(2)) return this.quotient();
     if (isOwn && !random.oneIn(7)) return this.stride > 1 ? `${own} + ${random.below(this.stride)}` : own;
     const counter = random.pick(this.counters);
@@ -109,6 +120,7 @@ class Writer {
       compared,
       `(${left} & 1)`,
       'o.flag',
+      `${this.one('w', 'n', 's')} ${this.one('===', '!=')} ${this.one(40, 131, 1000)}`,
       `${this.counters.at(-1)} > 2`,
       () => `${compared} && ${this.test(0)}`,
     );
@@ -130,6 +142,9 @@ class Writer {
           () => `pen.move(${inner()}, ${inner()}).size()`,
           () => `(${inner()}) ** 2`,
           () => `(${inner()} > 9)`,
+          () => `(typeof ${this.read(0)} === '${this.one('number', 'undefined')}' ? 1 : 7)`,
+          () => `buffer.read${this.random.pick(FIELDS)}(${this.place(true)})`,
+          () => `${this.one('add', 'add', 'note')}(${inner()})`,
           () => `view.get${this.random.pick(ACCESSORS.slice(0, -2))}(${this.place(true)}, ${this.random.oneIn(2)})`,
         ),
     );
@@ -146,6 +161,11 @@ class Writer {
       () =>
         this.one(
           `${target}++;`,
+          () => {
+            const value = this.value(1);
+            const bounded = this.one(value, `${value} & 127`, `Math.min(Math.max(${value}, 0), ${this.one(127, 200)})`);
+            return `buffer.write${this.random.pick(FIELDS)}(${bounded}, 4 * (${this.own}));`;
+          },
           () =>
             `view.set${this.random.pick(ACCESSORS.slice(0, -2))}(4 * (${this.own}), ${this.value(1)}, ${this.random.oneIn(2)});`,
         ),
@@ -157,6 +177,7 @@ class Writer {
     return this.one(
       `sum ${this.one('+=', '+=', '-=')} ${value};`,
       `count++;`,
+      `${this.one('add', 'note')}(${value});`,
       `o.total += ${value};`,
       `hash = (hash + ${value}) ${this.one('| 0', '>>> 0', '& 0xffff')};`,
       `bits ${this.one('|=', '^=', '&=')} ${value};`,
@@ -297,6 +318,7 @@ class Writer {
     const stride = this.random.pick([1, 1, 2, 3, 4, 8]);
     this.storeShare = this.random.pick([0, 5, 8, 10]);
     this.divides = this.random.oneIn(6);
+    this.clamps = this.random.oneIn(6);
     this.handed = this.random.oneIn(3) ? [this.random.pick(Object.keys(this.handing()))] : [];
     const callback = (own) => {
       this.isInCallback = true;
@@ -347,22 +369,23 @@ class Writer {
   }
 }
 
-/** The text of a file that exports `[run, Pen, setGain]`. */
+/** The text of a file that exports `[run, Pen, setGain, takeNote]`. */
 export function randomFile(random) {
   const loop = new Writer(random).loop();
-  const names = 'j p left sum count hash bits top best at last seen kept product mapped previous earlier phase'.split(
-    ' ',
-  );
+  const names =
+    'j p left sum count hash bits top best at last seen kept product mapped previous earlier phase added'.split(' ');
   const share = random.pick([1, 1, 2, 4]);
   return `${random.oneIn(2) ? "'use strict';" : ''}${PRELUDE}
-function run({ a, b, c, wide, hashes, key, cell, view, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
+function run({ a, b, c, wide, hashes, key, cell, view, buffer, o, pen, n, m, w, pitch, d, s, first, step, rounds }) {
   ${random.pick(['let', 'var'])} j = 0, p = first, left = n, sum = s, count = 0, hash = 1, bits = 6, top = 0, best = 40, at = -1, last, seen = false, kept = 0, product = 1, mapped, previous = ${random.pick(['s', 'first', 'undefined'])}, earlier = 2, phase = first;
+  let added = s;
+  const add = (v) => { added += v; return v; };
   const scale = (v) => v * s + first, { method } = o, bound = method.bind(o, 2);
   outer: for (let round = 0; round < rounds; round = round ? rounds : 1)
     ${loop}
   return [${names.filter(() => random.oneIn(share))}];
 }
-module.exports = [run, Pen, (value) => { gain = value; }];`;
+module.exports = [run, Pen, (value) => { gain = value; }, () => note(0)];`;
 }
 
 /** Small numbers, with a few of the values that kernels get wrong. */
@@ -458,6 +481,7 @@ export function randomArguments(random, { types, wideTypes, isShared, oftenOverl
     ...{ wide, hashes: random.oneIn(8) ? wide : hashes, key: random.oneIn(20) ? 5 : randomBigint(random) },
     cell: random.oneIn(8) ? c : place(filled(random, types[4], 2)),
     view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+    buffer: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
     rounds: random.pick([1, 1, 2]),
   };
 }

@@ -11,7 +11,7 @@ import { Memory, sameBytes } from './memory.mjs';
 const arraysIn = ({ a, b, c, own, hashes, cell, bytes, o }) => [a, b, c, own, hashes, cell, bytes, o.data, o.planes[1]];
 const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
 
-function effectOf([run, Pen, setGain], kinds, given, seed) {
+function effectOf([run, Pen, setGain, takeNote], kinds, given, seed) {
   const [random, log] = [new Random(seed), []];
   const memory = new Memory(random);
   const args = randomArguments(random, kinds, given, Pen, (array) => memory.place(array), log);
@@ -24,7 +24,7 @@ function effectOf([run, Pen, setGain], kinds, given, seed) {
     result = `${error}`;
   }
   assert.ok(memory.isIntact, 'a store went outside its array');
-  const numbers = [result, args.o.total, args.pen.x, args.pen.y, log].flat();
+  const numbers = [result, args.o.total, args.pen.x, args.pen.y, takeNote(), log].flat();
   return {
     before,
     after: arraysIn(args).map(copyOf),
@@ -53,7 +53,7 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
   let taken = 0;
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
-    const { plain, marked, sites, taken: entries } = bothOf(text, { build });
+    const { plain, marked, sites, taken: entries } = bothOf(text, { build, isOfHook: !build && seed % 2 === 1 });
     const usual = randomNumbers(random);
     for (let call = 0; call < 8; call++) {
       varyEngine();

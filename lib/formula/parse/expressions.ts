@@ -127,6 +127,8 @@ function readInner(reader: Reader, node: AnyNode): Value {
       return readNew(reader, node);
     case 'UnaryExpression': {
       const operand = reader.read(node.argument);
+      if (node.operator === 'typeof' && reader.grammar.typeOf)
+        return { kind: 'string', text: reader.grammar.typeOf(operand, node) };
       return node.operator === 'void'
         ? terms.undefined
         : applyOperator(reader, `unary ${node.operator}`, [operand], node);

@@ -44,7 +44,8 @@ export function applyOperator(reader: Reader, operator: string, args: readonly V
   const chosen = args.findIndex(({ kind }) => kind === 'choice');
   if (chosen >= 0 && args.some(isString))
     return throughChoices(reader, args[chosen], (way) => applyOperator(reader, operator, args.with(chosen, way), at));
-  return reader.apply(operator, equality ? args : args.map((arg) => asOperand(reader, arg)), at);
+  const term = reader.apply(operator, equality ? args : args.map((arg) => asOperand(reader, arg)), at);
+  return (equality && reader.grammar.settle?.(term)) || term;
 }
 
 function orElse(reader: Reader, left: Value, readRight: () => Value, at: Spot): Value {

@@ -40,6 +40,10 @@ export interface Grammar {
   statement(reader: Reader, node: AnyNode): void;
   /** Is told of each operator and built-in function that is applied, since some may throw. */
   operation(reader: Reader, term: Operation): void;
+  /** Only a marked loop has this, since a formula is read before its types are known. */
+  typeOf?(value: Value, at: AnyNode): string;
+  /** A marked loop may know the answer of a test for equality. */
+  settle?(test: Term): Term;
 }
 
 export class Reader {

@@ -69,7 +69,7 @@ function usedAmong({ stores, tracks, test, stop }: Turn, loops: readonly Loop[])
 /** Gives the turn without such variables, and those that it has replaced. */
 export function withClosedForms(given: Turn, counters: Counters): [Turn, ReadonlySet<Carry>] {
   // Only an axis needs this, and a loop with a store must be one.
-  const loops = loopsAround(given.stores[0]?.cell.old.loop ?? given.loop);
+  const loops = loopsAround(given.stores[0]?.loop ?? given.loop);
   const closed = new Set<Carry>();
   const closeOne = (turn: Turn): Turn | undefined => {
     for (const carry of usedAmong(turn, loops)) {

@@ -169,6 +169,28 @@ export class Counters {
     return this.#truths.get(test);
   }
 
+  /** For a comparison of counters that has one answer in all turns. The entry checks that answer. */
+  truthThroughout(test: Expression): boolean | undefined {
+    const holding = this.#marginOf(test);
+    const margin = holding ?? this.#marginOf(test, false);
+    if (!margin) return undefined;
+    const [{ whole, isUnequal }, countsAt] = [margin, this.counter()];
+    const truthAt = (values: readonly unknown[]): boolean | undefined => {
+      const counts = countsAt(values);
+      if (!isExact(whole, values, counts)) return undefined;
+      let least = evaluateInto(strides, whole.linear, values as number[])[BASE];
+      let most = least;
+      for (let i = 0; i < counts.length; i++) {
+        if (strides[i] < 0) least += strides[i] * (counts[i] - 1);
+        else if (strides[i] > 0) most += strides[i] * (counts[i] - 1);
+      }
+      if (isUnequal) return least > 0 || most < 0 ? true : least === most ? false : undefined;
+      return least >= 0 ? true : most < 0 ? false : undefined;
+    };
+    const truth = this.expressions.entry.assume(`throughout ${test.id}`, truthAt);
+    return truth === undefined ? undefined : truth === (margin === holding);
+  }
+
   /** For an inner loop, that is if it has any turn at all. */
   countOf(loop: Loop): Count | undefined {
     if (!this.#counts.has(loop)) {

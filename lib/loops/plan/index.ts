@@ -17,6 +17,7 @@ import {
 import type { Store, Track, Turn } from '../read/turn';
 import { type Whole, wholesBy } from '../read/wholes';
 import { decline, quote } from '../read/world';
+import { withSettledBorders } from './borders';
 import { withClosedForms } from './closed-forms';
 import { Counters } from './counters';
 import { mayBeMinusZero, type Nest, nestsOf } from './nest';
@@ -243,7 +244,8 @@ export function planFor(read: Turn, allowsApproximate: boolean): Plan {
     if (truth === undefined) return undefined;
     return isChoice ? copy(each.args[truth ? 1 : 2]) : expressions.constant(truth);
   });
-  const [turn, closed] = withClosedForms(withEvenQuotients(withoutIdleCarries(settled), counters), counters);
+  const even = withEvenQuotients(withSettledBorders(withoutIdleCarries(settled), counters), counters);
+  const [turn, closed] = withClosedForms(even, counters);
   const count = counters.countOf(loop) ?? decline(`${quote(turn.test.at)} does not show how often the loop turns`);
   const stop = count.others.reduce(
     (any, other) => expressions.truthOf(expressions.make('||', [any, expressions.make('unary !', [other])])),

@@ -49,7 +49,7 @@ function deeper(
   if (inner.includes(undefined)) return undefined;
   return {
     axes: [...axes, loop],
-    stores: stores.map(({ cell, value, isWritten }) => ({ cell, value: inside(value), isWritten: inside(isWritten) })),
+    stores: stores.map((store) => ({ ...store, value: inside(store.value), isWritten: inside(store.isWritten) })),
     totals: inner as Running[],
   };
 }
@@ -61,15 +61,14 @@ export function nestsOf(turn: Turn, counters: Counters, totals: readonly Running
   const nests: Nest[] = [{ axes: [turn.loop], stores: turn.stores, totals }];
   const [first] = turn.stores;
   if (first) {
-    const innermost = first.cell.old.loop;
-    const stray = turn.stores.find(({ cell }) => cell.old.loop !== innermost);
+    const stray = turn.stores.find(({ loop }) => loop !== first.loop);
     if (stray) decline(`${quote(first.cell.at)} and ${quote(stray.cell.at)} are stored in different loops`);
     const descend = (nest: Nest, loop: Loop): Nest =>
       deeper(turn, counters, nest, loop) ??
       decline(
         `the inner loop that stores ${quote(first.cell.at)} has no fixed count, or something is totalled beside it`,
       );
-    return [loopsAround(innermost).slice(1).reduce(descend, nests[0])];
+    return [loopsAround(first.loop).slice(1).reduce(descend, nests[0])];
   }
   for (let nest: Nest | undefined = nests[0]; nest && totals.length > 0; ) {
     const {

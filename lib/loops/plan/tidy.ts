@@ -24,7 +24,7 @@ export function rewritten(turn: Turn, replace: Replace): Turn {
       .map((track) => ({ ...track, next: copy(track.next) }))
       .filter(({ start, next }) => next !== start),
     stores: turn.stores
-      .map(({ cell, value, isWritten }) => ({ cell, value: copy(value), isWritten: copy(isWritten) }))
+      .map((store) => ({ ...store, value: copy(store.value), isWritten: copy(store.isWritten) }))
       .filter(({ isWritten }) => isWritten.value !== false),
     readTimes,
   };

@@ -15,6 +15,7 @@ import { leaveIf } from '../../formula/parse/hazards';
 import type { Key, Value } from '../../formula/parse/values';
 import type { TypedArray } from '../../types';
 import { holdsBigints } from './bigints';
+import { Bytes } from './bytes';
 import { LiveObject } from './objects';
 import { Table } from './tables';
 import { decline, quote, type World } from './world';
@@ -38,6 +39,7 @@ function plainViewOf(array: TypedArray, className: ClassName): TypedArray {
 export class LiveTypedArray extends LiveObject {
   readonly className: ClassName;
   readonly #table: Table;
+  #bytes: Bytes | undefined;
 
   constructor(world: World, step: number, name: string) {
     super(world, step, name);
@@ -45,6 +47,16 @@ export class LiveTypedArray extends LiveObject {
     const view = world.entry.add(`view of ${step}`, (values) => plainViewOf(values[step] as TypedArray, className));
     this.className = className;
     this.#table = new Table(view, step, storedIn(className, typeOfClass(className)), 'typed');
+  }
+
+  /** Of a `Buffer`, for its methods. */
+  get bytes(): Bytes {
+    this.#bytes ??= new Bytes(
+      this.world,
+      this.step,
+      (array) => plainViewOf(array as TypedArray, 'Uint8Array') as Uint8Array,
+    );
+    return this.#bytes;
   }
 
   override isSequence(): boolean {

@@ -45,7 +45,7 @@ export class Bigints {
 
   constructor(readonly expressions: Expressions) {}
 
-  #kindOf(term: Term): Kind {
+  kindOf(term: Term): Kind {
     if (!this.#kinds.has(term)) this.#kinds.set(term, this.#derive(term));
     return this.#kinds.get(term) as Kind;
   }
@@ -54,13 +54,13 @@ export class Bigints {
     if (term.kind !== 'operation')
       return term.kind === 'constant' && typeof term.value === 'bigint' ? 'bigint' : 'other';
     const [{ operator, args }, { table, value }] = [term, this.expressions.ownOf(term)];
-    if (operator === 'carry' || operator === 'exit') return this.#kindOf(args[1]);
+    if (operator === 'carry' || operator === 'exit') return this.kindOf(args[1]);
     if (['?:', '&&', '||', '??'].includes(operator))
       return args
         .slice(-2)
-        .map((way) => this.#kindOf(way))
+        .map((way) => this.kindOf(way))
         .reduce(kindOfEither);
-    if (isArithmetic(operator)) return this.#kindOf(args[0]);
+    if (isArithmetic(operator)) return this.kindOf(args[0]);
     const isGiven = operator === 'given' && typeof this.expressions.entry.values[value as number] === 'bigint';
     return isGiven || makesBigint(operator) || (table && holdsBigints(table)) ? 'bigint' : 'other';
   }
@@ -70,9 +70,9 @@ export class Bigints {
     const [{ terms }, { operator, args, at }] = [reader, term];
     const apply = (name: string, ...operands: Term[]): Term => terms.make(name, operands, at);
     const [a, b] = args;
-    if (operator === 'BigInt' && this.#kindOf(a) !== 'bigint')
+    if (operator === 'BigInt' && this.kindOf(a) !== 'bigint')
       leaveIf(reader, terms.not(apply('Number.isInteger', a), at), at);
-    if (!isArithmetic(operator) || this.#kindOf(term) !== 'bigint') return;
+    if (!isArithmetic(operator) || this.kindOf(term) !== 'bigint') return;
     const constant = b?.kind === 'constant' ? (b.value as bigint) : undefined;
     if (operator === '**' && !(constant !== undefined && constant >= 0n && constant <= 64n))
       decline(`${quote(at)} is a power of bigints whose exponent is no small constant`);
@@ -87,13 +87,13 @@ export class Bigints {
 
   #isSound(term: Operation): boolean {
     const { operator, args } = term;
-    const kinds = (): Kind[] => args.map((arg) => this.#kindOf(arg));
+    const kinds = (): Kind[] => args.map((arg) => this.kindOf(arg));
     if (operator === 'again')
-      return nextsOf(term).every(([carried, next]) => [this.#kindOf(next), 'either'].includes(this.#kindOf(carried)));
+      return nextsOf(term).every(([carried, next]) => [this.kindOf(next), 'either'].includes(this.kindOf(carried)));
     if (TOLERANT.has(operator) || (PREDICATES.has(operator) && operator !== 'isNaN' && operator !== 'isFinite'))
       return true;
     if (makesBigint(operator)) return args[0].kind === 'constant' && `${kinds()}` === 'other,bigint';
-    const own = isArithmetic(operator) || operator === 'stored' ? this.#kindOf(term) : 'other';
+    const own = isArithmetic(operator) || operator === 'stored' ? this.kindOf(term) : 'other';
     return own !== 'either' && kinds().every((kind) => kind === own);
   }
 

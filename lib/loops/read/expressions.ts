@@ -51,6 +51,8 @@ export const NOWHERE: Spot = { start: 0, end: 0 };
 /** Bigints throw beside other values, and for a divisor of 0. */
 const WOULD_THROW = 'it would throw for a value that no turn changes';
 
+const GIVES_NUMBER = /^([-+*/%|&^]$|\*\*|<<|>>|Math\.|unary [-+~]|stored|given)/;
+
 export const isCarry = (expression: Expression): expression is Carry => expression.operator === 'carry';
 export const isConstant = ({ operator }: Expression): boolean => operator === 'constant';
 
@@ -59,11 +61,18 @@ export function isBoolean({ operator, args, value }: Expression): boolean {
   return operator === 'constant' ? typeof value === 'boolean' : PREDICATES.has(operator);
 }
 
-/** Whether it is sure to be no boolean and not undefined. */
-export function isNumber({ operator, args, value }: Expression): boolean {
-  if (operator === 'constant') return typeof value === 'number';
-  if (operator === 'exit' || operator === '?:') return args.slice(operator === '?:' ? 1 : 0).every(isNumber);
-  return /^([-+*/%]|Math\.|unary [-+~]|stored|([|&^]|<<|>>>?)$)/.test(operator);
+/** Whether it is sure to be no boolean and not undefined. The loops must be closed. */
+export function isNumber(expression: Expression): boolean {
+  const ways = new Set([expression]);
+  for (const way of ways) {
+    const { operator, args, value } = way;
+    if (isCarry(way)) ways.add(way.first).add(way.next);
+    else if (operator === 'exit') ways.add(args[0]);
+    else if (operator === '?:' || operator === '||' || operator === '&&')
+      for (const arg of args.slice(-2)) ways.add(arg);
+    else if (operator === 'constant' ? typeof value === 'boolean' : !GIVES_NUMBER.test(operator)) return false;
+  }
+  return true;
 }
 
 const areEqual = foldOf('==') as (a: number, b: number) => boolean;

@@ -1,5 +1,5 @@
 // A function of the running program. It is inlined by its text, so a new closure of the same text needs no new reading.
-// If it has outside values, its probe hands them over.
+// If it has outside values, its probe or its file's directory hands them over.
 
 import type { AnyNode, CallExpression, Function as FunctionNode, NewExpression } from 'acorn';
 import { textOf } from '../../formula/helpers';
@@ -8,9 +8,11 @@ import { apply, inline } from '../../formula/parse/calls';
 import { hasProbe, PROBE } from '../../formula/parse/guards';
 import { entriesOf, keyOf, pathOf } from '../../formula/parse/outside';
 import { readSyntax, withoutParentheses } from '../../formula/parse/syntax';
-import { type Closure, type Namespace, Scope, type Value } from '../../formula/parse/values';
+import { type Closure, type Namespace, Scope, type Value, type Variable } from '../../formula/parse/values';
 import { ARRAYS, GLOBALS } from '../description';
 import { UNREADABLE } from '../outcome';
+import { LiveTypedArray } from './arrays';
+import { bufferMethodOf, callOnBuffer } from './buffers';
 import { isNative, LiveObject } from './objects';
 import { isAccessor, LiveView } from './views';
 import { decline, quote } from './world';
@@ -37,6 +39,13 @@ function privateNameIn(entry: AnyNode | null): string[] | undefined {
     : undefined;
 }
 
+/** `x` for `(value) => x = value`. */
+function assignedIn(entry: AnyNode | null): string | undefined {
+  const node = entry && withoutParentheses(entry);
+  const body = node?.type === 'ArrowFunctionExpression' ? withoutParentheses(node.body) : undefined;
+  return body?.type === 'AssignmentExpression' && body.left.type === 'Identifier' ? body.left.name : undefined;
+}
+
 function callOrGiveUp(list: unknown): unknown {
   try {
     return (list as AnyFunction)();
@@ -59,6 +68,8 @@ export class LiveFunction extends LiveObject {
     if (isClass || FUNCTIONS.has(this.#sort)) return apply(reader, { kind: 'builtin', name: this.#sort }, args, at);
     if (at.type === 'NewExpression') return decline(`${quote(at)} is nothing that lanes can do`);
     const [, name] = /^function (\w*)\(\) \{\s*\[native code\]\s*\}$/.exec(this.#sort) ?? [];
+    const method = self instanceof LiveTypedArray && self.className === 'Uint8Array' && bufferMethodOf(this.#sort);
+    if (method) return callOnBuffer(self, method, args, at);
     if (name === undefined) {
       this.#closure ??= this.#closureOf(readSyntax(this.#sort).node);
       return inline(reader, this.#closure, args, at, self);
@@ -83,16 +94,34 @@ export class LiveFunction extends LiveObject {
     return this.world.entry.add(`${list} item ${position}`, (values) => (values[list] as unknown[])[position]);
   }
 
+  /** The step of the function that gives its outside values, if there is one. */
+  #listOf(node: FunctionNode): number | undefined {
+    const [{ step }, { entry }, { listOf }] = [this, this.world, this.world.setting.services];
+    const probes = hasProbe(node) && node.params.map(() => PROBE);
+    if (probes)
+      return entry.add(`list of ${step}`, (values) => Reflect.apply(values[step] as AnyFunction, undefined, probes));
+    if (!listOf(entry.values[step] as object)) return undefined;
+    const list = entry.add(`list of ${step}`, (values) => listOf(values[step] as object));
+    // Another file may have a function of the same text.
+    entry.sortAt(list, (value) => value && textOf(value as AnyFunction));
+    return list;
+  }
+
+  #writableAt(step: number, setter: number, name: string): Variable {
+    const variable: Variable = { value: this.world.valueAt(step, name), access: 'writable', origin: {} };
+    this.world.slots.push({ name, variable, assign: (value, values) => (values[setter] as AnyFunction)(value) });
+    return variable;
+  }
+
   #closureOf(node: FunctionNode): Closure {
-    const [{ world, step }, scope] = [this, new Scope()];
-    if (!hasProbe(node)) return { kind: 'function', node, scope };
-    const probes = node.params.map(() => PROBE);
-    const list = world.entry.add(`list of ${step}`, (values) =>
-      Reflect.apply(values[step] as AnyFunction, undefined, probes),
-    );
-    const paths = entriesOf(world.entry.values[list] as AnyFunction).map(
-      (entry) => pathOf(entry) ?? privateNameIn(entry) ?? [],
-    );
+    const [{ world }, scope, list] = [this, new Scope(), this.#listOf(node)];
+    if (list === undefined) return { kind: 'function', node, scope };
+    const entries = entriesOf(world.entry.values[list] as AnyFunction);
+    const [paths, assigned] = [
+      entries.map((entry) => pathOf(entry) ?? privateNameIn(entry) ?? []),
+      entries.map(assignedIn),
+    ];
+    if (assigned.some(Boolean)) world.addAssigner(this.#sort as string, this.name);
     const [names, { arePlainGlobals }] = [
       paths.flat().filter((name) => name !== 'Math' && GLOBALS.includes(name)),
       world.setting.services,
@@ -110,7 +139,9 @@ export class LiveFunction extends LiveObject {
         return this.#itemOf(outside, i);
       };
       const name = path.join('.');
-      if (path.length === 1) scope.variables.set(path[0], world.constantAt(stepOf, name));
+      const setter = assigned.indexOf(name);
+      if (setter >= 0) scope.variables.set(name, this.#writableAt(stepOf(), this.#itemOf(outside, setter), name));
+      else if (path.length === 1) scope.variables.set(name, world.constantAt(stepOf, name));
       if (path.length === 2) namespaceIn(scope, path[0]).members.set(path[1], world.valueAt(stepOf(), name));
     }
     return { kind: 'function', node, scope };

@@ -10,7 +10,7 @@ export class Table {
     readonly step: number,
     readonly origin: number,
     readonly type: Stored,
-    /** A plain array is a copy. A `DataView` is a table of bytes, and throws where another array would give `undefined`. */
+    /** A plain array is a copy. A view is the bytes of a `DataView` or a `Buffer`, and throws where another array would give `undefined`. */
     readonly kind: 'typed' | 'plain' | 'view',
   ) {}
 

@@ -21,6 +21,7 @@ import { LiveFunction } from './functions';
 import { declareIteration } from './iterations';
 import type { Cell } from './memory';
 import { LiveObject } from './objects';
+import { Types } from './types';
 import { LiveView } from './views';
 import { decline, quote, type Setting, type Slot, World } from './world';
 
@@ -36,6 +37,8 @@ export interface Track {
 /** An element whose subscript changes from turn to turn. */
 export interface Store {
   readonly cell: Cell;
+  /** Each turn of this loop was read as having an element of its own, even if its subscript proves to stand still. */
+  readonly loop: Loop;
   readonly value: Expression;
   readonly isWritten: Expression;
 }
@@ -157,7 +160,14 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
       ...cells.flatMap((cell) => (cell.value.loop ? [] : trackOf(slotOf(cell, expressions), cell.value, cell))),
     ],
     stores: cells.flatMap((cell) =>
-      cell.value.loop ? { cell, value: nextOf(cell.value), isWritten: nextOf(cell.isWritten) } : [],
+      cell.value.loop
+        ? {
+            cell,
+            loop: expressions.loopOf(cell.value.loop),
+            value: nextOf(cell.value),
+            isWritten: nextOf(cell.isWritten),
+          }
+        : [],
     ),
     readTimes: memory.readTimes,
     result,
@@ -185,17 +195,22 @@ function reasonFor({ at, problem }: Refusal): string {
     : `of ${quote(at)}: ${problem.replace(/[;.] .*/s, '')}`;
 }
 
-export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf'>): Turn {
+export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf' | 'typeOf'>): Turn {
   try {
     const [node, own, text] = parse(candidate);
     const expressions = new Expressions(entry);
     const bigints = new Bigints(expressions);
-    const grammar = { expression: readExpression, statement: readStatement, operation: bigints.note };
+    const types = new Types(expressions, bigints);
+    const typeOf: Setting['typeOf'] = (value, at) => types.of(value, at);
+    const settle = (test: Term): Term => world.settle(test);
+    const grammar = { expression: readExpression, statement: readStatement, operation: bigints.note, typeOf, settle };
     const reader = new Reader(new Terms(text, DIALECT), new Outside('lanewise', DIALECT, undefined), grammar);
     const liveOf: Setting['liveOf'] = (world, kind, step, name) => new CLASSES[kind](world, step, name);
-    const world = new World(reader, expressions, { ...setting, liveOf });
+    const world: World = new World(reader, expressions, { ...setting, liveOf, typeOf });
     world.lastChecks.push(() => bigints.check(reader));
-    return readWith(world, candidate, node, own);
+    const read = readWith(world, candidate, node, own);
+    types.check();
+    return read;
   } catch (error) {
     if (error instanceof Refusal) decline(reasonFor(error));
     throw error;

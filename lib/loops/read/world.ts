@@ -2,7 +2,7 @@
 // Whatever the reading learns of them becomes a check of the entry.
 
 import { classNameOf } from '../../elements/types';
-import type { Spot, Term } from '../../formula/formula';
+import type { Operation, Spot, Term } from '../../formula/formula';
 import { sourceOf } from '../../formula/parse/build-tools';
 import type { Reader } from '../../formula/parse/reader';
 import { type Live, NULL, type Value, type Variable } from '../../formula/parse/values';
@@ -39,6 +39,7 @@ export interface Setting {
   readonly services: Services;
   readonly sharesWritten: boolean;
   readonly guesses: Guesses | undefined;
+  typeOf(value: Value, at: Spot): string;
   liveOf(world: World, kind: ObjectKind, step: number, name: string): Live;
 }
 
@@ -50,6 +51,7 @@ export class World {
   readonly writtenKeys = new Set<string>();
   readonly entry: Entry;
   readonly #values = new Map<number, Value>();
+  readonly #assigners = new Set<string>();
 
   constructor(
     readonly reader: Reader,
@@ -76,6 +78,12 @@ export class World {
         return fetch();
       },
     };
+  }
+
+  /** For a function that assigns variables from outside. Another closure of its text might have the very same ones. */
+  addAssigner(text: string, name: string): void {
+    if (this.#assigners.has(text)) decline(`\`${name}\` and another function may assign one variable`);
+    this.#assigners.add(text);
   }
 
   #meet(step: number, name: string): Value {
@@ -110,6 +118,18 @@ export class World {
     const [{ terms }, value] = [this.reader, this.entry.values[step] as number];
     if (this.setting.guesses?.takes(name, value)) return terms.constant(this.entry.sortAt(step, itself) as number);
     return this.#givenAt(step);
+  }
+
+  /** A number that is compared with a constant is likely to be a mode, as in `bits === 24`, however large it is. */
+  settle(test: Term): Term {
+    const [a, b] = test.kind === 'operation' ? test.args : [];
+    if (a?.kind !== 'operation' || a.operator !== 'given' || b.kind !== 'constant') return test;
+    const step = this.expressions.stepOf(this.expressions.of(test));
+    const isSteady = this.setting.guesses?.takes(
+      `${quote((test as Operation).at)} ${b.value}`,
+      Number(this.entry.values[step]),
+    );
+    return isSteady ? this.reader.terms.constant(this.entry.sortAt(step, Boolean)) : test;
   }
 
   #givenAt(step: number): Term {

@@ -2,6 +2,7 @@
 
 import { Declined, type Engine, type Services } from '../outcome';
 import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
+import { listOf } from './directories';
 import { host } from './host';
 
 /** The clock as it was before the program could put a fake one in its place. */
@@ -33,6 +34,7 @@ export const services: Services = {
   requireStack,
   propertyOf,
   arePlainGlobals,
+  listOf,
   isProxy: host.isProxy,
   targetOf: (bound) => targets.get(bound),
 };
