@@ -30,7 +30,8 @@ export function sizeOf(shape: readonly number[]): number {
 }
 
 export function isSameList(a: readonly number[], b: readonly number[]): boolean {
-  return a.length === b.length && a.every((value, i) => value === b[i]);
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return a.length === b.length;
 }
 
 export function rowMajor(data: TypedArray, shape: readonly number[], components = 1): View {

@@ -6,6 +6,8 @@ import { childrenOf, isFunction, isLoop, nodesIn } from './tree';
 
 type Counting = ForStatement | WhileStatement;
 
+const BRIEF_TURNS = 16;
+
 /** By name, what it stands for. */
 export type Names = (name: string) => Estimate | undefined;
 
@@ -125,3 +127,16 @@ export const countOf = (loop: Counting, names: Names): Count => [
   turnsOf(loop, names),
   ...countsWithin(loop.body, names),
 ];
+
+/** Whether its text shows that it has few turns, and no loop within, as a loop over a pixel's channels does. */
+export function isBrief(node: AnyNode): boolean {
+  if (!isCounting(node) || nodesIn(node.body).some(isLoop)) return false;
+  const turns = turnsOf(
+    node,
+    afterHead(node, () => undefined),
+  );
+  const [operator, end, start] = Array.isArray(turns) ? turns : [];
+  return (
+    operator === '-' && typeof end === 'number' && typeof start === 'number' && Math.abs(end - start) <= BRIEF_TURNS
+  );
+}

@@ -16,6 +16,8 @@
 import type { AnyNode, ForStatement } from 'acorn';
 import type MagicString from 'magic-string';
 import type { Candidate, Description, Estimate } from '../loops/description';
+import { TOO_SHORT } from '../loops/outcome';
+import { isBrief } from './counts';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
 import { obstacleIn } from './screen';
@@ -49,7 +51,7 @@ export class Guards {
   ) {}
 
   /** An outer loop must come before those within it. */
-  add(node: AnyNode, shape: Shape | string, mark: Mark): void {
+  add(node: AnyNode, given: Shape | string, mark: Mark): void {
     const { tree } = this;
     const site = `${this.prefix}${this.descriptions.length}`;
     const outer = this.#numbers.get(
@@ -65,6 +67,8 @@ export class Guards {
       own.push(label.label.name);
       statement = label;
     }
+    // Even an idle guard would cost such a loop up to a third of its speed.
+    const shape = outer !== undefined && isBrief(node) ? TOO_SHORT : given;
     const names = typeof shape === 'string' ? shape : this.#namesOf(node, shape);
     if (typeof shape === 'string' || typeof names === 'string') {
       // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.

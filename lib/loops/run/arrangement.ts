@@ -5,10 +5,10 @@ import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
 import type { Plan } from '../plan/index';
 import { decline } from '../read/world';
-import { distanceOf, requireIndependent } from './independence';
+import { distanceIfOverlapping, requireIndependent } from './independence';
 import { type Layout, layoutFor, MAX_ELEMENTS, turnsFor } from './layout';
 import { type Place, rangeOf } from './places';
-import { Recent } from './recent';
+import { ANY, Recent } from './recent';
 
 export interface Arrangement {
   readonly turns: number;
@@ -19,7 +19,7 @@ const MAX_KEPT = 32;
 
 /** All that those decisions depend on. It stays the same as the ways move together, well within their arrays. */
 function signatureOf(places: readonly Place[], sizes: readonly number[], counts: readonly number[]): number[] {
-  const numbers = [Number(settings.tier === 'wasm'), ...counts];
+  const numbers = [Number(settings.tier === 'wasm'), ...counts.map((count) => (Number.isNaN(count) ? ANY : count))];
   for (const place of places) {
     const { way, array, base, strides, low, high } = place;
     const range = rangeOf(place, sizes);
@@ -34,9 +34,9 @@ function signatureOf(places: readonly Place[], sizes: readonly number[], counts:
     if (way.writes.length === 0) continue;
     numbers.push(Number(isShared(array.buffer)));
     for (const other of places) {
-      const distance = distanceOf(place, other);
+      const distance = distanceIfOverlapping(array, other.array);
       if (other.array === array) numbers.push(0, other.base - base);
-      else if (distance >= array.byteLength || -distance >= other.array.byteLength) numbers.push(1);
+      else if (distance === undefined) numbers.push(1);
       else numbers.push(2, distance, base, other.base, other.array.length);
     }
   }

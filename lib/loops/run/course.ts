@@ -1,21 +1,21 @@
 // All that an entry decides by its whole numbers and by where its arrays lie. The next entry is often just like it, as
 // for the next frame of a video. By then other work has emptied the caches, so deciding again would take as long as lanes do.
 
-import { addon } from '../../host/addon';
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
 import { sizeOf } from '../../strided/view';
 import { TOO_SHORT } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Table } from '../read/tables';
-import { isExact } from '../read/wholes';
+import { isExact, isWholeNumber } from '../read/wholes';
 import { decline } from '../read/world';
 import { type Arrangement, Arrangements } from './arrangement';
 import { Chunk } from './chunk';
+import { distanceIfOverlapping } from './independence';
 import type { Layout } from './layout';
 import type { Passes } from './passes';
 import { isSureOfElements, Place } from './places';
-import { Recent } from './recent';
+import { ANY, Recent } from './recent';
 
 const MAX_ITEMS = 2 ** 31 - 1;
 /** Enough for the passes of a large Fourier transform, or the levels of an image pyramid. */
@@ -81,7 +81,7 @@ export class Courses {
     const key = [leastItems, Number(settings.tier === 'wasm')];
     const tables = this.#tables;
     // Counters and subscripts are trusted only if they are made of whole numbers, so all other values count as one.
-    for (let i = 0; i < values.length; i++) key.push(Number.isInteger(values[i]) ? (values[i] as number) : NaN);
+    for (let i = 0; i < values.length; i++) key.push(isWholeNumber(values[i]) ? (values[i] as number) : ANY);
     for (let i = 0; i < tables.length; i++) {
       const array = tables[i].arrayIn(values);
       key.push(array.length);
@@ -89,8 +89,7 @@ export class Courses {
       key.push(Number(isShared(array.buffer)));
       for (let k = i + 1; k < tables.length; k++) {
         const other = tables[k].arrayIn(values);
-        const distance = addon.distance(array, other);
-        key.push(distance < array.byteLength && -distance < other.byteLength ? distance : NaN);
+        key.push(distanceIfOverlapping(array, other) ?? ANY);
       }
     }
     return key;

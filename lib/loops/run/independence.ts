@@ -2,6 +2,7 @@
 // no turn may read what an earlier one has written, nor write what another writes.
 
 import { addon } from '../../host/addon';
+import type { TypedArray } from '../../types';
 import type { Use } from '../plan/ways';
 import { decline, quote } from '../read/world';
 import { type Place, rangeOf } from './places';
@@ -43,6 +44,12 @@ function meetings(strides: readonly number[], sizes: readonly number[], low: num
 /** The bytes from the start of one way's array to that of another's. */
 export const distanceOf = (from: Place, to: Place): number =>
   from.array === to.array ? 0 : addon.distance(from.array, to.array);
+
+/** The same for two arrays, unless they have no byte in common. */
+export function distanceIfOverlapping(from: TypedArray, to: TypedArray): number | undefined {
+  const distance = from === to ? 0 : addon.distance(from, to);
+  return distance < from.byteLength && -distance < to.byteLength ? distance : undefined;
+}
 
 type Constants = readonly [least: number, most: number];
 

@@ -1,11 +1,10 @@
 // Remembers what has been decided for the last few lists of numbers, even if that was to decline.
 
+import { isSameList } from '../../strided/view';
 import { Declined } from '../outcome';
 
-function areEqual(a: readonly number[], b: readonly number[]): boolean {
-  for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
-  return a.length === b.length;
-}
+/** Stands in a key for what is not known, or is of no account. NaN would equal nothing. */
+export const ANY = 0.5;
 
 export class Recent<Decision> {
   /** The newest comes first. */
@@ -16,7 +15,7 @@ export class Recent<Decision> {
   find(key: readonly number[], decide: () => Decision): Decision {
     const known = this.#known;
     let at = 0;
-    while (at < known.length && !areEqual(known[at].key, key)) at++;
+    while (at < known.length && !isSameList(known[at].key, key)) at++;
     const outcome = at < known.length ? known[at].outcome : this.#add(key, decide);
     if (outcome instanceof Declined) throw outcome;
     return outcome;
