@@ -24,6 +24,8 @@ const LEAST_APPROXIMATE_TURNS = 64;
 const CHANCES = 256;
 /** An entry is looked at once in so long a time of the loop, so that looking costs about a hundredth. */
 const BETWEEN_LOOKS_MS = 0.012;
+/** The same for entries that are long enough for lanes. Other work has often emptied the caches by the next, and a look then takes 30 µs. */
+const BETWEEN_LONG_LOOKS_MS = 2;
 /** If the entries become long, up to so many pass before that is noticed. The count is prime, so that no rhythm hides them. */
 const MOST_SKIPPED = 156;
 const FOR_GOOD = 2 ** 30 - 1;
@@ -242,7 +244,8 @@ export class Site {
   /** A loop that has lately run on lanes skips few entries, since the next may be long again. */
   #skip(entryMs: number): void {
     this.#sinceLanes += this.#entries;
-    const [wanted, allowed] = [BETWEEN_LOOKS_MS / entryMs, this.#sinceLanes / 16];
+    const wanted = (entryMs < LEAST_ENTRY_MS ? BETWEEN_LOOKS_MS : BETWEEN_LONG_LOOKS_MS) / entryMs;
+    const allowed = this.#sinceLanes / 16;
     const skipped = wanted < allowed ? wanted : allowed;
     this.lanewise = this.#chances > 0 ? 0 : skipped < MOST_SKIPPED ? skipped | 0 : MOST_SKIPPED;
     this.#entries = this.lanewise + 1;
