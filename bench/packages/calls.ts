@@ -11,6 +11,8 @@ type Package = any;
 
 export interface Call {
   readonly name: string;
+  /** To import, if that is not the call's key. */
+  readonly entry?: string;
   /** For LANEWISE_INCLUDE. */
   readonly include: string;
   /** `side` is that of a square image, or gives about as many items. */
@@ -34,16 +36,30 @@ function picture(side: number, channels = 4): Buffer {
   return data;
 }
 
-export const CALLS: Record<string, Call> = {
-  jimp: {
-    name: 'greyscale',
-    include: '@jimp/*',
-    workOf({ Jimp }, side) {
-      const data = picture(side);
-      const image = new Jimp({ width: side, height: side, data: Buffer.from(data) });
-      return { call: () => image.greyscale().bitmap.data, reset: () => image.bitmap.data.set(data) };
-    },
+const ofJimp = (name: string, act: (image: Package, other: Package) => Package): Call => ({
+  name,
+  entry: 'jimp',
+  include: '@jimp/*',
+  workOf({ Jimp }, side) {
+    const data = picture(side);
+    const [image, other] = [Buffer.from(data), picture(side).reverse()].map(
+      (own) => new Jimp({ width: side, height: side, data: own }),
+    );
+    return { call: () => act(image, other).bitmap.data, reset: () => image.bitmap.data.set(data) };
   },
+});
+
+const SHARPENING = [
+  [0, -1, 0],
+  [-1, 5, -1],
+  [0, -1, 0],
+];
+
+export const CALLS: Record<string, Call> = {
+  jimp: ofJimp('greyscale', (image) => image.greyscale()),
+  'jimp-composite': ofJimp('composite', (image, other) => image.composite(other)),
+  'jimp-convolution': ofJimp('convolution', (image) => image.convolution(SHARPENING)),
+  'jimp-rotate': ofJimp('rotate', (image) => image.rotate(90)),
   geotiff: {
     name: 'fromYCbCr',
     include: 'geotiff',

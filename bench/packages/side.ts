@@ -34,7 +34,7 @@ function nanosecondsOf({ call, reset }: Work, repeats: number): number {
 
 async function main(name: string, side: number): Promise<void> {
   const start = performance.now();
-  const loaded = await import(name);
+  const loaded = await import(CALLS[name].entry ?? name);
   const importMs = performance.now() - start;
   const [work, { report }] = [
     CALLS[name].workOf(loaded, side),
