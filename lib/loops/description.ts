@@ -37,8 +37,10 @@ export interface Candidate extends Located {
   readonly written: readonly string[];
   /** Those of them that nothing reads after the loop. */
   readonly dead?: readonly string[];
-  /** Whether a function that it calls may see a variable that the loop assigns, or assign one that the loop sees. */
+  /** Whether some other function can see a variable that the loop assigns. */
   readonly sharesWritten?: boolean;
+  /** Whether it names a variable that its own function assigns from outside. That function might call itself. */
+  readonly isInAssigner?: boolean;
   readonly count: Count;
   readonly isApproximate?: boolean;
   readonly iteration?: Iteration;

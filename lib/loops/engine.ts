@@ -37,7 +37,7 @@ class LoopRunner implements Runner {
 
   #read(values: readonly unknown[]): Reading {
     const { loop, services } = this;
-    const { isApproximate = false, sharesWritten = false } = loop;
+    const { isApproximate = false, sharesWritten = false, isInAssigner = false } = loop;
     // Only a reading shows whether a loop needs approximate functions.
     if (isApproximate) (this.#allowance as Allowance).mayCompile = true;
     this.#beforeCompiling();
@@ -47,6 +47,7 @@ class LoopRunner implements Runner {
       const turn = readTurn(loop, entry, {
         services,
         sharesWritten,
+        isInAssigner,
         guesses: isApproximate ? undefined : this.#guesses,
       });
       const workshop = { now: services.now, beforeCompiling: this.#beforeCompiling };

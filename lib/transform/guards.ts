@@ -119,7 +119,7 @@ export class Guards {
   #describe(
     statement: AnyNode,
     { source, iteration }: Shape,
-    { sure, others, globals, written, dead, sharesWritten }: LoopNames,
+    { sure, others, globals, written, dead, sharesWritten, isInAssigner }: LoopNames,
     own: readonly string[],
   ): Omit<Candidate, 'line' | 'count'> {
     const labels = aroundOf(this.tree, statement).flatMap((outer) =>
@@ -132,6 +132,7 @@ export class Guards {
       ...(labels.length > 0 && { labels }),
       ...(dead.length > 0 && { dead }),
       ...(sharesWritten && { sharesWritten }),
+      ...(isInAssigner && { isInAssigner }),
       ...(iteration && { iteration }),
     };
   }

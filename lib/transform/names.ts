@@ -66,6 +66,7 @@ export interface LoopNames {
   readonly written: readonly string[];
   readonly dead: readonly string[];
   readonly sharesWritten: boolean;
+  readonly isInAssigner: boolean;
 }
 
 /** Whether it has a value from the start of its scope. A parameter may not, for a function in an earlier one's default. */
@@ -177,8 +178,7 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     globals,
     written: written.map(({ name }) => name),
     dead: written.filter(isDead).map(({ name }) => name),
-    sharesWritten:
-      (written.length > 0 && (tree.hasHiddenUses || written.some(isShared))) ||
-      [...variables.values()].some((variable) => assignerOf(tree, variable)),
+    sharesWritten: written.length > 0 && (tree.hasHiddenUses || written.some(isShared)),
+    isInAssigner: [...variables.values()].some((variable) => assignerOf(tree, variable)),
   };
 }

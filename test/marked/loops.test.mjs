@@ -106,6 +106,10 @@ describe('is taken', () => {
       'const at = (x) => { if (typeof x !== "number") throw 1; return x < 0 ? 0 : Math.min(x, n - 1) }; for (let i = 0; i < n; i++) b[at(i)] = i',
     ],
     ['a mode that is a large number', 'for (let i = 0; i < n; i++) b[i] = n === 200 ? i : parseInt(i)'],
+    [
+      'with a table that its function makes on first use',
+      'let table; const k = 3, g = (v) => v * k, f = () => { table ??= a.slice(); for (let i = 0; i < n; i++) b[i] = g(table[i]) }; f()',
+    ],
     ['map', 'return a.map((v, i) => v * n + i)'],
     ['reduce', 'return Math.sqrt(b.reduce((t, v) => t + v * v, 0) / n)'],
     ['reduce, to 0 and without an initial value', 'return a.reduce((t, v) => t & v)'],
@@ -201,6 +205,10 @@ describe('runs as written', () => {
     [
       'for (let y = 0; y < n; y++) for (let x = 0 - n; x < 0; x++) b[y + Math.max(x, 0)]++',
       'may be written by an earlier',
+    ],
+    [
+      'let t = 0; function f(d) { t++; if (d) for (let i = 0; i < n; i++) { f(0); b[i] = t } } f(1)',
+      'may assign one variable',
     ],
     ['for (let i = 0; i < n; i++) b[Math.min(i, 150)] = i', 'does not step evenly'],
     ['for (let i = 0; i < n; i++) b[i] = typeof a[2 * i] === "number"', 'may not have one type'],

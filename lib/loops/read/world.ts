@@ -38,6 +38,7 @@ export type ObjectKind = 'function' | 'typed' | 'view' | 'array' | 'object';
 export interface Setting {
   readonly services: Services;
   readonly sharesWritten: boolean;
+  readonly isInAssigner: boolean;
   readonly guesses: Guesses | undefined;
   typeOf(value: Value, at: Spot): string;
   liveOf(world: World, kind: ObjectKind, step: number, name: string): Live;
@@ -82,7 +83,8 @@ export class World {
 
   /** For a function that assigns variables from outside. Another closure of its text might have the very same ones. */
   addAssigner(text: string, name: string): void {
-    if (this.#assigners.has(text)) decline(`\`${name}\` and another function may assign one variable`);
+    if (this.setting.isInAssigner || this.#assigners.has(text))
+      decline(`\`${name}\` and another function may assign one variable`);
     this.#assigners.add(text);
   }
 

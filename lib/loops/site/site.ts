@@ -26,7 +26,7 @@ const CHANCES = 256;
 const BETWEEN_LOOKS_MS = 0.012;
 /** The same for entries that are long enough for lanes. Other work has often emptied the caches by the next, and a look then takes 30 µs. */
 const BETWEEN_LONG_LOOKS_MS = 2;
-/** If the entries become long, up to so many pass before that is noticed. The count is prime, so that no rhythm hides them. */
+/** If the entries become long, up to so many pass before that is noticed. With the next they make a prime, so no rhythm hides them. */
 const MOST_SKIPPED = 156;
 const FOR_GOOD = 2 ** 30 - 1;
 
