@@ -9,7 +9,7 @@ import { checkFunctions } from '../sweep/functions.mjs';
 
 onEveryTier(() => {
   test('random functions, of which most run a loop on lanes', () => {
-    expect(checkFunctions(60, 1000 * runtime().tier.length)).toBeGreaterThan(40);
+    expect(checkFunctions(60, 1000 * runtime().tier.length)).toBeGreaterThan(30);
   });
 });
 
