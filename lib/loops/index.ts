@@ -1,9 +1,9 @@
 // `lanewise/loops`: what a marked file imports. It is small, and loads the engine only once a loop is hot.
 
 import type { Description } from './description';
-import { addDirectory, type Directory } from './site/directories';
+import type { Directory } from './outcome';
 import { host } from './site/host';
-import { noteBound } from './site/loader';
+import { directories, noteBound } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
 import { type Globals, Site } from './site/site';
 
@@ -24,7 +24,7 @@ export function mark(
   globals: Globals,
   directory?: Directory,
 ): { sites: object[]; lanewiseBound: unknown } {
-  if (directory) addDirectory(directory);
+  if (directory) directories.push(directory);
   const own = loops.map((loop) => new Site(file, loop, globals));
   for (const site of own) {
     sites.push(site);

@@ -7,11 +7,6 @@ export class Declined {
   constructor(readonly reason: string) {}
 }
 
-/** The same for a reason that no reading keeps, since the next entry may have other values. */
-export class Unfit {
-  constructor(readonly reason: string) {}
-}
-
 /** What a site allows for one entry, and what the engine has done with that. */
 export interface Allowance {
   mayCompile: boolean;
@@ -30,6 +25,9 @@ export interface Runner {
   run(values: readonly unknown[], allowance: Allowance): unknown[];
 }
 
+/** For a function at the top of one marked file, the function that gives its outside values. */
+export type Directory = (fn: unknown) => object | undefined;
+
 /** The engine is bundled by itself, so it gets the parts that have a state. */
 export interface Services {
   now(): number;
@@ -37,7 +35,7 @@ export interface Services {
   propertyOf(owner: object, key: PropertyKey): unknown;
   isProxy(value: unknown): boolean;
   arePlainGlobals(names: readonly string[]): boolean;
-  listOf(fn: object): object | undefined;
+  readonly directories: readonly Directory[];
   targetOf(bound: object): readonly [target: unknown, self: unknown, ...args: unknown[]] | undefined;
 }
 

@@ -2,11 +2,23 @@
 // if each of those has one answer for all the turns of an entry.
 
 import { COMPARISONS } from '../../formula/operators';
-import { reachOf } from '../read/expressions';
+import { type Expression, type Expressions, reachOf } from '../read/expressions';
 import type { Turn } from '../read/turn';
 import type { Counters } from './counters';
 import { mayBeMinusZero } from './nest';
 import { rewritten } from './tidy';
+
+/** The operand that an extreme of two gives in all turns. */
+function winnerOf(
+  expressions: Expressions,
+  counters: Counters,
+  { operator, args }: Expression,
+): Expression | undefined {
+  // Of 0 and -0, which are equal, an extreme may give the other.
+  if (args.length !== 2 || args.some(mayBeMinusZero)) return undefined;
+  const relation = operator === 'Math.min' ? '<=' : '>=';
+  return args.find((arg, i) => counters.truthThroughout(expressions.make(relation, [arg, args[1 - i]])));
+}
 
 export function withSettledBorders(turn: Turn, counters: Counters): Turn {
   const { expressions } = turn;
@@ -16,18 +28,9 @@ export function withSettledBorders(turn: Turn, counters: Counters): Turn {
     if (!old.loop || !inSubscripts.has(old)) return undefined;
     const each = expressions.remake(old, old.args.map(copy));
     const { operator, args } = each;
-    if (operator === '?:' && !args[0].loop)
-      return args[expressions.entry.sortAt(expressions.stepOf(args[0]), Boolean) ? 1 : 2];
-    const isExtreme = (operator === 'Math.min' || operator === 'Math.max') && args.length === 2;
-    const test = isExtreme ? expressions.make(operator === 'Math.min' ? '<=' : '>=', args) : each;
-    const truth = COMPARISONS[test.operator] && counters.truthThroughout(test);
-    if (!isExtreme) return truth === undefined ? each : expressions.constant(truth);
-    // Of 0 and -0, which are equal, an extreme may give the other.
-    if (args.some(mayBeMinusZero)) return each;
-    return truth
-      ? args[0]
-      : counters.truthThroughout(expressions.make(test.operator, args.toReversed()))
-        ? args[1]
-        : each;
+    if (operator === '?:' && !args[0].loop) return args[expressions.holds(args[0]) ? 1 : 2];
+    if (operator === 'Math.min' || operator === 'Math.max') return winnerOf(expressions, counters, each) ?? each;
+    const truth = COMPARISONS[operator] && counters.truthThroughout(each);
+    return truth === undefined ? each : expressions.constant(truth);
   });
 }

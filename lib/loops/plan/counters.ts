@@ -156,7 +156,7 @@ export class Counters {
     if (this.#entrances.has(test) && !this.#truths.has(test)) {
       const { expressions } = this;
       this.#truths.set(test, undefined);
-      if (!test.loop) this.#truths.set(test, expressions.entry.sortAt(expressions.stepOf(test), Boolean));
+      if (!test.loop) this.#truths.set(test, expressions.holds(test));
       const margin = test.loop && this.#marginOf(test);
       if (margin && isUniform(margin.whole.linear)) {
         const { whole, isUnequal } = margin;

@@ -58,7 +58,7 @@ function withoutElse(expressions: Expressions, tracks: readonly Running[]): read
       const isOpposite = other?.best === second.start && isStrict(other) && seeksGreatest(other) !== seeksGreatest(one);
       if (!isOpposite || other.key !== one.key) continue;
       const isInOrder = expressions.make(seeksGreatest(one) ? '>=' : '<=', [first.first, second.first]);
-      if (!expressions.entry.sortAt(expressions.stepOf(isInOrder), Boolean)) continue;
+      if (!expressions.holds(isInOrder)) continue;
       // This includes what is assigned beside the second.
       return tracks.map((track) => {
         const next = elseOf(track);

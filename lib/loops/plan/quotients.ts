@@ -2,7 +2,7 @@
 // quotient of its first value, plus a multiple of each loop's turn.
 
 import { BASE, type Linear } from '../../formula/linear';
-import { type Expression, type Expressions, isConstant, reachOf } from '../read/expressions';
+import { type Expression, type Expressions, integerIn, reachOf } from '../read/expressions';
 import type { Turn } from '../read/turn';
 import { wrap } from '../read/wholes';
 import type { Counters } from './counters';
@@ -16,11 +16,8 @@ interface Division {
   readonly rounds: 'down' | 'towards zero' | 'not';
 }
 
-const constantIn = (operand: Expression | undefined): number =>
-  operand && isConstant(operand) && Number.isInteger(operand.value) ? (operand.value as number) : NaN;
-
 function divisionOf({ operator, args: [a, b] }: Expression): Division | undefined {
-  const amount = constantIn(b);
+  const amount = integerIn(b);
   // With a dividend that is not negative, `>>>` rounds towards zero.
   if ((operator === '>>' || operator === '>>>') && amount > 0 && amount < 31)
     return { dividend: a, divisor: 2 ** amount, rounds: operator === '>>' ? 'down' : 'towards zero' };
@@ -48,8 +45,7 @@ function evenQuotientOf(expressions: Expressions, counters: Counters, division: 
   if (!whole || moving.length === 0 || !moving.every(isEven)) return undefined;
 
   const zero = expressions.constant(0);
-  const holds = (operator: string, a: Expression): boolean =>
-    expressions.entry.sortAt(expressions.stepOf(expressions.make(operator, [a, zero])), Boolean);
+  const holds = (operator: string, a: Expression): boolean => expressions.holds(expressions.make(operator, [a, zero]));
   const fixed = whole.linear.filter(({ variable }) => variable === BASE);
   const first = [expressionOf(expressions, counters, zero, fixed), expressions.constant(divisor)];
   if (rounds === 'not' && !holds('===', expressions.make('%', first))) return undefined;
@@ -63,9 +59,9 @@ function evenQuotientOf(expressions: Expressions, counters: Counters, division: 
 }
 
 export function withEvenQuotients(turn: Turn, counters: Counters): Turn {
-  const reads = [...turn.readTimes.keys(), ...turn.stores.map(({ cell }) => cell.old)];
+  const ofReads = [...turn.readTimes.keys()].map(({ args }) => args[0]);
   const spellings = turn.stores.flatMap(({ cell }) => [...cell.spellings]);
-  const inSubscripts = reachOf([...reads.map(({ args }) => args[0]), ...spellings], () => true);
+  const inSubscripts = reachOf([...ofReads, ...spellings], () => true);
   return rewritten(turn, (each) => {
     const division = each.loop && inSubscripts.has(each) ? divisionOf(each) : undefined;
     return division && evenQuotientOf(turn.expressions, counters, division);

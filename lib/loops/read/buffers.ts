@@ -56,7 +56,7 @@ export function callOnBuffer(
   const [{ world }, { writes, kind, width }] = [buffer, method];
   const [{ reader }, apply] = [world, applierAt(world, at)];
   const offset = args[Number(writes)] ?? reader.terms.constant(0);
-  if (world.setting.typeOf(offset, at) !== 'number') decline(`the offset of ${quote(at)} is no number`);
+  if (reader.grammar.typeOf?.(offset, at) !== 'number') decline(`the offset of ${quote(at)} is no number`);
   if (!writes) return buffer.bytes.read(method, offset, at);
 
   const value = apply('unary +', asOperand(reader, args[0] ?? reader.terms.undefined));

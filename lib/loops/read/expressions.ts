@@ -3,7 +3,7 @@
 
 import { type Constant, nextsOf, type Operation, type Spot, type Term } from '../../formula/formula';
 import { foldOf, PREDICATES } from '../../formula/operators';
-import { Declined, Unfit } from '../outcome';
+import { Declined } from '../outcome';
 import type { Entry } from './entry';
 import { asStoredIn, type Table } from './tables';
 
@@ -48,6 +48,11 @@ type Own = Partial<Pick<Expression, 'value' | 'table' | 'left' | 'loop'>>;
 
 export const NOWHERE: Spot = { start: 0, end: 0 };
 
+/** As `Declined`, for a reason that no reading keeps, since the next entry may have other values. */
+class Unfit {
+  constructor(readonly reason: string) {}
+}
+
 /** Bigints throw beside other values, and for a divisor of 0. */
 const WOULD_THROW = 'it would throw for a value that no turn changes';
 
@@ -55,6 +60,10 @@ const GIVES_NUMBER = /^([-+*/%|&^]$|\*\*|<<|>>|Math\.|unary [-+~]|stored|given)/
 
 export const isCarry = (expression: Expression): expression is Carry => expression.operator === 'carry';
 export const isConstant = ({ operator }: Expression): boolean => operator === 'constant';
+
+/** NaN unless it is a whole constant. */
+export const integerIn = (operand: Expression | undefined): number =>
+  operand && isConstant(operand) && Number.isInteger(operand.value) ? (operand.value as number) : NaN;
 
 export function isBoolean({ operator, args, value }: Expression): boolean {
   if (operator === '&&' || operator === '||') return args.every(isBoolean);
@@ -267,6 +276,11 @@ export class Expressions {
       this.#steps.set(expression, step);
     }
     return this.#steps.get(expression) as number;
+  }
+
+  /** Whether a uniform expression is truthy. The reading then serves only entries for which that is the same. */
+  holds(test: Expression): boolean {
+    return this.entry.sortAt(this.stepOf(test), Boolean);
   }
 
   /** Of a uniform expression, at the entry at hand. */

@@ -195,18 +195,18 @@ function reasonFor({ at, problem }: Refusal): string {
     : `of ${quote(at)}: ${problem.replace(/[;.] .*/s, '')}`;
 }
 
-export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf' | 'typeOf'>): Turn {
+export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf'>): Turn {
   try {
     const [node, own, text] = parse(candidate);
     const expressions = new Expressions(entry);
     const bigints = new Bigints(expressions);
     const types = new Types(expressions, bigints);
-    const typeOf: Setting['typeOf'] = (value, at) => types.of(value, at);
+    const typeOf = (value: Value, at: AnyNode): string => types.of(value, at);
     const settle = (test: Term): Term => world.settle(test);
     const grammar = { expression: readExpression, statement: readStatement, operation: bigints.note, typeOf, settle };
     const reader = new Reader(new Terms(text, DIALECT), new Outside('lanewise', DIALECT, undefined), grammar);
     const liveOf: Setting['liveOf'] = (world, kind, step, name) => new CLASSES[kind](world, step, name);
-    const world: World = new World(reader, expressions, { ...setting, liveOf, typeOf });
+    const world: World = new World(reader, expressions, { ...setting, liveOf });
     world.lastChecks.push(() => bigints.check(reader));
     const read = readWith(world, candidate, node, own);
     types.check();

@@ -3,7 +3,7 @@
 
 import { constantOf, multiply, scaled, sumOf } from '../../formula/interior/wholes';
 import { BASE, type Linear } from '../../formula/linear';
-import { type Expression, isConstant } from './expressions';
+import { type Expression, integerIn } from './expressions';
 
 export interface Whole {
   readonly linear: Linear;
@@ -59,7 +59,7 @@ const EXACT: Record<string, Rule | undefined> = {
 };
 
 function wrappingRuleOf({ operator, args: [, right] }: Expression): Rule | undefined {
-  const amount = right && isConstant(right) && Number.isInteger(right.value) ? (right.value as number) : NaN;
+  const amount = integerIn(right);
   if (operator === 'Math.imul') return (a, b) => wrapIfAny(times(a, b));
   if (operator === '<<' && amount >= 0 && amount < 31) return (a) => wrapIfAny(times(a, ofConstant(2 ** amount)));
   return (operator === '|' || operator === '>>') && amount === 0 ? wrap : undefined;

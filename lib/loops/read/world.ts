@@ -40,7 +40,6 @@ export interface Setting {
   readonly sharesWritten: boolean;
   readonly isInAssigner: boolean;
   readonly guesses: Guesses | undefined;
-  typeOf(value: Value, at: Spot): string;
   liveOf(world: World, kind: ObjectKind, step: number, name: string): Live;
 }
 

@@ -17,7 +17,7 @@ const getterOfTypedArrays = (key: PropertyKey): (() => unknown) =>
   getOwnPropertyDescriptor(getPrototypeOf(Int8Array.prototype), key)?.get as () => unknown;
 const [getClassName, getLength] = [Symbol.toStringTag, 'length'].map(getterOfTypedArrays);
 
-/** The real length of a typed array, whatever its property says. It costs a tenth of what `propertyOf` does. */
+/** The real length of a typed array, whatever its property says. It spares the walk along prototypes that `propertyOf` takes. */
 export const elementsIn = (value: unknown): unknown =>
   apply(getClassName, value, []) === undefined ? undefined : apply(getLength, value, []);
 

@@ -1,8 +1,7 @@
 // Loads the engine, once, and hands it what it needs of this thread's state.
 
-import { Declined, type Engine, type Services } from '../outcome';
+import { Declined, type Directory, type Engine, type Services } from '../outcome';
 import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
-import { listOf } from './directories';
 import { host } from './host';
 
 /** The clock as it was before the program could put a fake one in its place. */
@@ -17,6 +16,8 @@ export function noteBound<Bound>(bound: Bound, ...parts: [target: unknown, self:
     targets.set(bound as object, parts);
   return bound;
 }
+
+export const directories: Directory[] = [];
 
 const descend = (frames: number): number => (frames > 0 ? 1 + descend(frames - 1) : 0);
 
@@ -34,7 +35,7 @@ export const services: Services = {
   requireStack,
   propertyOf,
   arePlainGlobals,
-  listOf,
+  directories,
   isProxy: host.isProxy,
   targetOf: (bound) => targets.get(bound),
 };

@@ -1,16 +1,11 @@
 // Finds a function in the directories of the marked files. transform/directory.ts explains those.
 
-export type Directory = (fn: unknown) => object | undefined;
+import type { Directory } from '../outcome';
 
-const directories: Directory[] = [];
 const lists = new WeakMap<object, object>();
 
-export function addDirectory(directory: Directory): void {
-  directories.push(directory);
-}
-
 /** The function that gives its outside values. */
-export function listOf(fn: object): object | undefined {
+export function listIn(directories: readonly Directory[], fn: object): object | undefined {
   for (let i = 0; i < directories.length && !lists.has(fn); i++) {
     try {
       const list = directories[i](fn);
