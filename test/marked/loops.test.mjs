@@ -32,6 +32,14 @@ describe('is taken', () => {
     ['with a counter in its test', 'let k = 0; while (n--) b[k++] = n; return [k, n]'],
     ['with stores outside the array', 'for (let i = 0; i < n; i++) b[2 * i - 150] = a[i]'],
     ['with a read of a later turn', 'for (let i = 0; i < n; i++) a[i] = a[i + 1] - a[i]'],
+    [
+      'with reads past the end of an array, where its target happens to lie',
+      'const c = b.subarray(0, 100), d = b.subarray(100); for (let i = 0; i < n / 2; i++) d[i] = c[2 * i]',
+    ],
+    [
+      'with stores before the start of an array, where its source happens to lie',
+      'const c = b.subarray(0, 100), d = b.subarray(100); for (let i = 0; i < n / 2; i++) d[i - 60] = c[i]',
+    ],
     ['a nest over a region', 'for (let y = 1; y < 5; y++) for (let x = 2; x < n / 8; x++) b[y * 40 + x] += y'],
     ['a transposition', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < 10; x++) b[x * 20 + y] = a[y * 10 + x]'],
     ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],

@@ -5,7 +5,7 @@ import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
 import type { Plan } from '../plan/index';
 import { decline } from '../read/world';
-import { distanceIfOverlapping, requireIndependent } from './independence';
+import { distanceOf, requireIndependent } from './independence';
 import { type Layout, layoutFor, MAX_ELEMENTS, turnsFor } from './layout';
 import { type Place, rangeOf } from './places';
 import { ANY, Recent } from './recent';
@@ -34,9 +34,9 @@ function signatureOf(places: readonly Place[], sizes: readonly number[], counts:
     if (way.writes.length === 0) continue;
     numbers.push(Number(isShared(array.buffer)));
     for (const other of places) {
-      const distance = distanceIfOverlapping(array, other.array);
+      const distance = distanceOf(array, other.array);
       if (other.array === array) numbers.push(0, other.base - base);
-      else if (distance === undefined) numbers.push(1);
+      else if (distance === Infinity) numbers.push(1);
       else numbers.push(2, distance, base, other.base, other.array.length);
     }
   }

@@ -11,7 +11,7 @@ import { isExact, isWholeNumber } from '../read/wholes';
 import { decline } from '../read/world';
 import { type Arrangement, Arrangements } from './arrangement';
 import { Chunk } from './chunk';
-import { distanceIfOverlapping } from './independence';
+import { distanceOf } from './independence';
 import type { Layout } from './layout';
 import type { Passes } from './passes';
 import { isSureOfElements, Place } from './places';
@@ -87,10 +87,7 @@ export class Courses {
       key.push(array.length);
       if (i >= this.#written) continue;
       key.push(Number(isShared(array.buffer)));
-      for (let k = i + 1; k < tables.length; k++) {
-        const other = tables[k].arrayIn(values);
-        key.push(distanceIfOverlapping(array, other) ?? ANY);
-      }
+      for (let k = i + 1; k < tables.length; k++) key.push(distanceOf(array, tables[k].arrayIn(values)));
     }
     return key;
   }

@@ -41,14 +41,14 @@ function meetings(strides: readonly number[], sizes: readonly number[], low: num
   return found;
 }
 
-/** The bytes from the start of one way's array to that of another's. */
-export const distanceOf = (from: Place, to: Place): number =>
-  from.array === to.array ? 0 : addon.distance(from.array, to.array);
-
-/** The same for two arrays, unless they have no byte in common. */
-export function distanceIfOverlapping(from: TypedArray, to: TypedArray): number | undefined {
-  const distance = from === to ? 0 : addon.distance(from, to);
-  return distance < from.byteLength && -distance < to.byteLength ? distance : undefined;
+/**
+ * The bytes from the start of one array to that of another, or Infinity if they have no byte in common. A subscript outside
+ * its array touches no memory, so it does not matter what the allocator has put next to it.
+ */
+export function distanceOf(from: TypedArray, to: TypedArray): number {
+  if (from === to) return 0;
+  const distance = addon.distance(from, to);
+  return distance < from.byteLength && -distance < to.byteLength ? distance : Infinity;
 }
 
 type Constants = readonly [least: number, most: number];
@@ -65,7 +65,7 @@ class Pair {
     readonly sizes: readonly number[],
   ) {
     const [own, its] = [store.way.table.type.width, other.way.table.type.width];
-    this.#distance = distanceOf(store, other);
+    this.#distance = distanceOf(store.array, other.array);
     this.#widths = [own, its];
     this.#strides = store.strides.map((stride) => stride * own);
     this.#areParallel =

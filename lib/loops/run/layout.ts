@@ -70,7 +70,7 @@ function overlaps(
   const [width, otherWidth, distance] = [
     place.way.table.type.width,
     other.way.table.type.width,
-    distanceOf(place, other),
+    distanceOf(place.array, other.array),
   ];
   return first * width < distance + stop * otherWidth && distance + start * otherWidth < end * width;
 }
