@@ -23,6 +23,7 @@ function winnerOf(
 export function withSettledBorders(turn: Turn, counters: Counters): Turn {
   const { expressions } = turn;
   const uneven = turn.stores.flatMap(({ cell }) => [...cell.spellings]).filter((index) => !counters.wholeOf(index));
+  if (uneven.length === 0) return turn;
   const inSubscripts = reachOf(uneven, () => true);
   return rewritten(turn, (old, copy) => {
     if (!old.loop || !inSubscripts.has(old)) return undefined;

@@ -19,7 +19,7 @@ function contestOf({ operator, args: [test, key, best] }: Expression): Contest |
   return isContest ? { test, key, best } : undefined;
 }
 
-const seeksGreatest = ({ test, key }: Contest): boolean =>
+export const seeksGreatest = ({ test, key }: Pick<Contest, 'test' | 'key'>): boolean =>
   (test.args[0] === key) === Boolean(COMPARISONS[test.operator]?.isSwapped);
 
 const isStrict = ({ test }: Contest): boolean => COMPARISONS[test.operator]?.relation === 'less';

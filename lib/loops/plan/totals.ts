@@ -6,7 +6,7 @@ import { type Carry, type Expression, type Expressions, isBoolean, isConstant } 
 import { asStoredIn } from '../read/tables';
 import type { Track } from '../read/turn';
 import { decline } from '../read/world';
-import { withPlainExtremes } from './extremes';
+import { seeksGreatest, withPlainExtremes } from './extremes';
 
 /** A track within the innermost turn of a nest. `first` is its value at the entry. */
 export interface Running extends Track {
@@ -187,7 +187,7 @@ export class Totals {
     const all = [...this.reachOf(track.next)].filter((each) => COMPARISONS[each.operator] && this.#uses(each, track));
     const direct = all.filter(({ args }) => args.includes(track.start));
     const tests = direct.length > 0 ? direct : all;
-    const { relation, isSwapped = false } = COMPARISONS[tests[0]?.operator] ?? { relation: 'equal' };
+    const { relation } = COMPARISONS[tests[0]?.operator] ?? { relation: 'equal' };
     if (tests.length !== 1 || relation === 'equal') return false;
     const [test] = tests;
     const [key, best] = this.#uses(test.args[0], track) ? test.args.toReversed() : test.args;
@@ -209,8 +209,7 @@ export class Totals {
       return other !== track && its === when && assigned ? [[other, assigned]] : [];
     });
     for (const [other] of values) rest.delete(other);
-    const isGreater = (test.args[0] === key) === isSwapped;
-    const sign = isGreater !== isNegated ? 1 : -1;
+    const sign = seeksGreatest({ test, key }) !== isNegated ? 1 : -1;
     this.choices.push({
       key: this.#keyOf(when, key),
       sign,
