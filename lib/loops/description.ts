@@ -37,14 +37,21 @@ export interface Candidate extends Located {
   readonly written: readonly string[];
   /** Those of them that nothing reads after the loop. */
   readonly dead?: readonly string[];
-  /** Whether some other function can see a variable that the loop assigns. */
+  /** The names that each turn has to itself, though it does not declare them, or does so with `var`. The guard leaves them alone. */
+  readonly locals?: readonly string[];
+  /** Of the names that a function may see too, and that may change. read/sharing.ts explains these. */
+  readonly tags?: readonly (readonly [name: string, tag: number])[];
+  /** The functions that surely have some of those very variables. */
+  readonly helpers?: readonly (readonly [name: string, ...common: string[]])[];
+  /** Whether any function at all may see what the loop assigns, as in a file with `with` or `eval`. */
   readonly sharesWritten?: boolean;
-  /** Whether it names a variable that its own function assigns from outside. That function might call itself. */
-  readonly isInAssigner?: boolean;
   readonly count: Count;
   readonly isApproximate?: boolean;
   readonly iteration?: Iteration;
 }
+
+/** In a function's list of outside values, what follows for each that has a tag. It has a setter if the function assigns it. */
+export type Share = readonly [position: number, tag: number, setter?: (value: unknown) => void];
 
 /** A loop that its text alone rules out has only a reason. */
 export type Description = Candidate | (Located & { readonly reason: string });

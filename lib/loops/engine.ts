@@ -37,19 +37,14 @@ class LoopRunner implements Runner {
 
   #read(values: readonly unknown[]): Reading {
     const { loop, services } = this;
-    const { isApproximate = false, sharesWritten = false, isInAssigner = false } = loop;
+    const { isApproximate = false } = loop;
     // Only a reading shows whether a loop needs approximate functions.
     if (isApproximate) (this.#allowance as Allowance).mayCompile = true;
     this.#beforeCompiling();
     const entry = new Entry(values);
     try {
       // Approximate bits must not depend on the entries that came before.
-      const turn = readTurn(loop, entry, {
-        services,
-        sharesWritten,
-        isInAssigner,
-        guesses: isApproximate ? undefined : this.#guesses,
-      });
+      const turn = readTurn(entry, { services, loop, guesses: isApproximate ? undefined : this.#guesses });
       const workshop = { now: services.now, beforeCompiling: this.#beforeCompiling };
       return { entry, outcome: new Launcher(planFor(turn, isApproximate), services, workshop) };
     } catch (error) {

@@ -3,7 +3,7 @@
 import type { Description } from './description';
 import type { Directory } from './outcome';
 import { host } from './site/host';
-import { directories, noteBound } from './site/loader';
+import { directories, noteBound, noterFor } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
 import { type Globals, Site } from './site/site';
 
@@ -23,14 +23,14 @@ export function mark(
   loops: readonly Description[],
   globals: Globals,
   directory?: Directory,
-): { sites: object[]; lanewiseBound: unknown } {
+): { sites: object[]; lanewiseBound: unknown; lanewiseNoter: unknown } {
   if (directory) directories.push(directory);
   const own = loops.map((loop) => new Site(file, loop, globals));
   for (const site of own) {
     sites.push(site);
     own[site.loop.outer ?? -1]?.addInner(site);
   }
-  return { sites: own, lanewiseBound: noteBound };
+  return { sites: own, lanewiseBound: noteBound, lanewiseNoter: noterFor };
 }
 
 const { LANEWISE_LOOPS: mode, LANEWISE_REPORT: wantsReport } = host.variables;

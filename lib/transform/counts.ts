@@ -1,6 +1,6 @@
 // How a site can tell, without running anything, about how often its loop will turn.
 
-import type { AnyNode, ForStatement, WhileStatement } from 'acorn';
+import type { AnyNode, CallExpression, ForStatement, WhileStatement } from 'acorn';
 import type { Count, Estimate } from '../loops/description';
 import { childrenOf, isFunction, isLoop, nodesIn } from './tree';
 
@@ -13,6 +13,11 @@ export type Names = (name: string) => Estimate | undefined;
 
 export const isCounting = (node: AnyNode): node is Counting =>
   node.type === 'ForStatement' || node.type === 'WhileStatement';
+
+/** Whether it rounds, or gives the least. Then any of its operands will do for a guess. */
+const isNearOperand = ({ callee }: CallExpression): boolean =>
+  callee.type === 'MemberExpression' &&
+  /^Math,(floor|ceil|round|trunc|min)$/.test(`${[callee.object, callee].flatMap(keysOf)}`);
 
 export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
   switch (node.type) {
@@ -30,6 +35,10 @@ export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
         ? ['.', owner, node.property.name]
         : undefined;
     }
+    case 'CallExpression':
+      return isNearOperand(node)
+        ? node.arguments.map((each) => estimateOf(each, names)).find((each) => each !== undefined)
+        : undefined;
     case 'UnaryExpression':
     case 'BinaryExpression': {
       const [a, b] =
@@ -37,6 +46,7 @@ export function estimateOf(node: AnyNode, names: Names): Estimate | undefined {
           ? [0, estimateOf(node.argument, names)]
           : [node.left, node.right].map((side) => estimateOf(side, names));
       if (a === undefined || b === undefined) return undefined;
+      if (node.operator === '|' && b === 0) return a;
       if (typeof b === 'number' && /^(<<|>>>?)$/.test(node.operator))
         return [node.operator === '<<' ? '*' : '/', a, 2 ** (b & 31)];
       return /^[-+*/]$/.test(node.operator) ? [node.operator as '+', a, b] : undefined;

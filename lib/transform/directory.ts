@@ -8,20 +8,15 @@
 import type { AnyNode } from 'acorn';
 import { type AnyFunction, outsideListOf } from './probes';
 import type { Tree } from './tree';
+import { blockOf, lastingFunctionIn } from './variables';
 
 /** The name that stands for this function alone, from the top of the file and for good. */
 function lastingNameOf(tree: Tree, node: AnyFunction): string | undefined {
   const declaration: AnyNode = node.type === 'FunctionDeclaration' ? node : tree.parentOf(node);
-  const around = tree.ancestorsOf(declaration);
-  const isAtTop = around.every(({ type }) => /^(Program|VariableDeclaration|Export\w+Declaration)$/.test(type));
-  const isNamed = /^(FunctionDeclaration|VariableDeclarator)$/.test(declaration.type);
-  const { id } = declaration as { id?: AnyNode | null };
-  if (!isAtTop || !isNamed || id?.type !== 'Identifier' || tree.hasHiddenUses) return undefined;
   const variable = tree.scopes
     .getDeclaredVariables(declaration as never)
-    .find(({ scope }) => scope.block !== (node as never));
-  const isLasting = variable?.defs.length === 1 && variable.references.every((each) => each.init || !each.isWrite());
-  return isLasting ? id.name : undefined;
+    .find(({ scope }) => blockOf(scope).type === 'Program');
+  return variable && lastingFunctionIn(tree, variable) === node ? variable.name : undefined;
 }
 
 export class Directory {

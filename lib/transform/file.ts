@@ -2,11 +2,12 @@
 
 import type { AnyNode } from 'acorn';
 import MagicString from 'magic-string';
+import { addBindNote } from './binds';
 import { Directory } from './directory';
 import { Guards } from './guards';
 import { lineFinder, type SourceMap } from './maps';
 import { directivesOf, markAt } from './marks';
-import { addBindNote, addProbe, functionsFor } from './probes';
+import { addProbe, functionsFor } from './probes';
 import { shapeOf } from './shapes';
 import { isFunction, isLoop, Tree } from './tree';
 

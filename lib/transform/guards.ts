@@ -119,7 +119,7 @@ export class Guards {
   #describe(
     statement: AnyNode,
     { source, iteration }: Shape,
-    { sure, others, globals, written, dead, sharesWritten, isInAssigner }: LoopNames,
+    { sure, others, globals, written, ...lists }: LoopNames,
     own: readonly string[],
   ): Omit<Candidate, 'line' | 'count'> {
     const labels = aroundOf(this.tree, statement).flatMap((outer) =>
@@ -129,10 +129,8 @@ export class Guards {
       source: own.map((label) => `${label}: `).join('') + source,
       names: [...[...sure, ...others].map(([name]) => name), ...globals],
       written,
-      ...(labels.length > 0 && { labels }),
-      ...(dead.length > 0 && { dead }),
-      ...(sharesWritten && { sharesWritten }),
-      ...(isInAssigner && { isInAssigner }),
+      ...Object.fromEntries(Object.entries({ labels, ...lists }).filter(([, list]) => list.length > 0)),
+      ...(this.tree.hasHiddenUses && written.length > 0 && { sharesWritten: true }),
       ...(iteration && { iteration }),
     };
   }

@@ -1,25 +1,24 @@
 // The names from outside that a loop or a function uses, and how a guard may read and assign them.
 
 import type { AnyNode, ClassBody, Function as FunctionNode } from 'acorn';
-import { GLOBALS } from '../loops/description';
+import { type Candidate, GLOBALS } from '../loops/description';
+import { isLiveAt } from './liveness';
 import {
   contains,
   isFunction,
   isLoop,
   nodesIn,
+  type Range,
   type Reference,
-  type Scope,
   spotOf,
   type Tree,
   type Variable,
 } from './tree';
+import { blockOf, isAssignable, lastingFunctionIn, tagOf } from './variables';
 
 /** A name, and an expression that gives its value. */
 export type Named = readonly [name: string, source: string];
 
-type Range = { readonly start: number; readonly end: number };
-
-const blockOf = ({ block }: Scope): AnyNode => block as unknown as AnyNode;
 const hasOwnThis = (node: AnyNode): boolean =>
   (isFunction(node) && node.type !== 'ArrowFunctionExpression') || node.type === 'ClassBody';
 
@@ -58,15 +57,11 @@ export function outsideReferences(tree: Tree, range: Range): Reference[] {
     .filter(({ resolved, identifier }) => (resolved ? !isInside(resolved) : GLOBALS.includes(identifier.name)));
 }
 
-export interface LoopNames {
+export interface LoopNames extends Required<Pick<Candidate, 'written' | 'dead' | 'locals' | 'tags' | 'helpers'>> {
   /** These surely have a value at the guard. Reading the others may throw. */
   readonly sure: readonly Named[];
   readonly others: readonly Named[];
   readonly globals: readonly string[];
-  readonly written: readonly string[];
-  readonly dead: readonly string[];
-  readonly sharesWritten: boolean;
-  readonly isInAssigner: boolean;
 }
 
 /** Whether it has a value from the start of its scope. A parameter may not, for a function in an earlier one's default. */
@@ -85,48 +80,17 @@ function hasValueAt(tree: Tree, variable: Variable, start: number): boolean {
   return declared.start < start && (!clause || contains(clause, { start }));
 }
 
-function isAssignable(tree: Tree, { defs, references, scope, name }: Variable): boolean {
-  const isExported = (node: AnyNode): boolean => /^Export/.test(tree.parentOf(node)?.type ?? '');
-  // In sloppy mode, a parameter is also an entry of `arguments`.
-  const isAliased =
-    !scope.isStrict &&
-    defs.some(({ type }) => type === 'Parameter') &&
-    Boolean(scope.set.get('arguments')?.references.length);
-  return (
-    name !== 'arguments' &&
-    !isAliased &&
-    defs.every(
-      ({ type, parent }) =>
-        type === 'Parameter' ||
-        type === 'CatchClause' ||
-        (type === 'Variable' && /^(let|var)$/.test(parent.kind) && !isExported(parent as never)),
-    ) &&
-    !references.some((each) => isExported(spotOf(each)))
-  );
-}
-
-/** Thousands of functions may name one variable. */
-const assigners = new WeakMap<Variable, AnyNode | undefined>();
-
-/**
- * The one function that assigns a variable from outside itself, if lanes may do that for it. No other function and no loop
- * around it must see the variable, since the engine could not tell that they mean the same one.
- */
-export function assignerOf(tree: Tree, variable: Variable | null): AnyNode | undefined {
-  if (variable && !assigners.has(variable)) assigners.set(variable, findAssigner(tree, variable));
-  return variable ? assigners.get(variable) : undefined;
-}
-
-function findAssigner(tree: Tree, variable: Variable): AnyNode | undefined {
-  const home = variable.scope.variableScope;
-  const write = variable.references.find((each) => each.isWrite() && each.from.variableScope !== home);
-  if (!write || tree.hasHiddenUses || !isAssignable(tree, variable)) return undefined;
-  const assigner = blockOf(write.from.variableScope);
-  const isApart = (each: Reference): boolean =>
-    each.from.variableScope === home
-      ? !tree.ancestorsOf(spotOf(each)).some((outer) => isLoop(outer) && contains(blockOf(home), outer))
-      : each.from.variableScope === write.from.variableScope;
-  return variable.references.every(isApart) ? assigner : undefined;
+/** By each of these names that stands for a helper, its references to the shared variables among them. */
+function helpersAmong(tree: Tree, variables: ReadonlyMap<string, Variable | null>): Map<string, Reference[]> {
+  const isCommon = ({ resolved, identifier }: Reference): boolean =>
+    variables.get(identifier.name) === resolved && tagOf(tree, resolved) !== undefined;
+  const helpers = new Map<string, Reference[]>();
+  for (const [name, variable] of variables) {
+    const helper = variable && lastingFunctionIn(tree, variable);
+    const common = helper ? outsideReferences(tree, helper).filter(isCommon) : [];
+    if (common.length > 0) helpers.set(name, common);
+  }
+  return helpers;
 }
 
 /** `range` is what a turn runs of `loop`. Gives a reason if no guard can pass all its names. */
@@ -146,9 +110,14 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     (variable) => isLocal(variable) && !hasValueAt(tree, variable, range.start),
   );
   if (early) return `\`${early.name}\` may have no value yet`;
-  const written = [...new Set(references.flatMap((each) => (each.isWrite() ? (each.resolved as Variable) : [])))];
-  const fixed = written.find((variable) => !isAssignable(tree, variable));
+  const helpers = helpersAmong(tree, variables);
+  const writes = [...references, ...[...helpers.values()].flat()].filter((each) => each.isWrite());
+  const assigned = [...new Set(writes.map(({ resolved }) => resolved as Variable))];
+  const fixed = assigned.find((variable) => !isAssignable(tree, variable));
   if (fixed) return `it assigns \`${fixed.name}\`, which is a constant, an export or an entry of \`arguments\``;
+  const locals = assigned.filter((variable) => !isLiveAt(tree, variable, range));
+  const written = assigned.filter((variable) => !locals.includes(variable));
+  for (const { name } of locals) variables.delete(name);
 
   const elsewhere = ({ references }: Variable): Reference[] =>
     references.filter((each) => !contains(range, spotOf(each)));
@@ -160,8 +129,6 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     !tree.hasHiddenUses &&
     !isReentered(variable) &&
     !elsewhere(variable).some((each) => each.isRead());
-  const isShared = (variable: Variable): boolean =>
-    elsewhere(variable).some(({ from }) => from.variableScope !== variable.scope.variableScope);
   // Before `super()`, reading `this` throws.
   const method = around.find(hasOwnThis);
   const mayLackThis = method !== undefined && (tree.parentOf(method) as { kind?: string }).kind === 'constructor';
@@ -178,7 +145,14 @@ export function namesOfLoop(tree: Tree, loop: AnyNode, range: Range, parts: read
     globals,
     written: written.map(({ name }) => name),
     dead: written.filter(isDead).map(({ name }) => name),
-    sharesWritten: written.length > 0 && (tree.hasHiddenUses || written.some(isShared)),
-    isInAssigner: [...variables.values()].some((variable) => assignerOf(tree, variable)),
+    locals: locals.map(({ name }) => name),
+    tags: [...variables].flatMap(([name, variable]) => {
+      const tag = tagOf(tree, variable);
+      return tag === undefined ? [] : [[name, tag] as const];
+    }),
+    helpers: Array.from(helpers, ([name, common]) => [
+      name,
+      ...new Set(common.map(({ identifier }) => identifier.name)),
+    ]),
   };
 }

@@ -5,13 +5,13 @@
 // Called with that symbol, it hands over its outside values, and does nothing else. Making the function costs no more
 // than before, and V8 drops the test wherever it knows the argument to be a number.
 
-import type { AnyNode, CallExpression, Function as FunctionNode } from 'acorn';
+import type { AnyNode, Function as FunctionNode } from 'acorn';
 import type MagicString from 'magic-string';
 import { directivesOf } from './marks';
-import { assignerOf, implicitNamesIn, outsideReferences } from './names';
+import { implicitNamesIn, outsideReferences } from './names';
 import { obstacleIn } from './screen';
-import { isPlainValue } from './shapes';
 import { isFunction, nodesIn, type Tree } from './tree';
+import { tagOf } from './variables';
 
 export type AnyFunction = AnyNode & FunctionNode;
 
@@ -62,16 +62,17 @@ function mayHaveProbe(tree: Tree, node: AnyFunction): boolean {
   );
 }
 
-/** The text of a function that gives its outside values, and then a setter for each that it may assign. Undefined if it has none, or could never run on lanes. */
+/** The text of a function that gives its outside values, and then a `Share` for some. Undefined if it has none, or could never run on lanes. */
 export function outsideListOf(tree: Tree, node: AnyFunction): string | undefined {
   if (obstacleIn(tree, [node.body], false)) return undefined;
-  const variables = new Map(
-    outsideReferences(tree, node).map(({ identifier, resolved }) => [identifier.name, resolved]),
-  );
-  const setters = [...variables].flatMap(([name, variable]) =>
-    assignerOf(tree, variable) === node ? `(${name}$) => ${name} = ${name}$` : [],
-  );
-  const all = [...variables.keys(), ...implicitNamesIn(tree, [node]).map(([, source]) => source), ...setters];
+  const references = outsideReferences(tree, node);
+  const variables = new Map(references.map(({ identifier, resolved }) => [identifier.name, resolved]));
+  const assigned = new Set(references.flatMap((each) => (each.isWrite() && !tree.hasHiddenUses ? each.resolved : [])));
+  const shares = [...variables].flatMap(([name, variable], position) => {
+    const [tag, setter] = [tagOf(tree, variable), assigned.has(variable) ? `, (${name}$) => ${name} = ${name}$` : ''];
+    return tag === undefined ? [] : `[${position}, ${tag}${setter}]`;
+  });
+  const all = [...variables.keys(), ...implicitNamesIn(tree, [node]).map(([, source]) => source), ...shares];
   return all.length === 0 || variables.has('arguments') ? undefined : `() => [${all.join(', ')}]`;
 }
 
@@ -101,22 +102,4 @@ export function addProbe(tree: Tree, text: MagicString, prefix: string, node: An
       `${directives.length > 0 ? ';' : ''} if (${test}) return ${list};`,
     );
   else text.appendRight(body.start, `${test} ? ${list} : (`).prependLeft(body.end, ')');
-}
-
-/** Notes what `const visit = callback.bind(image)` binds, since no probe could find that out. */
-export function addBindNote(tree: Tree, text: MagicString, file: string, node: CallExpression): void {
-  const { callee } = node;
-  if (callee.type !== 'MemberExpression' || `${lastNameOf(callee)}` !== 'bind' || !isPlainValue(tree, node)) return;
-  const operands = [callee.object, ...node.arguments];
-  const isPlain = ({ type }: AnyNode): boolean => /^(Identifier|ThisExpression|Literal)$/.test(type);
-  const isKnown = tree
-    .referencesIn(node.start, node.end)
-    .every(({ resolved, identifier }) => resolved || identifier.name === 'undefined');
-  const sources = operands.map((operand) => tree.textOf(operand));
-  if (!operands.every(isPlain) || !isKnown || /[\r\n\u2028\u2029]/.test(`${sources}`)) return;
-  const call = `${sources[0]}.bind(${sources.slice(1).join(', ')})`;
-  text.appendRight(
-    node.start,
-    `typeof ${file} === 'object' ? ${file}.lanewiseBound(${call}, ${sources.join(', ')}) : `,
-  );
 }

@@ -3,12 +3,12 @@
 import type { AnyNode, CallExpression, ForOfStatement } from 'acorn';
 import { type Count, INDEX, type Iteration, RESULT } from '../loops/description';
 import { countOf, countsWithin, estimateOf, isCounting, limitOf, type Names } from './counts';
-import { isFunction, isLoop, type Tree } from './tree';
+import { isFunction, isLoop, type Range, type Tree } from './tree';
 
 export interface Shape {
   /** What a turn runs, and the stretch of the text that has it. */
   readonly parts: readonly AnyNode[];
-  readonly range: { readonly start: number; readonly end: number };
+  readonly range: Range;
   readonly source: string;
   readonly iteration?: Iteration;
   countBy(names: Names): Count;

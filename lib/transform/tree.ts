@@ -7,12 +7,18 @@ export type { Reference };
 export type Variable = NonNullable<Reference['resolved']>;
 export type Scope = Reference['from'];
 
+/** A stretch of the text. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
 const isNode = (value: unknown): value is AnyNode => typeof (value as AnyNode | null)?.type === 'string';
 
 export const isFunction = (node: AnyNode): node is AnyNode & FunctionNode =>
   /^(Arrow)?Function(Expression|Declaration)$/.test(node.type);
 export const isLoop = ({ type }: AnyNode): boolean => /^(For|ForIn|ForOf|While|DoWhile)Statement$/.test(type);
-export const contains = (outer: { start: number; end: number }, inner: { start: number }): boolean =>
+export const contains = (outer: Range, inner: { start: number }): boolean =>
   inner.start >= outer.start && inner.start < outer.end;
 export const spotOf = (reference: Reference): AnyNode => reference.identifier as unknown as AnyNode;
 

@@ -118,6 +118,29 @@ describe('is taken', () => {
       'with a table that its function makes on first use',
       'let table; const k = 3, g = (v) => v * k, f = () => { table ??= a.slice(); for (let i = 0; i < n; i++) b[i] = g(table[i]) }; f()',
     ],
+    ['a helper that reads the counter', 'var i, f = () => a[i]; for (i = 0; i < n; i++) b[i] = f()'],
+    [
+      'a helper that moves the counter',
+      'let p = 0, k = 0; function next() { return a[p++] } while (p < n && k < n) b[k++] = next() - next(); return p',
+    ],
+    [
+      'a helper that calls the function of the loop',
+      'let t = 0; function f(d) { t++; if (d) for (let i = 0; i < n; i++) { f(0); b[i] = t } } f(1)',
+    ],
+    [
+      'a bound method of a writer, whose others have its position too',
+      `const writer = ((p) => ({ one(v) { b[p++] = v }, two(v) { b[p++] = b[p++] = v }, where: () => p }))(3), name = 'one';
+      const write = writer[name].bind(writer); for (let i = 0; i < n; i++) write(a[i]); return writer.where()`,
+    ],
+    [
+      'a function with an outside value, where another sees the counter',
+      'var i, k = 2, o = { f: (v) => v * k, where: () => i }; for (i = 0; i < n; i++) b[i] = o.f(i); return o.where()',
+    ],
+    [
+      'objects in variables that a second loop has too',
+      `function twice() { for (var i = 0; i < n; i++) { var p = { x: a[i] }; b[i] += p.x } for (i = 0; i < 9; i++) { p = [i]; b[i] = p[0] } }
+      twice()`,
+    ],
     ['map', 'return a.map((v, i) => v * n + i)'],
     ['reduce', 'return Math.sqrt(b.reduce((t, v) => t + v * v, 0) / n)'],
     ['reduce, to 0 and without an initial value', 'return a.reduce((t, v) => t & v)'],
@@ -196,7 +219,11 @@ describe('runs as written', () => {
     ['const f = () => { for (let i = 0; i < n; i++) b[i] = i < 0 ? later : 1 }; f(); let later', 'has no value yet'],
     ['for (let i = 0; i < n; i++) b[i] = i < 90 ? 1 : undeclared', '`undeclared` is a global'],
     ['const t = 0; for (let i = 0; i < n; i++) if (i > 90) t = 1', 'it assigns `t`, which is a constant'],
-    ['var i, f = () => a[i]; for (i = 0; i < n; i++) b[i] = f()', '`f` may read a variable that the loop assigns'],
+    ['var i, o = { f: () => a[i] }; for (i = 0; i < n; i++) b[i] = o.f()', '`o.f` may share `i` with the loop'],
+    [
+      'var i; eval("0"); const o = { f: () => a[i] }; for (i = 0; i < n; i++) b[i] = o.f()',
+      '`o.f` may read a variable that the loop assigns',
+    ],
     ['const all = arguments; for (; n > 0; n--) b[n] = all[2]', 'an entry of `arguments`'],
     [
       'const p = { x: 0 }, q = Object.create(p); for (let i = 0; i < n; i++) { p.x = i; b[i] = q.x }',
@@ -215,8 +242,8 @@ describe('runs as written', () => {
       'may be written by an earlier',
     ],
     [
-      'let t = 0; function f(d) { t++; if (d) for (let i = 0; i < n; i++) { f(0); b[i] = t } } f(1)',
-      'may assign one variable',
+      'let t = 0; const o = { f(d) { t++; if (d) for (let i = 0; i < n; i++) { o.f(0); b[i] = t } } }; o.f(1)',
+      '`o.f` may share `t`',
     ],
     ['for (let i = 0; i < n; i++) b[Math.min(i, 150)] = i', 'does not step evenly'],
     ['for (let i = 0; i < n; i++) b[i] = typeof a[2 * i] === "number"', 'may not have one type'],
@@ -224,10 +251,17 @@ describe('runs as written', () => {
       'const c = Buffer.alloc(n); c.readUInt8 = function readUInt8(offset = 0) { return Date.now() && offset }; for (let i = 0; i < n; i++) b[i] = c.readUInt8(i)',
       '`Date` is a global',
     ],
-    ['let t = 0; const add = (v) => (t += v); for (let i = 0; i < n; i++) { add(1); b[i] = t }', '`t` is nothing'],
+    [
+      'let t = 0; const o = { add: () => t++, get: () => t }; for (let i = 0; i < n; i++) { o.add(); b[i] = o.get() }',
+      '`o.get` may share `t`',
+    ],
+    [
+      'const o = { get f() { Object.defineProperty(o, "f", { value: () => 2 }); return () => 1 } }, f = o.f.bind(o); for (let i = 0; i < n; i++) b[i] = f()',
+      '`f` is a built-in function',
+    ],
     [
       'let t = 0; const make = () => (v) => (t = t * 0 + v), f = make(), g = make(); for (let i = 0; i < n; i++) { g(i); f(1) } return t',
-      'may assign one variable',
+      '`f` may share `t`',
     ],
     ['for (let p = 0; p < n; p += 2) b[p >> 2] = a[p]', 'does not step evenly'],
     ['a.undefined = 5; for (let i = 0; i < n; i++) b[i] = a[a[2 * i]]', 'may be a property that is no element'],
@@ -238,6 +272,12 @@ describe('runs as written', () => {
     ],
   ])('%s', (body, reason) => {
     expect(run(body)[0]).toMatchObject({ taken: 0, reason: expect.stringContaining(reason) });
+  });
+
+  test("with a closure from an earlier call, which has that call's counter", () => {
+    const body = `let old; function run() { let k = 0; const own = () => k, f = old ?? own; old = own; for (; k < n; k++) b[k] = f() + own() }
+      run(); n--; run()`;
+    expect(run(body)[0]).toMatchObject({ taken: 1, reason: expect.stringContaining('`f` may share `k`') });
   });
 
   test('within with, where it gets no guard', () => {

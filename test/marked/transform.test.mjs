@@ -66,6 +66,28 @@ test.each([
   expect([marked(new Int8Array(30), 30), taken()]).toEqual([[undefined, 2], 1]);
 });
 
+test.each([
+  ['', 'var t = a[i]; a[i] = t * t;', '', false],
+  ['var t = 1; a[0] = t;', 't = a[i]; a[i] = t;', 't = 2; return t;', false],
+  ['var t;', 'if (a[i]) t = 1; else { t = 2; } a[i] = t;', '', false],
+  ['', 'for (var t = 0; t < 3; t++) a[i] += t;', '', false],
+  ['', 'var t = a[i];', 'return t;', true],
+  ['var t = 1;', 'if (a[i]) t = 2; a[i] = t;', '', true],
+  ['var t = 1;', 'a[i] = t; t = i;', '', true],
+  ['var t; const get = () => t;', 't = a[i];', 'return get;', true],
+])('a guard keeps t alive after %j, in %j and before %j: %s', (before, turn, after, isRead) => {
+  const { code } = transform(
+    `function f(a, n) { 'use lanewise'; ${before} for (var i = 0; i < n; i++) { ${turn} } ${after} }`,
+  );
+  expect(/\.run\(\[(.*?)\]/.exec(code)[1].split(', ').includes('t')).toBe(isRead);
+});
+
+test.each(['Math.floor(n / 2)', '(n / 2 | 0)', 'Math.min(f(), n)'])('a guard looks at n for the count %s', (count) => {
+  expect(transform(`'use lanewise'; let a, n; for (let i = 0; i < ${count}; i++) a[i] = i;`).code).toContain(
+    '.look(n, i)',
+  );
+});
+
 test('the map leads back to the columns', () => {
   const code = `function f(a, n) { 'use lanewise'; ${LOOP} return after; }`;
   const result = transform(code, { filename: 'a.js' });

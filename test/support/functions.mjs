@@ -32,12 +32,21 @@ function indexOf(x, y, w, h) {
 }
 let tally = 0, mark;
 const note = (v) => { mark = v; return tally += 2; };
+let savedPeek;
+function tapeOver(array, at) {
+  return { put(v) { array[at++] = v; }, take() { at += 2; return array[at - 2]; }, where: () => at };
+}
 class Pen {
   x = 0; y = 1; #bias;
   constructor(bias) { this.#bias = bias; }
   move(x, y) { this.x = x; this.y = y; return this; }
   size() { return Math.abs(this.x) + this.y + this.#bias; }
 }`;
+
+const SHARED = `let mine = first;
+  const peek = () => mine * 2 + j + p, advance = () => { mine += 2; }, older = savedPeek ?? peek;
+  const tape = tapeOver(c, d), other = tapeOver(o.planes[1], 1), source = o.flag ? tapeOver(a, 0) : tape, take = source.take.bind(source);
+  savedPeek = peek;`;
 
 class Writer {
   constructor(random) {
@@ -46,6 +55,8 @@ class Writer {
     this.counters = [];
     this.locals = [];
     this.names = 0;
+    this.hasSpare = random.oneIn(4);
+    this.shares = random.oneIn(5);
     this.isInCallback = false;
   }
 
@@ -271,6 +282,45 @@ class Writer {
     return `{ ${statements} b[${this.own}] = ${entry()}; }`;
   }
 
+  /** Through closures that have a variable in common with each other, with the loop, or with an earlier call. */
+  sharing() {
+    const value = this.one(
+      'peek()',
+      'peek()',
+      'older() + mine',
+      'older() + mine',
+      'mine',
+      'take()',
+      'take()',
+      'tape.where()',
+      this.value(1),
+    );
+    const effect = this.one('', 'advance();', 'advance();', 'mine += 3;', 'other.put(2);', 'tape.put(mine);');
+    return `${effect} ${this.one(`b[${this.own}] = ${value};`, `hash ^= ${value};`, `tape.put(${value});`)}`;
+  }
+
+  /** Assigns a variable from outside the loop, surely or not, and then reads it. */
+  withSpare() {
+    const [set, test] = [() => `spare = ${this.value(1)}`, this.test(0)];
+    const use = this.one(`o.planes[1][${this.own}] = spare;`, 'hash ^= spare;');
+    return this.one(
+      `${set()}; ${use}`,
+      `${set()}; ${use}`,
+      `var spare = ${this.value(1)}, twice = spare * 2; hash ^= twice;`,
+      `if (${test}) ${set()}; else { ${set()}; } ${use}`,
+      `if (${test}) { ${set()}; ${use} }`,
+      `if ((${set()}) > 9) ${use}`,
+      `for (spare = 0; spare < 2; spare++) hash ^= spare + ${this.read(0)};`,
+      `if (${test}) ${set()}; ${use}`,
+      `if (${test}) ${set()}; else ${use}`,
+      `${test} && (${set()}); ${use}`,
+      `${use} ${set()};`,
+      `skip: { if (${test}) break skip; ${set()}; } ${use}`,
+      `switch (${this.counters.at(-1)} & 3) { case 0: ${set()}; case 1: ${use} }`,
+      `spare += 2; ${use}`,
+    );
+  }
+
   jump() {
     const rare = `a[${this.own}] === ${this.random.pick([7, 99, 251])}`;
     if (this.isInCallback) return `if (${this.test()}) return 1;`;
@@ -303,6 +353,8 @@ class Writer {
     const first = `${this.one('const', 'let', 'var')} ${local} = ${this.value(1)};`;
     this.locals.push(local);
     const statements = this.random.list(this.random.between(1, 3), () => this.statement(2));
+    if (this.hasSpare) statements.unshift(this.withSpare());
+    if (this.shares) statements.push(this.sharing());
     for (const name of this.handed)
       statements.push(`${this.one(`o.planes[1][${this.own}] =`, 'hash ^=')} ${name} * 3;`);
     return `{ ${[first, ...statements, ...this.handed.map((name) => this.handing()[name]())].join(' ')} }`;
@@ -371,7 +423,9 @@ class Writer {
 
 /** The text of a file that exports `[run, Pen, setGain, takeNote]`. */
 export function randomFile(random) {
-  const loop = new Writer(random).loop();
+  const writer = new Writer(random);
+  const loop = writer.loop();
+  const [before, after] = ['spare = round;', 'last = spare;'].map((text) => (random.oneIn(4) ? text : ''));
   const names =
     'j p left sum count hash bits top best at last seen kept product mapped previous earlier phase added'.split(' ');
   const share = random.pick([1, 1, 2, 4]);
@@ -381,9 +435,12 @@ function run({ a, b, c, wide, hashes, key, cell, view, buffer, o, pen, n, m, w, 
   let added = s;
   const add = (v) => { added += v; return v; };
   const scale = (v) => v * s + first, { method } = o, bound = method.bind(o, 2);
-  outer: for (let round = 0; round < rounds; round = round ? rounds : 1)
-    ${loop}
-  return [${names.filter(() => random.oneIn(share))}];
+  var spare = 4;
+  ${writer.shares ? SHARED : ''}
+  outer: for (let round = 0; round < rounds; round = round ? rounds : 1) {
+    ${before} ${loop} ${after}
+  }
+  return [${[...names.filter(() => random.oneIn(share)), ...(writer.shares ? ['mine', 'tape.where()'] : [])]}];
 }
 module.exports = [run, Pen, (value) => { gain = value; }, () => note(0)];`;
 }

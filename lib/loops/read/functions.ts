@@ -9,7 +9,7 @@ import { hasProbe, PROBE } from '../../formula/parse/guards';
 import { entriesOf, keyOf, pathOf } from '../../formula/parse/outside';
 import { readSyntax, withoutParentheses } from '../../formula/parse/syntax';
 import { type Closure, type Namespace, Scope, type Value, type Variable } from '../../formula/parse/values';
-import { ARRAYS, GLOBALS } from '../description';
+import { ARRAYS, GLOBALS, type Share } from '../description';
 import { UNREADABLE } from '../outcome';
 import { LiveTypedArray } from './arrays';
 import { bufferMethodOf, callOnBuffer } from './buffers';
@@ -40,12 +40,7 @@ function privateNameIn(entry: AnyNode | null): string[] | undefined {
     : undefined;
 }
 
-/** `x` for `(value) => x = value`. */
-function assignedIn(entry: AnyNode | null): string | undefined {
-  const node = entry && withoutParentheses(entry);
-  const body = node?.type === 'ArrowFunctionExpression' ? withoutParentheses(node.body) : undefined;
-  return body?.type === 'AssignmentExpression' && body.left.type === 'Identifier' ? body.left.name : undefined;
-}
+const isShare = (entry: AnyNode | null): boolean => entry?.type === 'ArrayExpression';
 
 function callOrGiveUp(list: unknown): unknown {
   try {
@@ -108,21 +103,36 @@ export class LiveFunction extends LiveObject {
     return list;
   }
 
-  #writableAt(step: number, setter: number, name: string): Variable {
+  #writableAt(step: number, share: number, name: string): Variable {
     const variable: Variable = { value: this.world.valueAt(step, name), access: 'writable', origin: {} };
-    this.world.slots.push({ name, variable, assign: (value, values) => (values[setter] as AnyFunction)(value) });
+    this.world.slots.push({ name, variable, assign: (value, values) => (values[share] as Share)[2]?.(value) });
     return variable;
+  }
+
+  /** For an entry of its outside values. `shareAt` is the position of that one's `Share` among them. */
+  #variableAt(outside: number, position: number, name: string, shareAt: number | undefined): Variable {
+    const { world, step } = this;
+    const [, tag, setter] = (world.entry.values[outside] as Share[])[shareAt ?? -1] ?? [];
+    const stepOf = (): number => {
+      if (world.setting.loop.sharesWritten && !GLOBALS.includes(name))
+        decline(`\`${this.name}\` may read a variable that the loop assigns`);
+      if (tag !== undefined && !world.sharing.admits(step, tag, setter !== undefined))
+        decline(`\`${this.name}\` may share \`${name}\` with the loop or another function, and one of them assigns it`);
+      return this.#itemOf(outside, position);
+    };
+    return (
+      (tag === undefined ? undefined : world.sharing.variableOfLoop(step, tag)) ??
+      (setter
+        ? this.#writableAt(stepOf(), this.#itemOf(outside, shareAt as number), name)
+        : world.constantAt(stepOf, name))
+    );
   }
 
   #closureOf(node: FunctionNode): Closure {
     const [{ world }, scope, list] = [this, new Scope(), this.#listOf(node)];
     if (list === undefined) return { kind: 'function', node, scope };
     const entries = entriesOf(world.entry.values[list] as AnyFunction);
-    const [paths, assigned] = [
-      entries.map((entry) => pathOf(entry) ?? privateNameIn(entry) ?? []),
-      entries.map(assignedIn),
-    ];
-    if (assigned.some(Boolean)) world.addAssigner(this.#sort as string, this.name);
+    const paths = entries.map((entry) => pathOf(entry) ?? privateNameIn(entry) ?? []);
     const [names, { arePlainGlobals }] = [
       paths.flat().filter((name) => name !== 'Math' && GLOBALS.includes(name)),
       world.setting.services,
@@ -133,17 +143,12 @@ export class LiveFunction extends LiveObject {
     );
     if (!world.entry.sortAt(outside, Array.isArray)) decline(`\`${this.name}\` names a variable that has no value yet`);
 
+    const given = world.entry.values[outside] as Share[];
+    const shares = new Map(entries.flatMap((entry, at) => (isShare(entry) ? [[given[at][0], at] as const] : [])));
     for (const [i, path] of paths.entries()) {
-      const stepOf = (): number => {
-        if (world.setting.sharesWritten && !GLOBALS.includes(path[0]))
-          decline(`\`${this.name}\` may read a variable that the loop assigns`);
-        return this.#itemOf(outside, i);
-      };
-      const name = path.join('.');
-      const setter = assigned.indexOf(name);
-      if (setter >= 0) scope.variables.set(name, this.#writableAt(stepOf(), this.#itemOf(outside, setter), name));
-      else if (path.length === 1) scope.variables.set(name, world.constantAt(stepOf, name));
-      if (path.length === 2) namespaceIn(scope, path[0]).members.set(path[1], world.valueAt(stepOf(), name));
+      const variable = this.#variableAt(outside, i, path.join('.'), shares.get(i));
+      if (path.length === 1) scope.variables.set(path[0], variable);
+      if (path.length === 2) namespaceIn(scope, path[0]).members.set(path[1], variable.value);
     }
     return { kind: 'function', node, scope };
   }

@@ -113,8 +113,9 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
   let [starts, nexts, test, stop] = [snapshot(), snapshot(), terms.undefined, terms.undefined];
 
   // A turn starts with the test, so that JavaScript can go on after any number of them.
-  const body = (): void => {
+  const readAll = (): void => {
     starts = snapshot();
+    for (const name of candidate.locals ?? []) reader.declare(name, name, 'writable', terms.undefined);
     test = readCondition(reader, node.test as AnyNode);
     const stops = flow.open(leaving);
     flow.within(['continue', ...own.map((label) => `continue ${label}`)], () => reader.run(node.body), node);
@@ -126,6 +127,7 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
     flow.close(node);
     nexts = snapshot();
   };
+  const body = (): void => reader.inScope(readAll);
   const always = terms.constant(true);
   flow.open([]);
   const lesson = { carried: new Set<unknown>([...candidate.written, ...(candidate.iteration ? [INDEX] : [])]) };
@@ -195,9 +197,9 @@ function reasonFor({ at, problem }: Refusal): string {
     : `of ${quote(at)}: ${problem.replace(/[;.] .*/s, '')}`;
 }
 
-export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setting, 'liveOf'>): Turn {
+export function readTurn(entry: Entry, setting: Omit<Setting, 'liveOf'>): Turn {
   try {
-    const [node, own, text] = parse(candidate);
+    const [node, own, text] = parse(setting.loop);
     const expressions = new Expressions(entry);
     const bigints = new Bigints(expressions);
     const types = new Types(expressions, bigints);
@@ -208,7 +210,7 @@ export function readTurn(candidate: Candidate, entry: Entry, setting: Omit<Setti
     const liveOf: Setting['liveOf'] = (world, kind, step, name) => new CLASSES[kind](world, step, name);
     const world: World = new World(reader, expressions, { ...setting, liveOf });
     world.lastChecks.push(() => bigints.check(reader));
-    const read = readWith(world, candidate, node, own);
+    const read = readWith(world, setting.loop, node, own);
     types.check();
     return read;
   } catch (error) {

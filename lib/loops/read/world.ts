@@ -6,11 +6,13 @@ import type { Operation, Spot, Term } from '../../formula/formula';
 import { sourceOf } from '../../formula/parse/build-tools';
 import type { Reader } from '../../formula/parse/reader';
 import { type Live, NULL, type Value, type Variable } from '../../formula/parse/values';
+import type { Candidate } from '../description';
 import { Declined, type Services, UNREADABLE } from '../outcome';
 import { type Entry, itself } from './entry';
 import { type Expressions, NOWHERE } from './expressions';
 import type { Guesses } from './guesses';
 import { Memory } from './memory';
+import { Sharing } from './sharing';
 
 const MAX_QUOTED = 60;
 
@@ -37,21 +39,20 @@ export type ObjectKind = 'function' | 'typed' | 'view' | 'array' | 'object';
 
 export interface Setting {
   readonly services: Services;
-  readonly sharesWritten: boolean;
-  readonly isInAssigner: boolean;
+  readonly loop: Candidate;
   readonly guesses: Guesses | undefined;
   liveOf(world: World, kind: ObjectKind, step: number, name: string): Live;
 }
 
 export class World {
   readonly memory: Memory;
+  readonly sharing: Sharing;
   readonly slots: Slot[] = [];
   /** What can only be judged once the whole loop has been read. */
   readonly lastChecks: (() => void)[] = [];
   readonly writtenKeys = new Set<string>();
   readonly entry: Entry;
   readonly #values = new Map<number, Value>();
-  readonly #assigners = new Set<string>();
 
   constructor(
     readonly reader: Reader,
@@ -60,6 +61,7 @@ export class World {
   ) {
     this.entry = expressions.entry;
     this.memory = new Memory(reader, expressions);
+    this.sharing = new Sharing(setting.loop, reader.place.scope, this.entry);
   }
 
   /** `name` says how the loop got there, as in `image.width`. */
@@ -78,13 +80,6 @@ export class World {
         return fetch();
       },
     };
-  }
-
-  /** For a function that assigns variables from outside. Another closure of its text might have the very same ones. */
-  addAssigner(text: string, name: string): void {
-    if (this.setting.isInAssigner || this.#assigners.has(text))
-      decline(`\`${name}\` and another function may assign one variable`);
-    this.#assigners.add(text);
   }
 
   #meet(step: number, name: string): Value {

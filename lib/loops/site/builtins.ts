@@ -46,6 +46,12 @@ export function propertyOf(owner: object, key: PropertyKey): unknown {
   return undefined;
 }
 
+/** Undefined also if `owner` is no object, or if `key` would have to be converted. */
+export const propertyOfAny = (owner: unknown, key: unknown): unknown =>
+  typeof owner === 'object' && owner !== null && (typeof key === 'string' || typeof key === 'number')
+    ? propertyOf(owner, key)
+    : undefined;
+
 /** Whether none of these globals is a getter. */
 export function arePlainGlobals(names: readonly string[]): boolean {
   for (let i = 0; i < names.length; i++) if (getOwnPropertyDescriptor(globalThis, names[i])?.get) return false;

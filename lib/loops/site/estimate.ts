@@ -1,7 +1,7 @@
 // How much work an entry of a loop has ahead, in turns of its innermost loops.
 
 import type { Count, Estimate } from '../description';
-import { elementsIn, propertyOf } from './builtins';
+import { elementsIn, propertyOfAny } from './builtins';
 
 function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   if (typeof estimate === 'number') return estimate;
@@ -10,11 +10,7 @@ function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
   if (estimate[0] === 'elements') return elementsIn(a) ?? 0;
   const operator = estimate[0];
   const b = typeof estimate[2] === 'string' ? estimate[2] : evaluate(estimate[2], sizes);
-  if (operator === '.') {
-    const isKey = typeof b === 'string' || typeof b === 'number';
-    if (typeof a !== 'object' || a === null || !isKey) return undefined;
-    return (b === 'length' ? elementsIn(a) : undefined) ?? propertyOf(a, b);
-  }
+  if (operator === '.') return (b === 'length' ? elementsIn(a) : undefined) ?? propertyOfAny(a, b);
   if (typeof a !== 'number' || typeof b !== 'number') return undefined;
   return operator === '+' ? a + b : operator === '-' ? a - b : operator === '*' ? a * b : a / b;
 }

@@ -1,7 +1,7 @@
 // Loads the engine, once, and hands it what it needs of this thread's state.
 
 import { Declined, type Directory, type Engine, type Services } from '../outcome';
-import { arePlainGlobals, isBuiltin, propertyOf } from './builtins';
+import { arePlainGlobals, isBuiltin, propertyOf, propertyOfAny } from './builtins';
 import { host } from './host';
 
 /** The clock as it was before the program could put a fake one in its place. */
@@ -15,6 +15,12 @@ export function noteBound<Bound>(bound: Bound, ...parts: [target: unknown, self:
   if (typeof target === 'function' && isBuiltin(propertyOf(target, 'bind'), 'bind'))
     targets.set(bound as object, parts);
   return bound;
+}
+
+/** The same for `owner[key].bind(self, ...args)`. The method is looked up before that runs, since a getter may replace itself. */
+export function noterFor(owner: unknown, key: unknown): (bound: unknown, self: unknown, ...args: unknown[]) => unknown {
+  const target = propertyOfAny(owner, key);
+  return (bound, ...rest) => noteBound(bound, target, ...rest);
 }
 
 export const directories: Directory[] = [];
