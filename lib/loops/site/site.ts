@@ -251,3 +251,8 @@ export class Site {
     this.#entries = this.lanewise + 1;
   }
 }
+
+// Inlined into the user's function, these would crowd out its own helpers and registers, and slow its loop by up to a quarter.
+// V8 inlines no Proxy.
+for (const name of ['look', 'run', 'lanewiseStop'] as const)
+  Site.prototype[name] = new Proxy(Site.prototype[name], Object.create(null)) as never;
