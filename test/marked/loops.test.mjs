@@ -41,6 +41,10 @@ describe('is taken', () => {
       'const c = b.subarray(0, 100), d = b.subarray(100); for (let i = 0; i < n / 2; i++) d[i - 60] = c[i]',
     ],
     ['a nest over a region', 'for (let y = 1; y < 5; y++) for (let x = 2; x < n / 8; x++) b[y * 40 + x] += y'],
+    [
+      'rows that are mirrored in place',
+      'for (let p = 0; p < n; p += 50) for (let x = 0; x < n / 8; x++) { const v = a[p + x]; a[p + x] = a[p + 49 - x]; a[p + 49 - x] = v }',
+    ],
     ['a transposition', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < 10; x++) b[x * 20 + y] = a[y * 10 + x]'],
     ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],
     ['a total in an element', 'for (let i = 0; i < 30; i++) for (let k = 0; k < n - 30; k++) b[i] += a[i + k] / 3'],
@@ -209,6 +213,10 @@ describe('is taken', () => {
 describe('runs as written', () => {
   test.each([
     ['for (let i = 2; i < n; i++) a[i] = a[i - 2] + 1', '`a[i - 2]` is written by an earlier turn'],
+    [
+      'for (let p = 0; p < n; p += 50) for (let x = 0; x < n / 8; x++) a[p + x] = a[p + 48 - x] + 1',
+      '`a[p + 48 - x]` may be written by an earlier turn',
+    ],
     ['for (let i = 0; i < n; i++) b[a[i]]++', 'the subscript of `b[a[i]]` does not step evenly'],
     ['let s = 0; for (let i = 0; i < n; i++) b[i] = s = s / 2 + a[i]', '`s` depends on an earlier turn'],
     ['for (let i = 0; i < n; i++) b[i] = Math.sin(a[i])', "which 'use lanewise approximate' allows"],

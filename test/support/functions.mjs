@@ -70,6 +70,7 @@ class Writer {
   place(isOwn) {
     const { random, own } = this;
     const near = `${random.pick(['+', '-'])} ${random.pick(DISTANCES)}`;
+    if (this.mirror && random.oneIn(2)) return this.mirror;
     if (isOwn && this.clamps && random.oneIn(2))
       return `indexOf(${this.counters.at(-1)} + ${this.one('0', 'first')}, ${this.counters.at(-2) ?? 1}, ${this.one('w', 'n', 'pitch')}, 19)`;
     if (isOwn && this.divides && random.oneIn(2)) return this.quotient();
@@ -387,6 +388,12 @@ class Writer {
       () => `for (let i = 0; i !== n; i = (i + 1) | 0) ${this.over(['i'], 'i + first')}`,
       () =>
         `for (let y = 0; y < m; y++) for (let x = first; x < w; x++) ${this.over(['y', 'x'], `(y * pitch + x) * ${stride}`, stride)}`,
+      () => {
+        this.mirror = this.one('y * pitch + w - 1 - x', 'y * pitch + w - x', 'y * pitch + first - 1 - x');
+        this.storeShare = 10;
+        const end = this.one('Math.floor(w / 2)', 'Math.floor(w / 2)', 'w / 2', 'd');
+        return `for (let y = 0; y < m; y++) for (let x = 0; x < ${end}; x++) ${this.over(['y', 'x'], 'y * pitch + x')}`;
+      },
       () =>
         `for (let y = 0; y < m; y++) { previous = y; phase = first; for (let x = 0; x < w; x++) ${this.over(['y', 'x'], 'y * pitch + x')} }`,
       () =>

@@ -57,7 +57,8 @@ class Pair {
   readonly #distance: number;
   readonly #widths: readonly [number, number];
   readonly #strides: readonly number[];
-  readonly #areParallel: boolean;
+  /** By axis, whether both move alike along it. */
+  readonly #areParallel: readonly boolean[];
 
   constructor(
     readonly store: Place,
@@ -68,8 +69,7 @@ class Pair {
     this.#distance = distanceOf(store.array, other.array);
     this.#widths = [own, its];
     this.#strides = store.strides.map((stride) => stride * own);
-    this.#areParallel =
-      other.isLinear && sizes.every((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
+    this.#areParallel = sizes.map((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
   }
 
   /** In bytes from the start of the store's array, for so many turns along each axis. */
@@ -85,16 +85,18 @@ class Pair {
   meetings(own: Constants, its: Constants): number {
     const [{ store, other, sizes }, whole] = [this, this.#bytesOf(this.sizes, own, its)];
     if (whole[1] <= whole[2] || whole[3] <= whole[0]) return 0;
-    if (!this.#areParallel) return ANY;
-    const [start, end, otherStart, otherEnd] = this.#bytesOf(
-      sizes.map(() => 1),
-      own,
-      its,
-    );
     // A store that packs may lag behind by any number of turns.
-    if (other.way.packing) return ANY;
-    if (store.way.packing) return otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
-    return meetings(this.#strides, sizes, start - otherEnd, end - otherStart);
+    if (!other.isLinear || other.way.packing) return ANY;
+    const areParallel = this.#areParallel;
+    // Along the other axes, each is taken to use all that it passes. The two halves of a row that is mirrored still lie apart.
+    const passed = sizes.map((size, axis) => (areParallel[axis] ? 1 : size));
+    const [start, end, otherStart, otherEnd] = this.#bytesOf(passed, own, its);
+    const isExact = !areParallel.includes(false);
+    if (store.way.packing)
+      return isExact && otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
+    const stepped = sizes.map((size, axis) => size / passed[axis]);
+    const met = meetings(this.#strides, stepped, start - otherEnd, end - otherStart);
+    return isExact || met === 0 ? met : ANY;
   }
 }
 
