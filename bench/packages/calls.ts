@@ -36,6 +36,12 @@ function picture(side: number, channels = 4): Buffer {
   return data;
 }
 
+function stereo(frames: number): { sampleRate: number; channelData: Float32Array[] } {
+  const channel = (period: number): Float32Array =>
+    Float32Array.from({ length: frames }, (_, i) => Math.sin(i / period) + 0.1 * random());
+  return { sampleRate: 44_100, channelData: [channel(9), channel(23)] };
+}
+
 const ofJimp = (name: string, act: (image: Package, other: Package) => Package): Call => ({
   name,
   entry: 'jimp',
@@ -90,6 +96,22 @@ export const CALLS: Record<string, Call> = {
         new Matrix4().makeRotationY(0.3).setPosition(1.5, 2.5, 3.5),
       ];
       return { call: () => attribute.applyMatrix4(matrix).array, reset: () => attribute.array.set(points) };
+    },
+  },
+  'wav-encoder': {
+    name: 'encode, 16 bits',
+    include: 'wav-encoder',
+    workOf({ default: { encode } }, side) {
+      const sound = stereo((side * side) / 4);
+      return { call: () => new Uint8Array(encode.sync(sound)) };
+    },
+  },
+  'wav-decoder': {
+    name: 'decode, 16 bits',
+    include: 'wav-decoder',
+    workOf({ default: { decode } }, side) {
+      const file = require('wav-encoder').encode.sync(stereo((side * side) / 4));
+      return { call: () => decode.sync(file).channelData };
     },
   },
   pngjs: {

@@ -30,5 +30,5 @@ test('TypeScript, Babel, terser and fflate give the same output', () => {
 
 test('the packages of the benchmark give equal results, with loops on lanes', () => {
   const { stdout, stderr } = node([`${ROOT}build/tools/bench/packages/main.js`, '--check']);
-  expect([stderr, stdout.match(/equal, with loops on lanes/g)?.length]).toEqual(['', 11]);
+  expect([stderr, stdout.match(/equal, with loops on lanes/g)?.length]).toEqual(['', 13]);
 });
