@@ -20,7 +20,7 @@ import { TOO_SHORT } from '../loops/outcome';
 import { isBrief } from './counts';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
-import { obstacleIn } from './screen';
+import { obstacleIn, recurrenceIn } from './screen';
 import { givesValue, type Shape, shapeOf } from './shapes';
 import { contains, isFunction, isLoop, nodesIn, type Tree } from './tree';
 
@@ -110,10 +110,10 @@ export class Guards {
     const { parts, range, iteration } = shape;
     const bodies = parts.map((part) => (isFunction(part) ? part.body : part));
     const names = obstacleIn(this.tree, bodies, true) ?? namesOfLoop(this.tree, node, range, parts);
-    if (typeof names === 'string' || !iteration) return names;
-    return names.written.some((name) => name === rootOf(this.tree, shape) || givesValue(shape))
-      ? 'it assigns its array'
-      : names;
+    if (typeof names === 'string') return names;
+    const assignsArray = (name: string): boolean => name === rootOf(this.tree, shape) || givesValue(shape);
+    if (iteration && names.written.some(assignsArray)) return 'it assigns its array';
+    return recurrenceIn(this.tree, bodies, names.written) ?? names;
   }
 
   #describe(

@@ -67,13 +67,42 @@ function sureChildrenOf(node: AnyNode): AnyNode[] {
   return last < 0 ? node.body : node.body.slice(0, last + 1);
 }
 
-/** Why no values could put these parts on lanes. What a `return` of a loop gives is JavaScript's own work. */
+/** What a `return` of a loop gives is JavaScript's own work. */
+function sureNodesIn(parts: readonly AnyNode[], isOfLoop: boolean): AnyNode[] {
+  const sure = [...parts];
+  for (const node of sure) if (!isOfLoop || node.type !== 'ReturnStatement') sure.push(...sureChildrenOf(node));
+  return sure;
+}
+
+/** Why no values could put these parts on lanes. */
 export function obstacleIn(tree: Tree, parts: readonly AnyNode[], isOfLoop: boolean): string | undefined {
   if (parts.some(({ start, end }) => end - start > MAX_CHARACTERS)) return 'it is too long';
   const isBound = (node: AnyNode): boolean =>
     BOUND_TO_PLACE.has(node.type) || (isOfLoop && node.type === 'FunctionDeclaration');
-  const sure = [...parts];
-  for (const node of sure) if (!isOfLoop || node.type !== 'ReturnStatement') sure.push(...sureChildrenOf(node));
-  const found = parts.flatMap((part) => nodesIn(part)).find(isBound) ?? sure.find(isForeign);
+  const found = parts.flatMap((part) => nodesIn(part)).find(isBound) ?? sureNodesIn(parts, isOfLoop).find(isForeign);
   return found && `\`${tree.textOf(found).replace(/\s+/g, ' ').slice(0, 60)}\` is nothing that lanes can do`;
+}
+
+/** Whether arithmetic shifts the variable on its way into `value`, as a hash or a reader of bits does. */
+function shifts(value: AnyNode, name: string, isShifted = false): boolean {
+  if (value.type !== 'BinaryExpression') return isShifted && value.type === 'Identifier' && value.name === name;
+  const { operator, left, right } = value;
+  const isShift = /^(<<|>>>?)$/.test(operator) && right.type === 'Literal' && right.value !== 0;
+  return (
+    /^([-+|&^]|<<|>>>?)$/.test(operator) && (shifts(left, name, isShifted || isShift) || shifts(right, name, isShifted))
+  );
+}
+
+/** The same for a loop whose every turn shifts one of its `written` names once more. Such loops are many, and most are short. */
+export function recurrenceIn(tree: Tree, parts: readonly AnyNode[], written: readonly string[]): string | undefined {
+  const writes = parts.flatMap(({ start, end }) => tree.referencesIn(start, end)).filter((each) => each.isWrite());
+  const isOnlyWrite = (name: string): boolean =>
+    writes.filter(({ identifier }) => identifier.name === name).length === 1;
+  for (const node of sureNodesIn(parts, true)) {
+    if (node.type !== 'AssignmentExpression' || node.left.type !== 'Identifier') continue;
+    const { name } = node.left;
+    if (written.includes(name) && shifts(node.right, name) && isOnlyWrite(name))
+      return `\`${name}\` depends on an earlier turn`;
+  }
+  return undefined;
 }

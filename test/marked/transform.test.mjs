@@ -88,6 +88,20 @@ test.each(['Math.floor(n / 2)', '(n / 2 | 0)', 'Math.min(f(), n)'])('a guard loo
   );
 });
 
+test.each([
+  ['h = (h << 1) | a[i];', false],
+  ['h = a[(h ^ i) & 255] ^ (h >>> 8);', false],
+  ['h = (h + a[i]) >>> 0;', true],
+  ['h = a[i]; h = h >> 1;', true],
+  ['if (n > 9) h = h << 1;', true],
+  ['h = a[h >> 1] > a[i] ? h : i;', true],
+])('a loop with %j asks the engine: %s', (turn, asks) => {
+  const { code } = transform(
+    `function f(a, n, h) { 'use lanewise'; for (let i = 0; i < n; i++) { ${turn} } return h; }`,
+  );
+  expect([code.includes('.run('), code.includes('`h` depends on an earlier turn')]).toEqual([asks, !asks]);
+});
+
 test('the map leads back to the columns', () => {
   const code = `function f(a, n) { 'use lanewise'; ${LOOP} return after; }`;
   const result = transform(code, { filename: 'a.js' });
