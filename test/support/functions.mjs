@@ -221,7 +221,7 @@ class Writer {
       `if (a[${counter}] ${relation} a[at]) at = ${counter};`,
       `if (Math.abs(${this.one('a', 'b')}[at] - s) ${relation} Math.abs(a[${counter}] - s)) { at = ${counter}; last = ${v}; }`,
       `{ const v = ${v}; if (Math.abs(v) ${relation} Math.abs(best)) best = v; }`,
-      `{ const v = ${this.one(v, `${counter} & 1 ? NaN : ${v}`)}, w = ${w}; if (v ${relation} best) best = v; if (w ${other()} best) best = w; }`,
+      `{ const v = ${this.one(v, `${counter} & 1 ? NaN : ${v}`)}, u = ${w}; if (v ${relation} best) best = v; if (u ${other()} best) best = u; }`,
       `{ const v = ${v}; if (v < ${this.one('top) top', 'sum) sum')} = v; else if (v ${this.one('>', '>', '>=')} best) { best = v; ${this.one('', `at = ${counter};`)} } }`,
     );
   }
