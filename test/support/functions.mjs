@@ -545,7 +545,8 @@ export function randomArguments(random, { types, wideTypes, isShared, oftenOverl
     ...{ wide, hashes: random.oneIn(8) ? wide : hashes, key: random.oneIn(20) ? 5 : randomBigint(random) },
     cell: random.oneIn(8) ? c : place(filled(random, types[4], 2)),
     view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-    buffer: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+    // Over a resizable buffer, Bun's `Buffer.from` ignores the length.
+    buffer: Object.setPrototypeOf(bytes.subarray(0, bytes.length), Buffer.prototype),
     rounds: random.pick([1, 1, 2]),
   };
 }
