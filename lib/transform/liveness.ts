@@ -4,6 +4,7 @@
 
 import type { AnyNode } from 'acorn';
 import { contains, isLoop, type Range, type Reference, spotOf, type Tree, type Variable } from './tree';
+import { isCaptured } from './variables';
 
 /** Whether `child` runs whenever `parent` does, and before the parts that follow it in the text. */
 function runsInOrder(parent: AnyNode, child: AnyNode): boolean {
@@ -50,15 +51,14 @@ function assigningChildrenOf(tree: Tree, { references }: Variable): Map<AnyNode,
 
 /** For each read, the text from the last assignment that surely comes before it. Undefined if some read has none. */
 function findLiveRanges(tree: Tree, variable: Variable): Range[] | undefined {
-  const { references, scope } = variable;
-  if (tree.hasHiddenUses || references.some(({ from }) => from.variableScope !== scope.variableScope)) return undefined;
+  if (tree.hasHiddenUses || isCaptured(variable)) return undefined;
   const children = assigningChildrenOf(tree, variable);
   const rangeTo = (node: AnyNode): Range | undefined => {
     const parent = tree.parentOf(node);
     const before = children.get(parent)?.findLast(({ end }) => end <= node.start);
     return before ? { start: before.start, end: (isLoop(parent) ? parent : node).end } : parent && rangeTo(parent);
   };
-  const ranges = references.filter((each) => each.isRead()).map((each) => rangeTo(spotOf(each)));
+  const ranges = variable.references.filter((each) => each.isRead()).map((each) => rangeTo(spotOf(each)));
   return ranges.every((range) => range !== undefined) ? ranges : undefined;
 }
 

@@ -95,9 +95,10 @@ function shifts(value: AnyNode, name: string, isShifted = false): boolean {
 
 /** The same for a loop whose every turn shifts one of its `written` names once more. Such loops are many, and most are short. */
 export function recurrenceIn(tree: Tree, parts: readonly AnyNode[], written: readonly string[]): string | undefined {
-  const writes = parts.flatMap(({ start, end }) => tree.referencesIn(start, end)).filter((each) => each.isWrite());
   const isOnlyWrite = (name: string): boolean =>
-    writes.filter(({ identifier }) => identifier.name === name).length === 1;
+    parts
+      .flatMap(({ start, end }) => tree.referencesIn(start, end))
+      .filter((each) => each.isWrite() && each.identifier.name === name).length === 1;
   for (const node of sureNodesIn(parts, true)) {
     if (node.type !== 'AssignmentExpression' || node.left.type !== 'Identifier') continue;
     const { name } = node.left;

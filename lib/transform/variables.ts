@@ -27,12 +27,15 @@ export function isAssignable(tree: Tree, { defs, references, scope, name }: Vari
   );
 }
 
+/** Whether a function other than its own names it. */
+export const isCaptured = ({ references, scope }: Variable): boolean =>
+  references.some(({ from }) => from.variableScope !== scope.variableScope);
+
 /** Whether a turn may change it while another function sees it. */
 function isShared(tree: Tree, variable: Variable): boolean {
-  const { references, scope } = variable;
   return (
-    references.some(({ from }) => from.variableScope !== scope.variableScope) &&
-    references.some((each) => each.isWrite() && (!each.init || tree.ancestorsOf(spotOf(each)).some(isLoop))) &&
+    isCaptured(variable) &&
+    variable.references.some((each) => each.isWrite() && (!each.init || tree.ancestorsOf(spotOf(each)).some(isLoop))) &&
     isAssignable(tree, variable)
   );
 }

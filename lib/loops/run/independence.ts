@@ -57,8 +57,11 @@ class Pair {
   readonly #distance: number;
   readonly #widths: readonly [number, number];
   readonly #strides: readonly number[];
-  /** By axis, whether both move alike along it. */
-  readonly #areParallel: readonly boolean[];
+  /** Whether both move alike along every axis. */
+  readonly #areParallel: boolean;
+  /** By axis, the turns in which both move alike, and the others. One of each pair is 1. */
+  readonly #stepped: readonly number[];
+  readonly #passed: readonly number[];
 
   constructor(
     readonly store: Place,
@@ -69,7 +72,10 @@ class Pair {
     this.#distance = distanceOf(store.array, other.array);
     this.#widths = [own, its];
     this.#strides = store.strides.map((stride) => stride * own);
-    this.#areParallel = sizes.map((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
+    const areAlike = sizes.map((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
+    this.#areParallel = !areAlike.includes(false);
+    this.#stepped = sizes.map((size, axis) => (areAlike[axis] ? size : 1));
+    this.#passed = sizes.map((size, axis) => (areAlike[axis] ? 1 : size));
   }
 
   /** In bytes from the start of the store's array, for so many turns along each axis. */
@@ -83,20 +89,16 @@ class Pair {
   }
 
   meetings(own: Constants, its: Constants): number {
-    const [{ store, other, sizes }, whole] = [this, this.#bytesOf(this.sizes, own, its)];
+    const [{ store, other }, whole] = [this, this.#bytesOf(this.sizes, own, its)];
     if (whole[1] <= whole[2] || whole[3] <= whole[0]) return 0;
     // A store that packs may lag behind by any number of turns.
     if (!other.isLinear || other.way.packing) return ANY;
-    const areParallel = this.#areParallel;
-    // Along the other axes, each is taken to use all that it passes. The two halves of a row that is mirrored still lie apart.
-    const passed = sizes.map((size, axis) => (areParallel[axis] ? 1 : size));
-    const [start, end, otherStart, otherEnd] = this.#bytesOf(passed, own, its);
-    const isExact = !areParallel.includes(false);
+    // Where they move differently, each is taken to use all that it passes. The two halves of a mirrored row still lie apart.
+    const [start, end, otherStart, otherEnd] = this.#bytesOf(this.#passed, own, its);
     if (store.way.packing)
-      return isExact && otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
-    const stepped = sizes.map((size, axis) => size / passed[axis]);
-    const met = meetings(this.#strides, stepped, start - otherEnd, end - otherStart);
-    return isExact || met === 0 ? met : ANY;
+      return this.#areParallel && otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
+    const met = meetings(this.#strides, this.#stepped, start - otherEnd, end - otherStart);
+    return this.#areParallel || met === 0 ? met : ANY;
   }
 }
 
