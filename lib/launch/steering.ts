@@ -45,6 +45,7 @@ const ROUNDING = new Set([...PREDICATES, '&', '|', '^', '<<', '>>', '>>>', 'unar
 
 /** The words of the scalars that meet the items' integers. While those are whole too, the work stays in integer lanes. */
 export function integerWords({ terms }: Formula, inputs: readonly Input[]): number[] {
+  if (!terms.some((term) => wordOf(term, inputs) !== undefined)) return [];
   const [integers, varying, reached] = [new Set<Term>(), new Set<Term>(), new Set<Term>()];
   for (const term of terms) {
     if (term.kind === 'operation') {

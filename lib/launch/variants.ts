@@ -71,7 +71,7 @@ export class Variants<P extends Nested> {
   #credit = FREE_COMPILATIONS * COMPILATION_ITEMS;
 
   /** The interior of the last call, if it has edges. */
-  box: Box | undefined;
+  box: Box | undefined = undefined;
   /** By table, the only part of it that the last call's program needs, where that is worth knowing. */
   footprints: readonly (Footprint | undefined)[] = [];
 

@@ -21,7 +21,7 @@ class Selection {
   /** The rows that are sure to be among the first. */
   readonly sure: Uint32Array[] = [];
   /** The rows that tie for the places that are left, in their order. Undefined stands for all. */
-  tied: Uint32Array | undefined;
+  tied: Uint32Array | undefined = undefined;
 
   constructor(public left: number) {}
 

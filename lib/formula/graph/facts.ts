@@ -58,7 +58,8 @@ export const fitsInt32 = ({ min, max, mayBeNaN }: Facts): boolean => !mayBeNaN &
 
 export const isWhole = ({ grain, mayBeNaN }: Facts): boolean => grain >= 1 && !mayBeNaN;
 /** Whether they are whole, and so small that a double holds their neighbours too. */
-export const isExact = (facts: Facts): boolean => isWhole(facts) && sizeOf(facts) < 2 ** 53;
+export const isExact = ({ grain, mayBeNaN, min, max }: Facts): boolean =>
+  grain >= 1 && !mayBeNaN && min > -(2 ** 53) && max < 2 ** 53;
 /** Whether an integer type with that range has the very values. */
 export const hasIntegers = (facts: Facts): boolean => isExact(facts) && !facts.mayBeMinusZero;
 
@@ -126,11 +127,13 @@ export const both = (a: Facts, b: Facts): Facts =>
 const wrapping = ({ min, max }: Range): Facts => (min >= INT32.min && max <= INT32.max ? integers(min, max) : INT32);
 
 /** `x * t + y * (c - t)` lies between `x * c` and `y * c`, which the ranges of its two terms do not show. */
-function ofBlend({ args: [first, second] }: Node): Range | undefined {
+function ofBlend(first: Node, second: Node): Range | undefined {
   if (first.op !== 'multiply' || second.op !== 'multiply') return undefined;
   for (let i = 0; i < 8; i++) {
-    const [own, other] = i & 4 ? [second, first] : [first, second];
-    const [share, rest] = [own.args[i & 1], other.args[(i >> 1) & 1]];
+    const own = i & 4 ? second : first;
+    const other = i & 4 ? first : second;
+    const share = own.args[i & 1];
+    const rest = other.args[(i >> 1) & 1];
     if (rest.op !== 'subtract' || rest.args[1] !== share || share.facts.min < 0 || rest.facts.min < 0) continue;
     const ends = either(own.args[1 - (i & 1)].facts, other.args[1 - ((i >> 1) & 1)].facts);
     if ([ends, share.facts, rest.facts].every((facts) => isWhole(facts) && sizeOf(facts) < 2 ** 25))
@@ -218,7 +221,7 @@ function ofFloat(node: Node, a: Facts, b: Facts, c: Facts): Range {
     case 'toFloat32':
       return a;
     case 'add':
-      return ofBlend(node) ?? corners(a, b, (x, y) => x + y, Math.min(a.grain, b.grain));
+      return ofBlend(args[0], args[1]) ?? corners(a, b, (x, y) => x + y, Math.min(a.grain, b.grain));
     case 'subtract':
       return corners(a, b, (x, y) => x - y, Math.min(a.grain, b.grain));
     case 'multiply':
@@ -267,12 +270,13 @@ function ofFloat(node: Node, a: Facts, b: Facts, c: Facts): Range {
 }
 
 /** For a float whose range has 0. */
-function mayBeMinusZero({ op, args, element }: Node, a: Facts, b: Facts, c: Facts): boolean {
+function mayBeMinusZero(node: Node, a: Facts, b: Facts, c: Facts): boolean {
+  const { op, args } = node;
   switch (op) {
     case 'read':
     case 'readFar':
     case 'entry':
-      return !LOADED[element];
+      return !LOADED[node.element];
     case 'abs':
     case 'unsignedToFloat64':
     case 'quotient':

@@ -5,6 +5,9 @@ import { bytesOf, isFloat, isMask, isShort, OPS, type Op, type Type, typeFor } f
 
 export interface Rule {
   readonly op: Op;
+  /** The operations that it wants of the first two operands, if any. Those rule out most nodes at a glance. */
+  readonly first: Op | undefined;
+  readonly second: Op | undefined;
   /** Gives a node with the same bits, or undefined. */
   rewrite(g: Graph, node: Node): Node | undefined;
 }
@@ -15,7 +18,10 @@ export type Rules = Partial<Record<Op, readonly Rule[]>>;
 /** A plain number is a constant of the type that its place wants. */
 export type Operand = Node | number | bigint;
 
+const { imul } = Math;
 const NONE: readonly never[] = [];
+/** It is negative, since V8 would allocate a number from 2³¹ up. */
+const GOLDEN = 0x9e3779b1 | 0;
 const words = new Int32Array(2);
 const VIEWS = {
   i8: new Int8Array(words.buffer),
@@ -43,33 +49,45 @@ export class Graph {
   /** `type` is the result's, and the operands must fit already. */
   make(op: Op, type: Type, args: readonly Node[] = NONE, numbers: readonly number[] = NONE): Node {
     let hash = OPS[op].number;
-    for (let i = 0; i < args.length; i++) hash = (Math.imul(hash, 0x9e3779b1) + args[i].id) | 0;
-    for (let i = 0; i < numbers.length; i++) hash = (Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + numbers[i]) | 0;
+    for (let i = args.length; i-- > 0; ) hash = imul(hash ^ args[i].id, GOLDEN);
+    for (let i = numbers.length; i-- > 0; ) hash = imul(hash ^ (hash >>> 15) ^ numbers[i], GOLDEN);
     hash = (hash ^ (hash >>> 15)) & 0x3fffffff;
     const first = this.#known.get(hash);
-    for (let known = first; known; known = known.ofSameHash) {
+    for (let known = first; known !== undefined; known = known.ofSameHash) {
       if (known.op === op && known.type === type && areEqual(known.args, args) && areEqual(known.numbers, numbers))
         return known.rewritten ?? known;
     }
     const node = new Node(this.#size++, op, type, args, numbers);
     node.ofSameHash = first;
     this.#known.set(hash, node);
-    const rules = this.rules[op] ?? NONE;
-    for (let i = 0; i < rules.length && !node.rewritten; i++) node.rewritten = rules[i].rewrite(this, node);
-    return node.rewritten ?? node;
+    const rules = this.rules[op];
+    return rules === undefined ? node : this.#rewrite(node, rules);
+  }
+
+  #rewrite(node: Node, rules: readonly Rule[]): Node {
+    const { args } = node;
+    const first = args.length > 0 ? args[0].op : undefined;
+    const second = args.length > 1 ? args[1].op : undefined;
+    for (let i = 0, count = rules.length; i < count; i++) {
+      const rule = rules[i];
+      if ((rule.first ?? first) !== first || (rule.second ?? second) !== second) continue;
+      node.rewritten = rule.rewrite(this, node);
+      if (node.rewritten !== undefined) return node.rewritten;
+    }
+    return node;
   }
 
   /** An operation of type `own`, whose operands are converted to what its signature wants. */
   typed(op: Op, own: Type, operands: readonly Operand[], numbers?: readonly number[]): Node {
-    const letters = OPS[op].operands;
+    const { operands: letters, result } = OPS[op];
     const args = operands.slice() as Node[];
-    for (let i = 0; i < args.length; i++) {
+    for (let i = 0, count = args.length; i < count; i++) {
       const operand = operands[i];
       const wanted = typeFor(letters[i], own);
       if (typeof operand !== 'object') args[i] = this.constant(wanted, operand);
       else if (operand.type !== wanted) args[i] = this.as(wanted, operand);
     }
-    return this.make(op, typeFor(OPS[op].result, own), args, numbers);
+    return this.make(op, typeFor(result, own), args, numbers);
   }
 
   /** An operation with the type of its last operand that is a node. */
@@ -145,7 +163,7 @@ export class Graph {
     const { op, type, numbers } = node;
     if (op === 'constant') return this.#ofBits(type, numbers[0], numbers[1]);
     if (op === 'loop' || op === 'carry') return this.fresh(op, args);
-    if (OPS[op].role === 'input')
+    if (node.role === 'input')
       return this.input(op, type, numbers, { isShared: node.isShared, isOfData: node.isOfData, loops: args });
     return this.make(op, type, args, numbers);
   }

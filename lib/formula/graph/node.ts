@@ -2,13 +2,16 @@
 
 import type { ElementType, Ending } from '../../host/enums';
 import { both, type Facts, factsOf, integers } from './facts';
-import { bytesOf, OPS, type Op, type Type } from './operations';
+import { bytesOf, OPS, type Op, type Operation, type Type } from './operations';
 
 /** Over which items a value stays the same: those of a whole call, those of a lap, or none. */
 export const Variance = { uniform: 0, shared: 1, varying: 2 } as const;
 export type Variance = (typeof Variance)[keyof typeof Variance];
 
+const { uniform, shared, varying } = Variance;
+
 export class Node {
+  readonly role: Operation['role'];
   /** Of a constant. A mask is -1 or 0. */
   value: number | bigint = 0;
   /** Of a carried value: what it is in the next turn. */
@@ -37,29 +40,30 @@ export class Node {
     readonly numbers: readonly number[],
   ) {
     const { role } = OPS[op];
-    let variance: Variance = role === 'input' ? Variance.varying : role === 'pure' ? Variance.uniform : Variance.shared;
+    let variance: Variance = role === 'input' ? varying : role === 'pure' ? uniform : shared;
     let isOfData = role === 'input';
     let loop: Node | undefined;
-    for (let i = 0; i < args.length; i++) {
+    for (let i = 0, count = args.length; i < count; i++) {
       const arg = args[i];
-      if (arg.variance > variance) variance = arg.variance;
-      if (arg.loop && (!loop || arg.loop.nesting > loop.nesting)) loop = arg.loop;
+      if (variance !== varying && arg.variance > variance) variance = arg.variance;
+      if (arg.loop !== undefined && (!loop || arg.loop.nesting > loop.nesting)) loop = arg.loop;
       isOfData ||= arg.isOfData || arg.type === 'table';
     }
     // The items that enter a loop, or that its counter stops, all turn together.
-    this.variance = op === 'loop' ? Variance.shared : op === 'again' ? varianceOfEnd(this) : variance;
-    this.isOfData = this.variance === Variance.varying && isOfData;
+    this.variance = op === 'loop' ? shared : op === 'again' ? varianceOfEnd(this) : variance;
+    this.isOfData = isOfData && this.variance === varying;
+    this.role = role;
     this.loop = op === 'loop' ? this : op === 'again' ? args[0].args[1] : op === 'exit' ? args[0].loop : loop;
     if (op === 'loop') this.nesting = (args[1]?.nesting ?? 0) + 1;
   }
 
   get isUniform(): boolean {
-    return this.variance === Variance.uniform;
+    return this.variance === uniform;
   }
 
   /** A uniform value is shared too. */
   get isShared(): boolean {
-    return this.variance !== Variance.varying;
+    return this.variance !== varying;
   }
 
   /** How many loops it lies in. */
@@ -77,17 +81,20 @@ export class Node {
     return this.isUniform ? 0 : ((OPS[this.op].weight || 1) * bytesOf(this.type)) / 4;
   }
 
-  /** They are worked out when first asked for, without recursion, since a chain can be thousands of nodes long. */
   get facts(): Facts {
-    if (this.#facts) return this.#facts;
+    return this.#facts ?? this.#workOutFacts();
+  }
+
+  /** Without recursion, since a chain can be thousands of nodes long. */
+  #workOutFacts(): Facts {
     const pending: Node[] = [this];
-    while (pending.length > 0) {
-      const node = pending[pending.length - 1];
-      const waiting = pending.length;
-      for (let i = 0; i < node.args.length; i++) if (!node.args[i].#facts) pending.push(node.args[i]);
+    for (let waiting = 1; waiting > 0; waiting = pending.length) {
+      const node = pending[waiting - 1];
+      const { args } = node;
+      for (let i = args.length; i-- > 0; ) if (args[i].#facts === undefined) pending.push(args[i]);
       if (pending.length === waiting) (pending.pop() as Node).#facts ??= factsOf(node);
     }
-    return this.#facts as unknown as Facts;
+    return this.#facts as Facts;
   }
 
   /** Adds what is known from elsewhere. That must hold for every use of this node. */
@@ -119,58 +126,48 @@ export class Node {
   }
 }
 
-/** A value for some nodes of one graph. It is a plain array, which is far faster than a map. */
-export class ByNode<Value> {
-  readonly #values: (Value | undefined)[] = [];
+/** Values by the ids of one graph's nodes. */
+export type ByNode<Value> = Value[];
 
-  get({ id }: Node): Value | undefined {
-    return id < this.#values.length ? this.#values[id] : undefined;
-  }
-
-  set({ id }: Node, value: Value): void {
-    // V8 makes a hash table of an array that is written far past its end.
-    if (id >= this.#values.length) this.#values.length = 2 * id + 1;
-    this.#values[id] = value;
-  }
-
-  /** In the order of their nodes. */
-  values(): Value[] {
-    return this.#values.filter((value) => value !== undefined);
-  }
+/** It has room for these nodes, since V8 makes a hash table of an array that is written far past its end. */
+export function byNode<Value>(nodes: readonly Node[]): ByNode<Value> {
+  return new Array((nodes.at(-1)?.id ?? 0) + 1);
 }
 
 /** The operand of a loop's end that its lanes are tested by. */
 export const testOf = ({ args }: Node): Node => args[1];
 
-const varianceOfEnd = (again: Node): Variance => Math.max(Variance.shared, testOf(again).variance) as Variance;
+const varianceOfEnd = (again: Node): Variance => Math.max(shared, testOf(again).variance) as Variance;
 
 /** The nodes that `roots` depend on, each after its arguments. The search goes no further than a node that `isEnd`. */
 export function nodesBehind(roots: readonly Node[], isEnd?: (node: Node) => boolean): Node[] {
-  const reached = new ByNode<Node>();
+  const reached: ByNode<Node> = [];
   const pending = [...roots];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (reached.get(node)) continue;
-    reached.set(node, node);
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    const { id, args, next } = node;
+    if (id >= reached.length) reached.length = id + 1;
+    else if (reached[id] !== undefined) continue;
+    reached[id] = node;
     if (isEnd?.(node)) continue;
-    for (let i = 0; i < node.args.length; i++) pending.push(node.args[i]);
-    if (node.next) pending.push(node.next);
+    for (let i = args.length; i-- > 0; ) pending.push(args[i]);
+    if (next !== undefined) pending.push(next);
   }
-  return reached.values();
+  return reached.filter(Boolean);
 }
 
 /** A carried value also varies if its next one does, which comes after it. So this ends the analysis, once all are there. */
 export function settleVariance(nodes: readonly Node[]): void {
-  const varying = nodes.filter(({ next, isShared }) => isShared && next && !next.isShared);
-  if (varying.length === 0) return;
+  const pending = nodes.filter((node) => node.next !== undefined && node.isShared && !node.next.isShared);
+  if (pending.length === 0) return;
   const users = new Map<Node | undefined, Node[]>(nodes.map((node) => [node, []]));
   for (const node of nodes) {
     const args = node.op === 'loop' ? [] : node.op === 'again' ? [testOf(node)] : [...node.args, node.next];
     for (const arg of args) users.get(arg)?.push(node);
   }
-  for (const node of varying) {
+  for (const node of pending) {
     if (!node.isShared) continue;
-    node.variance = Variance.varying;
-    varying.push(...(users.get(node) as Node[]));
+    node.variance = varying;
+    pending.push(...(users.get(node) as Node[]));
   }
 }
 

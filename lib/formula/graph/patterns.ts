@@ -30,6 +30,7 @@ export const WILDCARDS = Object.fromEntries(NAMES.map((name) => [name, { name }]
   (typeof NAMES)[number],
   Wildcard
 >;
+const isOfConstants = ({ name }: Wildcard): boolean => name === 'c' || name === 'k';
 export const [ZEROS, ONES]: Bits[] = [{ word: 0 }, { word: -1 }];
 
 export const PATTERNS = Object.fromEntries(
@@ -57,10 +58,11 @@ function matcherOf(pattern: Pattern, seen: number[], through?: Lens): Matcher {
       const matches = matcherOf(arg, seen, through);
       return through ? (node) => matches(through(node)) : matches;
     });
+    const wanted = pattern.op;
     return ({ op, args }) =>
-      op === pattern.op && (!first || first(args[0])) && (!second || second(args[1])) && (!third || third(args[2]));
+      op === wanted && (!first || first(args[0])) && (!second || second(args[1])) && (!third || third(args[2]));
   }
-  const [slot, isConstant] = [NAMES.indexOf(pattern.name), pattern.name === 'c' || pattern.name === 'k'];
+  const [slot, isConstant] = [NAMES.indexOf(pattern.name), isOfConstants(pattern)];
   if (seen.includes(slot)) return (node) => node === bound[slot];
   seen.push(slot);
   return (node) => {
@@ -89,6 +91,13 @@ export function build(g: Graph, pattern: Pattern, match: Match): Operand {
   return 'name' in pattern ? match[pattern.name] : g.op(pattern.op, ...pattern.args.map((arg) => build(g, arg, match)));
 }
 
+/** Undefined if it matches nodes of any operation. */
+function opOf(pattern: Pattern | undefined): Op | undefined {
+  if (typeof pattern !== 'object') return pattern === undefined ? undefined : 'constant';
+  if ('op' in pattern) return pattern.op;
+  return 'word' in pattern || isOfConstants(pattern) ? 'constant' : undefined;
+}
+
 /** Where `pattern` matches and `holds`, `replacement` has the same bits. A function may still decline. */
 export function rule(
   pattern: Tree,
@@ -103,7 +112,7 @@ export function rule(
     if (result === undefined) return undefined;
     return typeof result === 'object' ? g.as(node.type, result) : g.constant(node.type, result);
   };
-  return { op: pattern.op, rewrite };
+  return { op: pattern.op, first: opOf(pattern.args[0]), second: opOf(pattern.args[1]), rewrite };
 }
 
 /** By the operation that they match, in their order. */

@@ -64,6 +64,7 @@ function keepsValue(node: Node): boolean {
 
 /** Whether it has its operand's very value, and so its forms too. */
 function isAlias({ op, args }: Node): boolean {
+  if (args.length !== 1) return false;
   const x = args[0];
   switch (op) {
     case 'widenMask':

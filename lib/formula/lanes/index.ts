@@ -3,7 +3,7 @@
 import { RUN_ITEMS } from '../formula';
 import { fitsInt32, hasIntegers, isWhole, sizeOf } from '../graph/facts';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import { type ByNode, byNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
 import { isMask, type Op } from '../graph/operations';
 import { tableOf } from '../graph/patterns';
 import { SIMPLIFICATIONS } from '../passes/rules';
@@ -14,7 +14,7 @@ import { QUOTIENTS } from './quotients';
 import { asItIs, type Offer, type Recipe, type Way } from './recipes';
 import { SATURATIONS } from './saturation';
 import { SUMS } from './sums';
-import { Tabulation, type Tabulator } from './tabulate';
+import { isByte, Tabulation, type Tabulator } from './tabulate';
 import { WAYS } from './ways';
 
 export const ALL_WAYS: readonly Way[] = [...WAYS, ...SATURATIONS, ...QUOTIENTS, ...ACCESSES, ...SUMS];
@@ -61,11 +61,10 @@ function offersFor(node: Node, plain: Graph, narrowest: Form, tabulation: Tabula
 }
 
 /** All plans share these. */
-function waysIn(plain: Graph, narrowest: Form, tabulation: Tabulation | undefined): Ways {
-  const known = new ByNode<Offer[]>();
+function waysIn(plain: Graph, known: ByNode<Offer[]>, narrowest: Form, tabulation: Tabulation | undefined): Ways {
   return (node) => {
-    if (!known.get(node)) known.set(node, offersFor(node, plain, narrowest, tabulation));
-    return known.get(node) as Offer[];
+    known[node.id] ??= offersFor(node, plain, narrowest, tabulation);
+    return known[node.id];
   };
 }
 
@@ -129,9 +128,9 @@ function choose(nodes: readonly Node[], options: readonly Ending[][], ways: Ways
 
 /** Whether some array has narrow elements, and no loop would wait for the slowest item of a longer lap. */
 function mayHaveShorts(nodes: readonly Node[], options: readonly Ending[][]): boolean {
-  const isNarrow = ({ op, facts }: Node): boolean =>
-    (op === 'load' || op === 'loadAccess' || op === 'entry') && sizeOf(facts) < 2 ** 16;
-  if (nodes.some(({ op, isShared }) => op === 'again' && !isShared)) return false;
+  const isNarrow = (node: Node): boolean =>
+    (node.op === 'load' || node.op === 'loadAccess' || node.op === 'entry') && sizeOf(node.facts) < 2 ** 16;
+  if (nodes.some((node) => node.op === 'again' && !node.isShared)) return false;
   return (
     nodes.some(isNarrow) || options.flat().some(({ effect, needs }) => effect.op === 'store' && needs[0][1] < bits32)
   );
@@ -146,10 +145,10 @@ export function chooseLanes(
 ): [Effect[], Uint32Array[]] {
   const nodes = nodesBehind(valuesOf(effects));
   settleVariance(nodes);
-  const tabulation = tabulator && new Tabulation(plain, nodes, firstTable, tabulator);
+  const tabulation = tabulator && nodes.some(isByte) ? new Tabulation(plain, nodes, firstTable, tabulator) : undefined;
   const options = effects.map((effect) => waysToEnd(plain, effect));
   const allowsShorts = mayHaveShorts(nodes, options);
-  const ways = waysIn(plain, allowsShorts ? bits8 : bits32, tabulation);
+  const ways = waysIn(plain, byNode(nodes), allowsShorts ? bits8 : bits32, tabulation);
   let choice = choose(nodes, options, ways, allowsShorts);
   if (choice.plan.hasShorts && choice.plan.hasLongs) {
     const long = choose(nodes, options, ways, false);

@@ -4,7 +4,7 @@
 
 import { wrappedFacts } from '../graph/facts';
 import type { Graph } from '../graph/graph';
-import { ByNode, type Node } from '../graph/node';
+import { type ByNode, byNode, type Node } from '../graph/node';
 import { isMask } from '../graph/operations';
 import { CONVERSIONS, type Conversion, FORMS, Form, formOf, isWholly, ownerOf, SHORT } from './forms';
 import type { Need, Offer, Recipe } from './recipes';
@@ -20,7 +20,7 @@ function frequencyOf({ isUniform, isShared, depth }: Node): number {
   return isUniform ? 1 / 256 : TURNS ** Math.min(depth, 4) * (isShared ? 1 / 4 : 1);
 }
 
-/** The arrays are by form. */
+/** Those of a node, and of all that have its forms. The arrays are by form. */
 class Options {
   users = 0;
   /** The recipes that are taken, and need some form of it. */
@@ -33,12 +33,14 @@ class Options {
   needed = 0;
   readonly built: (Node | undefined)[] = [undefined, undefined, undefined, undefined, undefined];
   state: 'new' | 'met' | 'open' | 'priced' = 'new';
+
+  constructor(readonly owner: Node) {}
 }
 
 export class Plan {
-  readonly #options = new ByNode<Options>();
+  readonly #options: ByNode<Options>;
   /** Each node comes after all that its recipes take. */
-  readonly #order: Node[] = [];
+  readonly #order: Options[] = [];
   /** Up to this id, the nodes' users are all counted. */
   #counted = -1;
   /** The work of one item by the forms that are taken, and whether any of those is short, and any long. */
@@ -59,43 +61,42 @@ export class Plan {
     readonly carried?: ReadonlyMap<Node, Form>,
     before?: Plan,
   ) {
-    for (const node of nodes) this.#meet(ownerOf(node));
-    for (const { next } of nodes) if (next) this.#optionsOf(ownerOf(next)).users++;
-    for (const node of before ? before.#order : []) this.#optionsOf(node).users = before?.takersOf(node) ?? 0;
+    this.#options = byNode(nodes);
+    const all = nodes.map((node) => this.#meet(this.#optionsOf(node)));
+    for (const { next } of nodes) if (next) this.#optionsOf(next).users++;
+    for (const { owner, takers } of before ? before.#order : []) this.#optionsOf(owner).users = takers;
     this.#counted = nodes.at(-1)?.id ?? 0;
-    for (const node of nodes) this.#priced(ownerOf(node));
+    for (const options of all) if (options.state !== 'priced') this.#price(options);
   }
 
   /** Counts a node among the users of its arguments. One that a recipe has made counts only for others of its kind. */
-  #meet(owner: Node): Options {
-    const options = this.#optionsOf(owner);
+  #meet(options: Options): Options {
     if (options.state !== 'new') return options;
     options.state = 'met';
-    const { args } = owner;
-    for (let i = 0; i < args.length; i++) {
-      const arg = ownerOf(args[i]);
-      if (args[i] !== args[i - 1] && arg.id > this.#counted && this.#meet(arg).state === 'met')
-        this.#optionsOf(arg).users++;
+    const { args } = options.owner;
+    for (let i = 0, count = args.length; i < count; i++) {
+      if (i > 0 && args[i] === args[i - 1]) continue;
+      const arg = this.#optionsOf(args[i]);
+      if (arg.owner.id > this.#counted && this.#meet(arg).state === 'met') arg.users++;
     }
     return options;
   }
 
-  #optionsOf(owner: Node): Options {
-    const known = this.#options.get(owner);
-    if (known) return known;
-    const options = new Options();
-    this.#options.set(owner, options);
-    return options;
+  #optionsOf(node: Node): Options {
+    return this.#options[node.id] ?? this.#add(node);
   }
 
-  takersOf(owner: Node): number {
-    return this.#optionsOf(owner).takers;
+  #add(node: Node): Options {
+    const owner = ownerOf(node);
+    const options = owner === node ? new Options(node) : this.#optionsOf(owner);
+    this.#options[node.id] = options;
+    return options;
   }
 
   /** One user's share. */
   costOf(need: Need): number {
     const form = need[1];
-    const { costs, conversions, users, state } = this.#priced(ownerOf(need[0]));
+    const { costs, conversions, users, state } = this.#priced(need[0]);
     if (state !== 'priced') return Infinity;
     // Not all users are likely to want the same conversion.
     return users > 1 ? (costs[form] + conversions[form] * (Math.sqrt(users) - 1)) / users : costs[form];
@@ -111,8 +112,8 @@ export class Plan {
    * still open has no price yet.
    */
   #priced(node: Node): Options {
-    const known = this.#options.get(node);
-    return known?.state === 'priced' ? known : this.#price(node);
+    const options = this.#options[node.id] ?? this.#add(node);
+    return options.state === 'priced' ? options : this.#price(options);
   }
 
   #offersFor(node: Node): readonly Offer[] {
@@ -120,29 +121,30 @@ export class Plan {
     return node.op === 'loop' || node.op === 'again' ? [[formOf(node.type), this.#turning(node)]] : this.ways(node);
   }
 
-  #price(node: Node): Options {
-    const options = this.#meet(node);
-    if (options.state !== 'met') return options;
-    for (let i = 0; i < node.args.length; i++)
-      if (this.#priced(ownerOf(node.args[i])).state !== 'priced') return options;
+  #price(options: Options): Options {
+    if (this.#meet(options).state !== 'met') return options;
+    const { owner: node, costs, conversions, steps } = options;
+    const { args } = node;
+    for (let i = 0, count = args.length; i < count; i++) if (this.#priced(args[i]).state !== 'priced') return options;
     options.state = 'open';
-    const { costs, conversions, steps } = options;
+    const narrowest = this.allowsShorts ? Form.bits8 : Form.bits32;
     const frequency = frequencyOf(node);
     const offers = this.#offersFor(node);
-    for (let i = 0; i < offers.length; i++) {
-      const form = offers[i][0];
-      const recipe = offers[i][1];
-      if (form < Form.bits32 && !this.allowsShorts) continue;
+    for (let i = 0, count = offers.length; i < count; i++) {
+      const { 0: form, 1: recipe } = offers[i];
+      if (form < narrowest) continue;
+      const { needs } = recipe;
+      const least = costs[form];
       let cost = frequency * recipe.cost;
-      for (let k = 0; k < recipe.needs.length && cost < costs[form]; k++) cost += this.costOf(recipe.needs[k]);
-      if (cost >= costs[form]) continue;
+      for (let k = 0; k < needs.length && cost < least; k++) cost += this.costOf(needs[k]);
+      if (cost >= least) continue;
       costs[form] = cost;
       steps[form] = recipe;
     }
-    for (let i = 0; i < CONVERSIONS.length; i++) {
+    for (let i = 0, count = CONVERSIONS.length; i < count; i++) {
       const conversion = CONVERSIONS[i];
       const { from, to } = conversion;
-      if (costs[from] >= costs[to] || (to < Form.bits32 && !this.allowsShorts)) continue;
+      if (costs[from] >= costs[to] || to < narrowest) continue;
       const cost = frequency * conversion.costFor(node);
       if (costs[from] + cost >= costs[to]) continue;
       costs[to] = costs[from] + cost;
@@ -150,7 +152,7 @@ export class Plan {
       steps[to] = conversion;
     }
     options.state = 'priced';
-    this.#order.push(node);
+    this.#order.push(options);
     return options;
   }
 
@@ -165,7 +167,7 @@ export class Plan {
   /** For the next plan. This one has not counted what it costs to bring other values to 64 bits for a carried one's sake. */
   formsOfCarried(): Map<Node, Form> {
     const forms = new Map<Node, Form>();
-    for (const node of this.#order.filter(({ op }) => op === 'carry')) {
+    for (const { owner: node } of this.#order.filter(({ owner }) => owner.op === 'carry')) {
       const costOf = (form: Form): number =>
         this.costOf([node.next as Node, form]) + (form === Form.wide ? frequencyOf(node) * WIDENING : 0);
       forms.set(
@@ -198,17 +200,18 @@ export class Plan {
   /** Takes these, and all that they need. */
   take(needs: readonly Need[]): this {
     const need = (each: Need): void => {
-      const options = this.#priced(ownerOf(each[0]));
+      const options = this.#priced(each[0]);
       options.needed |= 1 << each[1];
       options.takers++;
     };
     needs.forEach(need);
     for (const [node, form] of this.carried ?? []) need([node.next as Node, form]);
     for (let i = this.#order.length; i-- > 0; ) {
-      const node = this.#order[i];
-      const options = this.#optionsOf(node);
-      this.hasLostUsers ||= options.needed !== 0 && options.takers < options.users && !node.isUniform;
-      if (options.needed & (options.needed - 1)) this.#share(node, options);
+      const options = this.#order[i];
+      if (options.needed === 0) continue;
+      const node = options.owner;
+      this.hasLostUsers ||= options.takers < options.users && !node.isUniform;
+      if (options.needed & (options.needed - 1)) this.#share(options);
       for (let left = options.needed, done = 0; left !== 0; left = options.needed & ~done) {
         const form = (31 - Math.clz32(left)) as Form;
         const step = options.steps[form] as Recipe | Conversion;
@@ -223,7 +226,7 @@ export class Plan {
   }
 
   /** A form that is needed anyway may give another for less than that one's own way. */
-  #share(node: Node, { costs, steps, needed }: Options): void {
+  #share({ owner: node, costs, steps, needed }: Options): void {
     const comesFrom = (form: Form, origin: Form): boolean => {
       const step = steps[form];
       return form === origin || (step !== undefined && 'from' in step && comesFrom(step.from, origin));
@@ -244,11 +247,11 @@ export class Plan {
   /** Makes all that is taken in `g`, and gives the function that finds it there. */
   build(g: Graph): (need: Need) => Node {
     const lanesOf = (need: Need): Node => {
-      const owner = ownerOf(need[0]);
-      const form = need[1];
-      const { steps, built } = this.#optionsOf(owner);
+      const options = this.#optionsOf(need[0]);
+      return options.built[need[1]] ?? lanesIn(options, need[1]);
+    };
+    const lanesIn = ({ owner, steps, built }: Options, form: Form): Node => {
       const step = steps[form] as Recipe | Conversion;
-      if (built[form]) return built[form];
       const lanes =
         'from' in step
           ? step.convert(g, lanesOf([owner, step.from]), owner)
@@ -258,9 +261,10 @@ export class Plan {
       built[form] = lanes;
       return lanes;
     };
-    for (const node of this.#order) {
-      const { needed } = this.#optionsOf(node);
-      for (let form = 0; needed >> form !== 0; form++) if (needed & (1 << form)) lanesOf([node, form as Form]);
+    for (const options of this.#order) {
+      const { needed, built } = options;
+      for (let form = 0; needed >> form !== 0; form++)
+        if (needed & (1 << form) && !built[form]) lanesIn(options, form as Form);
     }
     for (const [node, form] of this.carried ?? []) {
       if (this.#optionsOf(node).built[form]) lanesOf([node, form]).next = lanesOf([node.next as Node, form]);

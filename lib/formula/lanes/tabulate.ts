@@ -3,8 +3,8 @@
 
 import { ElementType } from '../../host/enums';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, type Node, nodesBehind } from '../graph/node';
-import { isMask, OPS, type Op } from '../graph/operations';
+import { type ByNode, byNode, type Effect, type Node, nodesBehind } from '../graph/node';
+import { isMask, type Op } from '../graph/operations';
 import { PLAIN_RULES } from '../passes/ranges';
 import { BITS, Form, LANE_BYTES, typeIn } from './forms';
 import { lineThrough } from './line';
@@ -23,12 +23,14 @@ const { int8, uint8, uint16, int32, float32 } = ElementType;
 const ENTRIES = [uint8, uint16, int32, float32];
 
 function byteTypeOf(node: Node): ElementType | undefined {
-  const { op, args, type, element } = node;
-  if (op === 'load' || op === 'loadAccess') return element === int8 || element === uint8 ? element : undefined;
+  const { op, args, type } = node;
+  if (op === 'load' || op === 'loadAccess') return node.element <= uint8 ? node.element : undefined;
   const operand = type === 'i32' && args[1]?.op === 'constant' ? args[1].value : undefined;
   if ((op === 'and' && operand === 255) || (op === 'shiftRight' && operand === 24)) return uint8;
   return op === 'shiftRightSigned' && operand === 24 ? int8 : undefined;
 }
+
+export const isByte = (node: Node): boolean => byteTypeOf(node) !== undefined && !node.isUniform;
 
 /** The one byte that a node depends on, if any, and the work between the two. */
 interface Dependence {
@@ -42,7 +44,7 @@ const OF_CONSTANT: Dependence = { weight: 0, mayBeLine: true };
 export class Tabulation {
   /** The program's own tables. */
   readonly tables: Uint32Array[] = [];
-  readonly #dependences = new ByNode<Dependence>();
+  readonly #dependences: ByNode<Dependence | undefined>;
 
   /** The tables count from `firstTable` on. */
   constructor(
@@ -51,20 +53,21 @@ export class Tabulation {
     readonly firstTable: number,
     readonly tableOf: Tabulator,
   ) {
-    for (const node of nodes) {
-      const isByte = !node.isUniform && byteTypeOf(node) !== undefined;
-      const dependence = this.#dependenceOf(node) ?? (isByte && { ...OF_CONSTANT, byte: node });
-      if (dependence) this.#dependences.set(node, dependence);
-    }
+    this.#dependences = byNode(nodes);
+    for (const node of nodes)
+      this.#dependences[node.id] =
+        this.#dependenceOf(node) ?? (isByte(node) ? { ...OF_CONSTANT, byte: node } : undefined);
   }
 
   /** Scalars and tables change from call to call, and a loop must not run for bytes that no item has. */
   #dependenceOf(node: Node): Dependence | undefined {
     if (node.op === 'constant') return OF_CONSTANT;
-    if (node.args.length === 0 || OPS[node.op].role !== 'pure') return undefined;
-    let [byte, weight, mayBeLine]: [Node | undefined, number, boolean] = [undefined, 0, LINEAR.has(node.op)];
+    if (node.args.length === 0 || node.role !== 'pure') return undefined;
+    let byte: Node | undefined;
+    let weight = 0;
+    let mayBeLine = LINEAR.has(node.op);
     for (let i = 0; i < node.args.length; i++) {
-      const arg = this.#dependences.get(node.args[i]);
+      const arg = this.#dependences[node.args[i].id];
       byte ??= arg?.byte;
       if (!arg || (arg.byte && arg.byte !== byte)) return undefined;
       weight = Math.max(weight, arg.weight);
@@ -76,11 +79,12 @@ export class Tabulation {
   /** The values of `root` in this form. */
   #valuesOf(root: Node, byte: Node, form: Form): ArrayBuffer {
     const g = new Graph(PLAIN_RULES);
-    const copies = new ByNode<Node>();
-    const copyOf = (node: Node): Node => copies.get(node) as Node;
-    for (const node of nodesBehind([root], (each) => each === byte)) {
+    const nodes = nodesBehind([root], (each) => each === byte);
+    const copies = byNode<Node>(nodes);
+    const copyOf = ({ id }: Node): Node => copies[id];
+    for (const node of nodes) {
       const load = node === byte && g.input('load', 'i32', [0, 0, byteTypeOf(byte) as ElementType, 1]);
-      copies.set(node, load || g.copy(node, node.args.map(copyOf)).inherit(node));
+      copies[node.id] = load || g.copy(node, node.args.map(copyOf)).inherit(node);
     }
     const [value, type] = [copyOf(root), typeIn(root, Math.max(form, Form.bits32) as Form)];
     const stored = value.type === type ? value : g.op(type === 'f32' ? 'toFloat32' : 'toInt32', value);
@@ -115,7 +119,7 @@ export class Tabulation {
   }
 
   offersFor(node: Node): Offer[] {
-    const { byte, weight = 0, mayBeLine } = this.#dependences.get(node) ?? {};
+    const { byte, weight = 0, mayBeLine } = this.#dependences[node.id] ?? {};
     if (!byte || weight < MIN_WEIGHT || isMask(node.type) || node.type === 'i64') return [];
     const line = mayBeLine && node.op === 'toFloat32' && node.args[0].type === 'f64' && this.#line(node, byte);
     const tables = (node.type === 'i32' ? BITS : [...BITS, Form.single]).map(

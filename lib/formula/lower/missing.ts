@@ -27,7 +27,8 @@ export function splitOfSum(g: Graph, sum: Node): Split | undefined {
     if (split) masks.push(split.missing);
     if (split || !isArithmetic(node) || depth === MAX_DEPTH)
       return split?.number ?? (isFraction(node) ? undefined : node);
-    const [a, b] = [without(node.args[0], depth + 1), without(node.args[1], depth + 1)];
+    const a = without(node.args[0], depth + 1);
+    const b = without(node.args[1], depth + 1);
     return a && b && (a === node.args[0] && b === node.args[1] ? node : g.op(node.op, a, b));
   };
   const number = isArithmetic(sum) ? without(sum, 0) : undefined;

@@ -69,6 +69,8 @@ function branch(g: Graph, operator: string, args: Value[]): Value | undefined {
   }
 }
 
+const INSPECTING = new Set(['read', 'asSubscript', 'Number']);
+
 /** On the way to a bigint that fits, as in `2n ** 64n - 1n`, a constant may be this large. */
 const MAX_FOLDED = 1n << 1024n;
 
@@ -196,8 +198,9 @@ export class Lowering implements Setting {
   /** The operators that take a bigint as it is, and give none. */
   #inspect(operator: string, args: Value[], inside?: Inside, loops?: readonly Node[]): Value | undefined {
     const { g } = this;
-    const [comparison, test] = [COMPARISONS[operator], TESTS[operator]];
-    if (!comparison && !test?.isStrict && !['read', 'asSubscript', 'Number'].includes(operator)) return undefined;
+    const comparison = COMPARISONS[operator];
+    const test = TESTS[operator];
+    if (!comparison && !test?.isStrict && !INSPECTING.has(operator)) return undefined;
     for (const arg of args) this.requireHeld(arg);
     const isRounded = operator === 'Number' && hasNumber(args[0]);
     const { 0: a, 1: b } = args.map((arg) => (arg.kind === 'mixed' && !isRounded ? asDouble(this, arg) : arg));
@@ -229,7 +232,8 @@ export class Lowering implements Setting {
 
   /** For a read, `inside` and `loops` are as `read` takes them. */
   apply(term: Operation, args: Value[], inside?: Inside, loops?: readonly Node[]): Value {
-    const [{ g }, { operator }] = [this, term];
+    const { g } = this;
+    const { operator } = term;
     this.#at = term.at;
     switch (operator) {
       case 'undefined':

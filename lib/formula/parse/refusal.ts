@@ -5,7 +5,7 @@ import { badFormula, LIMITS, type Spot, type Term } from '../formula';
 
 export class Refusal {
   /** A subscript that had to be constant. Unrolling a loop may make it so. */
-  subscript: Term | undefined;
+  subscript: Term | undefined = undefined;
   /** Whether that would only be faster, so that the loop may also stay as it is. */
   isAvoidable = false;
 

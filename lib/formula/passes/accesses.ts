@@ -6,9 +6,16 @@ import type { Way } from '../interior/accesses';
 import { constantOf, sumOf } from '../interior/wholes';
 import type { Access } from '../nest';
 
+/** An access, and the bytes that are loaded through it. */
+interface Span {
+  readonly number: number;
+  readonly first: number;
+  readonly end: number;
+}
+
 /** The form's loads name `ways`, at offsets of either sign. Each access starts at the first item that is loaded. */
 export function withAccesses(form: Form, ways: readonly Way[]): [Form, Access[]] {
-  const spans = new Map<number, { number: number; first: number; end: number }>();
+  const spans = new Map<number, Span>();
   for (const { name, args } of form.instructions) {
     if (name !== 'loadAccess') continue;
     const [way, offset, element] = args;
@@ -19,9 +26,10 @@ export function withAccesses(form: Form, ways: readonly Way[]): [Form, Access[]]
     spans.set(way, { number: span.number, first: Math.min(span.first, first), end: Math.max(span.end, end) });
   }
   const instructions = form.instructions.map((instruction) => {
+    if (instruction.name !== 'loadAccess') return instruction;
     const [way, offset, element] = instruction.args;
-    const span = instruction.name === 'loadAccess' && spans.get(way);
-    return span ? { ...instruction, args: [span.number, offset - span.first, element] } : instruction;
+    const span = spans.get(way) as Span;
+    return { ...instruction, args: [span.number, offset - span.first, element] };
   });
   const used = Array.from(spans, ([way, { first, end }]) => ({
     ...ways[way],

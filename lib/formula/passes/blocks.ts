@@ -3,7 +3,7 @@
 
 import { MAX_ACCESSES, MAX_BLOCK_ROWS } from '../../host/enums';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, isStore, type Node, nodesBehind, valuesOf } from '../graph/node';
+import { byNode, type Effect, isStore, type Node, nodesBehind, valuesOf } from '../graph/node';
 import { bytesOf } from '../graph/operations';
 import type { Accesses, Way } from '../interior/accesses';
 import type { Block } from '../nest';
@@ -64,8 +64,8 @@ export function blockFor(effects: readonly Effect[], { ways, box }: Accesses): B
 export function inBlocks(effects: readonly Effect[], accesses: Accesses, { axis, rows }: Block): Effect[] {
   const nodes = nodesBehind(valuesOf(effects));
   const own = nodesAlong(nodes, accesses.ways, axis) as Set<Node>;
-  const [g, copies] = [new Graph(), new ByNode<Node[]>()];
-  const copyOf = (node: Node, row: number): Node => (copies.get(node) as Node[])[own.has(node) ? row : 0];
+  const [g, copies] = [new Graph(), byNode<Node[]>(nodes)];
+  const copyOf = (node: Node, row: number): Node => copies[node.id][own.has(node) ? row : 0];
   const copy = (node: Node, row: number): Node => {
     const args = node.args.map((arg) => copyOf(arg, row));
     if (node.op !== 'loadAccess' || row === 0) return g.copy(node, args).inherit(node);
@@ -75,11 +75,7 @@ export function inBlocks(effects: readonly Effect[], accesses: Accesses, { axis,
     return g.input(node.op, node.type, [later.way.number, offset + later.offset, element], traits).inherit(node);
   };
   const rowsOf = (isOwn: boolean): number[] => Array.from({ length: isOwn ? rows : 1 }, (_, row) => row);
-  for (const node of nodes)
-    copies.set(
-      node,
-      rowsOf(own.has(node)).map((row) => copy(node, row)),
-    );
+  for (const node of nodes) copies[node.id] = rowsOf(own.has(node)).map((row) => copy(node, row));
   for (const node of nodes)
     for (const row of node.next ? rowsOf(own.has(node)) : []) copyOf(node, row).next = copyOf(node.next as Node, row);
   return effects.flatMap((effect) =>

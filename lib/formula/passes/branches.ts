@@ -1,7 +1,7 @@
 // Finds the work that only one way of a choice needs. If that is much, a lap skips it when none of its lanes goes that way.
 
-import { ByNode, type Node } from '../graph/node';
-import { isMask, OPS } from '../graph/operations';
+import { type ByNode, byNode, type Node } from '../graph/node';
+import { isMask } from '../graph/operations';
 
 /** On less work, the test and its mispredictions cost more than a skip is likely to gain. A call of `Math.exp` weighs 32. */
 export const LEAST_SKIPPED_WEIGHT = 48;
@@ -42,15 +42,20 @@ export class Branch {
 const MAX_DEPTH = 8;
 
 /** Loads cost nothing until they are used, and what lanes share is computed once. */
-export const isSkippable = ({ op, isShared }: Node): boolean => OPS[op].role === 'pure' && !isShared;
+export const isSkippable = ({ role, isShared }: Node): boolean => role === 'pure' && !isShared;
+
+const isLogic = ({ op, type }: Node): boolean => (op === 'and' || op === 'or' || op === 'andNot') && isMask(type);
+export const isChoice = (node: Node): boolean => node.op === 'select' || isLogic(node);
 
 export class Branches {
   readonly #all = new Branch();
-  readonly #branches = new ByNode<Branch>();
+  readonly #branches: ByNode<Branch | undefined>;
   /** By node, how many operands of others it is. */
-  readonly uses: number[] = [];
+  readonly uses: ByNode<number>;
 
   constructor(nodes: readonly Node[]) {
+    this.#branches = byNode(nodes);
+    this.uses = byNode(nodes);
     for (const { next } of nodes) if (next) this.#use(next, this.#all);
     for (let at = nodes.length; at-- > 0; ) {
       const node = nodes[at];
@@ -60,21 +65,21 @@ export class Branches {
     }
   }
 
-  #of(node: Node): Branch {
-    return this.#branches.get(node) ?? this.#all;
+  #of({ id }: Node): Branch {
+    return this.#branches[id] ?? this.#all;
   }
 
-  #use(node: Node, branch: Branch): void {
-    this.#branches.set(node, this.#branches.get(node)?.joinedWith(branch) ?? branch);
-    this.uses[node.id] = (this.uses[node.id] ?? 0) + 1;
+  #use({ id }: Node, branch: Branch): void {
+    this.#branches[id] = this.#branches[id]?.joinedWith(branch) ?? branch;
+    this.uses[id] = (this.uses[id] ?? 0) + 1;
   }
 
   /** Of two masks that are combined, the earlier decides whether the later matters. */
   #branchOfOperand(node: Node, i: number): Branch {
     const { op, args } = node;
     const own = isSkippable(node) ? this.#of(node) : this.#all;
-    const isLogic = (op === 'and' || op === 'or' || op === 'andNot') && isMask(node.type);
-    const mask = op === 'select' && i > 0 ? args[0] : isLogic && args[1 - i].id < args[i].id ? args[1 - i] : undefined;
+    const mask =
+      op === 'select' && i > 0 ? args[0] : isLogic(node) && args[1 - i].id < args[i].id ? args[1 - i] : undefined;
     // A loop ends before its mask of the items that still run is empty.
     if (!mask || mask.op === 'carry' || own.depth === MAX_DEPTH) return own;
     return own.child(mask, op === 'select' ? i === 2 : op === 'or' || (op === 'andNot' && i === 1));

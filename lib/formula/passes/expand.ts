@@ -2,7 +2,16 @@
 
 import { ElementType, Ending } from '../../host/enums';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, isStore, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import {
+  type ByNode,
+  byNode,
+  type Effect,
+  isStore,
+  type Node,
+  nodesBehind,
+  settleVariance,
+  valuesOf,
+} from '../graph/node';
 import { type Type, typeFor } from '../graph/operations';
 import { tableOf } from '../graph/patterns';
 import { type Cap, Loops } from './loops';
@@ -31,14 +40,15 @@ export const withLanes = (g: Graph, node: Node): Node => (node.isUniform ? g.op(
 
 class Expansion {
   readonly g = new Graph(RULES);
-  readonly #copies = new ByNode<Node>();
-  readonly of = (node: Node): Node => this.#copies.get(node) as Node;
+  readonly #copies: ByNode<Node>;
+  readonly of = ({ id }: Node): Node => this.#copies[id];
 
   readonly loops: Loops;
 
   constructor(nodes: readonly Node[], cap: Cap | undefined) {
+    this.#copies = byNode(nodes);
     this.loops = new Loops(this.g, nodes, this.of, cap);
-    for (const node of nodes) this.#copies.set(node, this.#expand(node, this.loops).inherit(node));
+    for (const node of nodes) this.#copies[node.id] = this.#expand(node, this.loops).inherit(node);
     for (const node of nodes) if (node.next) this.of(node).next ??= this.of(node.next);
   }
 

@@ -3,7 +3,7 @@
 
 import { ANY, type Facts } from '../graph/facts';
 import { Graph } from '../graph/graph';
-import { ByNode, type Effect, type Node, nodesBehind, valuesOf } from '../graph/node';
+import { byNode, type Effect, type Node, nodesBehind, valuesOf } from '../graph/node';
 import { tableOf } from '../graph/patterns';
 import { Bounds, withoutRange } from './bounds';
 import type { Lengths } from './lengths';
@@ -26,14 +26,14 @@ export function findRanges(effects: readonly Effect[], lengths: Lengths): [Graph
   const guesses = new Map<Node, Facts>();
   for (let pass = 0; ; pass++) {
     const g = new Graph(PLAIN_RULES);
-    const copies = new ByNode<Node>();
-    const copyOf = (node: Node): Node => copies.get(node) as Node;
+    const copies = byNode<Node>(nodes);
+    const copyOf = ({ id }: Node): Node => copies[id];
     for (const node of nodes) {
       const args = node.args.map(copyOf);
       const copy = args[0]?.type === 'table' ? lengths.copy(g, node, args) : g.copy(node, args);
       if (node.op === 'carry') guesses.set(node, pass < MAX_PASSES ? (guesses.get(node) ?? firstGuess(args[1])) : ANY);
       const known = node.op === 'carry' ? guesses.get(node) : node.stated;
-      copies.set(node, known ? copy.refine(known) : copy);
+      copies[node.id] = known ? copy.refine(known) : copy;
     }
 
     const bounds = new Bounds((node) => copyOf(node).facts, agains, carried);

@@ -4,9 +4,9 @@
 import { LaneType, MAX_REGIONS } from '../../host/enums';
 import type { Line } from '../form';
 import type { Graph } from '../graph/graph';
-import { type Node, nodesBehind } from '../graph/node';
+import { type ByNode, byNode, type Node, nodesBehind } from '../graph/node';
 import { type Instruction, isMask, OPS, type Type } from '../graph/operations';
-import { type Branch, Branches, LEAST_SKIPPED_WEIGHT } from './branches';
+import { type Branch, Branches, isChoice, LEAST_SKIPPED_WEIGHT } from './branches';
 import { type Expanded, withLanes } from './expand';
 
 /** A loop goes before the values around it, which would only wait in registers. */
@@ -15,26 +15,28 @@ const LANE_TYPES = Object.keys(LaneType) as Type[];
 const NONE: readonly Node[] = [];
 
 /** The nodes that must stand before this one. A loop's end places what the loop needs by itself. */
-function operandsOf({ op, args }: Node): readonly Node[] {
-  if (op === 'exit') return [args[0]];
-  return OPS[op].role === 'structure' || OPS[op].role === 'input' ? NONE : args;
+function operandsOf({ op, role, args }: Node): readonly Node[] {
+  if (role === 'structure') return op === 'exit' ? [args[0]] : NONE;
+  return role === 'input' ? NONE : args;
 }
 
 /** The type of the instruction, which for a comparison or a conversion is that of its operand. */
 function ownTypeOf({ op, type, args, numbers }: Node): Type {
   if (op === 'table' || op === 'entries') return op === 'table' ? 'i32' : LANE_TYPES[numbers[3]];
-  return OPS[op].result === 'T' || OPS[op].result === '' || args.length === 0 ? type : args[0].type;
+  const { result } = OPS[op];
+  return result === 'T' || result === '' || args.length === 0 ? type : args[0].type;
 }
 
 class Schedule {
   readonly lines: Line[] = [];
   /** By node: where it stands, where its variable does, and the longest chain of work on items behind it. */
-  readonly #positions: (number | undefined)[] = [];
-  readonly #variables: number[] = [];
-  readonly #heights: number[] = [];
+  readonly #positions: ByNode<number | undefined>;
+  readonly #variables: ByNode<number> = [];
+  readonly #heights: ByNode<number>;
   /** By loop, its carried values and the ends of the loops within. */
   readonly #members = new Map<Node | undefined, Node[]>();
-  readonly #branches: Branches;
+  /** Undefined if the graph has no choice. */
+  readonly #branches: Branches | undefined;
   /** How many regions the next line lies in. */
   #depth = 0;
 
@@ -42,16 +44,24 @@ class Schedule {
     readonly g: Graph,
     nodes: readonly Node[],
   ) {
-    this.#branches = new Branches(nodes);
+    this.#branches = nodes.some(isChoice) ? new Branches(nodes) : undefined;
+    this.#positions = byNode(nodes);
+    this.#heights = byNode(nodes);
     for (const node of nodes) {
-      let height = node.op === 'again' || node.op === 'exit' ? HEIGHT_OF_A_LOOP : 0;
-      if (OPS[node.op].role !== 'structure' && !node.isUniform)
-        height = 1 + operandsOf(node).reduce((highest, { id }) => Math.max(highest, this.#heights[id]), 0);
-      this.#heights[node.id] = height;
-      if (node.op === 'loop') this.#members.set(node, []);
-      if (node.op === 'carry' || node.op === 'again')
-        this.#members.get(node.op === 'carry' ? node.args[0] : node.loop)?.push(node);
+      const { op } = node;
+      this.#heights[node.id] = this.#heightOf(node);
+      if (op === 'loop') this.#members.set(node, []);
+      if (op === 'carry' || op === 'again') this.#members.get(op === 'carry' ? node.args[0] : node.loop)?.push(node);
     }
+  }
+
+  #heightOf(node: Node): number {
+    if (node.role === 'structure') return node.op === 'again' || node.op === 'exit' ? HEIGHT_OF_A_LOOP : 0;
+    if (node.isUniform) return 0;
+    const operands = operandsOf(node);
+    let highest = 0;
+    for (let i = operands.length; i-- > 0; ) highest = Math.max(highest, this.#heights[operands[i].id]);
+    return highest + 1;
   }
 
   /** A choice's condition goes last, since mask registers are few. */
@@ -69,16 +79,16 @@ class Schedule {
   place(wanted: Node): number {
     const pending = [wanted];
     const positions = this.#positions;
-    while (pending.length > 0) {
-      const node = pending[pending.length - 1];
+    for (let waiting = 1; waiting > 0; waiting = pending.length) {
+      const node = pending[waiting - 1];
       const operands = operandsOf(node);
       let next: Node | undefined;
-      for (let i = 0; i < operands.length; i++) {
+      for (let i = 0, count = operands.length; i < count; i++) {
         const operand = operands[i];
         if (positions[operand.id] === undefined && (!next || this.#urgencyOf(operand) > this.#urgencyOf(next)))
           next = operand;
       }
-      const branch = next && this.#depth < MAX_REGIONS && this.#branches.costlyBranchOf(node, next);
+      const branch = next && this.#depth < MAX_REGIONS && this.#branches?.costlyBranchOf(node, next);
       if (branch) pending.push(...this.#placeWithin(branch, next as Node));
       else if (next) pending.push(next);
       else positions[(pending.pop() as Node).id] ??= this.#write(node);
@@ -88,13 +98,13 @@ class Schedule {
 
   /** Places `wanted` in a region of `branch`, or else gives the nodes to place first. */
   #placeWithin(branch: Branch, wanted: Node): Node[] {
-    const [positions, mask] = [this.#positions, branch.mask as Node];
+    const [positions, branches, mask] = [this.#positions, this.#branches as Branches, branch.mask as Node];
     const [uses, outside] = [new Map([[wanted, 0]]), new Set(positions[mask.id] === undefined ? [mask] : [])];
     let weight = 0;
     for (const member of uses.keys()) {
       weight += member.weight;
       for (const arg of member.args.filter(({ id }) => positions[id] === undefined)) {
-        if (this.#branches.isWithin(arg, branch)) uses.set(arg, (uses.get(arg) ?? 0) + 1);
+        if (branches.isWithin(arg, branch)) uses.set(arg, (uses.get(arg) ?? 0) + 1);
         else outside.add(arg);
       }
     }
@@ -102,7 +112,7 @@ class Schedule {
     if (outside.size > 0) return [...outside].sort((a, b) => this.#urgencyOf(a) - this.#urgencyOf(b));
 
     // What is needed after the region leaves it in a variable. If the region is skipped, no lane cares what that holds.
-    const leaving = [...uses.keys()].filter((member) => (uses.get(member) as number) < this.#branches.uses[member.id]);
+    const leaving = [...uses.keys()].filter((member) => (uses.get(member) as number) < branches.uses[member.id]);
     const variables = leaving.map(({ type }) => this.#push('variable', type, this.#push('constant', type, 0, 0), 0));
     let test = positions[mask.id] as number;
     if (branch.isNegated) test = this.#push('xor', mask.type, test, this.#push('constant', mask.type, -1, -1));

@@ -85,7 +85,7 @@ export class Instance {
   /** By operand, for the far inputs of the call that is running. */
   fetchers: { fetch(start: number, length: number): number }[] = [];
   /** The last program. */
-  prepared: Prepared | undefined;
+  prepared: Prepared | undefined = undefined;
   readonly #env: object;
   readonly #stackStart: number;
   #isRunning = false;
