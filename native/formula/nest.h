@@ -151,6 +151,7 @@ class Nest {
     return path.data + offset;
   }
 
+  size_t table_bytes_of(size_t access) const { return paths_[access].byte_length; }
   int64_t step_of(size_t access, size_t counter) const { return paths_[access].steps[counter]; }
   int64_t item_stride_of(size_t access) const { return paths_[access].strides[last_]; }
   int64_t row_stride_of(size_t access) const {

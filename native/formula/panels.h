@@ -74,6 +74,8 @@ class Panels {
   static constexpr size_t kBytesOfRows = 512;
   // A shared panel pays if the turns span more than the L1 cache, and it stays in the L2 cache itself.
   static constexpr uint64_t kLeastSpan = 1 << 15, kMostSharedBytes = 1 << 20;
+  // Asking ahead costs a table in the cache up to a fifth, and gains as much or more from memory (Zen 5).
+  static constexpr size_t kFarBytes = size_t{6} << 20;
 
   static uint64_t magnitude(int64_t number) { return number < 0 ? -number : number; }
   bool is_filled(size_t access) const { return (filled_ >> access & 1) != 0; }
@@ -107,7 +109,7 @@ class Panels {
   uint8_t* fill_steep(uint8_t* panel, size_t i, Stretch stretch) const {
     const Segment segment = nest_.segment_of(i, stretch.rows);
     const RowsApart rows{nest_.address_of(i) - segment.before, ptrdiff_t(nest_.item_stride_of(i)),
-                         stretch.items, segment.bytes};
+                         stretch.items, segment.bytes, nest_.table_bytes_of(i) >= kFarBytes};
     for_width(plan_.accesses.first[i].item_bytes, [&]<size_t W> { transpose<W>(panel, lanes_, rows); });
     return panel + segment.before * lanes_;
   }

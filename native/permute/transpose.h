@@ -44,6 +44,7 @@ struct RowsApart {
   ptrdiff_t stride;
   size_t count;
   size_t bytes;
+  bool are_far;  // They are unlikely to be in the cache.
 
   // Beyond the last row, that one stands for all.
   const uint8_t* at(size_t row) const { return first + stride * ptrdiff_t(lesser(row, count - 1)); }
@@ -53,11 +54,17 @@ struct RowsApart {
 template <size_t W>
 void transpose(uint8_t* to, size_t lanes, const RowsApart& from) {
   if constexpr (kVectorBytes >= kCellBytes) {
+    // The CPU does not foresee so many short streams, so each line asks for its like in the next rows. At a
+    // stride of whole pages, those would evict the rows at hand.
+    const ptrdiff_t ahead = from.stride * ptrdiff_t{kLanes<W>};
+    const bool looks_ahead = from.are_far && from.bytes >= 4 * kCacheLineBytes && from.stride % 4096 != 0;
     for (size_t lane = 0; lane < lanes && from.bytes >= kCellBytes; lane += kLanes<W>) {
       const uint8_t* rows[kLanes<W>];
       for_each_index<kLanes<W>>(0, [&](size_t i) { rows[i] = from.at(lane + i); });
       for (size_t done = 0; done < from.bytes; done += kCellBytes) {
         const size_t offset = lesser(done, from.bytes - kCellBytes);
+        if (looks_ahead && done % kCacheLineBytes == 0)
+          for_each_index<kLanes<W>>(0, [&](size_t i) { prefetch(rows[i] + offset + ahead); });
         transpose_cells<W>(to + offset * lanes + lane * W, lanes * W, rows, offset);
       }
     }
