@@ -53,24 +53,29 @@ function isForeign(node: AnyNode): boolean {
   );
 }
 
-const mayJump = (statement: AnyNode): boolean =>
-  nodesIn(statement, isFunction).some(({ type }) => /^(Return|Break|Continue|Throw)Statement$/.test(type));
+const ENDS_FUNCTION = /^(Return|Break|Continue|Throw)Statement$/;
 
-/** The parts that run whenever the node does. */
-function sureChildrenOf(node: AnyNode): AnyNode[] {
+/** Lanes run no turn that leaves its loop, so the rest of a turn is skipped only by what goes on to the next, or to a label. */
+const endsTurn = (node: AnyNode): boolean =>
+  node.type === 'ContinueStatement' || (node.type === 'BreakStatement' && Boolean(node.label));
+
+/** The parts that run whenever the node does, up to the first that may jump. */
+function sureChildrenOf(node: AnyNode, isJump: (node: AnyNode) => boolean): AnyNode[] {
   if (node.type === 'IfStatement' || node.type === 'ConditionalExpression') return [node.test];
   if (node.type === 'LogicalExpression') return [node.left];
   if (node.type === 'SwitchStatement') return [node.discriminant];
   if (node.type === 'ThrowStatement' || isFunction(node)) return [];
   if (node.type !== 'BlockStatement') return childrenOf(node);
-  const last = node.body.findIndex(mayJump);
+  const last = node.body.findIndex((statement) => nodesIn(statement, isFunction).some(isJump));
   return last < 0 ? node.body : node.body.slice(0, last + 1);
 }
 
 /** What a `return` of a loop gives is JavaScript's own work. */
-function sureNodesIn(parts: readonly AnyNode[], isOfLoop: boolean): AnyNode[] {
+function sureNodesIn(tree: Tree, parts: readonly AnyNode[], isOfLoop: boolean): AnyNode[] {
+  const isOfFunction = parts.some((part) => isFunction(tree.parentOf(part)));
+  const isJump = isOfFunction ? ({ type }: AnyNode) => ENDS_FUNCTION.test(type) : endsTurn;
   const sure = [...parts];
-  for (const node of sure) if (!isOfLoop || node.type !== 'ReturnStatement') sure.push(...sureChildrenOf(node));
+  for (const node of sure) if (!isOfLoop || node.type !== 'ReturnStatement') sure.push(...sureChildrenOf(node, isJump));
   return sure;
 }
 
@@ -79,7 +84,8 @@ export function obstacleIn(tree: Tree, parts: readonly AnyNode[], isOfLoop: bool
   if (parts.some(({ start, end }) => end - start > MAX_CHARACTERS)) return 'it is too long';
   const isBound = (node: AnyNode): boolean =>
     BOUND_TO_PLACE.has(node.type) || (isOfLoop && node.type === 'FunctionDeclaration');
-  const found = parts.flatMap((part) => nodesIn(part)).find(isBound) ?? sureNodesIn(parts, isOfLoop).find(isForeign);
+  const found =
+    parts.flatMap((part) => nodesIn(part)).find(isBound) ?? sureNodesIn(tree, parts, isOfLoop).find(isForeign);
   return found && `\`${tree.textOf(found).replace(/\s+/g, ' ').slice(0, 60)}\` is nothing that lanes can do`;
 }
 
@@ -99,7 +105,7 @@ export function recurrenceIn(tree: Tree, parts: readonly AnyNode[], written: rea
     parts
       .flatMap(({ start, end }) => tree.referencesIn(start, end))
       .filter((each) => each.isWrite() && each.identifier.name === name).length === 1;
-  for (const node of sureNodesIn(parts, true)) {
+  for (const node of sureNodesIn(tree, parts, true)) {
     if (node.type !== 'AssignmentExpression' || node.left.type !== 'Identifier') continue;
     const { name } = node.left;
     if (written.includes(name) && shifts(node.right, name) && isOnlyWrite(name))

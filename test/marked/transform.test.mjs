@@ -91,6 +91,8 @@ test.each(['Math.floor(n / 2)', '(n / 2 | 0)', 'Math.min(f(), n)'])('a guard loo
 test.each([
   ['h = (h << 1) | a[i];', false],
   ['h = a[(h ^ i) & 255] ^ (h >>> 8);', false],
+  ['if (a[i] < 0) return; h = (h << 1) | a[i];', false],
+  ['if (n < 9) continue; h = (h << 1) | a[i];', true],
   ['h = (h + a[i]) >>> 0;', true],
   ['h = a[i]; h = h >> 1;', true],
   ['if (n > 9) h = h << 1;', true],
