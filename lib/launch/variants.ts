@@ -41,6 +41,7 @@ function widened([min, max]: NonNullable<Range>, value: number, bounds?: number[
   return own === undefined ? undefined : [min < 0 || value < 0 ? -bound : Math.min(min, value), bound];
 }
 
+const NO_FOOTPRINTS: readonly never[] = [];
 const EMPTY: NonNullable<Range> = [1, 0];
 
 interface Entry<P> {
@@ -48,6 +49,13 @@ interface Entry<P> {
   readonly program: P;
   /** The program for its edges. */
   checked?: P;
+}
+
+/** All that a call's scalars have decided. */
+export interface Choice<P> {
+  readonly entry: Entry<P>;
+  readonly tier: string;
+  readonly numbers: Float64Array;
 }
 
 export class Variants<P extends Nested> {
@@ -67,13 +75,15 @@ export class Variants<P extends Nested> {
   readonly #entries: Entry<P>[] = [];
   #general: Entry<P> | undefined;
   #chosen: Entry<P> | undefined;
+  /** Whether `numbers` has the nest of the chosen program for the words that were seen. */
+  #isPlaced = false;
   #tier = settings.tier;
   #credit = FREE_COMPILATIONS * COMPILATION_ITEMS;
 
   /** The interior of the last call, if it has edges. */
   box: Box | undefined = undefined;
   /** By table, the only part of it that the last call's program needs, where that is worth knowing. */
-  footprints: readonly (Footprint | undefined)[] = [];
+  footprints: readonly (Footprint | undefined)[] = NO_FOOTPRINTS;
 
   /** Only a caller that `stores` runs edges, and trims tables to their footprints. */
   constructor(
@@ -118,7 +128,7 @@ export class Variants<P extends Nested> {
   program(): P {
     const watched = this.#watched;
     const seen = this.#seen;
-    let isSame = this.#chosen !== undefined && this.#chosen !== this.#general && this.#tier === settings.tier;
+    let isSame = this.#isPlaced && this.#tier === settings.tier;
     this.#tier = settings.tier;
     for (let i = 0; i < watched.length; i++) {
       const value = this.numbers[watched[i]];
@@ -127,9 +137,30 @@ export class Variants<P extends Nested> {
     }
     if (isSame && this.#serves(this.#chosen as Entry<P>)) return (this.#chosen as Entry<P>).program;
     // The compiler may throw.
-    this.#chosen = undefined;
+    this.#isPlaced = false;
     this.#chosen = this.#choose();
+    this.#isPlaced = this.#chosen !== this.#general;
     return this.#chosen.program;
+  }
+
+  /** For `repeat`. Undefined unless the last call is a single one of the addon. */
+  choice(): Choice<P> | undefined {
+    const entry = this.#chosen as Entry<P>;
+    const { numbers, work } = entry.program;
+    const isSingle = !this.box && !work && this.#tier !== 'wasm' && entry !== this.#general;
+    return isSingle ? { entry, tier: this.#tier, numbers: numbers.slice() } : undefined;
+  }
+
+  /** As `programFor`, for the scalars of an earlier call. False if the tier has changed since. */
+  repeat({ entry, tier, numbers }: Choice<P>): boolean {
+    if (tier !== settings.tier) return false;
+    // A copy number by number could change the bits of a bigint that look like a NaN.
+    this.numbers.set(numbers);
+    this.#chosen = entry;
+    this.box = undefined;
+    this.footprints = NO_FOOTPRINTS;
+    this.#isPlaced = false;
+    return true;
   }
 
   get chosen(): P {
@@ -198,7 +229,7 @@ export class Variants<P extends Nested> {
     if (!axes) return !nest;
     this.box = box.items < box.count ? box : undefined;
     // Only WebAssembly pays for the rest of a table, which it has to copy.
-    this.footprints = this.stores && settings.tier === 'wasm' ? footprintsOf(nest, box) : [];
+    this.footprints = this.stores && settings.tier === 'wasm' ? footprintsOf(nest, box) : NO_FOOTPRINTS;
     writeNest(this.numbers, this.#scalars, nest, box, axes, this.footprints);
     return true;
   }

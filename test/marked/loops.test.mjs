@@ -373,6 +373,41 @@ test('an entry with the numbers of an earlier one still goes by its own arrays',
   expect(both.taken()).toBe(entries.length - 1);
 });
 
+describe('after entries that were all alike, one differs in', () => {
+  const body = `module.exports = ({ a, b, m, by, isOn, key, keys }) => {
+    for (let i = 0; i < 200; i++) { b[i] = a[i] * by + m[1] + (isOn === a[i] > 0); keys[i] ^= key }
+  }`;
+  const argsOf = (changes) => {
+    const all = ramp(Float32Array, 600);
+    const [a, b] = [all.subarray(0, N), all.subarray(N, 2 * N)];
+    // As a double, this key would be a NaN, whose bits a copy may change.
+    const args = { all, a, b, m: Int8Array.of(1, 2), by: 0.5, isOn: true, key: -12345n, keys: new BigInt64Array(N) };
+    return { ...args, ...changes(args) };
+  };
+
+  test.each([
+    ['nothing', () => ({})],
+    ['a number', () => ({ by: -0 })],
+    ['a boolean', () => ({ isOn: false })],
+    ['a bigint', () => ({ key: -3n })],
+    ['an element that is read once', () => ({ m: Int8Array.of(1, 9) })],
+    ['a class', () => ({ a: ramp(Int32Array) })],
+    ['a length', ({ a }) => ({ a: a.subarray(0, 150) })],
+    ['an overlap', ({ all }) => ({ b: all.subarray(1, N + 1) })],
+    ['two names for one array', ({ a }) => ({ b: a })],
+    ['an array whose properties lie', ({ b }) => ({ b: Object.defineProperty(b, 'byteOffset', { value: 0 }) })],
+  ])('%s', (_, changes) => {
+    const both = bothOf(body);
+    for (const own of [...Array(8).fill(() => ({})), changes, () => ({}), changes]) {
+      const [wanted, got] = [argsOf(own), argsOf(own)];
+      both.plain(wanted);
+      both.marked(got);
+      expect([got.all, got.keys]).toEqual([wanted.all, wanted.keys]);
+    }
+    expect(both.taken()).toBeGreaterThan(8);
+  });
+});
+
 test('an entry whose bigints would throw runs as written, and the next does not', () => {
   const both = bothOf('module.exports = (a, k) => { for (let i = 0; i < 200; i++) if (a[i]) a[i] += a[k] / 3n }');
   for (const k of [400, 250, 400, 250]) {

@@ -11,10 +11,12 @@ import { Memory, sameBytes } from './memory.mjs';
 const arraysIn = ({ a, b, c, own, hashes, cell, bytes, o }) => [a, b, c, own, hashes, cell, bytes, o.data, o.planes[1]];
 const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
 
-function effectOf([run, Pen, setGain, takeNote], kinds, given, seed) {
+/** Calls with one seed have arrays that lie alike, and whose elements have moved by `shift`. */
+function effectOf([run, Pen, setGain, takeNote], kinds, { given, seed, shift = 0 }) {
   const [random, log] = [new Random(seed), []];
   const memory = new Memory(random);
   const args = randomArguments(random, kinds, given, Pen, (array) => memory.place(array), log);
+  for (const array of arraysIn(args)) array.copyWithin(0, shift);
   const before = arraysIn(args).map(copyOf);
   setGain(given.gain);
   let result;
@@ -48,18 +50,32 @@ function demandSameElements(got, wanted, before, about) {
   }
 }
 
+/** An entry that repeats the one before takes shortcuts. So the first calls differ only in their elements, and the next in one thing more. */
+function randomCalls(random) {
+  const [given, seed, other] = [randomNumbers(random), random.word(), randomNumbers(random)];
+  const name = random.pick(Object.keys(given).filter((key) => `${given[key]}` !== `${other[key]}`));
+  const changes = [
+    { given, seed: random.word() },
+    { given: { ...given, [name]: other[name] }, seed },
+  ];
+  return [
+    ...[0, 1, 2, 3].map((shift) => ({ given, seed, shift })),
+    ...(random.oneIn(2) ? changes : changes.reverse()),
+    ...random.list(2, () => ({ given: randomNumbers(random), seed: random.word() })),
+    { given, seed: random.word() },
+  ];
+}
+
 /** Gives how many of the functions have run a loop on lanes. `build` stands for a minifier. */
 export function checkFunctions(seeds, first = 0, build = undefined) {
   let taken = 0;
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
     const { plain, marked, sites, taken: entries } = bothOf(text, { build, isOfHook: !build && seed % 2 === 1 });
-    const usual = randomNumbers(random);
-    for (let call = 0; call < 8; call++) {
+    for (const [number, call] of randomCalls(random).entries()) {
       varyEngine();
-      const given = call < 4 || call === 7 ? usual : randomNumbers(random);
-      const [about, valuesSeed] = [`seed ${seed}, call ${call}:\n${text.slice(text.indexOf('outer:'))}`, random.word()];
-      const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, given, valuesSeed));
+      const about = `seed ${seed}, call ${number}:\n${text.slice(text.indexOf('outer:'))}`;
+      const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, call));
       assert.deepEqual(got.numbers, wanted.numbers, about);
       for (const [i, array] of got.after.entries())
         demandSameElements(array, wanted.after[i], wanted.before[i], `array ${i} of ${about}`);

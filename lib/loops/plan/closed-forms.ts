@@ -48,13 +48,13 @@ function periodOf({ expressions }: Turn, carry: Carry): Expression | undefined {
 function cycleOf(turn: Turn, counters: Counters, carry: Carry): Expression | undefined {
   const [{ expressions }, { first, loop }, period] = [turn, carry, periodOf(turn, carry)];
   if (!period || period.loop || first.loop) return undefined;
-  const [from, to] = [expressions.stepOf(first), expressions.stepOf(period)];
+  const [{ entry }, from, to] = [expressions, expressions.stepOf(first), expressions.stepOf(period)];
   const startsWithin = (values: readonly unknown[]): boolean => {
     const start = values[from];
     const end = values[to];
     return isWholeNumber(start) && isWholeNumber(end) && start >= 0 && start < end && end < 2 ** 31;
   };
-  return expressions.entry.assume(`${carry.id} goes round`, startsWithin)
+  return entry.pin(entry.derive(`${carry.id} goes round`, startsWithin))
     ? expressions.make('%', [expressions.make('+', [first, counters.turnOf(loop)]), period])
     : undefined;
 }

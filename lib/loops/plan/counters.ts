@@ -163,7 +163,7 @@ export class Counters {
         const holds = (values: readonly unknown[]): boolean =>
           isUnequal ? numberOf(whole.linear, values) !== 0 : numberOf(whole.linear, values) >= 0;
         this.trusted.push(whole);
-        this.#truths.set(test, expressions.entry.assume(`enters ${test.id}`, holds));
+        this.#truths.set(test, expressions.entry.pin(expressions.entry.derive(`enters ${test.id}`, holds)));
       }
     }
     return this.#truths.get(test);
@@ -187,7 +187,8 @@ export class Counters {
       if (isUnequal) return least > 0 || most < 0 ? true : least === most ? false : undefined;
       return least >= 0 ? true : most < 0 ? false : undefined;
     };
-    const truth = this.expressions.entry.assume(`throughout ${test.id}`, truthAt);
+    const { entry } = this.expressions;
+    const truth = entry.pin<boolean | undefined>(entry.derive(`throughout ${test.id}`, truthAt));
     return truth === undefined ? undefined : truth === (margin === holding);
   }
 
@@ -217,7 +218,7 @@ export class Counters {
         turns = Math.min(turns, turnsUntil(numberOf(gap, values), numberOf(closing, values), isUnequal));
       return isTop ? turns + 0 : turns + 1;
     };
-    const turns = expressions.given(expressions.entry.add(`turns ${loop.number}`, turnsAt));
+    const turns = expressions.given(expressions.entry.derive(`turns ${loop.number}`, turnsAt));
     return { turns, margins: limits.map(({ whole }) => whole), others };
   }
 

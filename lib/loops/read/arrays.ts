@@ -1,14 +1,7 @@
 // The typed arrays and the plain arrays of the running program.
 
 import { STORED, storedIn } from '../../elements/stored';
-import {
-  type ClassName,
-  classNamed,
-  classNameOf,
-  lengthOf,
-  typedArrayPrototype,
-  typeOfClass,
-} from '../../elements/types';
+import { type ClassName, classNameOf, lengthOf, typeOfClass } from '../../elements/types';
 import type { Spot, Term } from '../../formula/formula';
 import { asOperand } from '../../formula/parse/conditions';
 import { leaveIf } from '../../formula/parse/hazards';
@@ -17,24 +10,11 @@ import type { TypedArray } from '../../types';
 import { holdsBigints } from './bigints';
 import { Bytes } from './bytes';
 import { LiveObject } from './objects';
-import { Table } from './tables';
+import { plainViewOf, Table } from './tables';
 import { decline, quote, type World } from './world';
 
 /** Proving that an entry is no getter takes about as long as 50 turns of a loop. */
 const MAX_PLAIN_TABLE = 256;
-
-export const getterOf = <T>(prototype: object, key: string): ((this: unknown) => T) =>
-  Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
-
-const getBuffer = getterOf<ArrayBuffer>(typedArrayPrototype, 'buffer');
-const getOffset = getterOf<number>(typedArrayPrototype, 'byteOffset');
-
-/** The same elements, without any property that the program may have given its own array. */
-function plainViewOf(array: TypedArray, className: ClassName): TypedArray {
-  const Class = classNamed(className);
-  const length = lengthOf(array);
-  return length === 0 ? new Class(0) : new Class(getBuffer.call(array), getOffset.call(array), length);
-}
 
 export class LiveTypedArray extends LiveObject {
   readonly className: ClassName;
@@ -44,18 +24,14 @@ export class LiveTypedArray extends LiveObject {
   constructor(world: World, step: number, name: string) {
     super(world, step, name);
     const className = world.entry.sortAt(step, classNameOf) as ClassName;
-    const view = world.entry.add(`view of ${step}`, (values) => plainViewOf(values[step] as TypedArray, className));
+    const view = world.entry.reserve(`view of ${step}`);
     this.className = className;
     this.#table = new Table(view, step, storedIn(className, typeOfClass(className)), 'typed');
   }
 
   /** Of a `Buffer`, for its methods. */
   get bytes(): Bytes {
-    this.#bytes ??= new Bytes(
-      this.world,
-      this.step,
-      (array) => plainViewOf(array as TypedArray, 'Uint8Array') as Uint8Array,
-    );
+    this.#bytes ??= new Bytes(this.world, this.step, (array) => plainViewOf(array as TypedArray) as Uint8Array);
     return this.#bytes;
   }
 

@@ -263,8 +263,9 @@ export class Expressions {
     if (expression.operator === 'given') return expression.value as number;
     if (!this.#steps.has(expression)) {
       const [steps, compute] = [expression.args.map((arg) => this.stepOf(arg)), computeOf(expression)];
-      if (expression.operator === 'read') this.earlyReads.push(expression);
-      const step = this.entry.add(`expression ${expression.id}`, (values) => {
+      const isRead = expression.operator === 'read';
+      if (isRead) this.earlyReads.push(expression);
+      const step = this.entry[isRead ? 'add' : 'derive'](`expression ${expression.id}`, (values) => {
         const args: unknown[] = [];
         for (let i = 0; i < steps.length; i++) args.push(values[steps[i]]);
         try {

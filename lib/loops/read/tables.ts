@@ -1,12 +1,40 @@
 // The arrays that a loop reads and writes by subscripts.
 
 import type { Stored } from '../../elements/stored';
-import { classNamed } from '../../elements/types';
+import {
+  type ClassName,
+  classNamed,
+  classNameOf,
+  lengthOf,
+  typedArrayPrototype,
+  typeOfClass,
+} from '../../elements/types';
+import { settings } from '../../host/settings';
+import { isShared } from '../../kinds';
 import type { TypedArray } from '../../types';
+
+export const getterOf = <T>(prototype: object, key: string): ((this: unknown) => T) =>
+  Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
+
+const getBuffer = getterOf<ArrayBuffer>(typedArrayPrototype, 'buffer');
+const [getOffset, getByteLength] = ['byteOffset', 'byteLength'].map((key) =>
+  getterOf<number>(typedArrayPrototype, key),
+);
+
+export const byteLengthOf = (array: TypedArray): number => getByteLength.call(array);
+export const isOfSharedMemory = (array: TypedArray): boolean => isShared(getBuffer.call(array));
+
+/** Those elements, without any property that the program may have given its own array. They must lie within it. */
+export function plainViewOf(array: TypedArray, first = 0, length = lengthOf(array)): TypedArray {
+  const className = classNameOf(array) as ClassName;
+  const Class = classNamed(className);
+  if (length === 0) return new Class(0);
+  return new Class(getBuffer.call(array), getOffset.call(array) + first * typeOfClass(className).width, length);
+}
 
 export class Table {
   constructor(
-    /** The step of the entry that gives a plain view of its elements, and the one that gives the user's own object. */
+    /** The step of the entry that holds a plain view of its elements, and the one that gives the user's own object. */
     readonly step: number,
     readonly origin: number,
     readonly type: Stored,
@@ -14,8 +42,15 @@ export class Table {
     readonly kind: 'typed' | 'plain' | 'view',
   ) {}
 
+  /** The view of a typed array is made once it is asked for. */
   arrayIn(values: readonly unknown[]): TypedArray {
+    (values as unknown[])[this.step] ??= plainViewOf(values[this.origin] as TypedArray);
     return values[this.step] as TypedArray;
+  }
+
+  /** The same elements, perhaps as the program's own array. It is only for this file's functions and for the addon, which read no property. */
+  operandIn(values: readonly unknown[]): TypedArray {
+    return settings.tier === 'wasm' ? this.arrayIn(values) : ((values[this.step] ?? values[this.origin]) as TypedArray);
   }
 }
 

@@ -3,9 +3,9 @@
 import type { CallExpression } from 'acorn';
 import { conditionOf } from '../../formula/parse/conditions';
 import type { Value } from '../../formula/parse/values';
-import { getterOf } from './arrays';
 import { Bytes, type Field } from './bytes';
 import { LiveObject } from './objects';
+import { getterOf } from './tables';
 import { decline, quote, type World } from './world';
 
 const ACCESSOR = /^(get|set)(Int|Uint|Float)(8|16|32|64)$/;

@@ -8,7 +8,7 @@ import type { Reader } from '../../formula/parse/reader';
 import { type Live, NULL, type Value, type Variable } from '../../formula/parse/values';
 import type { Candidate } from '../description';
 import { Declined, type Services, UNREADABLE } from '../outcome';
-import { type Entry, itself } from './entry';
+import type { Entry } from './entry';
 import { type Expressions, NOWHERE } from './expressions';
 import type { Guesses } from './guesses';
 import { Memory } from './memory';
@@ -84,14 +84,15 @@ export class World {
 
   #meet(step: number, name: string): Value {
     const [{ entry }, { terms }, { isProxy }] = [this, this.reader, this.setting.services];
-    const sort = entry.sortAt(step, (value) => sortOf(value, isProxy));
+    // A typed array has a check of its class, which implies this one.
+    const sort = classNameOf(entry.values[step]) ? 'typed' : entry.sortAt(step, (value) => sortOf(value, isProxy));
     switch (sort) {
       case 'number':
         return this.#numberAt(step, name);
       case 'boolean':
-        return terms.constant(entry.sortAt(step, itself) as boolean);
+        return terms.constant(entry.pin<boolean>(step));
       case 'string':
-        return { kind: 'string', text: entry.sortAt(step, itself) as string };
+        return { kind: 'string', text: entry.pin<string>(step) };
       case 'undefined':
         return terms.undefined;
       case 'null':
@@ -104,7 +105,7 @@ export class World {
         return decline(`\`${name}\` is a symbol`);
       default: {
         // Two names for one object must stay so, and two objects must stay two.
-        const first = entry.sortAt(step, (value, values) => values.indexOf(value));
+        const first = entry.sortAt(step, firstStepOf);
         return first < step ? this.valueAt(first, name) : this.setting.liveOf(this, sort, step, name);
       }
     }
@@ -112,7 +113,7 @@ export class World {
 
   #numberAt(step: number, name: string): Term {
     const [{ terms }, value] = [this.reader, this.entry.values[step] as number];
-    if (this.setting.guesses?.takes(name, value)) return terms.constant(this.entry.sortAt(step, itself) as number);
+    if (this.setting.guesses?.takes(name, value)) return terms.constant(this.entry.pin<number>(step));
     return this.#givenAt(step);
   }
 
@@ -132,6 +133,8 @@ export class World {
     return this.expressions.describe(this.reader.terms.make('given', [], NOWHERE), { value: step });
   }
 }
+
+const firstStepOf = (value: unknown, values: readonly unknown[]): number => values.indexOf(value);
 
 function sortOf(value: unknown, isProxy: Services['isProxy']) {
   const type = typeof value;

@@ -3,6 +3,7 @@
 import type { Columns } from '../../../binding';
 import { BYTE_MASK } from '../../checks/masks';
 import { STORED } from '../../elements/stored';
+import { lengthOf } from '../../elements/types';
 import type { Nested } from '../../formula/compile';
 import { addon } from '../../host/addon';
 import { store } from '../../launch/store';
@@ -16,12 +17,13 @@ import { rowMajor, sizeOf } from '../../strided/view';
 import type { TypedArray } from '../../types';
 import type { Choice, Fold, Running } from '../plan/totals';
 import { isNumber } from '../read/expressions';
+import { plainViewOf } from '../read/tables';
 import { beats, fold, isExactSum, isOfBits, winnerAmong } from './folding';
 import { pitchOf } from './layout';
 import { valuesIn } from './one-turn';
 import type { Passes, Total } from './passes';
 import type { Place } from './places';
-import type { Program } from './program';
+import type { Prepared, Program } from './program';
 import { scratchFor } from './scratch';
 
 /** The values of the totals. */
@@ -43,6 +45,7 @@ export class Chunk {
   readonly #items: number;
   /** By item of the layout: the element at which it lies in the program's first turn. */
   readonly #starts: number[];
+  readonly #prepared: Prepared<Nested>[] = [];
 
   /** `sizes` has the turns along each axis of the nest, of which the marked loop's start at `first`. */
   constructor(
@@ -75,16 +78,20 @@ export class Chunk {
     values[space.chunk[1]] = this.first + this.sizes[0] - 1;
     for (let i = 0; i < space.windows.length; i++) {
       const { way: number, stride, table } = space.windows[i];
-      const { array, base, way } = this.places[number];
-      values[table.step] = array.subarray(
-        base + way.least,
-        base + way.most + 1 + stride * (this.first + this.sizes[0]),
-      );
+      const { base, way } = this.places[number];
+      const array = way.table.operandIn(values);
+      const end = Math.min(base + way.most + 1 + stride * (this.first + this.sizes[0]), lengthOf(array));
+      values[table.step] = plainViewOf(array, base + way.least, end - base - way.least);
     }
   }
 
   #prepare<P extends Nested>(program: Program<P>, columns: Columns): Variants<P> {
-    return program.prepare(this.passes.plan.expressions.entry.values, this.#shape, this.#items, columns);
+    const prepared = this.#prepared;
+    let at = 0;
+    while (at < prepared.length && prepared[at].program !== program) at++;
+    if (at === prepared.length) prepared.push({ program, version: -1, variants: undefined, choice: undefined });
+    const { entry } = this.passes.plan.expressions;
+    return program.prepare(entry, prepared[at] as Prepared<P>, this.#shape, this.#items, columns);
   }
 
   /** The first turn that leaves the loop, or -1. */
@@ -130,7 +137,7 @@ export class Chunk {
     const pitch = pitchOf(layout.items[0], this.places, layout, this.sizes);
     if (Number.isNaN(pitch)) return false;
     const items = (this.#shape[0] - 1) * pitch + this.#shape[1];
-    const operands = [this.#bytesAt(0, itemBytes[0] * items), itemBytes[0]];
+    const operands = [this.#columnAt(0, items), itemBytes[0]];
     const variants = this.#prepare(program, operands);
     if (!variants.spreadRows(pitch)) return false;
     store('lanewise', variants, items, 1, 0, operands);
@@ -143,7 +150,7 @@ export class Chunk {
     const { program, itemBytes } = this.passes.columns(totals);
     const direct = manner === 'direct' ? items.length : 0;
     const columns: Uint8Array[] = [];
-    for (let i = 0; i < direct; i++) columns.push(this.#bytesAt(i, itemBytes[i] * this.#items));
+    for (let i = 0; i < direct; i++) columns.push(this.#columnAt(i, this.#items) as Uint8Array);
     if (direct < itemBytes.length) columns.push(...scratchFor(itemBytes.slice(direct), this.#items));
     const operands: Columns = [];
     for (let i = 0; i < columns.length; i++) operands.push(columns[i], itemBytes[i]);
@@ -155,11 +162,15 @@ export class Chunk {
     return columns;
   }
 
-  /** From the start of an item of the layout on. */
-  #bytesAt(item: number, length: number): Uint8Array {
-    const { layout } = this.passes;
-    const { buffer, byteOffset, BYTES_PER_ELEMENT } = this.places[layout.items[item].way].array;
-    return new Uint8Array(buffer, byteOffset + this.#starts[item] * BYTES_PER_ELEMENT, length);
+  /** So many items of the layout's item `number`, in their own array. */
+  #columnAt(number: number, items: number): TypedArray {
+    const { plan, layout } = this.passes;
+    const { way, length } = layout.items[number];
+    return plainViewOf(
+      plan.ways[way].table.operandIn(plan.expressions.entry.values),
+      this.#starts[number],
+      items * length,
+    );
   }
 
   #takesAnyOrder({ wrapper, operands, track }: Fold, bound: number, state: State): boolean {

@@ -1,12 +1,12 @@
-// All that an entry decides by its whole numbers and by where its arrays lie. The next entry is often just like it, as
-// for the next frame of a video. By then other work has emptied the caches, so deciding again would take as long as lanes do.
+// All that an entry decides by its whole numbers and by where its arrays lie. Later entries are often just like it, and
+// deciding again would take them as long as lanes do.
 
+import { lengthOf } from '../../elements/types';
 import { settings } from '../../host/settings';
-import { isShared } from '../../kinds';
-import { sizeOf } from '../../strided/view';
+import { isSameList, sizeOf } from '../../strided/view';
 import { TOO_SHORT } from '../outcome';
 import type { Plan } from '../plan/index';
-import type { Table } from '../read/tables';
+import { isOfSharedMemory, type Table } from '../read/tables';
 import { isExact, isWholeNumber } from '../read/wholes';
 import { decline } from '../read/world';
 import { type Arrangement, Arrangements } from './arrangement';
@@ -63,6 +63,7 @@ export class Courses {
   readonly #tables: readonly Table[];
   readonly #written: number;
   readonly #known = new Recent<Course>(MAX_COURSES);
+  #last: { readonly version: number; readonly key: readonly number[]; readonly course: Course } | undefined;
 
   constructor(readonly plan: Plan) {
     const written = new Set(plan.ways.flatMap(({ table, writes }) => (writes.length > 0 ? table : [])));
@@ -73,21 +74,25 @@ export class Courses {
 
   /** For the entry at hand. */
   find(leastItems: number): Course {
-    const key = this.#keyOf(this.plan.expressions.entry.values, leastItems);
-    return this.#known.find(key, () => this.#decide(leastItems));
+    const { values, version } = this.plan.expressions.entry;
+    const key = this.#keyOfArrays(values, leastItems);
+    if (this.#last?.version === version && isSameList(this.#last.key, key)) return this.#last.course;
+    // Counters and subscripts are trusted only if they are made of whole numbers, so all other values count as one.
+    const wholes = values.map((value) => (isWholeNumber(value) ? value : ANY));
+    const course = this.#known.find(key.concat(wholes), () => this.#decide(leastItems));
+    this.#last = { version, key, course };
+    return course;
   }
 
-  #keyOf(values: readonly unknown[], leastItems: number): number[] {
+  #keyOfArrays(values: readonly unknown[], leastItems: number): number[] {
     const key = [leastItems, Number(settings.tier === 'wasm')];
     const tables = this.#tables;
-    // Counters and subscripts are trusted only if they are made of whole numbers, so all other values count as one.
-    for (let i = 0; i < values.length; i++) key.push(isWholeNumber(values[i]) ? (values[i] as number) : ANY);
     for (let i = 0; i < tables.length; i++) {
-      const array = tables[i].arrayIn(values);
-      key.push(array.length);
+      const array = tables[i].operandIn(values);
+      key.push(lengthOf(array));
       if (i >= this.#written) continue;
-      key.push(Number(isShared(array.buffer)));
-      for (let k = i + 1; k < tables.length; k++) key.push(distanceOf(array, tables[k].arrayIn(values)));
+      key.push(Number(isOfSharedMemory(array)));
+      for (let k = i + 1; k < tables.length; k++) key.push(distanceOf(array, tables[k].operandIn(values)));
     }
     return key;
   }

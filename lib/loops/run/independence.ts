@@ -4,6 +4,7 @@
 import { addon } from '../../host/addon';
 import type { TypedArray } from '../../types';
 import type { Use } from '../plan/ways';
+import { byteLengthOf } from '../read/tables';
 import { decline, quote } from '../read/world';
 import { type Place, rangeOf } from './places';
 
@@ -48,7 +49,7 @@ function meetings(strides: readonly number[], sizes: readonly number[], low: num
 export function distanceOf(from: TypedArray, to: TypedArray): number {
   if (from === to) return 0;
   const distance = addon.distance(from, to);
-  return distance < from.byteLength && -distance < to.byteLength ? distance : Infinity;
+  return distance < byteLengthOf(from) && -distance < byteLengthOf(to) ? distance : Infinity;
 }
 
 type Constants = readonly [least: number, most: number];

@@ -37,7 +37,7 @@ export class Launcher {
     readonly workshop: Workshop,
   ) {
     const { expressions, folds, choices, packings } = plan;
-    this.#chunk = [expressions.entry.add('first turn', () => 0), expressions.entry.add('last turn', () => 0)];
+    this.#chunk = [expressions.entry.reserve('first turn'), expressions.entry.reserve('last turn')];
     this.#courses = new Courses(plan);
     this.#totals = [
       ...[...folds, ...packings].map(({ track }) => track),
@@ -57,12 +57,7 @@ export class Launcher {
         return {
           way,
           stride,
-          table: new Table(
-            expressions.entry.add(`window ${way}`, () => undefined),
-            origin,
-            type,
-            kind,
-          ),
+          table: new Table(expressions.entry.reserve(`window ${way}`), origin, type, kind),
         };
       });
       const space = { ...layout, axes: axes.slice(0, layout.order.length), isChunked, chunk: this.#chunk, windows };

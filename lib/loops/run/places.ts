@@ -6,6 +6,7 @@ import type { Services } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Way } from '../plan/ways';
 import type { Entry } from '../read/entry';
+import { isNumber } from '../read/expressions';
 import { isExact } from '../read/wholes';
 import { decline, quote } from '../read/world';
 
@@ -90,9 +91,12 @@ export function turnsWithin(place: Place, sizes: readonly number[], least?: numb
 const NO_NUMBERS = ['undefined', 'true', 'false'];
 const isSubscript = (key: PropertyKey): boolean => typeof key === 'string' && `${Number(key)}` === key;
 
-/** Whether its subscripts are whole numbers, and in a plain array also lie within. */
-export const isSureOfElements = (place: Place, sizes: readonly number[]): boolean =>
-  place.isLinear && (place.way.table.kind !== 'plain' || turnsWithin(place, sizes) === sizes[0]);
+/** Whether no subscript can name a property. In a typed array no number does, and in a plain one no whole number within it. */
+export function isSureOfElements(place: Place, sizes: readonly number[]): boolean {
+  const { isLinear, way } = place;
+  if (way.table.kind === 'plain') return isLinear && turnsWithin(place, sizes) === sizes[0];
+  return isLinear || way.reads.every(({ read }) => isNumber(read.args[0]));
+}
 
 /** Whether a subscript that names no element is sure to give `undefined`, as it does on lanes. */
 export function hasOnlyElements(place: Place, values: readonly unknown[], { propertyOf, isProxy }: Services): boolean {

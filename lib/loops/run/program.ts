@@ -11,10 +11,11 @@ import { MAX_REACH } from '../../host/enums';
 import { addsExactly, isWorthSplitting, readsFloats, Summer } from '../../kernels/reduce/row-sums';
 import { BoundArgument } from '../../launch/bound';
 import { compiler } from '../../launch/compiler';
-import { Variants } from '../../launch/variants';
+import { type Choice, Variants } from '../../launch/variants';
 import { sizeOf } from '../../strided/view';
 import type { TypedArray } from '../../types';
 import type { Plan } from '../plan/index';
+import type { Entry } from '../read/entry';
 import type { Expression } from '../read/expressions';
 import type { Table } from '../read/tables';
 import { decline } from '../read/world';
@@ -144,8 +145,18 @@ class Split<P extends Nested> {
   }
 }
 
+/** How a program has been prepared for one chunk, by entries of one version. */
+export interface Prepared<P extends Nested> {
+  readonly program: Program<P>;
+  version: number;
+  variants: Variants<P> | undefined;
+  /** From the second such entry on, if the call can be repeated. */
+  choice: Choice<P> | undefined;
+}
+
 export class Program<P extends Nested> {
   readonly #operands: readonly Operand[];
+  readonly #tables: readonly Table[];
   readonly #whole: Family<P>;
   /** Null if the formula has no such loop. */
   #split: Split<P> | null | undefined;
@@ -159,6 +170,7 @@ export class Program<P extends Nested> {
     const [formula, operands] = formulaOf(plan, space, making.results, making.column, making.targets ?? []);
     const types = operands.map((operand) => (typeof operand === 'number' ? undefined : operand.type));
     this.#operands = operands;
+    this.#tables = operands.filter((operand) => typeof operand !== 'number');
     this.#whole = new Family(formula, types, making, workshop);
     if (making.column || making.targets || loopsAmong(formula.terms).length === 0) this.#split = null;
   }
@@ -173,14 +185,27 @@ export class Program<P extends Nested> {
   }
 
   /** Chooses the program for a call, and gives it its scalars. Appends its tables to `columns`, as the addon takes them. */
-  prepare(values: readonly unknown[], sizes: readonly number[], items: number, columns: Columns): Variants<P> {
-    const operands = this.#operands;
-    const args: unknown[] = [];
-    for (let i = 0; i < operands.length; i++) {
-      const operand = operands[i];
-      args.push(values[typeof operand === 'number' ? operand : operand.step]);
+  prepare(
+    { values, version }: Entry,
+    last: Prepared<P>,
+    sizes: readonly number[],
+    items: number,
+    columns: Columns,
+  ): Variants<P> {
+    const isRepeat = last.version === version;
+    if (isRepeat && last.choice && last.variants?.repeat(last.choice)) {
+      const tables = this.#tables;
+      for (let i = 0; i < tables.length; i++) columns.push(tables[i].operandIn(values), 1);
+      return last.variants;
     }
+    const args = this.#operands.map((operand) =>
+      typeof operand === 'number' ? values[operand] : operand.arrayIn(values),
+    );
     if (this.#split === undefined) this.#split = this.#findSplit(args);
-    return this.#split?.prepare(args, sizes, items, columns) ?? this.#whole.prepare(args, sizes, items, columns);
+    const rest = this.#split?.prepare(args, sizes, items, columns);
+    last.variants = rest ?? this.#whole.prepare(args, sizes, items, columns);
+    last.choice = isRepeat && !rest ? last.variants.choice() : undefined;
+    last.version = version;
+    return last.variants;
   }
 }
