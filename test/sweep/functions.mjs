@@ -12,11 +12,12 @@ const arraysIn = ({ a, b, c, own, hashes, cell, bytes, o }) => [a, b, c, own, ha
 const copyOf = (array) => new array.constructor(bytesOf(array).slice().buffer);
 
 /** Calls with one seed have arrays that lie alike, and whose elements have moved by `shift`. */
-function effectOf([run, Pen, setGain, takeNote], kinds, { given, seed, shift = 0 }) {
+function effectOf([run, Pen, setGain, takeNote], kinds, { given, seed, shift = 0, alter }) {
   const [random, log] = [new Random(seed), []];
   const memory = new Memory(random);
   const args = randomArguments(random, kinds, given, Pen, (array) => memory.place(array), log);
   for (const array of arraysIn(args)) array.copyWithin(0, shift);
+  Object.assign(args, alter?.(args));
   const before = arraysIn(args).map(copyOf);
   setGain(given.gain);
   let result;
@@ -54,15 +55,13 @@ function demandSameElements(got, wanted, before, about) {
 function randomCalls(random) {
   const [given, seed, other] = [randomNumbers(random), random.word(), randomNumbers(random)];
   const name = random.pick(Object.keys(given).filter((key) => `${given[key]}` !== `${other[key]}`));
-  const changes = [
-    { given, seed: random.word() },
-    { given: { ...given, [name]: other[name] }, seed },
-  ];
+  const [to, from] = random.list(2, () => random.pick(['a', 'b', 'c']));
+  const [start, end] = random.pick([[1], [0], [0, given.n >> 1]]);
+  const alter = (args) => ({ [to]: args[from].subarray(start, end) });
   return [
     ...[0, 1, 2, 3].map((shift) => ({ given, seed, shift })),
-    ...(random.oneIn(2) ? changes : changes.reverse()),
-    ...random.list(2, () => ({ given: randomNumbers(random), seed: random.word() })),
-    { given, seed: random.word() },
+    random.oneIn(3) ? { given: { ...given, [name]: other[name] }, seed } : { given, seed, alter },
+    ...[given, given, other, randomNumbers(random)].map((each) => ({ given: each, seed: random.word() })),
   ];
 }
 
