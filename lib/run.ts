@@ -53,6 +53,19 @@ export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (ar
 
 export const NO_TABLES: Columns = [];
 
+function callAddon(program: Program, items: number, outputs: number, inputs: number, c: Columns): number {
+  const handle = handleOf(program);
+  const tables = c.length / 2 - outputs - inputs;
+  const numbers = unlessEmpty(program.numbers);
+  const { weight } = program;
+  // A spread would cost a short call an eighth of its time.
+  if (c.length === 4)
+    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3]);
+  if (c.length === 6)
+    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3], c[4], c[5]);
+  return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, ...c);
+}
+
 /** `columns` has so many outputs, then so many inputs, and then the tables. */
 export function evaluate(
   fn: string,
@@ -62,19 +75,9 @@ export function evaluate(
   inputs: number,
   columns: Columns,
 ): void {
-  const tables = columns.length / 2 - outputs - inputs;
-  const numbers = unlessEmpty(program.numbers);
-  const refusal = addon.evaluate(
-    items,
-    handleOf(program),
-    outputs,
-    inputs,
-    tables,
-    program.weight,
-    numbers,
-    ...columns,
-  );
-  if (wasForgotten(fn, program, refusal)) evaluate(fn, program, items, outputs, inputs, columns);
+  let refusal: number;
+  do refusal = callAddon(program, items, outputs, inputs, columns);
+  while (refusal !== 0 && wasForgotten(fn, program, refusal));
 }
 
 function wayToGenerate(): string {

@@ -45,8 +45,7 @@ function storePlainly(
   if (edges) scatter(results, listed, edges);
 }
 
-/** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
-export function store(
+function storeInSteps(
   fn: string,
   variants: Variants<Nested>,
   items: number,
@@ -65,4 +64,17 @@ export function store(
     { fn, items, outputs: columns.slice(0, first), inputs: columns.slice(first, end), tables: columns.slice(end) },
     () => storePlainly(fn, variants, items, outputs, inputs, columns),
   );
+}
+
+/** Runs the program that `variants` has chosen last. `columns` are as `evaluate` takes them. */
+export function store(
+  fn: string,
+  variants: Variants<Nested>,
+  items: number,
+  outputs: number,
+  inputs: number,
+  columns: Columns,
+): void {
+  if (variants.isOneCall) evaluate(fn, variants.chosen, items, outputs, inputs, columns);
+  else storeInSteps(fn, variants, items, outputs, inputs, columns);
 }

@@ -77,6 +77,8 @@ export class Variants<P extends Nested> {
   #chosen: Entry<P> | undefined;
   /** Whether `numbers` has the nest of the chosen program for the words that were seen. */
   #isPlaced = false;
+  /** Whether no scalar has changed since then. */
+  #isSettled = false;
   #tier = settings.tier;
   #credit = FREE_COMPILATIONS * COMPILATION_ITEMS;
 
@@ -109,6 +111,7 @@ export class Variants<P extends Nested> {
   programFor(values: readonly unknown[]): P {
     const { numbers } = this;
     const bigints = this.#bigints;
+    this.#isSettled = false;
     for (let i = 0, word = 0; i < values.length; i++) {
       const scalar = values[i];
       if (typeof scalar === 'number') {
@@ -121,11 +124,21 @@ export class Variants<P extends Nested> {
         for (const number of scalar.words) numbers[word++] = number;
       }
     }
-    return this.program();
+    return this.#settle();
   }
 
-  /** The program for the scalars that are in `numbers`. */
+  setScalar(word: number, value: number): void {
+    if (Object.is(this.numbers[word], value)) return;
+    this.numbers[word] = value;
+    this.#isSettled = false;
+  }
+
+  /** The program for the scalars as they have been set. */
   program(): P {
+    return this.#isSettled && this.#tier === settings.tier ? this.chosen : this.#settle();
+  }
+
+  #settle(): P {
     const watched = this.#watched;
     const seen = this.#seen;
     let isSame = this.#isPlaced && this.#tier === settings.tier;
@@ -135,20 +148,26 @@ export class Variants<P extends Nested> {
       isSame &&= value === 0 ? Object.is(seen[i], value) : seen[i] === value;
       seen[i] = value;
     }
-    if (isSame && this.#serves(this.#chosen as Entry<P>)) return (this.#chosen as Entry<P>).program;
-    // The compiler may throw.
-    this.#isPlaced = false;
-    this.#chosen = this.#choose();
-    this.#isPlaced = this.#chosen !== this.#general;
-    return this.#chosen.program;
+    if (!isSame || !this.#serves(this.#chosen as Entry<P>)) {
+      // The compiler may throw.
+      this.#isPlaced = this.#isSettled = false;
+      this.#chosen = this.#choose();
+      this.#isPlaced = this.#chosen !== this.#general;
+    }
+    this.#isSettled = this.#isPlaced;
+    return this.chosen;
   }
 
-  /** For `repeat`. Undefined unless the last call is a single one of the addon. */
+  /** Whether the last call needs nothing but one of the addon. */
+  get isOneCall(): boolean {
+    return !this.box && this.footprints.length === 0 && !this.chosen.work;
+  }
+
+  /** For `repeat`. Undefined if the last call needs more than that can restore. */
   choice(): Choice<P> | undefined {
     const entry = this.#chosen as Entry<P>;
-    const { numbers, work } = entry.program;
-    const isSingle = !this.box && !work && this.#tier !== 'wasm' && entry !== this.#general;
-    return isSingle ? { entry, tier: this.#tier, numbers: numbers.slice() } : undefined;
+    const isKept = this.isOneCall && this.#tier !== 'wasm' && entry !== this.#general;
+    return isKept ? { entry, tier: this.#tier, numbers: entry.program.numbers.slice() } : undefined;
   }
 
   /** As `programFor`, for the scalars of an earlier call. False if the tier has changed since. */
@@ -159,7 +178,7 @@ export class Variants<P extends Nested> {
     this.#chosen = entry;
     this.box = undefined;
     this.footprints = NO_FOOTPRINTS;
-    this.#isPlaced = false;
+    this.#isPlaced = this.#isSettled = false;
     return true;
   }
 

@@ -59,15 +59,16 @@ function takesOf({ keys, role, parameter, from }: Parameter, value: unknown): St
 }
 
 /** Writes the sizes and their product, and gives that. 0 if `shape` is not plainly one of so many axes. */
-function takeShape(numbers: Float64Array, { word, size: axes }: Step, shape: unknown): number {
+function takeShape(variants: Variants<Nested>, { word, size: axes }: Step, shape: unknown): number {
   if (typeof shape === 'number' ? axes !== 1 : !Array.isArray(shape) || shape.length !== axes) return 0;
   let count = 1;
   for (let axis = 0; axis < axes; axis++) {
     const size = typeof shape === 'number' ? shape : (shape as number[])[axis];
     if (!Number.isInteger(size) || size < 1) return 0;
-    count *= numbers[word + axis] = size;
+    variants.setScalar(word + axis, size);
+    count *= size;
   }
-  numbers[word + axes] = count;
+  variants.setScalar(word + axes, count);
   return count <= MAX_ITEMS ? count : 0;
 }
 
@@ -125,8 +126,7 @@ export class Repeat<P extends Nested> {
 
   /** As `evaluate` takes them, but for the outputs. This also writes the call's scalars. Undefined if the call differs. */
   columnsOf(args: readonly unknown[], outside: Outside | undefined): Columns | undefined {
-    const { steps } = this;
-    const { numbers } = this.variants;
+    const { steps, variants } = this;
     const columns = this.blank.slice();
     let items = 0;
     for (let i = 0; i < steps.length; i++) {
@@ -136,18 +136,18 @@ export class Repeat<P extends Nested> {
         const own = itemsIn(value, step);
         const isTable = step.takes === 'table';
         if (own === 0 || (isTable ? own * step.itemBytes > MAX_REACH : items > 0 && own !== items)) return undefined;
-        if (isTable) numbers[step.word] = own;
+        if (isTable) variants.setScalar(step.word, own);
         else items = own;
         columns[step.column] = value as TypedArray;
       } else if (step.takes === 'number') {
         if (typeof value !== 'number') return undefined;
-        numbers[step.word] = value;
+        variants.setScalar(step.word, value);
       } else if (step.takes === 'shape') {
-        items = takeShape(numbers, step, value);
+        items = takeShape(variants, step, value);
         if (items === 0) return undefined;
       } else {
         if (!classNameOf(value) || (value as TypedArray).length !== lengthOf(value as TypedArray)) return undefined;
-        numbers[step.word] = lengthOf(value as TypedArray);
+        variants.setScalar(step.word, lengthOf(value as TypedArray));
       }
     }
     this.items = items;
