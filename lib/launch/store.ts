@@ -19,14 +19,15 @@ function edgesOf(box: Box): Edges {
   return EDGES.get(box) as Edges;
 }
 
-function storePlainly(
-  fn: string,
-  variants: Variants<Nested>,
-  items: number,
-  outputs: number,
-  inputs: number,
-  columns: Columns,
-): void {
+interface Call {
+  readonly fn: string;
+  readonly items: number;
+  readonly outputs: number;
+  readonly inputs: number;
+  readonly columns: Columns;
+}
+
+function storePlainly(variants: Variants<Nested>, { fn, items, outputs, inputs, columns }: Call): void {
   const { chosen, box, footprints } = variants;
   if (items === 0 || (!box && footprints.length === 0)) {
     evaluate(fn, chosen, items, outputs, inputs, columns);
@@ -45,24 +46,18 @@ function storePlainly(
   if (edges) scatter(results, listed, edges);
 }
 
-function storeInSteps(
-  fn: string,
-  variants: Variants<Nested>,
-  items: number,
-  outputs: number,
-  inputs: number,
-  columns: Columns,
-): void {
+function storeInSteps(variants: Variants<Nested>, call: Call): void {
+  const { fn, items, outputs, inputs, columns } = call;
   const { chosen } = variants;
   if (!chosen.work || items < LEAST_UNEVEN_ITEMS || items >= 2 ** 31 || (inputs > 0 && variants.sizes)) {
-    storePlainly(fn, variants, items, outputs, inputs, columns);
+    storePlainly(variants, call);
     return;
   }
   if (!UNEVEN.has(chosen)) UNEVEN.set(chosen, new Uneven(variants, chosen.work));
   const [first, end] = [2 * outputs, 2 * (outputs + inputs)];
   (UNEVEN.get(chosen) as Uneven).run(
     { fn, items, outputs: columns.slice(0, first), inputs: columns.slice(first, end), tables: columns.slice(end) },
-    () => storePlainly(fn, variants, items, outputs, inputs, columns),
+    () => storePlainly(variants, call),
   );
 }
 
@@ -76,5 +71,5 @@ export function store(
   columns: Columns,
 ): void {
   if (variants.isOneCall) evaluate(fn, variants.chosen, items, outputs, inputs, columns);
-  else storeInSteps(fn, variants, items, outputs, inputs, columns);
+  else storeInSteps(variants, { fn, items, outputs, inputs, columns });
 }

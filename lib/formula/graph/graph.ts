@@ -20,7 +20,7 @@ export type Operand = Node | number | bigint;
 
 const { imul } = Math;
 const NONE: readonly never[] = [];
-/** It is negative, since V8 would allocate a number from 2³¹ up. */
+/** 2³² over the golden ratio, which scatters neighbouring ids. */
 const GOLDEN = 0x9e3779b1 | 0;
 const words = new Int32Array(2);
 const VIEWS = {

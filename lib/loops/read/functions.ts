@@ -40,7 +40,23 @@ function privateNameIn(entry: AnyNode | null): string[] | undefined {
     : undefined;
 }
 
-const isShare = (entry: AnyNode | null): boolean => entry?.type === 'ArrayExpression';
+/** A `Share`, and where it stands among a function's outside values. */
+interface Listed {
+  readonly at: number;
+  readonly tag: number;
+  readonly isAssigned: boolean;
+}
+
+/** By the position of their variables. */
+function sharesAmong(entries: readonly (AnyNode | null)[], values: readonly unknown[]): Map<number, Listed> {
+  const shares = new Map<number, Listed>();
+  for (const [at, entry] of entries.entries()) {
+    if (entry?.type !== 'ArrayExpression') continue;
+    const [position, tag, setter] = values[at] as Share;
+    shares.set(position, { at, tag, isAssigned: setter !== undefined });
+  }
+  return shares;
+}
 
 function callOrGiveUp(list: unknown): unknown {
   try {
@@ -109,21 +125,21 @@ export class LiveFunction extends LiveObject {
     return variable;
   }
 
-  /** For an entry of its outside values. `shareAt` is the position of that one's `Share` among them. */
-  #variableAt(outside: number, position: number, name: string, shareAt: number | undefined): Variable {
+  /** For an entry of its outside values. */
+  #variableAt(outside: number, position: number, name: string, share: Listed | undefined): Variable {
     const { world, step } = this;
-    const [, tag, setter] = (world.entry.values[outside] as Share[])[shareAt ?? -1] ?? [];
+    const tag = share?.tag;
     const stepOf = (): number => {
       if (world.setting.loop.sharesWritten && !GLOBALS.includes(name))
         decline(`\`${this.name}\` may read a variable that the loop assigns`);
-      if (tag !== undefined && !world.sharing.admits(step, tag, setter !== undefined))
+      if (tag !== undefined && !world.sharing.admits(step, tag, share?.isAssigned === true))
         decline(`\`${this.name}\` may share \`${name}\` with the loop or another function, and one of them assigns it`);
       return this.#itemOf(outside, position);
     };
     return (
       (tag === undefined ? undefined : world.sharing.variableOfLoop(step, tag)) ??
-      (setter
-        ? this.#writableAt(stepOf(), this.#itemOf(outside, shareAt as number), name)
+      (share?.isAssigned
+        ? this.#writableAt(stepOf(), this.#itemOf(outside, share.at), name)
         : world.constantAt(stepOf, name))
     );
   }
@@ -143,8 +159,7 @@ export class LiveFunction extends LiveObject {
     );
     if (!world.entry.sortAt(outside, Array.isArray)) decline(`\`${this.name}\` names a variable that has no value yet`);
 
-    const given = world.entry.values[outside] as Share[];
-    const shares = new Map(entries.flatMap((entry, at) => (isShare(entry) ? [[given[at][0], at] as const] : [])));
+    const shares = sharesAmong(entries, world.entry.values[outside] as unknown[]);
     for (const [i, path] of paths.entries()) {
       const variable = this.#variableAt(outside, i, path.join('.'), shares.get(i));
       if (path.length === 1) scope.variables.set(path[0], variable);
