@@ -5,4 +5,5 @@ export const kindOf = (value: unknown): string => Object.prototype.toString.call
 
 export const isDate = (value: unknown): value is Date => kindOf(value) === 'Date';
 export const isBytes = (value: unknown): value is Uint8Array => kindOf(value) === 'Uint8Array';
-export const isShared = (buffer: unknown): boolean => kindOf(buffer) === 'SharedArrayBuffer';
+export const isShared = (buffer: unknown): boolean =>
+  !(buffer instanceof ArrayBuffer) && kindOf(buffer) === 'SharedArrayBuffer';

@@ -3,7 +3,7 @@
 
 import { lengthOf } from '../../elements/types';
 import { settings } from '../../host/settings';
-import { isSameList, sizeOf } from '../../strided/view';
+import { sizeOf } from '../../strided/view';
 import { TOO_SHORT } from '../outcome';
 import type { Plan } from '../plan/index';
 import { isOfSharedMemory, type Table } from '../read/tables';
@@ -76,10 +76,11 @@ export class Courses {
   find(leastItems: number): Course {
     const { values, version } = this.plan.expressions.entry;
     const key = this.#keyOfArrays(values, leastItems);
-    if (this.#last?.version === version && isSameList(this.#last.key, key)) return this.#last.course;
+    const last = this.#last;
+    if (last?.version === version && key.every((number, i) => number === last.key[i])) return last.course;
     // Counters and subscripts are trusted only if they are made of whole numbers, so all other values count as one.
-    const wholes = values.map((value) => (isWholeNumber(value) ? value : ANY));
-    const course = this.#known.find(key.concat(wholes), () => this.#decide(leastItems));
+    for (let i = 0; i < values.length; i++) key.push(isWholeNumber(values[i]) ? (values[i] as number) : ANY);
+    const course = this.#known.find(key, () => this.#decide(leastItems));
     this.#last = { version, key, course };
     return course;
   }

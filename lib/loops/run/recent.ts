@@ -6,22 +6,37 @@ import { Declined } from '../outcome';
 /** Stands in a key for what is not known, or is of no account. NaN would equal nothing. */
 export const ANY = 0.5;
 
+interface Known<Decision> {
+  readonly key: readonly number[];
+  readonly hash: number;
+  readonly outcome: Decision | Declined;
+}
+
+/** The keys of an image's rows differ only in a few places, so most of a comparison would be spent before those. */
+function hashOf(key: readonly number[]): number {
+  let hash = 0;
+  for (let i = 0; i < key.length; i++) hash = (31 * hash + (key[i] | 0)) & 0xffffff;
+  return hash;
+}
+
 export class Recent<Decision> {
-  /** The newest comes first. */
-  readonly #known: { readonly key: readonly number[]; readonly outcome: Decision | Declined }[] = [];
+  /** Once it is full, each new one takes the place of the oldest. */
+  readonly #known: Known<Decision>[] = [];
+  #next = 0;
 
   constructor(readonly most: number) {}
 
   find(key: readonly number[], decide: () => Decision): Decision {
     const known = this.#known;
+    const hash = hashOf(key);
     let at = 0;
-    while (at < known.length && !isSameList(known[at].key, key)) at++;
-    const outcome = at < known.length ? known[at].outcome : this.#add(key, decide);
+    while (at < known.length && !(known[at].hash === hash && isSameList(known[at].key, key))) at++;
+    const outcome = at < known.length ? known[at].outcome : this.#add(key, hash, decide);
     if (outcome instanceof Declined) throw outcome;
     return outcome;
   }
 
-  #add(key: readonly number[], decide: () => Decision): Decision | Declined {
+  #add(key: readonly number[], hash: number, decide: () => Decision): Decision | Declined {
     let outcome: Decision | Declined;
     try {
       outcome = decide();
@@ -29,7 +44,8 @@ export class Recent<Decision> {
       if (!(error instanceof Declined)) throw error;
       outcome = error;
     }
-    if (this.#known.unshift({ key, outcome }) > this.most) this.#known.pop();
+    this.#known[this.#next] = { key, hash, outcome };
+    this.#next = (this.#next + 1) % this.most;
     return outcome;
   }
 }
