@@ -40,6 +40,16 @@ test('lanes win though the first window of each trial is slow', () => {
   expect(race.isLedByLanes).toBe(true);
 });
 
+test('lanes win though each trial of short entries takes some windows to warm up', () => {
+  const race = new Race();
+  lossOf(race, 0.05, 0.2, 500);
+  for (let i = 0, run = 0; i < 5000; i++) {
+    run = race.wantsLanes ? run + 1 : 0;
+    race.note(run > 0 ? 0.02 + 0.45 / run : 0.06, 1000);
+  }
+  expect(race.isLedByLanes).toBe(true);
+});
+
 test('the lead changes with the data, even if only the way that is not running has got faster', () => {
   const race = new Race();
   const leaders = [

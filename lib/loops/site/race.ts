@@ -7,8 +7,10 @@ const WINDOW_MS = 0.4;
 const WARMING_MS = 3;
 /** The faster way runs for so many times as long as the last trial has lost, or a quarter of that trial. */
 const PATIENCE = 48;
-/** The first window of a trial starts with cold caches. Unless it takes so many times as long as the leader, a second follows. */
-const HOPELESS = 2.5;
+/** A trial starts with cold caches. Unless its first window takes so many times as long as the leader, and so much more, a second follows. */
+const [HOPELESS, COLD_MS] = [2.5, 0.6];
+/** Then it goes on for as long as each window takes under this share of the one before. */
+const WARMER = 0.8;
 /** Lanes must save so much, since the look at each entry is not in their time. */
 const MARGIN = 1.05;
 
@@ -33,8 +35,8 @@ export class Race {
   readonly lanes = new Way();
   wantsLanes = false;
   #isTrial = false;
-  /** What the first window of a trial has lost, while its second runs. */
-  #firstLostMs: number | undefined;
+  /** What the earlier windows of a trial have lost, while it goes on. */
+  #lostMs: number | undefined;
   #untilTrialMs = 8 * WINDOW_MS;
   #warmingMs = WARMING_MS;
   /** Until the first window on lanes has ended. V8 is busy then, and its threads may hold up an entry for milliseconds. */
@@ -73,7 +75,7 @@ export class Race {
     if (this.wantsLanes) return;
     this.wantsLanes = true;
     this.#isTrial = !this.#isTrial;
-    this.#firstLostMs = undefined;
+    this.#lostMs = undefined;
     this.#ms = this.#turns = 0;
   }
 
@@ -81,15 +83,18 @@ export class Race {
     const { plain, lanes } = this;
     const ms = this.#ms;
     const turns = this.#turns;
-    const isFirstOfTrial = this.#isTrial && this.#firstLostMs === undefined;
-    (this.wantsLanes ? lanes : plain).note(ms / turns, isFirstOfTrial && this.#warmingTurns === 0);
+    const isFirstOfTrial = this.#isTrial && this.#lostMs === undefined;
+    const way = this.wantsLanes ? lanes : plain;
+    const isWarming = ms < WARMER * turns * way.turnMs;
+    way.note(ms / turns, isFirstOfTrial && this.#warmingTurns === 0);
     this.#warmingTurns = 0;
     const leads = lanes.turnMs * MARGIN < plain.turnMs;
     const leaderMs = turns * (leads ? lanes : plain).turnMs;
-    const lostMs = (this.#firstLostMs ?? 0) + (turns > 0 ? ms - leaderMs : 0);
+    const lostMs = (this.#lostMs ?? 0) + (turns > 0 ? ms - leaderMs : 0);
     this.#ms = this.#turns = 0;
-    this.#firstLostMs = isFirstOfTrial && leads !== this.wantsLanes && ms < HOPELESS * leaderMs ? lostMs : undefined;
-    if (this.#firstLostMs !== undefined) return;
+    const hasHope = isFirstOfTrial ? turns > 0 && ms < HOPELESS * leaderMs + COLD_MS : this.#isTrial && isWarming;
+    this.#lostMs = hasHope && leads !== this.wantsLanes ? lostMs : undefined;
+    if (this.#lostMs !== undefined) return;
     // A new leader may owe that to chance, so the other way soon runs again.
     if (leads !== this.isLedByLanes) this.#untilTrialMs = 4 * ms;
     else if (this.#isTrial) this.#untilTrialMs = PATIENCE * (lostMs > ms / 4 ? lostMs : ms / 4);
