@@ -75,9 +75,7 @@ export function evaluate(
   inputs: number,
   columns: Columns,
 ): void {
-  let refusal: number;
-  do refusal = callAddon(program, items, outputs, inputs, columns);
-  while (refusal !== 0 && wasForgotten(fn, program, refusal));
+  while (wasForgotten(fn, program, callAddon(program, items, outputs, inputs, columns)));
 }
 
 function wayToGenerate(): string {

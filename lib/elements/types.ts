@@ -55,8 +55,8 @@ export type ClassName = keyof typeof typesByClass;
 
 export const typedArrayPrototype: Uint8Array = Object.getPrototypeOf(Uint8Array.prototype);
 
-function intrinsic<Value>(key: PropertyKey): (this: unknown) => Value {
-  return Object.getOwnPropertyDescriptor(typedArrayPrototype, key)?.get as () => Value;
+export function intrinsic<Value>(key: PropertyKey, prototype: object = typedArrayPrototype): (this: unknown) => Value {
+  return Object.getOwnPropertyDescriptor(prototype, key)?.get as () => Value;
 }
 
 const getClassName = intrinsic<ClassName | undefined>(Symbol.toStringTag);

@@ -52,7 +52,7 @@ interface Entry<P> {
 }
 
 /** All that a call's scalars have decided. */
-export interface Choice<P> {
+export interface Snapshot<P> {
   readonly entry: Entry<P>;
   readonly tier: string;
   readonly numbers: Float64Array;
@@ -163,15 +163,15 @@ export class Variants<P extends Nested> {
     return !this.box && this.footprints.length === 0 && !this.chosen.work;
   }
 
-  /** For `repeat`. Undefined if the last call needs more than that can restore. */
-  choice(): Choice<P> | undefined {
+  /** Undefined if the last call needs more than `restore` can bring back. */
+  snapshot(): Snapshot<P> | undefined {
     const entry = this.#chosen as Entry<P>;
     const isKept = this.isOneCall && this.#tier !== 'wasm' && entry !== this.#general;
     return isKept ? { entry, tier: this.#tier, numbers: entry.program.numbers.slice() } : undefined;
   }
 
   /** As `programFor`, for the scalars of an earlier call. False if the tier has changed since. */
-  repeat({ entry, tier, numbers }: Choice<P>): boolean {
+  restore({ entry, tier, numbers }: Snapshot<P>): boolean {
     if (tier !== settings.tier) return false;
     // A copy number by number could change the bits of a bigint that look like a NaN.
     this.numbers.set(numbers);

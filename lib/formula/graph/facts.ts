@@ -58,8 +58,7 @@ export const fitsInt32 = ({ min, max, mayBeNaN }: Facts): boolean => !mayBeNaN &
 
 export const isWhole = ({ grain, mayBeNaN }: Facts): boolean => grain >= 1 && !mayBeNaN;
 /** Whether they are whole, and so small that a double holds their neighbours too. */
-export const isExact = ({ grain, mayBeNaN, min, max }: Facts): boolean =>
-  grain >= 1 && !mayBeNaN && min > -(2 ** 53) && max < 2 ** 53;
+export const isExact = (facts: Facts): boolean => isWhole(facts) && sizeOf(facts) < 2 ** 53;
 /** Whether an integer type with that range has the very values. */
 export const hasIntegers = (facts: Facts): boolean => isExact(facts) && !facts.mayBeMinusZero;
 

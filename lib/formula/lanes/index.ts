@@ -3,7 +3,7 @@
 import { RUN_ITEMS } from '../formula';
 import { fitsInt32, hasIntegers, isWhole, sizeOf } from '../graph/facts';
 import { Graph } from '../graph/graph';
-import { type ByNode, byNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
+import { byNode, type Effect, type Node, nodesBehind, settleVariance, valuesOf } from '../graph/node';
 import { isMask, type Op } from '../graph/operations';
 import { tableOf } from '../graph/patterns';
 import { SIMPLIFICATIONS } from '../passes/rules';
@@ -61,7 +61,8 @@ function offersFor(node: Node, plain: Graph, narrowest: Form, tabulation: Tabula
 }
 
 /** All plans share these. */
-function waysIn(plain: Graph, known: ByNode<Offer[]>, narrowest: Form, tabulation: Tabulation | undefined): Ways {
+function waysIn(plain: Graph, nodes: readonly Node[], narrowest: Form, tabulation: Tabulation | undefined): Ways {
+  const known = byNode<Offer[]>(nodes);
   return (node) => {
     known[node.id] ??= offersFor(node, plain, narrowest, tabulation);
     return known[node.id];
@@ -148,7 +149,7 @@ export function chooseLanes(
   const tabulation = tabulator && nodes.some(isByte) ? new Tabulation(plain, nodes, firstTable, tabulator) : undefined;
   const options = effects.map((effect) => waysToEnd(plain, effect));
   const allowsShorts = mayHaveShorts(nodes, options);
-  const ways = waysIn(plain, byNode(nodes), allowsShorts ? bits8 : bits32, tabulation);
+  const ways = waysIn(plain, nodes, allowsShorts ? bits8 : bits32, tabulation);
   let choice = choose(nodes, options, ways, allowsShorts);
   if (choice.plan.hasShorts && choice.plan.hasLongs) {
     const long = choose(nodes, options, ways, false);

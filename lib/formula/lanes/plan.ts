@@ -66,7 +66,7 @@ export class Plan {
     for (const { next } of nodes) if (next) this.#optionsOf(next).users++;
     for (const { owner, takers } of before ? before.#order : []) this.#optionsOf(owner).users = takers;
     this.#counted = nodes.at(-1)?.id ?? 0;
-    for (const options of all) if (options.state !== 'priced') this.#price(options);
+    for (const options of all) this.#price(options);
   }
 
   /** Counts a node among the users of its arguments. One that a recipe has made counts only for others of its kind. */
@@ -112,7 +112,7 @@ export class Plan {
    * still open has no price yet.
    */
   #priced(node: Node): Options {
-    const options = this.#options[node.id] ?? this.#add(node);
+    const options = this.#optionsOf(node);
     return options.state === 'priced' ? options : this.#price(options);
   }
 

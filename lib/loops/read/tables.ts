@@ -1,25 +1,14 @@
 // The arrays that a loop reads and writes by subscripts.
 
 import type { Stored } from '../../elements/stored';
-import {
-  type ClassName,
-  classNamed,
-  classNameOf,
-  lengthOf,
-  typedArrayPrototype,
-  typeOfClass,
-} from '../../elements/types';
+import { type ClassName, classNamed, classNameOf, intrinsic, lengthOf, typeOfClass } from '../../elements/types';
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
 import type { TypedArray } from '../../types';
 
-export const getterOf = <T>(prototype: object, key: string): ((this: unknown) => T) =>
-  Object.getOwnPropertyDescriptor(prototype, key)?.get as () => T;
-
-const getBuffer = getterOf<ArrayBuffer>(typedArrayPrototype, 'buffer');
-const [getOffset, getByteLength] = ['byteOffset', 'byteLength'].map((key) =>
-  getterOf<number>(typedArrayPrototype, key),
-);
+const getBuffer = intrinsic<ArrayBuffer>('buffer');
+const getOffset = intrinsic<number>('byteOffset');
+const getByteLength = intrinsic<number>('byteLength');
 
 export const byteLengthOf = (array: TypedArray): number => getByteLength.call(array);
 export const isOfSharedMemory = (array: TypedArray): boolean => isShared(getBuffer.call(array));

@@ -1,11 +1,11 @@
 // A `DataView` of the running program.
 
 import type { CallExpression } from 'acorn';
+import { intrinsic } from '../../elements/types';
 import { conditionOf } from '../../formula/parse/conditions';
 import type { Value } from '../../formula/parse/values';
 import { Bytes, type Field } from './bytes';
 import { LiveObject } from './objects';
-import { getterOf } from './tables';
 import { decline, quote, type World } from './world';
 
 const ACCESSOR = /^(get|set)(Int|Uint|Float)(8|16|32|64)$/;
@@ -13,7 +13,7 @@ const ACCESSOR = /^(get|set)(Int|Uint|Float)(8|16|32|64)$/;
 export const isAccessor = (name: string): boolean => ACCESSOR.test(name) && !name.endsWith('Float16');
 
 const [getBuffer, getOffset, getLength] = ['buffer', 'byteOffset', 'byteLength'].map((key) =>
-  getterOf<never>(DataView.prototype, key),
+  intrinsic<never>(key, DataView.prototype),
 );
 
 function bytesOf(view: unknown): Uint8Array {

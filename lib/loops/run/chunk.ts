@@ -23,7 +23,7 @@ import { pitchOf } from './layout';
 import { valuesIn } from './one-turn';
 import type { Passes, Total } from './passes';
 import type { Place } from './places';
-import type { Prepared, Program } from './program';
+import type { Preparation, Program } from './program';
 import { scratchFor } from './scratch';
 
 /** The values of the totals. */
@@ -45,7 +45,7 @@ export class Chunk {
   readonly #items: number;
   /** By item of the layout: the element at which it lies in the program's first turn. */
   readonly #starts: number[];
-  readonly #prepared: Prepared<Nested>[] = [];
+  readonly #preparations: Preparation<Nested>[] = [];
 
   /** `sizes` has the turns along each axis of the nest, of which the marked loop's start at `first`. */
   constructor(
@@ -86,12 +86,12 @@ export class Chunk {
   }
 
   #prepare<P extends Nested>(program: Program<P>, columns: Columns): Variants<P> {
-    const prepared = this.#prepared;
-    let at = 0;
-    while (at < prepared.length && prepared[at].program !== program) at++;
-    if (at === prepared.length) prepared.push({ program, version: -1, variants: undefined, choice: undefined });
-    const { entry } = this.passes.plan.expressions;
-    return program.prepare(entry, prepared[at] as Prepared<P>, this.#shape, this.#items, columns);
+    let last = this.#preparations.find((each) => each.program === program) as Preparation<P> | undefined;
+    if (!last) {
+      last = { program, version: -1, variants: undefined, snapshot: undefined };
+      this.#preparations.push(last);
+    }
+    return program.prepare(this.passes.plan.expressions.entry, last, this.#shape, this.#items, columns);
   }
 
   /** The first turn that leaves the loop, or -1. */

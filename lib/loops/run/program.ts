@@ -11,7 +11,7 @@ import { MAX_REACH } from '../../host/enums';
 import { addsExactly, isWorthSplitting, readsFloats, Summer } from '../../kernels/reduce/row-sums';
 import { BoundArgument } from '../../launch/bound';
 import { compiler } from '../../launch/compiler';
-import { type Choice, Variants } from '../../launch/variants';
+import { type Snapshot, Variants } from '../../launch/variants';
 import { sizeOf } from '../../strided/view';
 import type { TypedArray } from '../../types';
 import type { Plan } from '../plan/index';
@@ -146,12 +146,12 @@ class Split<P extends Nested> {
 }
 
 /** How a program has been prepared for one chunk, by entries of one version. */
-export interface Prepared<P extends Nested> {
+export interface Preparation<P extends Nested> {
   readonly program: Program<P>;
   version: number;
   variants: Variants<P> | undefined;
   /** From the second such entry on, if the call can be repeated. */
-  choice: Choice<P> | undefined;
+  snapshot: Snapshot<P> | undefined;
 }
 
 export class Program<P extends Nested> {
@@ -187,13 +187,13 @@ export class Program<P extends Nested> {
   /** Chooses the program for a call, and gives it its scalars. Appends its tables to `columns`, as the addon takes them. */
   prepare(
     { values, version }: Entry,
-    last: Prepared<P>,
+    last: Preparation<P>,
     sizes: readonly number[],
     items: number,
     columns: Columns,
   ): Variants<P> {
     const isRepeat = last.version === version;
-    if (isRepeat && last.choice && last.variants?.repeat(last.choice)) {
+    if (isRepeat && last.snapshot && last.variants?.restore(last.snapshot)) {
       const tables = this.#tables;
       for (let i = 0; i < tables.length; i++) columns.push(tables[i].operandIn(values), 1);
       return last.variants;
@@ -204,7 +204,7 @@ export class Program<P extends Nested> {
     if (this.#split === undefined) this.#split = this.#findSplit(args);
     const rest = this.#split?.prepare(args, sizes, items, columns);
     last.variants = rest ?? this.#whole.prepare(args, sizes, items, columns);
-    last.choice = isRepeat && !rest ? last.variants.choice() : undefined;
+    last.snapshot = isRepeat && !rest ? last.variants.snapshot() : undefined;
     last.version = version;
     return last.variants;
   }
