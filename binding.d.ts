@@ -182,6 +182,22 @@ export interface Addon {
     scalars: Bytes | 0,
     ...columns: Columns
   ): number;
+  /**
+   * As `evaluate`, without inputs, for the items from `first` on. The outputs start at that item, and may overlap the
+   * tables and each other, as long as no item reads what another writes.
+   */
+  update(
+    items: number,
+    program: Handle,
+    outputs: number,
+    tables: number,
+    weight: number,
+    first: number,
+    scalars: Bytes | 0,
+    ...columns: Columns
+  ): number;
+  /** Adds one double after another to `total[0]`. With `isFloat32`, each partial sum is rounded to that. */
+  addInOrder(items: number, isFloat32: Flag, total: Float64Array, addends: Bytes): void;
   readonly reduce: Reduce;
   /** native/kernels/group.h explains it. */
   group(

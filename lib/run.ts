@@ -78,6 +78,18 @@ export function evaluate(
   while (wasForgotten(fn, program, callAddon(program, items, outputs, inputs, columns)));
 }
 
+/**
+ * For the items from `first` on, with `columns` that start there. It has no inputs, and its outputs may overlap its
+ * tables and each other, as long as no item reads what another writes.
+ */
+export function update(program: Program, first: number, items: number, outputs: number, columns: Columns): void {
+  const tables = columns.length / 2 - outputs;
+  const { weight, numbers } = program;
+  let refusal: number;
+  do refusal = addon.update(items, handleOf(program), outputs, tables, weight, first, numbers, ...columns);
+  while (wasForgotten('lanewise', program, refusal));
+}
+
 function wayToGenerate(): string {
   if (settings.tier === 'scalar') return 'Only the other tiers generate code, and x86-64 needs AVX2 for those.';
   return addon.generates()

@@ -3,7 +3,7 @@
 import type { Columns } from '../../binding';
 import type { Box } from '../formula/box';
 import type { Nested } from '../formula/compile';
-import { evaluate } from '../run';
+import { evaluate, update } from '../run';
 import { Edges } from './edges';
 import { trimmed } from './footprints';
 import { scatter } from './scatter';
@@ -27,10 +27,12 @@ interface Call {
   readonly columns: Columns;
 }
 
-function storePlainly(variants: Variants<Nested>, { fn, items, outputs, inputs, columns }: Call): void {
-  const { chosen, box, footprints } = variants;
+/** `runInterior` gets the call's columns, with only those parts of the tables that it needs. */
+function storeWithEdges(variants: Variants<Nested>, call: Call, runInterior: (columns: Columns) => void): void {
+  const { fn, items, outputs, inputs, columns } = call;
+  const { box, footprints } = variants;
   if (items === 0 || (!box && footprints.length === 0)) {
-    evaluate(fn, chosen, items, outputs, inputs, columns);
+    runInterior(columns);
     return;
   }
   const [results, tables] = [columns.slice(0, 2 * outputs), columns.slice(2 * (outputs + inputs))];
@@ -39,11 +41,13 @@ function storePlainly(variants: Variants<Nested>, { fn, items, outputs, inputs, 
   // The edges come first, since an output may overlap a table.
   if (edges)
     evaluate(fn, variants.checked(), edges.count, outputs, box.sizes.length, [...listed, ...edges.indices, ...tables]);
-  evaluate(fn, chosen, items, outputs, inputs, [
-    ...columns.slice(0, 2 * (outputs + inputs)),
-    ...trimmed(tables, footprints),
-  ]);
+  runInterior([...columns.slice(0, 2 * (outputs + inputs)), ...trimmed(tables, footprints)]);
   if (edges) scatter(results, listed, edges);
+}
+
+function storePlainly(variants: Variants<Nested>, call: Call): void {
+  const { fn, items, outputs, inputs } = call;
+  storeWithEdges(variants, call, (columns) => evaluate(fn, variants.chosen, items, outputs, inputs, columns));
 }
 
 function storeInSteps(variants: Variants<Nested>, call: Call): void {
@@ -72,4 +76,11 @@ export function store(
 ): void {
   if (variants.isOneCall) evaluate(fn, variants.chosen, items, outputs, inputs, columns);
   else storeInSteps(variants, { fn, items, outputs, inputs, columns });
+}
+
+/** The same for a program without loops or inputs, with `columns` as `update` takes them. */
+export function storeInPlace(variants: Variants<Nested>, items: number, outputs: number, columns: Columns): void {
+  storeWithEdges(variants, { fn: 'lanewise', items, outputs, inputs: 0, columns }, (needed) =>
+    update(variants.chosen, 0, items, outputs, needed),
+  );
 }

@@ -208,7 +208,7 @@ export class Variants<P extends Nested> {
   }
 
   /**
-   * Lets the rows of the last call's only output lie `pitch` items apart. The gaps become a part of the shape that is outside
+   * Lets the rows of the last call's outputs lie `pitch` items apart. The gaps become a part of the shape that is outside
    * the box. False for a program that would write them, or that does not run as one call.
    */
   spreadRows(pitch: number): boolean {

@@ -135,6 +135,11 @@ constexpr Kernel in_order(Kernel kernel) {
   return in_one_piece(kernel);
 }
 
+constexpr Kernel with_overlaps(Kernel kernel) {
+  kernel.takes_overlaps = true;
+  return kernel;
+}
+
 template <size_t kCount>
 constexpr Unit unit_of(const Kernel (&kernels)[kCount]) {
   return {kernels, kCount};

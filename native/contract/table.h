@@ -97,6 +97,8 @@ struct Kernel {
   bool splits = true;  // Pieces are independent, and the call's result is the sum of theirs.
   // It does not split, but may take its items a window at a time, since a whole output keeps its state.
   bool goes_in_order = false;
+  // Its arrays may overlap in any way, and none is copied. The caller answers for the results.
+  bool takes_overlaps = false;
 };
 
 // Only WebAssembly's binding leaves inputs outside, and defines this. Null if it has no room for the part.

@@ -14,6 +14,8 @@ struct Columns {
   size_t input_count;
   Planes<Column> outputs;
   Planes<Column> inputs;
+  // Whether the tables may have the outputs' memory too. No item is then stored twice.
+  bool are_in_tables = false;
   // The rows of a block lie so many items apart. Each counts as an output of its own.
   size_t block_rows = 1;
   size_t block_gap = 0;

@@ -103,7 +103,7 @@ class Engine {
   size_t slack() const { return 8 * code_.lap_items + 2 * kCacheLineBytes; }
   // Each port has room for a tile of bits, or for a lap of the widest items that generated code moves.
   size_t staged_bytes() const {
-    return plan_.has_loops ? code_.lap_items * 8 * kMaxStride : kLongestTile / 8;
+    return plan_.has_loops || columns_.are_in_tables ? code_.lap_items * 8 * kMaxStride : kLongestTile / 8;
   }
   size_t reused_slots() const { return plan_.slots - plan_.uniform_slots - plan_.lasting_slots; }
   size_t reused_bytes() const { return 8 * (code_.entry ? greater(code_.lap_items, kBlockItems) : tile_); }
@@ -142,8 +142,8 @@ class Engine {
   void run_rows(size_t first, Stretch stretch) {
     const auto [items, rows] = stretch;
     const size_t lap = code_.lap_items;
-    const bool has_laps =
-        rows > 1 && is_all_code_ && items >= lap && (items % lap == 0 || may_repeat_items());
+    const bool has_laps = rows > 1 && is_all_code_ && items >= lap &&
+                          (items % lap == 0 || may_repeat_items() || may_run_aside());
     if (has_laps && panels_.serve(rows)) return run_strips(first, stretch);
     if (!has_laps || items >= kItemsWorthAligning) {
       for (size_t row = 0; row < rows; ++row, first += nest_.pitch()) run_row(first, first + items);
@@ -153,20 +153,35 @@ class Engine {
     for (size_t row = 0; row < rows && refusal_ == 0; row += most, first += most * nest_.pitch()) {
       const size_t count = lesser(most, rows - row);
       size_t refusal = run_code(first, {items & -lap, count}, false);
-      if (refusal == 0 && items % lap != 0) refusal = run_code(first + items - lap, {lap, count}, false);
+      if (refusal == 0 && items % lap != 0) refusal = run_last_laps(first, {items, count});
       account_for(refusal, count * items);
     }
   }
 
-  // Each lap goes down all the rows that its panels serve.
+  // For the items that the whole laps of each row have left.
+  size_t run_last_laps(size_t first, Stretch stretch) {
+    const size_t lap = code_.lap_items, odd = stretch.items % lap, start = first + stretch.items - lap;
+    if (may_repeat_items()) return run_code(start, {lap, stretch.rows}, false);
+    const size_t most = greater(1, staged_bytes() / lap / greater(1, columns_.widest().item_bytes));
+    for (size_t row = 0; row < stretch.rows; row += most) {
+      const Stretch laps{lap, lesser(most, stretch.rows - row)};
+      if (const size_t refusal = run_aside(start + row * nest_.pitch(), laps, lap - odd, odd)) return refusal;
+    }
+    return 0;
+  }
+
+  // As many laps as the panels hold go down all the rows that those serve.
   void run_strips(size_t first, Stretch stretch) {
-    const size_t lap = code_.lap_items;
+    const size_t in_laps = stretch.items & -code_.lap_items;
     for (size_t row = 0; row < stretch.rows && refusal_ == 0;) {
       const size_t rows = lesser(panels_.most_rows(), stretch.rows - row);
-      for (size_t done = 0; done < stretch.items && refusal_ == 0; done += lap) {
-        const size_t start = first + row * nest_.pitch() + lesser(done, stretch.items - lap);
-        account_for(run_code(start, {lap, rows}, false), rows * lap);
+      const size_t start = first + row * nest_.pitch();
+      for (size_t done = 0; done < in_laps && refusal_ == 0; done += panels_.width()) {
+        const size_t items = lesser(panels_.width(), in_laps - done);
+        account_for(run_code(start + done, {items, rows}, false), rows * items);
       }
+      if (in_laps < stretch.items && refusal_ == 0)
+        account_for(run_last_laps(start, {stretch.items, rows}), rows * code_.lap_items);
       row += rows;
     }
   }
@@ -199,9 +214,8 @@ class Engine {
     if (first == end) return;
     const bool has_slots = code_.before.count + code_.after.count > 0 || !code_.entry;
     const size_t longest = interpreter_.budget->watch ? kLongestWatchedTile : SIZE_MAX;
-    const size_t tile = panels_.are_needed()                                         ? panels_.lanes()
-                        : plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest
-                                                                                     : tile_;
+    const size_t usual = plan_.is_direct || !(has_slots || has_shifted_bits(first)) ? longest : tile_;
+    const size_t tile = panels_.are_needed() ? lesser(usual, panels_.width()) : usual;
     while (first < end && refusal_ == 0) {
       const size_t wanted = lesser(lesser(tile, within_row(first, end - first)), items_before_ring_ends());
       if (wanted == 0) return void(refusal_ = kMalformed);
@@ -225,7 +239,12 @@ class Engine {
   // entries, of which only these items' own are then added to the rings.
   size_t run_odd_items(size_t first, size_t count) {
     const size_t lap = code_.lap_items;
-    if (may_fill_lap(first)) return run_filled_lap(first, count);
+    if (may_fill_lap(first)) return run_aside(first, {count, 1}, 0, count);
+    if (may_run_aside()) {
+      const size_t skipped = within_row(first, lap) == lap ? 0 : lap - count;
+      if (skipped <= first && within_row(first - skipped, lap) == lap)
+        return run_aside(first - skipped, {lap, 1}, skipped, count);
+    }
     const auto has_lap_from = [&](size_t start) {
       return start >= absorbed_first_ && start < absorbed_end_ &&
              within_row(start, absorbed_end_ - start) >= lap;
@@ -246,6 +265,7 @@ class Engine {
     return refusal;
   }
 
+  // A few items with long loops are far faster as one lap.
   // The lanes after the last item repeat its columns, but their indices go on. So they must steer no loop
   // and raise no fault, and their accesses must fit.
   bool may_fill_lap(size_t first) {
@@ -255,30 +275,44 @@ class Engine {
     return !plan_.diverges && !plan_.may_fail && nest_.has_room_for(code_.lap_items);
   }
 
-  // A few items with long loops are far faster as one lap, whose columns are copies.
-  size_t run_filled_lap(size_t first, size_t count) {
-    set_pointers(first, {count, 1});
+  // Whether odd items may share a lap with neighbours that are done. Those then compute nonsense, which must
+  // steer no loop and raise no fault.
+  bool may_run_aside() const {
+    return columns_.are_in_tables && is_all_code_ && plan_.axes > 0 && !plan_.has_loops && !plan_.may_fail;
+  }
+
+  // Runs one lap in each row, on copies of the columns. Of a lap's results, it stores only `count` after the
+  // first `skipped`.
+  size_t run_aside(size_t first, Stretch stretch, size_t skipped, size_t count) {
+    const size_t lap = code_.lap_items;
+    set_pointers(first, stretch);
     const auto for_each_column = [&](bool is_output, auto visit) {
       for (size_t i = 0; i < code_.ports.count; ++i) {
         const Port& port = code_.ports.first[i];
         if (port.kind != Port::kColumn || (port.number < plan_.outputs) != is_output) continue;
         pointers_[i].next = staged_ + i * staged_bytes();
+        pointers_[i].row_step = 0;
         visit(pointers_[i].next, start_of(port, first), size_t{port.item_bytes});
       }
     };
     for_each_column(false, [&](uint8_t* copy, const uint8_t* items, size_t bytes) {
-      for (size_t lane = 0; lane < code_.lap_items; ++lane)
+      for (size_t lane = 0; lane < lap; ++lane)
         memcpy(copy + lane * bytes, items + lesser(lane, count - 1) * bytes, bytes);
     });
     for_each_column(true, [](const uint8_t*, const uint8_t*, size_t) {});
+    counts_->laps = 1;
     if (const size_t refusal = code_.entry(frame_, code_.constants, 1, false)) return refusal;
-    for_each_column(
-        true, [=](const uint8_t* copy, uint8_t* items, size_t bytes) { memcpy(items, copy, count * bytes); });
+    for_each_column(true, [&](const uint8_t* copy, uint8_t* items, size_t bytes) {
+      for (size_t row = 0; row < stretch.rows; ++row)
+        copy_bytes(cached(items + ((row == 0 ? 0 : row * nest_.pitch()) + skipped) * bytes),
+                   Array{copy + (row * lap + skipped) * bytes}, count * bytes);
+    });
     return 0;
   }
 
   // Not if an item's first run may have changed what its second would read.
   bool may_repeat_items() const {
+    if (columns_.are_in_tables) return false;
     for (size_t i = 0; i < columns_.input_count && plan_.targets == 0; ++i) {
       if (columns_.inputs[i].data == columns_[0].data) return false;
     }

@@ -1,7 +1,8 @@
 // A panel is a dense copy of what one lap reads through an access, in all the turns of its loops.
 //
 // - A steep access always has one. Each of its items has a segment of the table, and the panel holds those
-//   side by side, so that a lap's elements are plain vectors.
+//   side by side, so that a lap's elements are plain vectors. If all segments are one element, whatever the
+//   row, the panels are wide enough for many laps.
 // - Another access gets one if many rows read the same through it, with a long step in each turn. The columns
 //   of a matrix would else miss the cache in every turn, and at a pitch such as 1,024 evict each other.
 #pragma once
@@ -16,13 +17,15 @@ namespace {
 class Panels {
  public:
   // `lanes` are the items of a lap.
-  Panels(const Plan& plan, const Nest& nest, size_t lanes) : plan_(plan), nest_(nest), lanes_(lanes) {}
+  Panels(const Plan& plan, const Nest& nest, size_t lanes)
+      : plan_(plan), nest_(nest), lanes_(lanes), width_(lanes) {}
   Panels(const Panels&) = delete;
   ~Panels() {
     if (memory_) system::free_aligned(memory_);
   }
 
-  size_t lanes() const { return lanes_; }
+  // The most items of a row that the panels hold. They make whole laps.
+  size_t width() const { return width_; }
   bool are_needed() const { return steep_ != 0; }
   bool serve(size_t rows) const { return (steep_ | (rows >= kLeastRows ? shared_ : 0)) != 0; }
   // So many rows can have the same panels.
@@ -30,23 +33,26 @@ class Panels {
 
   // Once the nest is read. False if there is no memory.
   bool prepare(bool may_share) {
-    size_t bytes = 0;
+    bool are_single = may_share;
     for (size_t i = 0; i < plan_.accesses.count; ++i) {
       if (plan_.accesses.first[i].is_steep) {
         steep_ |= uint64_t{1} << i;
         const size_t apart = magnitude(nest_.row_stride_of(i));
         if (apart > 0) most_rows_ = lesser(most_rows_, 1 + kBytesOfRows / apart);
+        are_single = are_single && nest_.segment_of(i, 2).bytes == plan_.accesses.first[i].item_bytes;
       } else if (may_share && is_worth_sharing(i)) {
         shared_ |= uint64_t{1} << i;
       }
-      if ((steep_ | shared_) >> i & 1) bytes += room_of(i);
     }
+    if (are_single && shared_ == 0) width_ = greater(lanes_, kWidestItems);
+    size_t bytes = 0;
+    for (uint64_t left = steep_ | shared_; left != 0; left &= left - 1) bytes += room_of(lowest_one(left));
     if (bytes > 0) memory_ = system::allocate_aligned(kCacheLineBytes, bytes);
     if (!memory_) shared_ = 0;
     return memory_ || steep_ == 0;
   }
 
-  // For at most a lap's items from where the nest stands, in each of their rows.
+  // For at most `width()` items from where the nest stands, in each of their rows.
   void fill(Stretch stretch) {
     filled_ = steep_ | (stretch.rows >= kLeastRows && stretch.items == lanes_ ? shared_ : 0);
     uint8_t* panel = memory_;
@@ -70,6 +76,9 @@ class Panels {
 
  private:
   static constexpr size_t kLeastRows = 4;
+  // Going down the rows with a lap's few cache lines of each takes four times as long, at a pitch such as
+  // 4,096.
+  static constexpr size_t kWidestItems = 512;
   // What the rows of a tile may add to each segment. A few cache lines of each keep memory streaming.
   static constexpr size_t kBytesOfRows = 512;
   // A shared panel pays if the turns span more than the L1 cache, and it stays in the L2 cache itself.
@@ -103,14 +112,16 @@ class Panels {
   size_t room_of(size_t i) const {
     if (!plan_.accesses.first[i].is_steep)
       return Scratch::rounded(nest_.turns_of(counter_of(i)) * pitch_of(i));
-    return Scratch::rounded((nest_.segment_of(i, 1).bytes + kBytesOfRows) * lanes_ + kVectorBytes);
+    const size_t of_rows = nest_.row_stride_of(i) != 0 ? kBytesOfRows : 0;
+    return Scratch::rounded((nest_.segment_of(i, 1).bytes + of_rows) * width_ + kVectorBytes);
   }
 
   uint8_t* fill_steep(uint8_t* panel, size_t i, Stretch stretch) const {
     const Segment segment = nest_.segment_of(i, stretch.rows);
     const RowsApart rows{nest_.address_of(i) - segment.before, ptrdiff_t(nest_.item_stride_of(i)),
                          stretch.items, segment.bytes, nest_.table_bytes_of(i) >= kFarBytes};
-    for_width(plan_.accesses.first[i].item_bytes, [&]<size_t W> { transpose<W>(panel, lanes_, rows); });
+    const size_t lanes = divide_up(stretch.items, lanes_) * lanes_;
+    for_width(plan_.accesses.first[i].item_bytes, [&]<size_t W> { transpose<W>(panel, lanes, rows); });
     return panel + segment.before * lanes_;
   }
 
@@ -127,6 +138,7 @@ class Panels {
   const Plan& plan_;
   const Nest& nest_;
   size_t lanes_;
+  size_t width_;
   size_t most_rows_ = SIZE_MAX;
   uint64_t steep_ = 0;  // Each of these three has a bit for each access.
   uint64_t shared_ = 0;

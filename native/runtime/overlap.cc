@@ -47,6 +47,8 @@ bool coincide(const Argument& a, const Argument& b) {
 
 Copies copy_overlapped_inputs(Call& call) {
   Copies copies;
+  call.is_in_place = call.kernel.takes_overlaps;
+  if (call.is_in_place) return copies;
   call.for_each_array(call.outputs, [&](const Parameter& written, const Argument& output) {
     const Argument& list = call.arguments[&written - call.kernel.parameters];
     // One plane of several is written while the others still need the input.

@@ -3,10 +3,11 @@
 #include "kernels/group.h"
 #include "kernels/modify.h"
 #include "kernels/reduce.h"
+#include "kernels/update.h"
 
 namespace lanewise::LANEWISE_TIER {
 
-constexpr Kernel kKernels[] = {kEvaluate, kGroup, kModify, kReduce};
+constexpr Kernel kKernels[] = {kEvaluate, kGroup, kModify, kReduce, kUpdate};
 extern constinit const Unit kFormulas = unit_of(kKernels);
 
 }  // namespace lanewise::LANEWISE_TIER

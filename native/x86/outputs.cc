@@ -1,5 +1,6 @@
 #include "x86/outputs.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "x86/fields.h"
@@ -115,11 +116,27 @@ class Output {
   LaneType type_;
 };
 
+// For the ops from `first` on. One output may overwrite what another takes from a table, as in a swap.
+void load_before_storing(Lap& lap, size_t first) {
+  const auto computed = std::stable_partition(lap.ops.begin() + ptrdiff_t(first), lap.ops.end(),
+                                              [](const Op& op) { return op.is_pure(); });
+  std::vector<Op> stores(computed, lap.ops.end());
+  lap.ops.erase(computed, lap.ops.end());
+  for (Op& store : stores) {
+    const Value value = lap.values[store.second];
+    if (value.home && value.home->base == Address::kPort)
+      store.second = lap.emit({.kind = Op::kCopy, .second = store.second}, value.bytes);
+  }
+  lap.ops.insert(lap.ops.end(), stores.begin(), stores.end());
+}
+
 }  // namespace
 
 void store_outputs(Lap& lap, const Program& program, const Ports& ports, Operands& operands) {
+  const size_t first = lap.ops.size();
   for (const auto& [port, nodes] : ports.outputs)
     Output(lap, program, operands, ports.ports[port], {Address::kPort, 0, port}, nodes).write();
+  if (ports.outputs.size() > 1 && program.tables > 0) load_before_storing(lap, first);
 }
 
 }  // namespace lanewise::x86

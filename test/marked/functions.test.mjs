@@ -6,10 +6,15 @@ import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { checkFunctions } from '../sweep/functions.mjs';
+import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
 
 onEveryTier(() => {
   test('random functions, of which most run a loop on lanes', () => {
     expect(checkFunctions(60, 1000 * runtime().tier.length)).toBeGreaterThan(30);
+  });
+
+  test('random float totals have the bits of a sum in order', () => {
+    expect(checkOrderedSums(3000)).toBe(3000);
   });
 });
 

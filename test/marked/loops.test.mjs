@@ -3,7 +3,7 @@
 import { createContext, runInContext } from 'node:vm';
 import lanewise from 'lanewise';
 import { describe, expect, test, vi } from 'vitest';
-import { addon } from '../support/addon.mjs';
+import { addon, workOf } from '../support/addon.mjs';
 import { bothOf } from '../support/marked.mjs';
 
 const N = 200;
@@ -337,6 +337,39 @@ describe('runs as written', () => {
     spy.mockRestore();
     expect(site).toMatchObject({ taken: 0, reason: 'lanewise has failed: broken' });
   });
+});
+
+describe('goes straight to its arrays', () => {
+  const argsOf = () => [ramp(Float32Array, 11_000), ramp(Float32Array, 11_000, 3), 1100];
+  test.each([
+    ['two that it also reads', 'for (let i = 0; i < n; i++) { a[i] += b[i]; b[i] -= a[i] }'],
+    ['two that it swaps', 'for (let i = 0; i < n; i++) { const v = a[i]; a[i] = b[i]; b[i] = v }'],
+    ['a row that gets a part of another', 'for (let i = 0; i < n; i++) a[3 * n + i] -= a[i] / 3'],
+    ['a region', 'for (let y = 0; y < n / 100; y++) for (let x = 0; x < n / 20; x++) a[y * 90 + x] *= 3'],
+    [
+      'the halves of long rows, with factors that lie apart',
+      `for (let p = 0; p < 10 * n; p += 2 * n)
+        for (let x = 0; x < n; x++) { const v = a[p + n + x] * b[9 * x]; a[p + n + x] = a[p + x] - v; a[p + x] += v }`,
+    ],
+  ])('%s', (_, body) => {
+    const { names } = workOf(() => run(body, argsOf));
+    // WebAssembly would copy the gaps back too, and so stages such rows.
+    expect(names.includes('update')).toBe(lanewise.runtime().tier !== 'wasm' || !body.includes(' x '));
+  });
+
+  test('but not one that a later turn overwrites', () => {
+    const { names } = workOf(() => run('for (let i = 0; i < n; i++) { a[i] = a[i + 70]; b[i] += 1 }', argsOf));
+    expect([names.includes('evaluate'), names.includes('update')]).toEqual([true, false]);
+  });
+});
+
+test('a long loop takes its totals and packs its items a tile at a time', () => {
+  const body = `const c = new Int32Array(n); let sum = 0.1, kept = 0, last = -1;
+    for (let i = 0; i < n; i++) { sum += b[i] / 3; if (a[i] > 70) { c[kept++] = i; last = a[i] + i } }
+    return [c, sum, kept, last]`;
+  lanewise.configure({ threads: 1 });
+  const { names } = workOf(() => run(body, () => [ramp(Int16Array, 30_001), ramp(Float32Array, 30_001, 3), 30_001]));
+  expect(names.filter((name) => name === 'addInOrder').length > 1).toBe(lanewise.runtime().tier !== 'wasm');
 });
 
 test('shared memory gets no store that the loop would not make', () => {

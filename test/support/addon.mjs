@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 
 /** The raw addon that the package itself uses. */
 export const { addon } = createRequire(import.meta.url)('../../dist/host/addon.js');
+export const { settings } = createRequire(import.meta.url)('../../dist/host/settings.js');
 
 /** Which kernels `act` calls, how many, and on how many items in all. */
 export function workOf(act) {

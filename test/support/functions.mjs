@@ -169,6 +169,7 @@ class Writer {
       () => `${target} = ${this.value()};`,
       () => `${target} ${this.one('+=', '*=', '^=', '-=')} ${this.value(1)};`,
       () => `put(b, ${this.place(true)}, ${this.value(1)});`,
+      () => this.exchange(),
       () => Array.from({ length: this.stride }, (_, k) => `b[${this.own} + ${k}] = ${this.value(1)};`).join(' '),
       () =>
         this.one(
@@ -182,6 +183,17 @@ class Writer {
             `view.set${this.random.pick(ACCESSORS.slice(0, -2))}(4 * (${this.own}), ${this.value(1)}, ${this.random.oneIn(2)});`,
         ),
     );
+  }
+
+  /** Two elements that each get something of the other, in place. */
+  exchange() {
+    const [x, y] = [`b[${this.own}]`, this.partner ? `b[${this.partner}]` : `c[${this.own}]`];
+    const [first, second] = this.one(
+      [y, 'old'],
+      () => [`old + ${y} * ${this.read(0)}`, `old - ${y}`],
+      () => [this.value(1), `${y} + old`],
+    );
+    return `{ const old = ${x}; ${x} = ${first}; ${y} = ${second}; }`;
   }
 
   total() {
@@ -393,6 +405,17 @@ class Writer {
         this.storeShare = 10;
         const end = this.one('Math.floor(w / 2)', 'Math.floor(w / 2)', 'w / 2', 'd');
         return `for (let y = 0; y < m; y++) for (let x = 0; x < ${end}; x++) ${this.over(['y', 'x'], 'y * pitch + x')}`;
+      },
+      () => {
+        this.partner = '2 * y * pitch + w + x';
+        this.storeShare = 10;
+        Object.assign(this, { counters: ['y', 'x'], own: '2 * y * pitch + x', stride: 1, locals: [] });
+        const rest = this.one(
+          '',
+          () => `c[${this.own}] += a[x * d];`,
+          () => this.store(),
+        );
+        return `for (let y = 0; y < m; y++) for (let x = 0; x < w; x++) { ${this.exchange()} ${rest} }`;
       },
       () =>
         `for (let y = 0; y < m; y++) { previous = y; phase = first; for (let x = 0; x < w; x++) ${this.over(['y', 'x'], 'y * pitch + x')} }`,

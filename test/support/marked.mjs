@@ -32,3 +32,18 @@ export function bothOf(code, { all = true, build = (text) => text, isOfHook = fa
   const taken = () => sites().reduce((sum, site) => sum + site.taken, 0);
   return { plain: exportsOf(code), marked: exportsOf(build(transformed)), transformed, sites, taken };
 }
+
+/** For tests that record the addon's calls. Its rows have gaps and odd ends, and its factors need panels. */
+export function runLoopsInPlace() {
+  const { marked } = bothOf(`module.exports = (a, b, rows, w) => {
+    for (let y = 0; y < rows; y++)
+      for (let x = 0; x < w; x++) {
+        const p = 2 * y * w + x, old = a[p];
+        a[p] = a[p + w] * b[11 * x];
+        a[p + w] = old;
+      }
+  }`);
+  for (const Type of [Uint8Array, Float32Array, Float64Array])
+    for (const rows of [1, 2, 5, 9])
+      for (const w of [17, 64, 150]) marked(new Type(2 * rows * w), new Type(11 * w), rows, w);
+}

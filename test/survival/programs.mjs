@@ -7,6 +7,7 @@ import lanewise from 'lanewise';
 import { addon } from '../support/addon.mjs';
 import { checkListing, TARGETS } from '../support/allocation.mjs';
 import { isArray } from '../support/arrays.mjs';
+import { runLoopsInPlace } from '../support/marked.mjs';
 import { randomLoads, randomStores, storesCallFor } from '../support/nests.mjs';
 import { callFor, ENGINES, encode, randomRegions } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
@@ -26,7 +27,7 @@ addon.prepare = (words) => {
   wordsByHandle[handle] = words;
   return handle;
 };
-for (const name of ['evaluate', 'reduce', 'group']) {
+for (const name of ['evaluate', 'update', 'reduce', 'group']) {
   addon[name] = (items, program, ...rest) => {
     const call = [original[name], items, wordsByHandle[program], rest.map((arg) => (isArray(arg) ? arg.slice() : arg))];
     calls.push(call);
@@ -71,6 +72,7 @@ for (let round = 0; round < 60; round++) {
 checkIntegers(100);
 checkProducts(60);
 checkUnevenLoops(6);
+runLoopsInPlace();
 
 const NUMBERS = [
   (number) => number + random.pick([1, -1, 4, -4, 64, 0.5]),

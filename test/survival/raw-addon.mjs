@@ -6,10 +6,12 @@ import lanewise from 'lanewise';
 import { compare, filter, ifElse, isIn, sortIndices, take } from 'lanewise/arrow';
 import { addon } from '../support/addon.mjs';
 import { bytesOf, isArray } from '../support/arrays.mjs';
+import { runLoopsInPlace } from '../support/marked.mjs';
 import { randomStores, storesCallFor } from '../support/nests.mjs';
 import { encode } from '../support/programs.mjs';
 import { Random } from '../support/random.mjs';
 import { Memory } from '../sweep/memory.mjs';
+import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
 import { checkStridedCopies } from '../sweep/strided.mjs';
 import { cases } from '../sweep/sweep.mjs';
 
@@ -73,6 +75,8 @@ for (const [name, { types, trial }] of Object.entries(cases)) {
   }
 }
 checkStridedCopies(100);
+checkOrderedSums(20);
+runLoopsInPlace();
 for (let round = 0; round < 5; round++) {
   const { form, nest, indices, targets } = randomStores(random);
   addon.modify(indices.length, addon.prepare(encode(form)), ...storesCallFor(nest, indices, targets));

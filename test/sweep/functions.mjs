@@ -1,6 +1,7 @@
 // Random whole functions, marked and not, on the tier that is set. It throws at the first fault.
 
 import assert from 'node:assert/strict';
+import { settings } from '../support/addon.mjs';
 import { bitsOf, bytesOf } from '../support/arrays.mjs';
 import { randomArguments, randomFile, randomKinds, randomNumbers } from '../support/functions.mjs';
 import { bothOf } from '../support/marked.mjs';
@@ -67,12 +68,14 @@ function randomCalls(random) {
 
 /** Gives how many of the functions have run a loop on lanes. `build` stands for a minifier. */
 export function checkFunctions(seeds, first = 0, build = undefined) {
+  const { tileBytes } = settings;
   let taken = 0;
   forSeeds(seeds, first, (random, seed, varyEngine) => {
     const [text, kinds] = [randomFile(random), randomKinds(random)];
     const { plain, marked, sites, taken: entries } = bothOf(text, { build, isOfHook: !build && seed % 2 === 1 });
     for (const [number, call] of randomCalls(random).entries()) {
       varyEngine();
+      settings.tileBytes = random.pick([1, 1000, tileBytes]);
       const about = `seed ${seed}, call ${number}:\n${text.slice(text.indexOf('outer:'))}`;
       const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, call));
       assert.deepEqual(got.numbers, wanted.numbers, about);
@@ -83,5 +86,6 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
     }
     taken += Number(entries() > 0);
   });
+  settings.tileBytes = tileBytes;
   return taken;
 }

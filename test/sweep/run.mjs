@@ -12,6 +12,7 @@ import { checkFunctions } from './functions.mjs';
 import { checkIdioms, checkIntegers } from './integers.mjs';
 import { checkBranches, checkProducts, checkUnevenLoops } from './matrices.mjs';
 import { checkAccesses, checkStencils, checkStores } from './nests.mjs';
+import { checkOrderedSums } from './ordered-sums.mjs';
 import { checkStridedCopies } from './strided.mjs';
 import { cases, sweep } from './sweep.mjs';
 
@@ -43,7 +44,8 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(cases))
   count(() => sweep(name, chosen, thinning));
 for (const each of positionals.length > 0 ? [] : chosen) {
   lanewise.configure({ tier: each });
-  for (const check of [checkStridedCopies, checkAccesses, checkStores]) count(() => check(Math.ceil(300 / thinning)));
+  for (const check of [checkStridedCopies, checkAccesses, checkStores, checkOrderedSums])
+    count(() => check(Math.ceil(300 / thinning)));
   count(() => checkStencils(Math.ceil(80 / thinning)));
   for (const check of [checkProducts, checkBranches]) count(() => check(seedsOf(200)));
   count(() => checkUnevenLoops(seedsOf(60)));

@@ -53,9 +53,9 @@ export class Arrangements {
     return this.#known.find(signatureOf(places, sizes, counts), () => {
       const [turns, isScattered] = turnsFor(places, sizes);
       if (turns === 0) decline('its first turn goes outside an array');
-      requireIndependent(places, sizes.with(0, turns));
+      const readsAhead = requireIndependent(places, sizes.with(0, turns));
       const taken = Math.max(1, turns - Number(this.plan.leavesLastTurn));
-      return { turns, layout: layoutFor(this.plan, places, sizes.with(0, taken), counts, isScattered) };
+      return { turns, layout: layoutFor(this.plan, places, sizes.with(0, taken), counts, { isScattered, readsAhead }) };
     });
   }
 }

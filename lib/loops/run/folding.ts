@@ -9,16 +9,12 @@ import type { Choice, Fold } from '../plan/totals';
 export const isExactSum = (first: number, bound: number, count: number): boolean =>
   Number.isInteger(first) && !Object.is(first, -0) && Math.abs(first) + bound * count <= 2 ** 53;
 
-function sumInOrder(first: number, addends: Float64Array): number {
-  let total = first;
-  for (let i = 0; i < addends.length; i++) total += addends[i];
-  return total;
-}
+const TOTAL = new Float64Array(new ArrayBuffer(8));
 
-function sumOfFloat32s(first: number, addends: Float64Array): number {
-  let total = first;
-  for (let i = 0; i < addends.length; i++) total = Math.fround(total + addends[i]);
-  return total;
+function sumInOrder(first: number, addends: Float64Array, isFloat32: boolean): number {
+  TOTAL[0] = first;
+  addon.addInOrder(addends.length, isFloat32 ? 1 : 0, TOTAL, addends);
+  return TOTAL[0];
 }
 
 function productInOrder(first: number, factors: Float64Array): number {
@@ -61,10 +57,8 @@ export function fold(
   const total = takesAnyOrder ? first + sum(column) : NaN;
   // A NaN would have wrapped to 0 on the way.
   if (takesAnyOrder && !(wrapper && Number.isNaN(total))) return wrapper ? wrapper.apply(total) : total;
-  if (!wrapper) return sumInOrder(first, column);
-  return wrapper.key === 'float32'
-    ? sumOfFloat32s(first, column)
-    : column.reduce((partial, addend) => wrapper.apply(partial + addend), first);
+  if (!wrapper || wrapper.key === 'float32') return sumInOrder(first, column, wrapper !== undefined);
+  return column.reduce((partial, addend) => wrapper.apply(partial + addend), first);
 }
 
 export function beats({ sign, takesTies, isNegated }: Choice, key: number, best: number): boolean {

@@ -105,18 +105,21 @@ class Pair {
 
 const constantsOf = ({ constant }: Use): Constants => [constant, constant];
 
-function requireApart(store: Place, other: Place, sizes: readonly number[]): void {
+/** Gives whether a turn may read, through `other`, what a later one stores. */
+function requireApart(store: Place, other: Place, sizes: readonly number[]): boolean {
   const [pair, { way }, isOwn] = [new Pair(store, other, sizes), store, store === other];
   // Within a way that packs or stays where it is, only equal constants meet.
   const isSettled = isOwn && (way.isFixed || way.packing);
   const met = isSettled ? SAME : pair.meetings([way.least, way.most], [other.way.least, other.way.most]);
-  if (met === 0 || (isOwn && met === SAME && store.low === store.high && way.isOrderly)) return;
+  if (met === 0 || (isOwn && met === SAME && store.low === store.high && way.isOrderly)) return false;
+  let readsAhead = false;
   for (const write of way.writes) {
     for (const read of other.way.reads) {
       const turns = pair.meetings(constantsOf(write), constantsOf(read));
       if (turns & LATER) decline(`${quote(read.at)} ${turns === ANY ? 'may be' : 'is'} written by an earlier turn`);
       if (turns & SAME && read.time > write.time)
         decline(`${quote(read.at)} is the element that ${quote(write.at)} has just written`);
+      readsAhead ||= (turns & EARLIER) !== 0;
     }
     for (const rival of other.way.writes) {
       const turns = isSettled
@@ -126,9 +129,14 @@ function requireApart(store: Place, other: Place, sizes: readonly number[]): voi
       if (rival !== write && turns !== 0) decline(`${quote(write.at)} and ${quote(rival.at)} may write one element`);
     }
   }
+  return readsAhead;
 }
 
-export function requireIndependent(places: readonly Place[], sizes: readonly number[]): void {
+/** Gives whether a turn may read what a later one stores. */
+export function requireIndependent(places: readonly Place[], sizes: readonly number[]): boolean {
+  let readsAhead = false;
   for (const store of places)
-    if (store.way.writes.length > 0) for (const other of places) requireApart(store, other, sizes);
+    if (store.way.writes.length > 0)
+      for (const other of places) if (requireApart(store, other, sizes)) readsAhead = true;
+  return readsAhead;
 }

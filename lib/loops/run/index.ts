@@ -6,7 +6,6 @@ import type { Running } from '../plan/totals';
 import { Table } from '../read/tables';
 import { isWholeNumber } from '../read/wholes';
 import { decline, quote } from '../read/world';
-import type { State } from './chunk';
 import { type Course, Courses } from './course';
 import { isOfBits } from './folding';
 import { type Layout, OF_SEARCH } from './layout';
@@ -14,6 +13,8 @@ import { valuesIn } from './one-turn';
 import { Passes } from './passes';
 import { hasOnlyElements } from './places';
 import type { Workshop } from './program';
+import { runChunk } from './stores';
+import type { State } from './tally';
 
 /** Scratch has room for so many items, unless one turn of the marked loop has more. */
 const CHUNK_ITEMS = 2 ** 20;
@@ -136,7 +137,7 @@ export class Launcher {
       while (done < turns) {
         const end = Math.min(done + most, turns);
         const closedAtEnd = plan.closed.length > 0 ? this.#closedAfter(end) : NO_VALUES;
-        state = course.chunkAt(passes, done, end - done).run(state);
+        state = runChunk(course.chunkAt(passes, done, end - done), state);
         closed = closedAtEnd;
         done = end;
       }

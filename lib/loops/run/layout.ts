@@ -1,13 +1,13 @@
 // How the stores of one entry reach their arrays. A program writes dense columns, so the stores of a turn are joined into items.
 //
 //   direct      The items fill a stretch of the array, which is then the column itself.
-//   pitched     The same, but for a gap after each row. It is staged if the program cannot skip those.
+//   pitched     The same, but for a gap after each row, of as many items in all columns. It is staged if the program cannot skip those.
 //   staged      The column is scratch, and is copied to its places afterwards.
 //   scattered   Each lane stores its element by its index, under its mask. That alone drops a store outside its array, and
 //               writes no byte that the loop would not.
 
-import { LONG_ROW } from '../../formula/box';
 import { BASE } from '../../formula/linear';
+import { SHORT_ROW } from '../../formula/nest';
 import { MAX_STRIDE, MAX_TURNS } from '../../host/enums';
 import { settings } from '../../host/settings';
 import { isShared } from '../../kinds';
@@ -39,8 +39,8 @@ export interface Layout {
   readonly flips: readonly boolean[];
   readonly manner: 'direct' | 'pitched' | 'staged' | 'scattered';
   readonly items: readonly Item[];
-  /** The only item is also an input column, so that no table overlaps it. */
-  readonly isInPlace: boolean;
+  /** Whether the program reads from arrays that it stores to: through tables, or with the only item as an input column. */
+  readonly overlap: 'none' | 'tables' | 'column';
   readonly windows: readonly Window[];
 }
 
@@ -50,7 +50,7 @@ export const OF_SEARCH: Layout = {
   flips: [false],
   manner: 'direct',
   items: [],
-  isInPlace: false,
+  overlap: 'none',
   windows: [],
 };
 
@@ -160,13 +160,23 @@ export function pitchOf(
 ): number {
   const [pitch, step] = order.map((axis) => ((flips[axis] ? -1 : 1) * places[way].strides[axis]) / length);
   const row = sizes[order[1]];
-  return order.length === 2 && step === 1 && Number.isInteger(pitch) && pitch >= row && row >= LONG_ROW ? pitch : NaN;
+  return order.length === 2 && step === 1 && Number.isInteger(pitch) && pitch >= row && row >= SHORT_ROW ? pitch : NaN;
 }
 
 /** Whether the program needs what the item's elements held. */
 const keepsElements = ({ first, length }: Item, place: Place): boolean =>
+  !place.way.packing &&
   place.way.writes.filter(({ constant, when }) => constant >= first && constant < first + length && when.value === true)
     .length < length;
+
+/** The places that are read, and whose arrays have some of an item's memory. */
+function readersOf(item: Item, items: readonly Item[], places: readonly Place[], sizes: readonly number[]): Place[] {
+  const place = places[item.way];
+  const range = rangeOf(place, sizes, item.first, item.first + item.length - 1);
+  const isRead = (other: Place): boolean =>
+    other.way.reads.length > 0 || items.some((each) => places[each.way] === other && keepsElements(each, other));
+  return places.filter((other) => isRead(other) && overlaps(place, range, other));
+}
 
 function windowsOf(places: readonly Place[], sizes: readonly number[]): Window[] {
   return places.flatMap((place, way) => {
@@ -187,7 +197,7 @@ export function layoutFor(
   places: readonly Place[],
   sizes: readonly number[],
   counts: readonly number[],
-  isScattered: boolean,
+  { isScattered, readsAhead }: { readonly isScattered: boolean; readonly readsAhead: boolean },
 ): Layout {
   const writes = writesOf(places);
   const hasTotals = plan.folds.length + plan.choices.length + plan.packings.length > 0;
@@ -210,32 +220,27 @@ export function layoutFor(
         writes.some((other) => other.way.table !== place.way.table && overlaps(place, [0, place.array.length], other))
       )
         decline(`${quote(place.way.writes[0].at)} must be stored lane by lane, but its array overlaps another target`);
-    return { ...axes, manner: 'scattered', items: [], isInPlace: false };
+    return { ...axes, manner: 'scattered', items: [], overlap: 'none' };
   }
 
   const items = writes.flatMap((place) => itemsOf(place, places, axes, sizes));
-  const staged: Layout = { ...axes, manner: 'staged', items, isInPlace: false };
+  const overlapping = items.flatMap((item) => readersOf(item, items, places, sizes));
+  const staged: Layout = { ...axes, manner: 'staged', items, overlap: overlapping.length > 0 ? 'tables' : 'none' };
   const isDense = items.every(({ way, length }) => isNested(places[way], axes, sizes, length, true));
-  const isPitched = !isDense && !hasTotals && items.length === 1 && pitchOf(items[0], places, axes, sizes) > 0;
+  const pitches = items.map((item) => pitchOf(item, places, axes, sizes));
+  const isPitched = !hasTotals && pitches.every((pitch) => pitch === pitches[0]);
   if (mayGiveUp || plan.packings.length > 0 || !(isDense || isPitched)) return staged;
-  // The addon would copy the whole of a table that overlaps an output.
-  const overlapping = items.flatMap((item) => {
-    const place = places[item.way];
-    const range = rangeOf(place, sizes, item.first, item.first + item.length - 1);
-    const isRead = (other: Place): boolean =>
-      other.way.reads.length > 0 || items.some((each) => places[each.way] === other && keepsElements(each, other));
-    return places.filter((other) => isRead(other) && overlaps(place, range, other));
-  });
-  if (overlapping.length === 0) return { ...staged, manner: isDense ? 'direct' : 'pitched' };
+  const manner = isDense ? 'direct' : 'pitched';
+  if (overlapping.length === 0) return { ...staged, manner };
+  // Stores in place cannot be repeated. So no total may follow them, and no inner loop, whose items may run twice.
+  if (hasTotals || plan.inner.length > 0 || readsAhead) return staged;
   const [{ way, first, length }] = items;
   const own = places[way];
-  const isInPlace =
+  const isColumn =
     isDense &&
     items.length === 1 &&
-    !hasTotals &&
-    plan.inner.length === 0 &&
     overlapping.every((other) => other === own) &&
     own.way.least >= first &&
     own.way.most < first + length;
-  return isInPlace ? { ...staged, manner: 'direct', isInPlace } : staged;
+  return { ...staged, manner, overlap: isColumn ? 'column' : 'tables' };
 }

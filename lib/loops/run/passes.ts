@@ -110,7 +110,8 @@ export class Passes {
   }
 
   #addFilling(totals: readonly Total[]): Filling {
-    const [{ ways, packings }, { items, isInPlace }] = [this.plan, this.layout];
+    const [{ ways, packings }, { items, overlap }] = [this.plan, this.layout];
+    const isColumn = overlap === 'column';
     const reads = new Map<Expression, number>();
     const outputs = [
       ...items.map((item) => this.#outputOf(item, reads)),
@@ -121,11 +122,11 @@ export class Passes {
           : this.#whole(isOfBits(total) ? STORED.int32 : STORED.float64, total.operands),
       ),
     ];
-    for (const { read, constant } of isInPlace ? ways[items[0].way].reads : [])
+    for (const { read, constant } of isColumn ? ways[items[0].way].reads : [])
       reads.set(read, constant - items[0].first);
     const program = this.#writing(
       outputs,
-      isInPlace ? { type: outputs[0].type, components: items[0].length, reads } : undefined,
+      isColumn ? { type: outputs[0].type, components: items[0].length, reads } : undefined,
     );
     this.#fillings.unshift({
       totals,
