@@ -149,7 +149,7 @@ export class Guards {
     { sure, others, written }: LoopNames,
     isWhole: boolean,
   ): void {
-    const [due, results, unused] = ['d', 'r', 'g'].map((letter) => this.prefix + letter);
+    const [due, results] = ['d', 'r'].map((letter) => this.prefix + letter);
     const assignments = written.map((name, i) => `${name} = ${results}[${i}]`);
     const taking = `${due} && ${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
     const hasInner = nodesIn(node, isFunction).some(
@@ -170,8 +170,9 @@ export class Guards {
     );
     if (mayJump) this.#wrap(statement, `${head}try { ${before}`, `; } finally { ${stop} } }`);
     else this.#wrap(statement, head + before, `; ${stop} }`);
-    if (init)
-      this.text.appendLeft(init.end, init.type === 'VariableDeclaration' ? `, ${unused} = ${guard}` : `, ${guard}`);
+    // A `var` must not have the name of a `let` in a loop around it.
+    const unused = init?.type === 'VariableDeclaration' ? `${this.prefix}${init.kind === 'var' ? 'v' : 'g'} = ` : '';
+    if (init) this.text.appendLeft(init.end, `, ${unused}${guard}`);
   }
 }
 

@@ -19,6 +19,21 @@ test.each([
   expect(transform(code, { filename: 'a.js' })).toBeUndefined();
 });
 
+test('loops with any two kinds of head may lie within each other', () => {
+  const headsFor = (i) => [
+    ...['let', 'var', ''].map((kind) => `for (${kind} ${i} = 0; ${i} < n; ${i}++)`),
+    `for (const step${i} = (${i} = 0) + 1; ${i} < n; ${i} += step${i})`,
+    `for (let ${i} of a)`,
+    `for (var ${i} of a)`,
+  ];
+  for (const outer of headsFor('y'))
+    for (const inner of headsFor('x')) {
+      const both = bothOf(`module.exports = (a, b, n, x, y) => { ${outer} ${inner} b[y * n + x] = x - y; return b }`);
+      const [wanted, got] = [both.plain, both.marked].map((fn) => fn(Int8Array.of(0, 1, 2), new Int8Array(9), 3));
+      expect(got).toEqual(wanted);
+    }
+});
+
 test('bad arguments are refused', () => {
   expect(() => transform(Buffer.from(''))).toThrow(/code must be a string/);
   expect(() => transform('', { fileName: 'a.js' })).toThrow(/fileName/);
