@@ -46,6 +46,19 @@ describe('is taken', () => {
       'for (let p = 0; p < n; p += 50) for (let x = 0; x < n / 8; x++) { const v = a[p + x]; a[p + x] = a[p + 49 - x]; a[p + 49 - x] = v }',
     ],
     ['a transposition', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < 10; x++) b[x * 20 + y] = a[y * 10 + x]'],
+    ['sums of columns', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < n / 8; x++) b[x] += a[y * 8 + x] / 3'],
+    [
+      'a matrix product whose middle loop adds up',
+      'for (let i = 0; i < n / 40; i++) for (let k = 0; k < n / 10; k++) { const v = a[i * 20 + k]; if (v > 0) for (let j = 0; j < n / 8; j++) b[i * 25 + j] += v * a[k * 8 + j] }',
+    ],
+    [
+      'a filter whose two outer loops go over its weights',
+      'for (let j = 0; j < n / 10; j++) for (let i = 0; i < n / 10; i++) for (let x = 0; x < n / 4; x++) b[x] -= a[j * 5 + i + x] / 7',
+    ],
+    [
+      'with a subscript that proves to stand still',
+      'for (let y = 0; y < n; y++) for (let x = 0 - n; x < 0; x++) b[y + Math.max(x, 0)]++',
+    ],
     ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],
     ['a total in an element', 'for (let i = 0; i < 30; i++) for (let k = 0; k < n - 30; k++) b[i] += a[i + k] / 3'],
     [
@@ -217,6 +230,14 @@ describe('runs as written', () => {
       'for (let p = 0; p < n; p += 50) for (let x = 0; x < n / 8; x++) a[p + x] = a[p + 48 - x] + 1',
       '`a[p + 48 - x]` may be written by an earlier turn',
     ],
+    [
+      'for (let k = 0; k < n / 10; k++) for (let x = 0; x < n / 2; x++) b[x] += b[x + 1]',
+      'may be written by an earlier turn',
+    ],
+    [
+      'for (let k = 0; k < n / 10; k++) for (let x = 0; x < n / 2; x++) b[x] += b[k]',
+      'may be written by an earlier turn',
+    ],
     ['for (let i = 0; i < n; i++) b[a[i]]++', 'the subscript of `b[a[i]]` does not step evenly'],
     ['let s = 0; for (let i = 0; i < n; i++) b[i] = s = s / 2 + a[i]', '`s` depends on an earlier turn'],
     ['for (let i = 0; i < n; i++) b[i] = Math.sin(a[i])', "which 'use lanewise approximate' allows"],
@@ -245,10 +266,6 @@ describe('runs as written', () => {
     ],
     ['for (let i = 0; i < n; i++) a[199] = a[i] + 1', '`a[i]` may be written by an earlier turn'],
     ['const k = 5; for (let i = 0; i < n; i++) b[i & -1] = i < n ? 1 : a[Number(k & 3n)]', 'it would throw'],
-    [
-      'for (let y = 0; y < n; y++) for (let x = 0 - n; x < 0; x++) b[y + Math.max(x, 0)]++',
-      'may be written by an earlier',
-    ],
     [
       'let t = 0; const o = { f(d) { t++; if (d) for (let i = 0; i < n; i++) { o.f(0); b[i] = t } } }; o.f(1)',
       '`o.f` may share `t`',

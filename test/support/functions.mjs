@@ -379,6 +379,29 @@ class Writer {
     return this.body();
   }
 
+  /** A nest whose outer loops come back to the same elements. */
+  returning(stride) {
+    const [rows, again] = [
+      'for (let y = 0; y < m; y++)',
+      this.one('for (let k = 0; k < d; k++)', 'for (var k = w; k > first; k--)'),
+    ];
+    const [heads, counters, own] = this.one(
+      [again, ['k'], 'x'],
+      [`${rows} ${again}`, ['y', 'k'], 'y * pitch + x'],
+      [`${again} ${rows}`, ['k', 'y'], 'y * pitch + x'],
+      [`${rows} ${again}`, ['y', 'k'], 'x'],
+      [`${again} if (a[k] > 20)`, ['k'], 'w - x'],
+    );
+    if (!this.random.oneIn(8)) Object.assign(this, { storeShare: 10, handed: [], hasSpare: false, shares: false });
+    Object.assign(this, { counters: [...counters, 'x'], own: `(${own}) * ${stride}`, stride, locals: ['s'] });
+    const [target, addend] = [
+      `b[${this.own}]`,
+      this.one('a[k * w + x]', 'a[p]', 'a[x + k] * o.data[k]', () => this.value(1)),
+    ];
+    const gathering = this.one(`${target} += ${addend};`, `if (${addend} > ${target}) ${target} = ${addend};`, '');
+    return `${heads} for (let x = 0; x < w; x++, p++) { ${gathering} ${gathering && this.random.oneIn(2) ? '' : this.statement(1)} }`;
+  }
+
   loop() {
     const stride = this.random.pick([1, 1, 2, 3, 4, 8]);
     this.storeShare = this.random.pick([0, 5, 8, 10]);
@@ -409,7 +432,7 @@ class Writer {
       () => {
         this.partner = '2 * y * pitch + w + x';
         this.storeShare = 10;
-        Object.assign(this, { counters: ['y', 'x'], own: '2 * y * pitch + x', stride: 1, locals: [] });
+        Object.assign(this, { counters: ['y', 'x'], own: '2 * y * pitch + x', stride: 1, locals: ['s'] });
         const rest = this.one(
           '',
           () => `c[${this.own}] += a[x * d];`,
@@ -417,6 +440,8 @@ class Writer {
         );
         return `for (let y = 0; y < m; y++) for (let x = 0; x < w; x++) { ${this.exchange()} ${rest} }`;
       },
+      () => this.returning(stride),
+      () => this.returning(1),
       () =>
         `for (let y = 0; y < m; y++) { previous = y; phase = first; for (let x = 0; x < w; x++) ${this.over(['y', 'x'], 'y * pitch + x')} }`,
       () =>

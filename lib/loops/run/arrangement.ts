@@ -6,6 +6,7 @@ import { isShared } from '../../kinds';
 import type { Plan } from '../plan/index';
 import { decline } from '../read/world';
 import { distanceOf, requireIndependent } from './independence';
+import { interchangedAxesOf } from './interchange';
 import { type Layout, layoutFor, MAX_ELEMENTS, turnsFor } from './layout';
 import { type Place, rangeOf } from './places';
 import { ANY, Recent } from './recent';
@@ -53,9 +54,14 @@ export class Arrangements {
     return this.#known.find(signatureOf(places, sizes, counts), () => {
       const [turns, isScattered] = turnsFor(places, sizes);
       if (turns === 0) decline('its first turn goes outside an array');
-      const readsAhead = requireIndependent(places, sizes.with(0, turns));
+      const running = sizes.with(0, turns);
+      const interchanged = isScattered ? [] : interchangedAxesOf(this.plan, places, running);
+      const readsAhead = interchanged.length === 0 && requireIndependent(places, running);
       const taken = Math.max(1, turns - Number(this.plan.leavesLastTurn));
-      return { turns, layout: layoutFor(this.plan, places, sizes.with(0, taken), counts, { isScattered, readsAhead }) };
+      return {
+        turns,
+        layout: layoutFor(this.plan, places, sizes.with(0, taken), counts, { isScattered, readsAhead, interchanged }),
+      };
     });
   }
 }

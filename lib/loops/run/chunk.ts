@@ -33,7 +33,7 @@ export class Chunk {
   ) {
     const { order, flips } = passes.space;
     this.shape = order.map((axis) => sizes[axis]);
-    this.items = sizeOf(sizes);
+    this.items = sizeOf(this.shape);
     this.starts = passes.layout.items.map((item) => {
       const { base, strides } = places[item.way];
       return strides.reduce(

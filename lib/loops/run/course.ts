@@ -25,7 +25,7 @@ export class Course {
   /** How many first turns lanes may take. */
   readonly turns: number;
   readonly layout: Layout;
-  /** The items in one turn of the marked loop. */
+  /** The items that one more turn of the marked loop adds. */
   readonly turnItems: number;
   /** The places whose subscripts may name a property, which each entry must rule out. */
   readonly doubtful: readonly Place[];
@@ -41,7 +41,8 @@ export class Course {
   ) {
     this.turns = turns;
     this.layout = layout;
-    this.turnItems = sizeOf(sizes) / sizes[0];
+    const { order } = layout;
+    this.turnItems = order.includes(0) ? sizeOf(order.map((axis) => sizes[axis])) / sizes[0] : 0;
     this.doubtful = places.filter((place) => place.way.reads.length > 0 && !isSureOfElements(place, sizes));
   }
 

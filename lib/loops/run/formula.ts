@@ -2,12 +2,13 @@
 
 import { STORED, type Stored } from '../../elements/stored';
 import { storedAs } from '../../formula/conversions';
-import type { Formula, Source, Term } from '../../formula/formula';
+import type { Formula, Operation, Source, Term } from '../../formula/formula';
 import type { Plan } from '../plan/index';
 import { mayBeMinusZero } from '../plan/nest';
 import { type Carry, type Expression, isCarry, type Loop, NOWHERE, reachOf } from '../read/expressions';
 import type { Table } from '../read/tables';
 import { decline, quote } from '../read/world';
+import { type Carried, carriedBy } from './interchange';
 import type { Window } from './layout';
 
 /** The items that a program runs over. */
@@ -16,6 +17,7 @@ export interface Space {
   /** As in a layout. */
   readonly order: readonly number[];
   readonly flips: readonly boolean[];
+  readonly interchanged: readonly number[];
   /** Whether a call may start after the marked loop's first turn. */
   readonly isChunked: boolean;
   /** The steps of the entry that hold a call's first turn of the marked loop, and its last. */
@@ -45,7 +47,7 @@ function conversionOf({ expressions }: Plan, value: Expression, type: Stored): E
 class Writer {
   readonly terms = new Set<Term>();
   readonly operands: Operand[] = [];
-  readonly #termsOf = new Map<Expression | Loop | string, Term>();
+  #termsOf = new Map<Expression | Loop | string, Term>();
   readonly #reached: ReadonlySet<Expression>;
   readonly #firstOperand: number;
 
@@ -57,6 +59,56 @@ class Writer {
   ) {
     this.#reached = reachOf(results, (loop) => space.axes.includes(loop));
     this.#firstOperand = column ? 2 : 1;
+    if (space.interchanged.length === 0) return;
+    const carried = carriedBy(plan);
+    const firsts = carried.map(({ first }) => this.termOf(first));
+    const lasts = this.#interchange(space.interchanged, carried, firsts, []);
+    for (const [i, { last }] of carried.entries()) this.#termsOf.set(last, lasts[i]);
+  }
+
+  #apply(operator: string, ...args: Term[]): Term {
+    const term: Term = { kind: 'operation', operator, args, at: NOWHERE };
+    this.terms.add(term);
+    return term;
+  }
+
+  /** What is carried after all turns along `axes`, from `firsts` before them. `turns` has the counters of the loops around. */
+  #interchange(
+    [axis, ...within]: readonly number[],
+    carried: readonly Carried[],
+    firsts: readonly Term[],
+    turns: readonly [Expression, Operation][],
+  ): Term[] {
+    const { expressions } = this.plan;
+    const [always, zero, one] = [true, 0, 1].map((value) => this.termOf(expressions.constant(value)));
+    const skipped = axis === 0 ? this.termOf(expressions.given(this.space.chunk[0])) : zero;
+    const last = this.#apply('-', this.termOf(this.#lastOf(axis)), skipped);
+    const loop = this.#apply('loop', always, ...turns.slice(-1).map(([, outer]) => outer.args[0]));
+    const [turn, ...starts] = [zero, ...firsts].map((first) => this.#apply('carry', loop, first));
+    const all = [...turns, [this.#coordinateOf(axis), turn]] as typeof turns;
+    const nexts =
+      within.length > 0 ? this.#interchange(within, carried, starts, all) : this.#nextsOf(carried, starts, all);
+    const nextTurn = this.#apply('+', turn, one);
+    const pairs = starts.flatMap((start, i) => [start, nexts[i]]);
+    const again = this.#apply('again', loop, this.#apply('<', turn, last), turn, nextTurn, ...pairs);
+    return nexts.map((next) => (next.kind === 'operation' ? this.#apply('exit', again, next) : next));
+  }
+
+  /** Within the innermost of those loops, an expression has another term than outside. */
+  #nextsOf(carried: readonly Carried[], starts: readonly Term[], turns: readonly [Expression, Term][]): Term[] {
+    const outside = this.#termsOf;
+    this.#termsOf = new Map(turns);
+    for (const [i, each] of carried.entries()) for (const start of each.starts) this.#termsOf.set(start, starts[i]);
+    const nexts = carried.map(({ next }) => this.termOf(next));
+    this.#termsOf = outside;
+    return nexts;
+  }
+
+  /** The last turn of a call along an axis. */
+  #lastOf(axis: number): Expression {
+    const [{ expressions, counters }, { axes, chunk }] = [this.plan, this.space];
+    if (axis === 0) return expressions.given(chunk[1]);
+    return expressions.make('-', [counters.countOf(axes[axis])?.turns as Expression, expressions.constant(1)]);
   }
 
   #add(key: Expression | Loop | string, make: () => Term): Term {
@@ -82,16 +134,12 @@ class Writer {
   }
 
   #turnOf(loop: Loop): Expression {
-    const [{ expressions, counters }, { axes, flips, isChunked, chunk }] = [this.plan, this.space];
+    const [{ expressions }, { axes, flips, isChunked, chunk }] = [this.plan, this.space];
     const axis = axes.indexOf(loop);
     const coordinate = this.#coordinateOf(axis);
     if (!flips[axis])
       return axis === 0 && isChunked ? expressions.make('+', [expressions.given(chunk[0]), coordinate]) : coordinate;
-    const last =
-      axis === 0
-        ? expressions.given(chunk[1])
-        : expressions.make('-', [counters.countOf(loop)?.turns as Expression, expressions.constant(1)]);
-    return expressions.make('-', [last, coordinate]);
+    return expressions.make('-', [this.#lastOf(axis), coordinate]);
   }
 
   /** A counter of an axis, by the item's turn. */
@@ -164,7 +212,11 @@ class Writer {
     if (operator === 'constant') return { kind: 'constant', value: value as number };
     if (operator === 'undefined') return apply();
     if (!loop) return this.#operand(this.plan.expressions.stepOf(expression));
-    if (operator === 'coordinate') return this.#input(0, this.space.order.indexOf(value as number));
+    if (operator === 'coordinate') {
+      // Outside its loop, an interchanged axis is at its first turn.
+      const axis = this.space.order.indexOf(value as number);
+      return axis >= 0 ? this.#input(0, axis) : { kind: 'constant', value: 0 };
+    }
     if (operator === 'position') return this.termOf(this.#position());
     if (operator === 'stored') return this.termOf(conversionOf(this.plan, args[0], (table as Table).type));
     if (operator === 'read') {
@@ -200,7 +252,7 @@ export function formulaOf(
     role: typeof operand === 'number' ? 'scalar' : 'table',
   });
   const sources = [
-    { ...SHAPE, components: space.axes.length },
+    { ...SHAPE, components: space.order.length },
     ...(column ? [{ name: 'the item', parameter: 0, keys: [] }] : []),
     ...operands.map(sourceOf),
   ];

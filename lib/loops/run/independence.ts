@@ -104,13 +104,14 @@ class Pair {
 }
 
 const constantsOf = ({ constant }: Use): Constants => [constant, constant];
+const constantsIn = ({ way }: Place): Constants => [way.least, way.most];
 
 /** Gives whether a turn may read, through `other`, what a later one stores. */
 function requireApart(store: Place, other: Place, sizes: readonly number[]): boolean {
   const [pair, { way }, isOwn] = [new Pair(store, other, sizes), store, store === other];
   // Within a way that packs or stays where it is, only equal constants meet.
   const isSettled = isOwn && (way.isFixed || way.packing);
-  const met = isSettled ? SAME : pair.meetings([way.least, way.most], [other.way.least, other.way.most]);
+  const met = isSettled ? SAME : pair.meetings(constantsIn(store), constantsIn(other));
   if (met === 0 || (isOwn && met === SAME && store.low === store.high && way.isOrderly)) return false;
   let readsAhead = false;
   for (const write of way.writes) {
@@ -139,4 +140,17 @@ export function requireIndependent(places: readonly Place[], sizes: readonly num
     if (store.way.writes.length > 0)
       for (const other of places) if (requireApart(store, other, sizes)) readsAhead = true;
   return readsAhead;
+}
+
+/** Whether only the turns that differ along these axes alone use an element of the store, and they by its own subscript. */
+export function isApartAlong(
+  store: Place,
+  places: readonly Place[],
+  sizes: readonly number[],
+  axes: readonly number[],
+): boolean {
+  const meets = (other: Place): boolean =>
+    new Pair(store, other, sizes).meetings(constantsIn(store), constantsIn(other)) !== 0;
+  const others = sizes.map((size, axis) => (axes.includes(axis) ? 1 : size));
+  return !places.some((other) => other !== store && meets(other)) && !requireApart(store, store, others);
 }

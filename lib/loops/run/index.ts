@@ -61,7 +61,7 @@ export class Launcher {
           table: new Table(expressions.entry.reserve(`window ${way}`), origin, type, kind),
         };
       });
-      const space = { ...layout, axes: axes.slice(0, layout.order.length), isChunked, chunk: this.#chunk, windows };
+      const space = { ...layout, axes: axes.slice(0, layout.flips.length), isChunked, chunk: this.#chunk, windows };
       this.#passes.set(key, new Passes(this.plan, space, layout, this.workshop));
     }
     this.#byLayout.set(layout, this.#passes.get(key) as Passes);

@@ -37,6 +37,8 @@ export interface Layout {
   /** The nest's axes as the program has them, the outermost first, and by axis whether that runs backwards. */
   readonly order: readonly number[];
   readonly flips: readonly boolean[];
+  /** The other axes, which turn within each item. */
+  readonly interchanged: readonly number[];
   readonly manner: 'direct' | 'pitched' | 'staged' | 'scattered';
   readonly items: readonly Item[];
   /** Whether the program reads from arrays that it stores to: through tables, or with the only item as an input column. */
@@ -48,6 +50,7 @@ export interface Layout {
 export const OF_SEARCH: Layout = {
   order: [0],
   flips: [false],
+  interchanged: [],
   manner: 'direct',
   items: [],
   overlap: 'none',
@@ -192,20 +195,30 @@ function windowsOf(places: readonly Place[], sizes: readonly number[]): Window[]
   });
 }
 
+/** What an entry has found out about its turns. */
+interface Findings extends Pick<Layout, 'interchanged'> {
+  readonly isScattered: boolean;
+  /** Whether a turn may read what a later one stores. */
+  readonly readsAhead: boolean;
+}
+
 export function layoutFor(
   plan: Plan,
   places: readonly Place[],
   sizes: readonly number[],
   counts: readonly number[],
-  { isScattered, readsAhead }: { readonly isScattered: boolean; readonly readsAhead: boolean },
+  { isScattered, readsAhead, interchanged }: Findings,
 ): Layout {
   const writes = writesOf(places);
   const hasTotals = plan.folds.length + plan.choices.length + plan.packings.length > 0;
   // Totals need the turns in their order. Otherwise the first store decides.
   const strides = hasTotals || writes.length === 0 ? undefined : writes[0].strides;
   const sizeOf = (axis: number): number => (sizes[axis] === 1 ? Number.MAX_VALUE : Math.abs(strides?.[axis] ?? 0));
-  const order = sizes.map((_, axis) => axis).sort((a, b) => (strides ? sizeOf(b) - sizeOf(a) : 0));
-  const axes = { order, flips: sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0), windows: windowsOf(places, sizes) };
+  const order = sizes
+    .flatMap((_, axis) => (interchanged.includes(axis) ? [] : axis))
+    .sort((a, b) => (strides ? sizeOf(b) - sizeOf(a) : 0));
+  const flips = sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0);
+  const axes = { order, flips, interchanged, windows: windowsOf(places, sizes) };
   // A program gives up on a loop that may be endless. No array must have changed by then.
   const mayGiveUp = plan.inner.some((loop) => !(counts[plan.counters.loops.indexOf(loop)] < MAX_TURNS));
   if (isScattered) {
@@ -233,7 +246,7 @@ export function layoutFor(
   const manner = isDense ? 'direct' : 'pitched';
   if (overlapping.length === 0) return { ...staged, manner };
   // Stores in place cannot be repeated. So no total may follow them, and no inner loop, whose items may run twice.
-  if (hasTotals || plan.inner.length > 0 || readsAhead) return staged;
+  if (hasTotals || plan.inner.length + interchanged.length > 0 || readsAhead) return staged;
   const [{ way, first, length }] = items;
   const own = places[way];
   const isColumn =

@@ -10,6 +10,7 @@ import type { Choice, Fold } from '../plan/totals';
 import type { Expression } from '../read/expressions';
 import { isOfBits } from './folding';
 import type { Column, Space } from './formula';
+import { lastsOf } from './interchange';
 import type { Item, Layout } from './layout';
 import { type Making, Program, type Workshop } from './program';
 
@@ -69,6 +70,10 @@ export class Passes {
     const [{ expressions }, { table, writes, packing }] = [this.plan, this.plan.ways[number]];
     const elementAt = (constant: number): readonly Expression[] => {
       const write = writes.find((each) => each.constant === constant);
+      if (write && this.layout.interchanged.length > 0) {
+        const [value, when] = lastsOf(this.plan, write.read, write.when);
+        return [value, when, when.value === true ? when : write.read];
+      }
       if (write && (packing || write.when.value === true)) return this.#whole(table.type, [write.value]).elements[0];
       const index = expressions.make('+', [
         writes[0].read.args[0],
