@@ -402,6 +402,53 @@ class Writer {
     return `${heads} for (let x = 0; x < w; x++, p++) { ${gathering} ${gathering && this.random.oneIn(2) ? '' : this.statement(1)} }`;
   }
 
+  /** A nest whose outer turns read, add up and store beside its innermost loop. */
+  imperfect() {
+    const { random } = this;
+    const [heads, row] = this.one(
+      ['for (let y = 0; y < m; y++)', 'y'],
+      ['for (let y = 0; y < m; y++)', 'y'],
+      ['for (var y = m - 1; y >= first; y--)', 'y'],
+      ['for (let z = 0; z < d && z < 18; z++) for (let y = 0; y < m; y++)', '(z * m + y)'],
+    );
+    const layout = this.one('rows', 'rows', 'rows', 'columns', 'rows from the end');
+    const down = this.one('m', '19', 'pitch');
+    const at = (x, y = row) =>
+      layout === 'columns' ? `(${x}) * ${down} + ${y}` : `${layout === 'rows' ? y : `(m - 1 - ${y})`} * pitch + ${x}`;
+    const element = () =>
+      `${this.one('a', 'b', 'b')}[${at(this.one('0', 'first', 'w - 1', 'w'), this.one(row, row, row, row, `(${row} + 1)`, `(${row} - 1)`))}]`;
+    const pass = () => {
+      const [head, x] = [this.one('k < w', 'k < w', 'k <= w', 'k < d'), `${this.one('a', 'b', 'b')}[${at('k')}]`];
+      const turn = this.one(
+        `t += ${x}`,
+        `t += (${x} - u) ** 2`,
+        `if (${x} > t) t = ${x}`,
+        `t ||= ${x} > 200`,
+        `t = ${x}`,
+      );
+      return `for (let k = 0; ${head}; k++) ${turn};`;
+    };
+    const outerStore = () =>
+      this.one(
+        `c[${row}] ${this.one('=', '+=')} ${this.one('t', 'u', 's')};`,
+        `if (t > 20) c[2 * ${row}] = u;`,
+        `${element()} = t;`,
+        `b[${at('w')}] = u;`,
+      );
+    const beside = () => this.one('', '', pass, pass, () => `u = ${this.one('t / 3', element)};`, outerStore);
+    Object.assign(this, { storeShare: this.one(10, 10, 10, 5), handed: [], hasSpare: false, shares: false });
+    Object.assign(this, { counters: ['y', 'x'], own: at('x'), stride: 1, locals: ['t', 'u'] });
+    const own = this.one(
+      `b[${this.own}] = b[${this.own}] / 2 - ${this.one('t', 'u', 't * a[x]', '(t === undefined) + (u === true)')};`,
+      `b[${this.own}] = a[${this.own}] / (t || 1) + u;`,
+      `b[${this.own}] = u; c[${row}] += a[${this.own}];`,
+      `sum += a[${this.own}] * t;`,
+    );
+    const inner = `for (let x = ${this.one(0, 0, 1)}; x < w; x++) { ${own} ${random.oneIn(3) ? this.statement(1) : ''} }`;
+    const after = random.oneIn(3) ? `${beside()} ${outerStore()}` : '';
+    return `${heads} { let t = ${this.one('0', 's', 'false')}, u = ${this.one('1', element)}; ${beside()} ${beside()} ${beside()} ${this.one('', '', 'if (t !== 7)')} ${inner} ${after} }`;
+  }
+
   loop() {
     const stride = this.random.pick([1, 1, 2, 3, 4, 8]);
     this.storeShare = this.random.pick([0, 5, 8, 10]);
@@ -442,6 +489,8 @@ class Writer {
       },
       () => this.returning(stride),
       () => this.returning(1),
+      () => this.imperfect(),
+      () => this.imperfect(),
       () =>
         `for (let y = 0; y < m; y++) { previous = y; phase = first; for (let x = 0; x < w; x++) ${this.over(['y', 'x'], 'y * pitch + x')} }`,
       () =>

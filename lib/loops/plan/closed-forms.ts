@@ -5,7 +5,7 @@ import { type Carry, type Expression, isCarry, isConstant, type Loop, reachOf } 
 import type { Turn } from '../read/turn';
 import { isWholeNumber } from '../read/wholes';
 import type { Counters } from './counters';
-import { loopsAround, mayBeMinusZero } from './nest';
+import { innermostStoreOf, loopsAround, mayBeMinusZero } from './nest';
 import { rewritten } from './tidy';
 
 /** Each link of a chain such as `x2 = x1; x1 = x` repeats the work of the first. */
@@ -69,7 +69,7 @@ function usedAmong({ stores, tracks, test, stop }: Turn, loops: readonly Loop[])
 /** Gives the turn without such variables, and those that it has replaced. */
 export function withClosedForms(given: Turn, counters: Counters): [Turn, ReadonlySet<Carry>] {
   // Only an axis needs this, and a loop with a store must be one.
-  const loops = loopsAround(given.stores[0]?.loop ?? given.loop);
+  const loops = loopsAround(innermostStoreOf(given)?.loop ?? given.loop);
   const closed = new Set<Carry>();
   const closeOne = (turn: Turn): Turn | undefined => {
     for (const carry of usedAmong(turn, loops)) {

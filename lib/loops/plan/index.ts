@@ -20,7 +20,8 @@ import { decline, quote } from '../read/world';
 import { withSettledBorders } from './borders';
 import { withClosedForms } from './closed-forms';
 import { Counters } from './counters';
-import { mayBeMinusZero, type Nest, nestsOf } from './nest';
+import { loopsAround, mayBeMinusZero, type Nest, nestsOf } from './nest';
+import { type Prelude, preludeOf } from './prelude';
 import { withEvenQuotients } from './quotients';
 import { rewritten, withoutIdleCarries } from './tidy';
 import { type Choice, dependsOnEarlier, type Fold, type Running, Totals } from './totals';
@@ -36,6 +37,7 @@ export interface Plan {
   readonly axes: readonly Loop[];
   /** The loops that turn within an item. */
   readonly inner: readonly Loop[];
+  readonly prelude: Prelude | undefined;
   readonly stop: Expression | undefined;
   /** The variables that step evenly, with the steps of the entry that give their first values and what a turn adds. */
   readonly stepping: readonly { readonly slot: Track['slot']; readonly first: number; readonly step: number }[];
@@ -82,6 +84,11 @@ function packingOf(expressions: Expressions, track: Running): Packing | undefine
   return Number.isInteger(step) && step > 0 && others.length === 0 ? { track, when, step } : undefined;
 }
 
+const loopsIn = (reached: readonly Expression[]): Loop[] => [...new Set(reached.flatMap(({ left }) => left ?? []))];
+
+const neededToStore = ({ writes, packing }: Way): Expression[] =>
+  writes.flatMap(({ value, when, read }) => [value, when, ...(packing ? [] : read.args)]);
+
 class Planner {
   readonly #expressions: Expressions;
   readonly #ways: Ways;
@@ -98,9 +105,11 @@ class Planner {
 
   readonly #isAxis = (loop: Loop): boolean => this.nest.axes.includes(loop);
 
-  /** Lanes know a variable of an axis only if it steps evenly. Gives all that the roots depend on. */
-  #close(roots: readonly Expression[], isAxis = this.#isAxis): Set<Expression> {
-    const reached = reachOf(roots, isAxis);
+  /** Lanes know a variable of an axis only if it steps evenly. Gives all that the roots depend on, in a program with so many axes. */
+  #close(roots: readonly Expression[], depth: number, known: readonly Expression[] = []): Set<Expression> {
+    const isAxis = (loop: Loop): boolean => this.#isAxis(loop) && loop.depth <= depth;
+    const reached = reachOf(roots, isAxis, (each) => known.includes(each));
+    for (const each of known) reached.delete(each);
     for (const each of reached) {
       if (each.left && isAxis(each.left)) decline('something that an inner loop leaves behind is needed within it');
       if (!isCarry(each) || !isAxis(each.loop)) continue;
@@ -122,13 +131,13 @@ class Planner {
     if (mayBeMinusZero(carry) && !expressions.entry.sortAt(step, Boolean)) dependsOnEarlier(this.#nameOf(carry));
   }
 
-  #addStore({ cell, value, isWritten }: Store, packings: readonly Packing[]): void {
+  #addStore({ cell, loop, value, isWritten }: Store, packings: readonly Packing[]): void {
     const [expressions, { counters }] = [this.#expressions, this];
     const [given, when] = [givenTo(expressions, value, cell.old) as Expression, expressions.truthOf(isWritten)];
     const reached = reachOf([cell.old], this.#isAxis);
     const packing = packings.find(({ track }) => reached.has(track.start));
     if (!packing) {
-      this.#ways.addWrite(cell, given, when);
+      this.#ways.addWrite(cell, loop.depth, given, when);
       return;
     }
     if (packing.when !== when || cell.isReadBack)
@@ -145,7 +154,7 @@ class Planner {
     const own = once(cell.old.args[0])?.linear.filter(({ variable }) => variable === 0);
     if (own?.length !== 1 || own[0].factor !== 1) decline(`${quote(cell.at)} does not follow on from the store before`);
     this.#packings.add(packing);
-    this.#ways.addWrite(cell, given, when, packing, (index) =>
+    this.#ways.addWrite(cell, loop.depth, given, when, packing, (index) =>
       wholeOf(index)?.wrapped.length === 0 ? wholeOf(index) : undefined,
     );
   }
@@ -158,24 +167,32 @@ class Planner {
     const unpacked = nest.totals.filter((total) => ![...this.#packings].some(({ track }) => track === total));
     const { folds, choices } = new Totals(expressions, (each) => reachOf([each], this.#isAxis), position, unpacked);
 
-    const writes = this.#ways.all.flatMap((way) => way.writes.map((write) => ({ ...write, way })));
-    const picked = choices.flatMap(({ values }) => values.map(([, value]) => value));
-    const reached = this.#close([
-      ...writes.flatMap(({ value, when, read, way }) => [value, when, ...(way.packing ? [] : read.args)]),
+    const depth = nest.axes.length;
+    const stored = this.#ways.all.filter(({ writeDepth }) => writeDepth === depth);
+    const storedOutside = this.#ways.all.filter(({ writeDepth }) => writeDepth < depth);
+    const computed = [
+      ...stored.flatMap(neededToStore),
       ...folds.flatMap(({ operands }) => operands),
       ...choices.map(({ key }) => key),
-      ...picked,
-      ...closed.map(({ next }) => next),
-      ...counted.map(({ start }) => start as Carry),
-    ]);
-    const searched = this.#close(stop ? [stop] : [], (loop) => loop === turn.loop);
+    ];
+    const mayBeOverwritten = (each: Expression): boolean =>
+      each.operator === 'read' && this.#depthOf(each) < depth && stored.some(({ table }) => table === each.table);
+    const prelude = preludeOf(expressions, nest.axes, computed, storedOutside[0]?.writeDepth, mayBeOverwritten);
+    const ofPrelude = this.#close(
+      [...storedOutside.flatMap(neededToStore), ...(prelude?.values ?? [])],
+      prelude?.depth ?? 0,
+    );
+    const picked = choices.flatMap(({ values }) => values.map(([, value]) => value));
+    const ofTracks = [...picked, ...closed.map(({ next }) => next), ...counted.map(({ start }) => start as Carry)];
+    const reached = this.#close([...computed, ...ofTracks], depth, prelude?.values);
+    const searched = this.#close(stop ? [stop] : [], 1);
     for (const { leader, values } of choices)
       for (const [{ slot }, value] of leader ? [leader, ...values] : values)
         if ([...reachOf([value], this.#isAxis)].some(({ left }) => left) && !(value === leader?.[1] && isNumber(value)))
           decline(`\`${slot.name}\` gets the result of an inner loop in some turns only`);
 
-    const all = [...reached, ...searched];
-    const inner = [...new Set(all.flatMap(({ left }) => left ?? []))];
+    const all = [...reached, ...ofPrelude, ...searched];
+    const inner = loopsIn(all);
     const skipped = turn.loops.find(
       (loop) => !this.#isAxis(loop) && !inner.includes(loop) && !counters.countOf(loop) && loop.enters.value !== false,
     );
@@ -186,14 +203,15 @@ class Planner {
     // Lanes leave an element that each turn overwrites as it was, so JavaScript's turn must not read it by another name.
     const ofLastTurn = overwritten.some(({ cell }) => cell) ? overwritten.map(({ next }) => next) : [];
     const recalled = choices.flatMap(({ recalled }) => recalled ?? []);
-    this.#addReads([...all, ...reachOf([...ofLastTurn, ...recalled], this.#isAxis)]);
+    this.#addReads([...all, ...reachOf([...ofLastTurn, ...recalled], this.#isAxis)], reached);
 
     return {
       expressions,
       counters,
       countsAt: counters.counter(),
       axes: nest.axes,
-      inner,
+      inner: loopsIn([...reached, ...searched]),
+      prelude,
       stop,
       stepping: counted.map((track) => {
         const start = track.start as Carry;
@@ -215,11 +233,18 @@ class Planner {
     };
   }
 
-  #addReads(reached: readonly Expression[]): void {
+  /** How many axes lie around the innermost place where a turn makes this read. */
+  #depthOf(read: Expression): number {
+    const depths = this.turn.reads.get(read)?.loops.map((loop) => loopsAround(loop).filter(this.#isAxis).length);
+    return depths ? Math.max(1, ...depths) : this.nest.axes.length;
+  }
+
+  #addReads(reached: readonly Expression[], ofItems: ReadonlySet<Expression>): void {
     const [expressions, { turn, counters }] = [this.#expressions, this];
-    for (const { cell } of turn.tracks) if (cell) this.#ways.addWrite(cell, cell.old, expressions.constant(true));
+    for (const { cell } of turn.tracks)
+      if (cell) this.#ways.addWrite(cell, this.nest.axes.length, cell.old, expressions.constant(true));
     // A `DataView` throws for a read outside, whether or not its value is needed.
-    const throwing = [...turn.readTimes.keys()].filter(
+    const throwing = [...turn.reads.keys()].filter(
       ({ table, loop }) => table?.kind === 'view' && (!loop || turn.loops.includes(loop)),
     );
     // The test may read memory too, and so may the subscripts of what is read.
@@ -230,7 +255,13 @@ class Planner {
     for (const { args } of reads) counters.wholeOf(args[0]);
     for (const read of expressions.earlyReads) reads.add(read);
     for (const { cell } of turn.tracks) reads.delete(cell?.old as Expression);
-    for (const read of reads) this.#ways.addRead(read, turn.readTimes.get(read) ?? -1);
+    for (const read of reads)
+      this.#ways.addRead(
+        read,
+        turn.reads.get(read)?.time ?? -1,
+        this.#depthOf(read),
+        Boolean(read.loop) && ofItems.has(read),
+      );
   }
 }
 

@@ -6,8 +6,9 @@ import type { Store, Turn } from '../read/turn';
 import { decline, quote } from '../read/world';
 import type { Counters } from './counters';
 import type { Running } from './totals';
+import { storedApart } from './ways';
 
-/** The stores and the totals, as the innermost turn has them. */
+/** The totals as the innermost turn has them, and the stores as their own turns do. */
 export interface Nest {
   readonly axes: readonly Loop[];
   readonly stores: readonly Store[];
@@ -49,20 +50,29 @@ function deeper(
   if (inner.includes(undefined)) return undefined;
   return {
     axes: [...axes, loop],
-    stores: stores.map((store) => ({ ...store, value: inside(store.value), isWritten: inside(store.isWritten) })),
+    stores: stores.map((store) =>
+      store.loop.depth < loop.depth
+        ? store
+        : { ...store, value: inside(store.value), isWritten: inside(store.isWritten) },
+    ),
     totals: inner as Running[],
   };
 }
 
 export const loopsAround = (loop: Loop | undefined): Loop[] => (loop ? [...loopsAround(loop.outer), loop] : []);
 
+export const innermostStoreOf = ({ stores }: Turn): Store | undefined =>
+  stores.toSorted((a, b) => b.loop.depth - a.loop.depth)[0];
+
 /** The nests that the turn could run as, the deepest first. Its stores leave no choice. */
 export function nestsOf(turn: Turn, counters: Counters, totals: readonly Running[]): Nest[] {
   const nests: Nest[] = [{ axes: [turn.loop], stores: turn.stores, totals }];
-  const [first] = turn.stores;
+  const first = innermostStoreOf(turn);
   if (first) {
-    const stray = turn.stores.find(({ loop }) => loop !== first.loop);
-    if (stray) decline(`${quote(first.cell.at)} and ${quote(stray.cell.at)} are stored in different loops`);
+    // One loop around the innermost may have stores too.
+    const [outer, ...others] = turn.stores.filter(({ loop }) => loop !== first.loop);
+    if (outer && !loopsAround(first.loop).includes(outer.loop)) storedApart(first.cell.at, outer.cell.at);
+    for (const { loop, cell } of others) if (loop !== outer.loop) storedApart(outer.cell.at, cell.at);
     const descend = (nest: Nest, loop: Loop): Nest =>
       deeper(turn, counters, nest, loop) ??
       decline(

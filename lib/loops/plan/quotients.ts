@@ -59,7 +59,7 @@ function evenQuotientOf(expressions: Expressions, counters: Counters, division: 
 }
 
 export function withEvenQuotients(turn: Turn, counters: Counters): Turn {
-  const ofReads = [...turn.readTimes.keys()].map(({ args }) => args[0]);
+  const ofReads = [...turn.reads.keys()].map(({ args }) => args[0]);
   const spellings = turn.stores.flatMap(({ cell }) => [...cell.spellings]);
   const inSubscripts = reachOf([...ofReads, ...spellings], () => true);
   return rewritten(turn, (each) => {

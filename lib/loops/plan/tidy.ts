@@ -1,6 +1,7 @@
 // Simplifies a turn, once all of it is known.
 
 import { type Carry, type Expression, isCarry } from '../read/expressions';
+import { addOccurrence, type Occurrence } from '../read/memory';
 import type { Turn } from '../read/turn';
 
 type Replace = Parameters<Turn['expressions']['rewriter']>[0];
@@ -12,8 +13,8 @@ export function rewritten(turn: Turn, replace: Replace): Turn {
     [loop.enters, loop.goesOn] = [turn.expressions.truthOf(copy(loop.enters)), copy(loop.goesOn)];
     for (const carry of loop.carries) [carry.first, carry.next] = [copy(carry.first), copy(carry.next)];
   }
-  const readTimes = new Map<Expression, number>();
-  for (const [read, time] of turn.readTimes) readTimes.set(copy(read), Math.max(time, readTimes.get(copy(read)) ?? 0));
+  const reads = new Map<Expression, Occurrence>();
+  for (const [read, occurrence] of turn.reads) addOccurrence(reads, copy(read), occurrence);
   for (const { cell } of turn.stores)
     Object.assign(cell, { old: copy(cell.old), spellings: new Set([...cell.spellings].map(copy)) });
   return {
@@ -26,7 +27,7 @@ export function rewritten(turn: Turn, replace: Replace): Turn {
     stores: turn.stores
       .map((store) => ({ ...store, value: copy(store.value), isWritten: copy(store.isWritten) }))
       .filter(({ isWritten }) => isWritten.value !== false),
-    readTimes,
+    reads,
   };
 }
 

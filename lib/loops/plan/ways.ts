@@ -29,6 +29,9 @@ export interface Packing {
   readonly step: number;
 }
 
+export const storedApart = (one: Spot, other: Spot): never =>
+  decline(`${quote(one)} and ${quote(other)} are stored in different loops`);
+
 export class Way {
   readonly reads: Use[] = [];
   /** By their constants. */
@@ -37,6 +40,11 @@ export class Way {
   most = -Infinity;
   /** Whether a use outside the array would not simply be dropped, or give `undefined`. */
   mustFit: boolean;
+  /** How many axes of the nest lie around its innermost read, and how many its stores go along. */
+  readDepth = 0;
+  writeDepth = 0;
+  /** Whether the program of the nest's items reads through it, and not only the entry or the prelude. */
+  isReadByItems = false;
 
   constructor(
     readonly table: Table,
@@ -84,18 +92,30 @@ export class Ways {
     return [way, constant];
   }
 
-  addRead(read: Expression, time: number): void {
+  addRead(read: Expression, time: number, depth: number, isOfItems: boolean): void {
     const [way, constant] = this.#place(read.table as Table, this.wholeOf(read.args[0]));
     way.reads.push({ constant, at: read.at, time, read });
+    way.readDepth = Math.max(way.readDepth, depth);
+    way.isReadByItems ||= isOfItems;
   }
 
-  addWrite(cell: Cell, value: Expression, when: Expression, packing?: Packing, wholeOf = this.wholeOf): void {
+  /** `depth` is as in a way. */
+  addWrite(
+    cell: Cell,
+    depth: number,
+    value: Expression,
+    when: Expression,
+    packing?: Packing,
+    wholeOf = this.wholeOf,
+  ): void {
     const { table, at, time, old, spellings } = cell;
     const [[way, constant], ...others] = [...spellings].map((index) =>
       this.#place(table, wholeOf(index), !cell.value.loop, packing),
     );
     if (!way.whole || others.some((other) => other[0] !== way || other[1] !== constant))
       decline(`the subscript of ${quote(at)} does not step evenly, so two turns might write one element`);
+    if (way.writes.length > 0 && way.writeDepth !== depth) storedApart(way.writes[0].at, at);
+    way.writeDepth = depth;
     way.mustFit ||= cell.isReadBack;
     way.writes.push({ constant, at, time, read: old, value, when });
     way.writes.sort((a, b) => a.constant - b.constant);

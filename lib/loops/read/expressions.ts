@@ -59,6 +59,8 @@ const WOULD_THROW = 'it would throw for a value that no turn changes';
 const GIVES_NUMBER = /^([-+*/%|&^]$|\*\*|<<|>>|Math\.|unary [-+~]|stored|given)/;
 
 export const isCarry = (expression: Expression): expression is Carry => expression.operator === 'carry';
+/** Such an operator makes numbers of its operands too. */
+export const givesNumber = ({ operator }: Expression): boolean => GIVES_NUMBER.test(operator);
 export const isConstant = ({ operator }: Expression): boolean => operator === 'constant';
 
 /** NaN unless it is a whole constant. */
@@ -79,7 +81,7 @@ export function isNumber(expression: Expression): boolean {
     else if (operator === 'exit') ways.add(args[0]);
     else if (operator === '?:' || operator === '||' || operator === '&&')
       for (const arg of args.slice(-2)) ways.add(arg);
-    else if (operator === 'constant' ? typeof value === 'boolean' : !GIVES_NUMBER.test(operator)) return false;
+    else if (operator === 'constant' ? typeof value === 'boolean' : !givesNumber(way)) return false;
   }
   return true;
 }
@@ -291,10 +293,15 @@ export class Expressions {
   }
 }
 
-/** All that some expressions depend on. The search ends at a variable of a loop that `isOuter`. */
-export function reachOf(roots: Iterable<Expression>, isOuter: (loop: Loop) => boolean): Set<Expression> {
+/** All that some expressions depend on. The search ends at a variable of a loop that `isOuter`, and at what `isKnown`. */
+export function reachOf(
+  roots: Iterable<Expression>,
+  isOuter: (loop: Loop) => boolean,
+  isKnown?: (expression: Expression) => boolean,
+): Set<Expression> {
   const reached = new Set(roots);
   for (const expression of reached) {
+    if (isKnown?.(expression)) continue;
     const { args, left } = expression;
     for (const arg of args) reached.add(arg);
     if (left) reached.add(left.enters).add(left.goesOn);

@@ -5,7 +5,7 @@ import type { Spot, Term } from '../../formula/formula';
 import { keyOf, uniformOf } from '../../formula/interior/wholes';
 import type { Reader } from '../../formula/parse/reader';
 import type { Value, Variable } from '../../formula/parse/values';
-import type { Expression, Expressions } from './expressions';
+import type { Expression, Expressions, Loop } from './expressions';
 import type { Table } from './tables';
 import { ofLinear, wholesBy } from './wholes';
 
@@ -23,10 +23,22 @@ export interface Cell {
   isReadBack: boolean;
 }
 
+/** Where a turn reads an element that is no cell. */
+export interface Occurrence {
+  /** When it last does, on the same clock as the cells' times. */
+  readonly time: number;
+  /** The innermost loop around each place. */
+  readonly loops: readonly Loop[];
+}
+
+export function addOccurrence(reads: Map<Expression, Occurrence>, read: Expression, more: Occurrence): void {
+  const { time, loops } = reads.get(read) ?? more;
+  reads.set(read, { time: Math.max(time, more.time), loops: [...new Set([...loops, ...more.loops])] });
+}
+
 export class Memory {
   readonly cells = new Map<string, Cell>();
-  /** When each element that is no cell was last read, on the same clock as the cells' times. */
-  readonly readTimes = new Map<Expression, number>();
+  readonly reads = new Map<Expression, Occurrence>();
   readonly #wholeOf = wholesBy(({ id }) => ofLinear(uniformOf(id)));
   #time = 0;
 
@@ -53,7 +65,9 @@ export class Memory {
       return cell.value.value;
     }
     const read = this.#apply('read', table, subscript, at);
-    this.readTimes.set(this.expressions.of(read), this.#time++);
+    const { loop } = this.reader.place;
+    const loops = loop ? [this.expressions.loopOf(loop)] : [];
+    addOccurrence(this.reads, this.expressions.of(read), { time: this.#time++, loops });
     return read;
   }
 

@@ -19,7 +19,7 @@ import type { Entry } from './entry';
 import { type Carry, type Expression, Expressions, type Loop } from './expressions';
 import { LiveFunction } from './functions';
 import { declareIteration } from './iterations';
-import type { Cell } from './memory';
+import type { Cell, Occurrence } from './memory';
 import { LiveObject } from './objects';
 import { Types } from './types';
 import { LiveView } from './views';
@@ -53,7 +53,7 @@ export interface Turn {
   readonly stop: Expression;
   readonly tracks: readonly Track[];
   readonly stores: readonly Store[];
-  readonly readTimes: ReadonlyMap<Expression, number>;
+  readonly reads: ReadonlyMap<Expression, Occurrence>;
   /** The step that holds what `map` or `reduce` gives. */
   readonly result: number | undefined;
 }
@@ -171,7 +171,7 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
           }
         : [],
     ),
-    readTimes: memory.readTimes,
+    reads: memory.reads,
     result,
   };
 }

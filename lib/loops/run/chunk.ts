@@ -13,7 +13,7 @@ import { plainViewOf } from '../read/tables';
 import type { Passes } from './passes';
 import type { Place } from './places';
 import type { Preparation, Program } from './program';
-import { scratchFor } from './scratch';
+import { SCRATCH } from './scratch';
 
 /** It holds no array, and so serves all entries with its course. */
 export class Chunk {
@@ -22,6 +22,8 @@ export class Chunk {
   readonly items: number;
   /** By item of the layout: the element at which it lies in the program's first turn. */
   readonly starts: readonly number[];
+  /** The same turns, with the axes of the layout's prelude. */
+  readonly prelude: Chunk | undefined;
   readonly #preparations: Preparation<Nested>[] = [];
 
   /** `sizes` has the turns along each axis of the nest, of which the marked loop's start at `first`. */
@@ -41,6 +43,7 @@ export class Chunk {
         base + item.first + strides[0] * first,
       );
     });
+    this.prelude = passes.prelude && new Chunk(passes.prelude, places, first, sizes);
   }
 
   is(passes: Passes, first: number, turns: number): boolean {
@@ -83,7 +86,7 @@ export class Chunk {
   /** The first turn that leaves the loop, or -1. */
   findStop(): number {
     this.enter();
-    const stops = scratchFor([1], this.items)[0];
+    const stops = SCRATCH.columnsFor([1], this.items)[0];
     const operands = [stops, 1];
     store('lanewise', this.prepare(this.passes.search(), operands), this.items, 1, 0, operands);
     const at = addon.find(this.items, 1, stops, BYTE_MASK);

@@ -5,6 +5,7 @@ import { storedAs } from '../../formula/conversions';
 import type { Formula, Operation, Source, Term } from '../../formula/formula';
 import type { Plan } from '../plan/index';
 import { mayBeMinusZero } from '../plan/nest';
+import type { Prelude } from '../plan/prelude';
 import { type Carry, type Expression, isCarry, type Loop, NOWHERE, reachOf } from '../read/expressions';
 import type { Table } from '../read/tables';
 import { decline, quote } from '../read/world';
@@ -23,6 +24,8 @@ export interface Space {
   /** The steps of the entry that hold a call's first turn of the marked loop, and its last. */
   readonly chunk: readonly [first: number, last: number];
   readonly windows: readonly (Window & { readonly table: Table })[];
+  /** The table that has the values of the plan's prelude, if the program is to read them there. */
+  readonly shared: Table | undefined;
 }
 
 /** Reads that are components of an input column. */
@@ -174,6 +177,20 @@ class Writer {
       );
   }
 
+  /** Of one of the prelude's values, in its table. */
+  #sharedIndexOf(number: number): Expression {
+    const [{ expressions, counters, prelude }, { axes, isChunked, chunk }] = [this.plan, this.space];
+    const { depth, values } = prelude as Prelude;
+    const [turn, ...within] = axes.slice(0, depth).map((loop) => this.#turnOf(loop));
+    const times = (a: Expression, b: Expression, more: Expression): Expression =>
+      expressions.make('+', [expressions.make('*', [a, b]), more]);
+    const position = within.reduce(
+      (outer, own, i) => times(outer, counters.countOf(axes[i + 1])?.turns as Expression, own),
+      isChunked ? expressions.make('-', [turn, expressions.given(chunk[0])]) : turn,
+    );
+    return times(position, expressions.constant(values.length), expressions.constant(number));
+  }
+
   #throughWindow(read: Expression): [Table, index: Expression] | undefined {
     const { expressions, ways, axes } = this.plan;
     for (const { way, stride, table } of this.space.windows) {
@@ -209,6 +226,9 @@ class Writer {
     const component = this.column?.reads.get(expression);
     const apply = (...operands: Term[]): Term => ({ kind: 'operation', operator, args: operands, at });
     if (component !== undefined) return this.#input(1, component);
+    const shared = this.space.shared ? (this.plan.prelude as Prelude).values.indexOf(expression) : -1;
+    if (shared >= 0)
+      return this.#apply('read', this.#operand(this.space.shared as Table), this.termOf(this.#sharedIndexOf(shared)));
     if (operator === 'constant') return { kind: 'constant', value: value as number };
     if (operator === 'undefined') return apply();
     if (!loop) return this.#operand(this.plan.expressions.stepOf(expression));

@@ -13,14 +13,23 @@ const [SAME, EARLIER, LATER] = [1, 2, 4];
 const ANY = SAME | EARLIER | LATER;
 const MAX_TRIES = 256;
 
-/** For two uses with the same strides. They meet if the other's turn is further on by a distance between `low` and `high`. */
-function meetings(strides: readonly number[], sizes: readonly number[], low: number, high: number): number {
+/**
+ * For two uses with the same strides. They meet if the other's turn is further on by a distance between `low` and `high`.
+ * Only the first `ordered` axes tell one turn from another.
+ */
+function meetings(
+  strides: readonly number[],
+  sizes: readonly number[],
+  ordered: number,
+  low: number,
+  high: number,
+): number {
   const order = sizes.map((_, axis) => axis).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
   const steps = sizes.map(() => 0);
   let [found, tries] = [0, 0];
   const search = (depth: number, distance: number): void => {
     if (depth === order.length) {
-      const first = steps.find((step) => step !== 0) ?? 0;
+      const first = steps.find((step, axis) => step !== 0 && axis < ordered) ?? 0;
       if (distance > low && distance < high) found |= first === 0 ? SAME : first < 0 ? EARLIER : LATER;
       return;
     }
@@ -58,7 +67,9 @@ class Pair {
   readonly #distance: number;
   readonly #widths: readonly [number, number];
   readonly #strides: readonly number[];
-  /** Whether both move alike along every axis. */
+  /** How many axes lie around both. Within one turn of those, one use is all before the other. */
+  readonly #ordered: number;
+  /** Whether both move alike along those. */
   readonly #areParallel: boolean;
   /** By axis, the turns in which both move alike, and the others. One of each pair is 1. */
   readonly #stepped: readonly number[];
@@ -74,7 +85,8 @@ class Pair {
     this.#widths = [own, its];
     this.#strides = store.strides.map((stride) => stride * own);
     const areAlike = sizes.map((size, axis) => size === 1 || this.#strides[axis] === other.strides[axis] * its);
-    this.#areParallel = !areAlike.includes(false);
+    this.#ordered = Math.min(store.way.writeDepth, other === store ? Infinity : other.way.readDepth || Infinity);
+    this.#areParallel = !areAlike.slice(0, this.#ordered).includes(false);
     this.#stepped = sizes.map((size, axis) => (areAlike[axis] ? size : 1));
     this.#passed = sizes.map((size, axis) => (areAlike[axis] ? 1 : size));
   }
@@ -98,7 +110,7 @@ class Pair {
     const [start, end, otherStart, otherEnd] = this.#bytesOf(this.#passed, own, its);
     if (store.way.packing)
       return this.#areParallel && otherStart >= end - store.way.packing.step * this.#widths[0] ? SAME | EARLIER : ANY;
-    const met = meetings(this.#strides, this.#stepped, start - otherEnd, end - otherStart);
+    const met = meetings(this.#strides, this.#stepped, this.#ordered, start - otherEnd, end - otherStart);
     return this.#areParallel || met === 0 ? met : ANY;
   }
 }
@@ -106,7 +118,7 @@ class Pair {
 const constantsOf = ({ constant }: Use): Constants => [constant, constant];
 const constantsIn = ({ way }: Place): Constants => [way.least, way.most];
 
-/** Gives whether a turn may read, through `other`, what a later one stores. */
+/** Gives whether an item may read, through `other`, what a later one stores. */
 function requireApart(store: Place, other: Place, sizes: readonly number[]): boolean {
   const [pair, { way }, isOwn] = [new Pair(store, other, sizes), store, store === other];
   // Within a way that packs or stays where it is, only equal constants meet.
@@ -120,7 +132,9 @@ function requireApart(store: Place, other: Place, sizes: readonly number[]): boo
       if (turns & LATER) decline(`${quote(read.at)} ${turns === ANY ? 'may be' : 'is'} written by an earlier turn`);
       if (turns & SAME && read.time > write.time)
         decline(`${quote(read.at)} is the element that ${quote(write.at)} has just written`);
-      readsAhead ||= (turns & EARLIER) !== 0;
+      // An outer turn has many items.
+      const ahead = other.way.readDepth < sizes.length ? SAME | EARLIER : EARLIER;
+      readsAhead ||= other.way.isReadByItems && (turns & ahead) !== 0;
     }
     for (const rival of other.way.writes) {
       const turns = isSettled
@@ -133,7 +147,7 @@ function requireApart(store: Place, other: Place, sizes: readonly number[]): boo
   return readsAhead;
 }
 
-/** Gives whether a turn may read what a later one stores. */
+/** Gives whether an item may read what a later one stores. */
 export function requireIndependent(places: readonly Place[], sizes: readonly number[]): boolean {
   let readsAhead = false;
   for (const store of places)

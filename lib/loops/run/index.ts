@@ -1,5 +1,6 @@
 // One entry of a loop whose plan fits it: how many turns lanes take, and what JavaScript then goes on with.
 
+import { STORED } from '../../elements/stored';
 import { Declined, type Services } from '../outcome';
 import type { Plan } from '../plan/index';
 import type { Running } from '../plan/totals';
@@ -46,23 +47,38 @@ export class Launcher {
     ];
   }
 
+  #newPasses(layout: Layout, isChunked: boolean): Passes {
+    const { axes, ways, expressions, prelude } = this.plan;
+    const windows = layout.windows.map(({ way, stride }) => {
+      const { origin, type, kind } = ways[way].table;
+      return { way, stride, table: new Table(expressions.entry.reserve(`window ${way}`), origin, type, kind) };
+    });
+    const step = layout.prelude && prelude?.values.length ? expressions.entry.reserve('shared values') : undefined;
+    const shared = step === undefined ? undefined : new Table(step, step, STORED.float64, 'typed');
+    const space = {
+      ...layout,
+      axes: axes.slice(0, layout.flips.length),
+      isChunked,
+      chunk: this.#chunk,
+      windows,
+      shared,
+    };
+    return new Passes(
+      this.plan,
+      space,
+      layout,
+      this.workshop,
+      layout.prelude && this.#newPasses(layout.prelude, isChunked),
+    );
+  }
+
   #passesFor(layout: Layout, isChunked: boolean): Passes {
     const known = this.#byLayout.get(layout);
     if (known?.space.isChunked === isChunked) return known;
     const key = JSON.stringify([layout, isChunked]);
     if (!this.#passes.has(key)) {
       if (this.#passes.size >= MAX_LAYOUTS) this.#passes.clear();
-      const { axes, ways, expressions } = this.plan;
-      const windows = layout.windows.map(({ way, stride }) => {
-        const { origin, type, kind } = ways[way].table;
-        return {
-          way,
-          stride,
-          table: new Table(expressions.entry.reserve(`window ${way}`), origin, type, kind),
-        };
-      });
-      const space = { ...layout, axes: axes.slice(0, layout.flips.length), isChunked, chunk: this.#chunk, windows };
-      this.#passes.set(key, new Passes(this.plan, space, layout, this.workshop));
+      this.#passes.set(key, this.#newPasses(layout, isChunked));
     }
     this.#byLayout.set(layout, this.#passes.get(key) as Passes);
     return this.#passes.get(key) as Passes;

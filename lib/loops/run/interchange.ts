@@ -18,7 +18,8 @@ export function interchangedAxesOf(plan: Plan, places: readonly Place[], sizes: 
   if (axes.length === 0 || axes.length === moving.length) return [];
   // Totals and the search for a stop need the turns in their order.
   const needsOrder = plan.stop || plan.folds.length + plan.choices.length + plan.packings.length > 0;
-  if (needsOrder || plan.inner.length > 0 || stores.some(({ way }) => way.isFixed)) return [];
+  if (needsOrder || plan.inner.length > 0 || stores.some(({ way }) => way.isFixed || way.writeDepth < sizes.length))
+    return [];
   return stores.every((store) => isApartAlong(store, places, sizes, axes)) ? axes : [];
 }
 

@@ -44,6 +44,8 @@ export interface Layout {
   /** Whether the program reads from arrays that it stores to: through tables, or with the only item as an input column. */
   readonly overlap: 'none' | 'tables' | 'column';
   readonly windows: readonly Window[];
+  /** That of the plan's prelude. */
+  readonly prelude?: Layout | undefined;
 }
 
 /** A search has the marked loop alone for an axis. */
@@ -166,19 +168,24 @@ export function pitchOf(
   return order.length === 2 && step === 1 && Number.isInteger(pitch) && pitch >= row && row >= SHORT_ROW ? pitch : NaN;
 }
 
-/** Whether the program needs what the item's elements held. */
-const keepsElements = ({ first, length }: Item, place: Place): boolean =>
+/** Whether the program needs what some elements of the place's items held. */
+const isKept = (place: Place, items: readonly Item[], places: readonly Place[]): boolean =>
   !place.way.packing &&
-  place.way.writes.filter(({ constant, when }) => constant >= first && constant < first + length && when.value === true)
-    .length < length;
+  items.some(
+    ({ way, first, length }) =>
+      places[way] === place &&
+      place.way.writes.filter(
+        ({ constant, when }) => constant >= first && constant < first + length && when.value === true,
+      ).length < length,
+  );
 
 /** The places that are read, and whose arrays have some of an item's memory. */
 function readersOf(item: Item, items: readonly Item[], places: readonly Place[], sizes: readonly number[]): Place[] {
   const place = places[item.way];
   const range = rangeOf(place, sizes, item.first, item.first + item.length - 1);
-  const isRead = (other: Place): boolean =>
-    other.way.reads.length > 0 || items.some((each) => places[each.way] === other && keepsElements(each, other));
-  return places.filter((other) => isRead(other) && overlaps(place, range, other));
+  return places.filter(
+    (other) => (other.way.reads.length > 0 || isKept(other, items, places)) && overlaps(place, range, other),
+  );
 }
 
 function windowsOf(places: readonly Place[], sizes: readonly number[]): Window[] {
@@ -195,10 +202,19 @@ function windowsOf(places: readonly Place[], sizes: readonly number[]): Window[]
   });
 }
 
+function preludeLayoutOf({ prelude }: Plan, places: readonly Place[]): Layout | undefined {
+  if (!prelude) return undefined;
+  const order = Array.from({ length: prelude.depth }, (_, axis) => axis);
+  const items = writesOf(places)
+    .filter(({ way }) => way.writeDepth === prelude.depth)
+    .flatMap((place) => runsOf(place, places.indexOf(place), MAX_ELEMENTS));
+  return { ...OF_SEARCH, order, flips: order.map(() => false), manner: 'staged', items };
+}
+
 /** What an entry has found out about its turns. */
 interface Findings extends Pick<Layout, 'interchanged'> {
   readonly isScattered: boolean;
-  /** Whether a turn may read what a later one stores. */
+  /** Whether an item may read what a later one stores. */
   readonly readsAhead: boolean;
 }
 
@@ -209,7 +225,8 @@ export function layoutFor(
   counts: readonly number[],
   { isScattered, readsAhead, interchanged }: Findings,
 ): Layout {
-  const writes = writesOf(places);
+  const writes = writesOf(places).filter(({ way }) => way.writeDepth === sizes.length);
+  const prelude = preludeLayoutOf(plan, places);
   const hasTotals = plan.folds.length + plan.choices.length + plan.packings.length > 0;
   // Totals need the turns in their order. Otherwise the first store decides.
   const strides = hasTotals || writes.length === 0 ? undefined : writes[0].strides;
@@ -218,12 +235,12 @@ export function layoutFor(
     .flatMap((_, axis) => (interchanged.includes(axis) ? [] : axis))
     .sort((a, b) => (strides ? sizeOf(b) - sizeOf(a) : 0));
   const flips = sizes.map((_, axis) => (strides?.[axis] ?? 0) < 0);
-  const axes = { order, flips, interchanged, windows: windowsOf(places, sizes) };
+  const axes = { order, flips, interchanged, windows: windowsOf(places, sizes), prelude };
   // A program gives up on a loop that may be endless. No array must have changed by then.
   const mayGiveUp = plan.inner.some((loop) => !(counts[plan.counters.loops.indexOf(loop)] < MAX_TURNS));
   if (isScattered) {
     const isCopiedWhole = settings.tier === 'wasm' && writes.some(({ array }) => isShared(array.buffer));
-    if (mayGiveUp || isCopiedWhole || plan.packings.length > 0)
+    if (mayGiveUp || isCopiedWhole || plan.packings.length > 0 || prelude?.items.length)
       decline(
         `${quote(writes[0].way.writes[0].at)} or another store lies outside its array, or is to shared memory under a condition`,
       );
@@ -247,12 +264,14 @@ export function layoutFor(
   if (overlapping.length === 0) return { ...staged, manner };
   // Stores in place cannot be repeated. So no total may follow them, and no inner loop, whose items may run twice.
   if (hasTotals || plan.inner.length + interchanged.length > 0 || readsAhead) return staged;
+  const ofItems = overlapping.filter((other) => other.way.isReadByItems || isKept(other, items, places));
+  if (ofItems.length === 0) return { ...staged, manner, overlap: 'none' };
   const [{ way, first, length }] = items;
   const own = places[way];
   const isColumn =
     isDense &&
     items.length === 1 &&
-    overlapping.every((other) => other === own) &&
+    ofItems.every((other) => other === own) &&
     own.way.least >= first &&
     own.way.most < first + length;
   return { ...staged, manner, overlap: isColumn ? 'column' : 'tables' };

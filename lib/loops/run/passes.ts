@@ -6,6 +6,7 @@ import type { CompiledReduction, Nested, Write } from '../../formula/compile';
 import { compiler } from '../../launch/compiler';
 import { KINDS, type ReductionName } from '../../reduce/kinds';
 import type { Plan } from '../plan/index';
+import type { Prelude } from '../plan/prelude';
 import type { Choice, Fold } from '../plan/totals';
 import type { Expression } from '../read/expressions';
 import { isOfBits } from './folding';
@@ -49,12 +50,15 @@ export class Passes {
   readonly #fillings: Filling[] = [];
   #search: Program<Nested> | undefined;
   #scatter: Program<Nested> | undefined;
+  #ofPrelude: Filling | undefined;
 
   constructor(
     readonly plan: Plan,
     readonly space: Space,
     readonly layout: Layout,
     readonly workshop: Workshop,
+    /** Those of the layout's prelude. */
+    readonly prelude: Passes | undefined,
   ) {}
 
   #programOf<P extends Nested>(making: Making<P>): Program<P> {
@@ -129,16 +133,27 @@ export class Passes {
     ];
     for (const { read, constant } of isColumn ? ways[items[0].way].reads : [])
       reads.set(read, constant - items[0].first);
-    const program = this.#writing(
-      outputs,
-      isColumn ? { type: outputs[0].type, components: items[0].length, reads } : undefined,
-    );
-    this.#fillings.unshift({
-      totals,
-      program,
-      itemBytes: outputs.map(({ type, elements }) => type.width * elements.length),
-    });
+    const column = isColumn ? { type: outputs[0].type, components: items[0].length, reads } : undefined;
+    this.#fillings.unshift(this.#filling(totals, outputs, column));
     return this.#fillings[0];
+  }
+
+  #filling(totals: readonly Total[], outputs: readonly Output[], column?: Column): Filling {
+    const itemBytes = outputs.map(({ type, elements }) => type.width * elements.length);
+    return { totals, program: this.#writing(outputs, column), itemBytes };
+  }
+
+  /** For the layout of a prelude. Its outputs are the items, and then the values, if there are any. */
+  columnsOfPrelude(): Filling {
+    const { values } = this.plan.prelude as Prelude;
+    this.#ofPrelude ??= this.#filling(
+      [],
+      [
+        ...this.layout.items.map((item) => this.#outputOf(item, new Map())),
+        ...(values.length > 0 ? [this.#whole(STORED.float64, values)] : []),
+      ],
+    );
+    return this.#ofPrelude;
   }
 
   reduction(total: Total, name: ReductionName): Reduction {

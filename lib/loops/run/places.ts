@@ -42,8 +42,11 @@ export class Place {
     this.base = evaluateInto(all, way.whole.linear, entry.values as number[])[BASE];
     for (let variable = 0; variable < counters.loops.length; variable++) {
       const stride = all[variable];
-      const axis = axes.indexOf(counters.loops[variable]);
-      if (axis >= 0) this.strides[axis] = stride;
+      const loop = counters.loops[variable];
+      const axis = axes[loop.depth - 1];
+      // A loop beside an axis, and with as many turns, is taken for that axis, so that two passes over a column move alike.
+      const isBeside = axis && loop.depth > way.readDepth && counts[counters.loops.indexOf(axis)] === counts[variable];
+      if ((axis === loop || isBeside) && stride !== 0) this.strides[loop.depth - 1] = stride;
       else if (stride < 0) this.low += stride * (counts[variable] - 1);
       else if (stride > 0) this.high += stride * (counts[variable] - 1);
     }

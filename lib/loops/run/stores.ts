@@ -11,9 +11,9 @@ import type { TypedArray } from '../../types';
 import type { Chunk } from './chunk';
 import { pitchOf } from './layout';
 import type { Total } from './passes';
-import { scratchFor } from './scratch';
+import { SCRATCH, SCRATCH_OF_PRELUDE } from './scratch';
 import { type State, Tally } from './tally';
-import { unstage } from './unstage';
+import { copyOut, packOut } from './unstage';
 
 const NO_TOTALS: readonly Total[] = [];
 /** A tile has a multiple of so many items, which is whole laps in most programs. */
@@ -73,7 +73,7 @@ function fill(chunk: Chunk, totals: readonly Total[], tally: Tally): void {
     const count = Math.min(tile, chunk.items - first);
     const columns: TypedArray[] = [];
     for (let i = 0; i < direct; i++) columns.push(chunk.columnAt(i, first, count));
-    const scratch = direct < outputs ? scratchFor(scratchBytes, count) : [];
+    const scratch = direct < outputs ? SCRATCH.columnsFor(scratchBytes, count) : [];
     for (let i = 0; i < scratch.length; i++) columns.push(scratch[i]);
     const operands = operandsOf(columns, itemBytes, others);
     if (count < chunk.items) update(variants.chosen, first, count, outputs, operands);
@@ -81,7 +81,8 @@ function fill(chunk: Chunk, totals: readonly Total[], tally: Tally): void {
     else store('lanewise', variants, count, outputs, Number(overlap === 'column'), operands);
     for (let i = 0, output = outputs - totals.length; i < totals.length; i++, output++)
       tally.fold(totals[i], scratch[output - direct], first, variants, output);
-    if (direct < items.length) unstage(chunk, scratch, tally.state);
+    if (direct < items.length) copyOut(chunk, scratch);
+    if (chunk.passes.plan.packings.length > 0) packOut(chunk, scratch, tally.state);
   }
 }
 
@@ -104,9 +105,7 @@ function scatter(chunk: Chunk): void {
   while (wasForgotten('lanewise', chosen, modify()));
 }
 
-/** Gives the totals after the chunk's turns. */
-export function runChunk(chunk: Chunk, before: State): State {
-  chunk.enter();
+function runItems(chunk: Chunk, before: State): State {
   const { manner, items } = chunk.passes.layout;
   if (manner === 'pitched' && fillRows(chunk)) return before;
   const tally = new Tally(chunk, before.size > 0 ? new Map(before) : before);
@@ -114,4 +113,23 @@ export function runChunk(chunk: Chunk, before: State): State {
   if (items.length + totals.length > 0) fill(chunk, totals, tally);
   if (manner === 'scattered') scatter(chunk);
   return tally.state;
+}
+
+/** Gives the totals after the chunk's turns. */
+export function runChunk(chunk: Chunk, before: State): State {
+  const { prelude, passes } = chunk;
+  chunk.enter();
+  if (!prelude) return runItems(chunk, before);
+  const { program, itemBytes } = prelude.passes.columnsOfPrelude();
+  const columns = SCRATCH_OF_PRELUDE.columnsFor(itemBytes, prelude.items);
+  const operands = operandsOf(columns, itemBytes, []);
+  store('lanewise', prelude.prepare(program, operands), prelude.items, columns.length, 0, operands);
+  if (passes.space.shared) {
+    const { buffer, byteOffset, length } = columns[columns.length - 1];
+    passes.plan.expressions.entry.values[passes.space.shared.step] = new Float64Array(buffer, byteOffset, length / 8);
+  }
+  const state = runItems(chunk, before);
+  // The items have read memory as it was, so these stores come last.
+  copyOut(prelude, columns);
+  return state;
 }

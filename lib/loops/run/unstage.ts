@@ -10,37 +10,47 @@ import type { State } from './tally';
 
 /** What does not fit is dropped. */
 function pack(to: Uint8Array, column: Uint8Array, mask: Uint8Array, count: number, itemBytes: number): void {
-  if (count === 0) return;
   const packed = count * itemBytes <= to.length ? to.subarray(0, count * itemBytes) : new Uint8Array(count * itemBytes);
   addon.filter(mask.length, itemBytes, packed, column, mask, BYTE_MASK);
   if (packed.buffer !== to.buffer) to.set(packed.subarray(0, to.length));
 }
 
-/** `columns` has one for each item of the layout, and then a mask for each packing. Only those that pack may be a tile's. */
-export function unstage({ passes, places, shape, starts }: Chunk, columns: readonly Uint8Array[], state: State): void {
+const bytesOf = ({ buffer, byteOffset, byteLength }: TypedArray): Uint8Array =>
+  new Uint8Array(buffer, byteOffset, byteLength);
+
+/** For the items that do not pack. `columns` has one for each item of the layout. */
+export function copyOut({ passes, places, shape, starts }: Chunk, columns: readonly Uint8Array[]): void {
   const { items, order, flips } = passes.layout;
-  const { packings, expressions } = passes.plan;
-  const masks = columns.slice(items.length, items.length + packings.length);
-  const counts = masks.map((mask) => addon.countTrue(mask.length, mask, BYTE_MASK));
   for (let i = 0; i < items.length; i++) {
-    const item = items[i];
-    const { way, array, strides, base } = places[item.way];
-    const { width } = way.table.type;
-    const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
-    if (way.packing) {
-      const number = packings.indexOf(way.packing);
-      const { track } = way.packing;
-      const start = base + item.first + (state.get(track) as number) - (expressions.valueOf(track.first) as number);
-      pack(bytes.subarray(start * width), columns[i], masks[number], counts[number], item.length * width);
-      continue;
-    }
-    const steps = order.map((axis) => (flips[axis] ? -width : width) * strides[axis]);
-    const inBytes = [...shape, item.length * width];
+    const place = places[items[i].way];
+    if (place.way.packing) continue;
+    const { width } = place.way.table.type;
+    const strides = [...order.map((axis) => (flips[axis] ? -width : width) * place.strides[axis]), 1];
+    const inBytes = [...shape, items[i].length * width];
     copyView(
-      { data: bytes, components: 1, shape: inBytes, strides: [...steps, 1], offset: starts[i] * width },
+      { data: bytesOf(place.array), components: 1, shape: inBytes, strides, offset: starts[i] * width },
       rowMajor(columns[i] as TypedArray, inBytes),
     );
   }
-  for (let i = 0; i < packings.length; i++)
-    state.set(packings[i].track, (state.get(packings[i].track) as number) + packings[i].step * counts[i]);
+}
+
+/** For the others, whose columns may be those of a tile. After the items' columns comes a mask for each packing. */
+export function packOut({ passes, places }: Chunk, columns: readonly Uint8Array[], state: State): void {
+  const { items } = passes.layout;
+  const { packings, expressions } = passes.plan;
+  for (let number = 0; number < packings.length; number++) {
+    const { track, step } = packings[number];
+    const mask = columns[items.length + number];
+    const count = addon.countTrue(mask.length, mask, BYTE_MASK);
+    const before = state.get(track) as number;
+    const packed = before - (expressions.valueOf(track.first) as number);
+    for (let i = 0; i < items.length && count > 0; i++) {
+      const place = places[items[i].way];
+      if (place.way.packing !== packings[number]) continue;
+      const { width } = place.way.table.type;
+      const to = bytesOf(place.array).subarray((place.base + items[i].first + packed) * width);
+      pack(to, columns[i], mask, count, items[i].length * width);
+    }
+    state.set(track, before + step * count);
+  }
 }
