@@ -183,8 +183,8 @@ export interface Addon {
     ...columns: Columns
   ): number;
   /**
-   * As `evaluate`, without inputs, for the items from `first` on. The outputs start at that item, and may overlap the
-   * tables and each other, as long as no item reads what another writes.
+   * As `evaluate`, without inputs, for the items from `first` on, where the outputs start. No array is copied or refused
+   * for an overlap. With `isInPlace` an item may read what it overwrites, but never what another does.
    */
   update(
     items: number,
@@ -193,6 +193,7 @@ export interface Addon {
     tables: number,
     weight: number,
     first: number,
+    isInPlace: Flag,
     scalars: Bytes | 0,
     ...columns: Columns
   ): number;

@@ -78,15 +78,30 @@ export function evaluate(
   while (wasForgotten(fn, program, callAddon(program, items, outputs, inputs, columns)));
 }
 
-/**
- * For the items from `first` on, with `columns` that start there. It has no inputs, and its outputs may overlap its
- * tables and each other, as long as no item reads what another writes.
- */
-export function update(program: Program, first: number, items: number, outputs: number, columns: Columns): void {
+/** As the addon's function of that name, for the items from `first` on. `columns` has the outputs, and then the tables. */
+export function update(
+  program: Program,
+  first: number,
+  items: number,
+  outputs: number,
+  columns: Columns,
+  isInPlace: boolean,
+): void {
   const tables = columns.length / 2 - outputs;
   const { weight, numbers } = program;
   let refusal: number;
-  do refusal = addon.update(items, handleOf(program), outputs, tables, weight, first, numbers, ...columns);
+  do
+    refusal = addon.update(
+      items,
+      handleOf(program),
+      outputs,
+      tables,
+      weight,
+      first,
+      isInPlace ? 1 : 0,
+      numbers,
+      ...columns,
+    );
   while (wasForgotten('lanewise', program, refusal));
 }
 

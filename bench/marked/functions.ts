@@ -12,6 +12,7 @@ export interface Sample {
 }
 
 const floats = (length: number): Float32Array => randomFloats(new Float32Array(length));
+const doubles = (length: number): Float64Array => Float64Array.from({ length }, () => 2 * Math.random() - 1);
 const bytes = (length: number): Uint8Array => Uint8Array.from({ length }, () => 256 * Math.random());
 const sideOf = (items: number): number => Math.ceil(Math.sqrt(items)) + 2;
 
@@ -88,6 +89,50 @@ export const SAMPLES: Record<string, Sample> = {
       (n) => [sideOf(n / 8), sideOf(n / 8)],
       'float32',
     ],
+  },
+  'product, row by row': {
+    run(a: Float64Array, b: Float64Array, n: number, out: Float64Array) {
+      out.fill(0);
+      for (let i = 0; i < n; i++) {
+        for (let k = 0; k < n; k++) {
+          const factor = a[i * n + k];
+          for (let j = 0; j < n; j++) out[i * n + j] += factor * b[k * n + j];
+        }
+      }
+    },
+    args(n) {
+      const side = sideOf(n / 8);
+      return [doubles(side ** 2), doubles(side ** 2), side, doubles(side ** 2)];
+    },
+  },
+  'unit rows': {
+    run(rows: Float32Array, width: number) {
+      for (let start = 0; start < rows.length; start += width) {
+        let squares = 0;
+        for (let k = 0; k < width; k++) squares += rows[start + k] * rows[start + k];
+        const scale = 1 / Math.sqrt(squares);
+        for (let k = 0; k < width; k++) rows[start + k] *= scale;
+      }
+    },
+    args: (n) => [floats(96 * Math.ceil(n / 96)), 96],
+  },
+  'rotate pairs': {
+    run(x: Float64Array, y: Float64Array, cos: number, sin: number) {
+      for (let i = 0; i < x.length; i++) {
+        const turned = cos * x[i] - sin * y[i];
+        y[i] = sin * x[i] + cos * y[i];
+        x[i] = turned;
+      }
+    },
+    args: (n) => [doubles(n), doubles(n), 0.6, 0.8],
+  },
+  'sum of squares': {
+    run(x: Float64Array, mean: number) {
+      let total = 0;
+      for (let i = 0; i < x.length; i++) total += (x[i] - mean) * (x[i] - mean);
+      return total;
+    },
+    args: (n) => [doubles(n), 0.1],
   },
   'int8 scores': {
     run(rows: Int8Array, query: Int8Array, out: Int32Array) {

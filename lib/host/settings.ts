@@ -76,8 +76,8 @@ export const settings = {
   threads: 1,
   /** Whether generated code is wanted. A tier may have no generator, and the system may refuse. */
   jit: false,
-  /** So much of a marked loop's scratch is still in the L2 cache when it is read. Tests lower it. */
-  tileBytes: 2 ** 17,
+  /** So much of a marked loop's scratch is still in the L2 cache when it is read, and is worth a call. Tests lower it. */
+  tileBytes: 2 ** 19,
 };
 
 export function applySettings(tier: Tier, threads: number, jit: boolean): void {

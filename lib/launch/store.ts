@@ -78,9 +78,9 @@ export function store(
   else storeInSteps(variants, { fn, items, outputs, inputs, columns });
 }
 
-/** The same for a program without loops or inputs, with `columns` as `update` takes them. */
+/** The same for a program without loops or inputs, whose items may read what they overwrite. */
 export function storeInPlace(variants: Variants<Nested>, items: number, outputs: number, columns: Columns): void {
   storeWithEdges(variants, { fn: 'lanewise', items, outputs, inputs: 0, columns }, (needed) =>
-    update(variants.chosen, 0, items, outputs, needed),
+    update(variants.chosen, 0, items, outputs, needed, true),
   );
 }

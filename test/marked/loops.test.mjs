@@ -59,6 +59,22 @@ describe('is taken', () => {
       'with a subscript that proves to stand still',
       'for (let y = 0; y < n; y++) for (let x = 0 - n; x < 0; x++) b[y + Math.max(x, 0)]++',
     ],
+    [
+      'rows that are scaled in place by their own extremes, which are kept',
+      'for (let y = 0; y < n / 25; y++) { let t = 0; for (let x = 0; x < n / 8; x++) if (b[y * 25 + x] > t) t = b[y * 25 + x]; a[y] = t; for (let x = 0; x < n / 8; x++) b[y * 25 + x] /= t }',
+    ],
+    [
+      'columns that are centred in place',
+      'for (let x = 0; x < n / 20; x++) { let t = 0; for (let y = 0; y < n / 10; y++) t += b[y * 10 + x]; for (let y = 0; y < n / 10; y++) b[y * 10 + x] -= t / 20 }',
+    ],
+    [
+      'an elimination that overwrites its factor',
+      'for (let y = 1; y < n / 25; y++) { const f = b[y * 25 + 2] / b[2]; for (let x = 2; x < n / 8; x++) b[y * 25 + x] -= f * b[x] }',
+    ],
+    [
+      'with a total for each row beside its stores',
+      'for (let y = 0; y < n / 25; y++) for (let x = 0; x < n / 8; x++) { a[y * 25 + x] *= 3; b[y] += a[y * 25 + x] }',
+    ],
     ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],
     ['a total in an element', 'for (let i = 0; i < 30; i++) for (let k = 0; k < n - 30; k++) b[i] += a[i + k] / 3'],
     [
@@ -238,6 +254,18 @@ describe('runs as written', () => {
       'for (let k = 0; k < n / 10; k++) for (let x = 0; x < n / 2; x++) b[x] += b[k]',
       'may be written by an earlier turn',
     ],
+    [
+      'for (let y = 0; y < n / 25; y++) for (let x = 0; x < n / 8; x++) b[y * 25 + x] -= b[y * 25 + 2]',
+      '`b[y * 25 + 2]` may be written by an earlier turn',
+    ],
+    [
+      'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) b[y * 25 + x]++; a[y] = b[y * 25 + 2] }',
+      '`b[y * 25 + 2]` is the element that `b[y * 25 + x]` has just written',
+    ],
+    [
+      'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) a[y * 25 + x] = x; for (let x = 0; x < n / 8; x++) b[y * 25 + x] = y }',
+      'are stored in different loops',
+    ],
     ['for (let i = 0; i < n; i++) b[a[i]]++', 'the subscript of `b[a[i]]` does not step evenly'],
     ['let s = 0; for (let i = 0; i < n; i++) b[i] = s = s / 2 + a[i]', '`s` depends on an earlier turn'],
     ['for (let i = 0; i < n; i++) b[i] = Math.sin(a[i])', "which 'use lanewise approximate' allows"],
@@ -378,6 +406,26 @@ describe('goes straight to its arrays', () => {
     const { names } = workOf(() => run('for (let i = 0; i < n; i++) { a[i] = a[i + 70]; b[i] += 1 }', argsOf));
     expect([names.includes('evaluate'), names.includes('update')]).toEqual([true, false]);
   });
+});
+
+test('the values that a row shares are computed once, in each of several chunks', () => {
+  const body = `for (let y = n - 1; y >= 0; y--) {
+    let t = 0;
+    for (let x = 0; x < n; x++) t += a[y * n + x];
+    b[y] = t;
+    for (let x = n - 1; x >= 0; x--) a[y * n + x] = a[y * n + x] * 3 - t;
+    }
+    let sum = 0;
+    for (let y = 0; y < n; y++) { let t = 0; for (let x = 0; x < n; x++) t += a[y * n + x] / 7; for (let x = 0; x < n; x++) sum += a[y * n + x] / t }
+    const digest = a.reduce((hash, v) => (31 * hash + v) | 0, 0);
+    return [sum, digest]`;
+  const both = bothOf(`module.exports = (a, b, n) => { ${body} }`);
+  const [wanted, got] = [both.plain, both.marked].map((fn) => {
+    const b = new Float64Array(1100);
+    return [fn(ramp(Int16Array, 1100 ** 2), b, 1100), b];
+  });
+  expect(got).toEqual(wanted);
+  expect(both.sites().filter(({ taken }) => taken > 0)).toHaveLength(2);
 });
 
 test('a long loop takes its totals and packs its items a tile at a time', () => {

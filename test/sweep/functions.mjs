@@ -75,7 +75,7 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
     const { plain, marked, sites, taken: entries } = bothOf(text, { build, isOfHook: !build && seed % 2 === 1 });
     for (const [number, call] of randomCalls(random).entries()) {
       varyEngine();
-      settings.tileBytes = random.pick([1, 1000, tileBytes]);
+      settings.tileBytes = random.pick([300, 2000, tileBytes]);
       const about = `seed ${seed}, call ${number}:\n${text.slice(text.indexOf('outer:'))}`;
       const [wanted, got] = [plain, marked].map((side) => effectOf(side, kinds, call));
       assert.deepEqual(got.numbers, wanted.numbers, about);

@@ -16,8 +16,6 @@ import { type State, Tally } from './tally';
 import { copyOut, packOut } from './unstage';
 
 const NO_TOTALS: readonly Total[] = [];
-/** A tile has a multiple of so many items, which is whole laps in most programs. */
-const TILE_GRAIN = 64;
 /** For a heavier program, threads gain more than tiles do. */
 const MAX_TILED_WEIGHT = 64;
 
@@ -42,21 +40,29 @@ function fillRows(chunk: Chunk): boolean {
   const items = (shape[0] - 1) * pitch + shape[1];
   const columns = itemBytes.map((_, i) => chunk.columnAt(i, 0, items));
   const operands = operandsOf(columns, itemBytes, tables);
+  const isInPlace = layout.overlap === 'tables';
   // The rows of one column may lie in the gaps of another.
-  if (layout.overlap === 'tables' || columns.length > 1) update(variants.chosen, 0, items, columns.length, operands);
+  if (isInPlace || columns.length > 1) update(variants.chosen, 0, items, columns.length, operands, isInPlace);
   else store('lanewise', variants, items, 1, 0, operands);
   return true;
 }
 
 /** How many items to compute before their scratch is read. `scratchBytes` has an item's bytes in each such column. */
-function tileFor({ passes }: Chunk, { isOneCall, chosen }: Variants<Nested>, scratchBytes: readonly number[]): number {
+function tileFor(
+  { passes, shape }: Chunk,
+  { isOneCall, chosen }: Variants<Nested>,
+  scratchBytes: readonly number[],
+): number {
   const { plan, layout } = passes;
   // If a later tile fails, JavaScript makes the stores of the earlier ones again. An approximate sum's order must not change.
   const mayTile = isOneCall && layout.overlap === 'none' && plan.inner.length === 0 && !plan.isApproximate;
   const isCopied = layout.manner !== 'direct' && layout.items.some(({ way }) => !plan.ways[way].packing);
   const gains = settings.tier !== 'wasm' && (settings.threads === 1 || chosen.weight <= MAX_TILED_WEIGHT);
   if (!mayTile || isCopied || !gains) return Infinity;
-  return TILE_GRAIN * Math.ceil(settings.tileBytes / TILE_GRAIN / scratchBytes.reduce((a, b) => a + b));
+  const most = Math.ceil(settings.tileBytes / scratchBytes.reduce((a, b) => a + b));
+  // The end of a row that fills no lap would be interpreted.
+  const row = shape[shape.length - 1];
+  return row < most ? most - (most % row) : most;
 }
 
 /** Runs the program that writes columns. Then it folds those of the totals, and takes the staged ones to their places. */
@@ -76,7 +82,7 @@ function fill(chunk: Chunk, totals: readonly Total[], tally: Tally): void {
     const scratch = direct < outputs ? SCRATCH.columnsFor(scratchBytes, count) : [];
     for (let i = 0; i < scratch.length; i++) columns.push(scratch[i]);
     const operands = operandsOf(columns, itemBytes, others);
-    if (count < chunk.items) update(variants.chosen, first, count, outputs, operands);
+    if (count < chunk.items) update(variants.chosen, first, count, outputs, operands, false);
     else if (direct > 0 && overlap === 'tables') storeInPlace(variants, count, outputs, operands);
     else store('lanewise', variants, count, outputs, Number(overlap === 'column'), operands);
     for (let i = 0, output = outputs - totals.length; i < totals.length; i++, output++)
