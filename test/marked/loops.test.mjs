@@ -75,6 +75,18 @@ describe('is taken', () => {
       'with a total for each row beside its stores',
       'for (let y = 0; y < n / 25; y++) for (let x = 0; x < n / 8; x++) { a[y * 25 + x] *= 3; b[y] += a[y * 25 + x] }',
     ],
+    [
+      'an elimination that reads its factor through another view',
+      'const c = b.subarray(0); for (let y = 0; y < n / 100; y++) { const f = c[y * 100]; for (let x = 0; x < n / 2; x++) b[y * 100 + x] -= f }',
+    ],
+    [
+      'rows that share a boolean',
+      'for (let y = 0; y < n / 25; y++) { let t = false; for (let x = 0; x < n / 8; x++) t ||= a[y * 25 + x] > 78; for (let x = 0; x < n / 8; x++) b[y * 25 + x] = t === x > 9 }',
+    ],
+    [
+      'sums of columns with two spellings',
+      'for (let y = 0; y < n / 10; y++) for (let x = 0; x < n / 8; x++) b[x] = b[0 + x] + a[y * 8 + x]',
+    ],
     ['a float total', 'let t = 1e16; for (let i = 0; i < n; i++) t += b[i] / 3; return t'],
     ['a total in an element', 'for (let i = 0; i < 30; i++) for (let k = 0; k < n - 30; k++) b[i] += a[i + k] / 3'],
     [

@@ -398,7 +398,12 @@ class Writer {
       `b[${this.own}]`,
       this.one('a[k * w + x]', 'a[p]', 'a[x + k] * o.data[k]', () => this.value(1)),
     ];
-    const gathering = this.one(`${target} += ${addend};`, `if (${addend} > ${target}) ${target} = ${addend};`, '');
+    const gathering = this.one(
+      `${target} += ${addend};`,
+      `${target} = b[0 + ${this.own}] - ${addend};`,
+      `if (${addend} > ${target}) ${target} = ${addend};`,
+      '',
+    );
     return `${heads} for (let x = 0; x < w; x++, p++) { ${gathering} ${gathering && this.random.oneIn(2) ? '' : this.statement(1)} }`;
   }
 
@@ -439,7 +444,7 @@ class Writer {
     Object.assign(this, { storeShare: this.one(10, 10, 10, 5), handed: [], hasSpare: false, shares: false });
     Object.assign(this, { counters: ['y', 'x'], own: at('x'), stride: 1, locals: ['t', 'u'] });
     const own = this.one(
-      `b[${this.own}] = b[${this.own}] / 2 - ${this.one('t', 'u', 't * a[x]', '(t === undefined) + (u === true)')};`,
+      `b[${this.own}] = b[${this.own}] / 2 - ${this.one('t', 'u', 't * a[x]', '(t === x > 9)', '(u === a[x - 9])')};`,
       `b[${this.own}] = a[${this.own}] / (t || 1) + u;`,
       `b[${this.own}] = u; c[${row}] += a[${this.own}];`,
       `sum += a[${this.own}] * t;`,
@@ -489,6 +494,12 @@ class Writer {
       },
       () => this.returning(stride),
       () => this.returning(1),
+      () => {
+        const [head, sign] = this.one(['for (j = n - 1; j >= first; j--)', '-'], ['for (j = first; j < n; j++)', '+']);
+        Object.assign(this, { counters: ['j'], own: 'j', stride: 1, locals: ['s'], storeShare: 10 });
+        const rest = this.one('', 'c[j] *= 3;', () => this.store());
+        return `${head} { b[j] = b[j ${sign} ${this.random.pick(DISTANCES)}] / 2 - ${this.read(0)}; ${rest} }`;
+      },
       () => this.imperfect(),
       () => this.imperfect(),
       () =>
