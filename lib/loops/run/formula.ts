@@ -2,14 +2,14 @@
 
 import { STORED, type Stored } from '../../elements/stored';
 import { storedAs } from '../../formula/conversions';
-import type { Formula, Operation, Source, Term } from '../../formula/formula';
+import type { Formula, Source, Term } from '../../formula/formula';
 import type { Plan } from '../plan/index';
 import { mayBeMinusZero } from '../plan/nest';
 import type { Prelude } from '../plan/prelude';
 import { type Carry, type Expression, isCarry, type Loop, NOWHERE, reachOf } from '../read/expressions';
 import type { Table } from '../read/tables';
 import { decline, quote } from '../read/world';
-import { type Carried, carriedBy } from './interchange';
+import { type Meanings, type TermWriter, writeInterchanged } from './interchange';
 import type { Window } from './layout';
 
 /** The items that a program runs over. */
@@ -47,7 +47,7 @@ function conversionOf({ expressions }: Plan, value: Expression, type: Stored): E
   );
 }
 
-class Writer {
+class Writer implements TermWriter {
   readonly terms = new Set<Term>();
   readonly operands: Operand[] = [];
   #termsOf = new Map<Expression | Loop | string, Term>();
@@ -63,48 +63,26 @@ class Writer {
     this.#reached = reachOf(results, (loop) => space.axes.includes(loop));
     this.#firstOperand = column ? 2 : 1;
     if (space.interchanged.length === 0) return;
-    const carried = carriedBy(plan);
-    const firsts = carried.map(({ first }) => this.termOf(first));
-    const lasts = this.#interchange(space.interchanged, carried, firsts, []);
-    for (const [i, { last }] of carried.entries()) this.#termsOf.set(last, lasts[i]);
+    const turnings = space.interchanged.map((axis) => {
+      const last = this.termOf(this.#lastOf(axis));
+      const first = axis === 0 ? plan.expressions.given(space.chunk[0]) : plan.expressions.constant(0);
+      return { coordinate: this.#coordinateOf(axis), last: this.apply('-', last, this.termOf(first)) };
+    });
+    for (const [expression, term] of writeInterchanged(this, plan, turnings)) this.#termsOf.set(expression, term);
   }
 
-  #apply(operator: string, ...args: Term[]): Term {
+  apply(operator: string, ...args: Term[]): Term {
     const term: Term = { kind: 'operation', operator, args, at: NOWHERE };
     this.terms.add(term);
     return term;
   }
 
-  /** What is carried after all turns along `axes`, from `firsts` before them. `turns` has the counters of the loops around. */
-  #interchange(
-    [axis, ...within]: readonly number[],
-    carried: readonly Carried[],
-    firsts: readonly Term[],
-    turns: readonly [Expression, Operation][],
-  ): Term[] {
-    const { expressions } = this.plan;
-    const [always, zero, one] = [true, 0, 1].map((value) => this.termOf(expressions.constant(value)));
-    const skipped = axis === 0 ? this.termOf(expressions.given(this.space.chunk[0])) : zero;
-    const last = this.#apply('-', this.termOf(this.#lastOf(axis)), skipped);
-    const loop = this.#apply('loop', always, ...turns.slice(-1).map(([, outer]) => outer.args[0]));
-    const [turn, ...starts] = [zero, ...firsts].map((first) => this.#apply('carry', loop, first));
-    const all = [...turns, [this.#coordinateOf(axis), turn]] as typeof turns;
-    const nexts =
-      within.length > 0 ? this.#interchange(within, carried, starts, all) : this.#nextsOf(carried, starts, all);
-    const nextTurn = this.#apply('+', turn, one);
-    const pairs = starts.flatMap((start, i) => [start, nexts[i]]);
-    const again = this.#apply('again', loop, this.#apply('<', turn, last), turn, nextTurn, ...pairs);
-    return nexts.map((next) => (next.kind === 'operation' ? this.#apply('exit', again, next) : next));
-  }
-
-  /** Within the innermost of those loops, an expression has another term than outside. */
-  #nextsOf(carried: readonly Carried[], starts: readonly Term[], turns: readonly [Expression, Term][]): Term[] {
+  termsWith(known: Meanings, wanted: readonly Expression[]): Term[] {
     const outside = this.#termsOf;
-    this.#termsOf = new Map(turns);
-    for (const [i, each] of carried.entries()) for (const start of each.starts) this.#termsOf.set(start, starts[i]);
-    const nexts = carried.map(({ next }) => this.termOf(next));
+    this.#termsOf = new Map(known);
+    const terms = wanted.map((each) => this.termOf(each));
     this.#termsOf = outside;
-    return nexts;
+    return terms;
   }
 
   /** The last turn of a call along an axis. */
@@ -228,7 +206,7 @@ class Writer {
     if (component !== undefined) return this.#input(1, component);
     const shared = this.space.shared ? (this.plan.prelude as Prelude).values.indexOf(expression) : -1;
     if (shared >= 0)
-      return this.#apply('read', this.#operand(this.space.shared as Table), this.termOf(this.#sharedIndexOf(shared)));
+      return this.apply('read', this.#operand(this.space.shared as Table), this.termOf(this.#sharedIndexOf(shared)));
     if (operator === 'constant') return { kind: 'constant', value: value as number };
     if (operator === 'undefined') return apply();
     if (!loop) return this.#operand(this.plan.expressions.stepOf(expression));

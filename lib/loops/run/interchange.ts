@@ -5,6 +5,7 @@
 // Its turns depend on each other, but those for one `j` need no other `j`. So it changes places with the loops within it, and
 // turns within each item. Each element still gets its stores in their order.
 
+import type { Term } from '../../formula/formula';
 import type { Plan } from '../plan/index';
 import type { Expression } from '../read/expressions';
 import { isApartAlong } from './independence';
@@ -24,7 +25,7 @@ export function interchangedAxesOf(plan: Plan, places: readonly Place[], sizes: 
 }
 
 /** What an item hands from one turn of those axes to the next. */
-export interface Carried {
+interface Carried {
   /** The expressions that mean its value at the start of a turn. */
   readonly starts: readonly Expression[];
   readonly first: Expression;
@@ -39,7 +40,7 @@ export const lastsOf = ({ expressions }: Plan, read: Expression, when: Expressio
   when.value === true ? when : expressions.make('ever stored', [read]),
 ];
 
-export function carriedBy(plan: Plan): Carried[] {
+function carriedBy(plan: Plan): Carried[] {
   const { expressions, ways } = plan;
   return ways.flatMap(({ table, reads, writes }) =>
     writes.flatMap(({ constant, read, value, when, at }) => {
@@ -56,4 +57,51 @@ export function carriedBy(plan: Plan): Carried[] {
       ];
     }),
   );
+}
+
+export type Meanings = readonly (readonly [Expression, Term])[];
+
+export interface TermWriter {
+  termOf(expression: Expression): Term;
+  apply(operator: string, ...args: Term[]): Term;
+  /** The terms that expressions have where some others stand for these terms. */
+  termsWith(known: Meanings, wanted: readonly Expression[]): Term[];
+}
+
+/** An axis as a loop: what stands for the number of its turn, and the last such number. */
+interface Turning {
+  readonly coordinate: Expression;
+  readonly last: Term;
+}
+
+/** Writes the loops, as formula/parse/loops.ts explains them. Gives the terms of what `lastsOf` names. */
+export function writeInterchanged(writer: TermWriter, plan: Plan, turnings: readonly Turning[]): Meanings {
+  const carried = carriedBy(plan);
+  const [always, zero, one] = [true, 0, 1].map((value) => writer.termOf(plan.expressions.constant(value)));
+
+  /** What is carried after the loops from number `depth` on. `turns` has the counters of those around. */
+  function after(depth: number, firsts: readonly Term[], turns: Meanings, outer: readonly Term[]): Term[] {
+    if (depth === turnings.length) {
+      const values = carried.flatMap(({ starts }, i) => starts.map((start) => [start, firsts[i]] as const));
+      return writer.termsWith(
+        [...turns, ...values],
+        carried.map(({ next }) => next),
+      );
+    }
+    const { coordinate, last } = turnings[depth];
+    const loop = writer.apply('loop', always, ...outer);
+    const [turn, ...starts] = [zero, ...firsts].map((first) => writer.apply('carry', loop, first));
+    const nexts = after(depth + 1, starts, [...turns, [coordinate, turn]], [loop]);
+    const pairs = [turn, writer.apply('+', turn, one), ...starts.flatMap((start, i) => [start, nexts[i]])];
+    const again = writer.apply('again', loop, writer.apply('<', turn, last), ...pairs);
+    return nexts.map((next) => (next.kind === 'operation' ? writer.apply('exit', again, next) : next));
+  }
+
+  const lasts = after(
+    0,
+    carried.map(({ first }) => writer.termOf(first)),
+    [],
+    [],
+  );
+  return carried.map(({ last }, i) => [last, lasts[i]]);
 }
