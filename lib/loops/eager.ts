@@ -1,6 +1,6 @@
 // `lanewise/loops/eager`: what a file with 'use lanewise approximate' imports. Its bits must not depend on when the engine arrives.
 
-import { provideEngine } from './site/loader';
+import { provideEngine } from './index';
 
 export { mark } from './index';
 

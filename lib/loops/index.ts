@@ -7,6 +7,8 @@ import { directories, noteBound, noterFor } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
 import { type Globals, Site } from './site/site';
 
+/** For eager.ts alone. The build joins this file with its imports, whose own files then have another state. */
+export { provideEngine } from './site/loader';
 export type { LoopReport };
 
 const sites: Site[] = [];
