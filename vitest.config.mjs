@@ -13,6 +13,7 @@ const NATIVE_ONLY = [
   'marked/packages',
   'marked/processes',
   'marked/race',
+  'marked/site',
   'marked/transform',
   'native',
   'runtime',

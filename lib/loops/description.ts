@@ -22,7 +22,7 @@ export const [INDEX, RESULT] = ['index$lanewise', 'result$lanewise'];
 
 interface Located {
   readonly line: number;
-  /** Among the file's, the loop with a guard that is around it. */
+  /** Among the file's, the loop around it whose site speaks for it, or wakes it. */
   readonly outer?: number | undefined;
 }
 
@@ -46,6 +46,8 @@ export interface Candidate extends Located {
   /** Whether any function at all may see what the loop assigns, as in a file with `with` or `eval`. */
   readonly sharesWritten?: boolean;
   readonly count: Count;
+  /** Of a loop whose guard tests its trip: whether it calls any function but those of `Math`. */
+  readonly hasCalls?: boolean;
   readonly isApproximate?: boolean;
   readonly iteration?: Iteration;
 }

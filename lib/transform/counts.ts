@@ -141,10 +141,13 @@ export const countOf = (loop: Counting, names: Names): Count => [
 /** Whether its text shows that it has few turns, and no loop within, as a loop over a pixel's channels does. */
 export function isBrief(node: AnyNode): boolean {
   if (!isCounting(node) || nodesIn(node.body).some(isLoop)) return false;
-  const turns = turnsOf(
-    node,
-    afterHead(node, () => undefined),
-  );
+  const names = afterHead(node, () => undefined);
+  const turns = turnsOf(node, names);
+  if (node.type === 'WhileStatement' && node.test.type === 'BinaryExpression' && node.test.operator === '<') {
+    // One that tops up some bits, as `while (bits < 16)` does, starts from no less than 0.
+    const end = estimateOf(node.test.right, names);
+    return typeof end === 'number' && end > 0 && end <= BRIEF_TURNS;
+  }
   const [operator, end, start] = Array.isArray(turns) ? turns : [];
   return (
     operator === '-' && typeof end === 'number' && typeof start === 'number' && Math.abs(end - start) <= BRIEF_TURNS

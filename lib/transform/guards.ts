@@ -10,6 +10,7 @@
 //
 // - An inner loop's guard waits for the outer site to wake it. Code that has never run costs nothing, and a call that has
 //   makes V8 check the arrays again.
+// - Where it can, it tells a short entry by itself, as trips.ts explains.
 // - It makes no closure. A captured variable leaves its register, and any function within `for (let …)` slows each turn.
 // - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
@@ -23,6 +24,7 @@ import { type LoopNames, type Named, namesOfLoop } from './names';
 import { obstacleIn, recurrenceIn } from './screen';
 import { givesValue, type Shape, shapeOf } from './shapes';
 import { contains, isFunction, isLoop, nodesIn, type Tree } from './tree';
+import { hasCalls, tripTestOf } from './trips';
 
 /** Without a power, a sum or a call, a loop has the same bits under either directive. */
 const mayBeApproximate = (node: AnyNode): boolean =>
@@ -33,14 +35,24 @@ const mayBeApproximate = (node: AnyNode): boolean =>
 
 const listOf = (named: readonly Named[]): string => `[${named.map(([, source]) => source).join(', ')}]`;
 
+/** The texts with which a guard starts. */
+interface Opening {
+  readonly site: string;
+  /** Whether the site exists, or for an inner loop, whether the outer one has woken it. */
+  readonly gate: string;
+  readonly look: string;
+  readonly tripTest: string | undefined;
+}
+
 export class Guards {
   readonly descriptions: Description[] = [];
   /** What the turns of the loops that may be taken run. */
   readonly parts: AnyNode[] = [];
   /** The globals that they read. */
   readonly globals = new Set<string>();
-  /** By loop with a guard, its site's number. */
-  readonly #numbers = new Map<AnyNode, number>();
+  /** By loop, its site's number: for those that may be taken, and for all. */
+  readonly #guarded = new Map<AnyNode, number>();
+  readonly #listed = new Map<AnyNode, number>();
 
   /** The file has no name that starts with `prefix`. */
   constructor(
@@ -53,12 +65,10 @@ export class Guards {
   /** An outer loop must come before those within it. */
   add(node: AnyNode, given: Shape | string, mark: Mark): void {
     const { tree } = this;
-    const site = `${this.prefix}${this.descriptions.length}`;
-    const outer = this.#numbers.get(
-      aroundOf(tree, node).find(
-        (each) => this.#numbers.has(each) && contains((each as ForStatement).body, node),
-      ) as AnyNode,
-    );
+    const number = this.descriptions.length;
+    const site = `${this.prefix}${number}`;
+    if (isLoop(node)) this.#listed.set(node, number);
+    const outer = this.#numberAround(node, this.#guarded);
     const gate = outer === undefined ? `typeof ${site} === 'object'` : `${this.prefix}${outer}w`;
     const [isDue, line] = [`${gate} && --${site}.lanewise < 0`, this.lineOf(node)];
     let statement = node.type === 'CallExpression' ? tree.parentOf(node) : node;
@@ -68,42 +78,53 @@ export class Guards {
       statement = label;
     }
     // Even an idle guard would cost such a loop up to a third of its speed.
-    const shape = outer !== undefined && isBrief(node) ? TOO_SHORT : given;
+    const around = this.#numberAround(node, this.#listed);
+    const shape = around !== undefined && isBrief(node) ? TOO_SHORT : given;
     const names = typeof shape === 'string' ? shape : this.#namesOf(node, shape);
     if (typeof shape === 'string' || typeof names === 'string') {
       // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
-      this.descriptions.push({ line, outer, reason: names as string });
-      if (outer === undefined) this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
+      this.descriptions.push({ line, outer: around, reason: names as string });
+      if (around === undefined) this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
       return;
     }
 
     const sizes: string[] = [];
     const isValue = givesValue(shape);
-    const readable = [...names.sure, ...names.others.filter(([name]) => !isValue || name === rootOf(tree, shape))];
+    const tried = names.others.filter(([name]) => !isValue || name === rootOf(tree, shape));
+    const readable = [...names.sure, ...tried].map(([name]) => name);
     const count = shape.countBy((name): Estimate | undefined => {
-      if (!readable.some(([known]) => known === name)) return undefined;
+      if (!readable.includes(name)) return undefined;
       return ['name', sizes.includes(name) ? sizes.indexOf(name) : sizes.push(name) - 1];
     });
     const isApproximate =
       mark === 'approximate' &&
       (shape.iteration === 'reduce' || nodesIn(shape.parts.at(-1) as AnyNode).some(mayBeApproximate));
+    // An approximate loop's bits depend on whether it is taken, so its site alone decides that.
+    const tripTest = isApproximate ? undefined : tripTestOf(node, readable, site);
     this.descriptions.push({
       line,
       outer,
       count,
+      ...(tripTest && hasCalls(tree, node) && { hasCalls: true }),
       ...this.#describe(statement, shape, names, own),
       ...(isApproximate && { isApproximate }),
     });
     this.parts.push(...shape.parts);
     for (const name of names.globals) this.globals.add(name);
-    if (isLoop(node)) this.#numbers.set(node, this.descriptions.length - 1);
+    if (isLoop(node)) this.#guarded.set(node, number);
     const look = `${site}.look(${sizes.join(', ')})`;
-    if (!isValue) this.#guard(node, statement, site, gate, look, names, shape.iteration !== undefined);
+    if (!isValue) this.#guard(node, statement, { site, gate, look, tripTest }, names, shape.iteration !== undefined);
     else {
       const run = `${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)})`;
       this.#wrap(node, `[${isDue} && ${look} && ${run} || [`, `], ${gate} && ${site}.lanewiseStop()][0][0]`);
     }
+  }
+
+  /** The number of the nearest among these loops that has the node in its body. */
+  #numberAround(node: AnyNode, numbers: ReadonlyMap<AnyNode, number>): number | undefined {
+    const hasNode = (each: AnyNode): boolean => numbers.has(each) && contains((each as ForStatement).body, node);
+    return numbers.get(aroundOf(this.tree, node).find(hasNode) as AnyNode);
   }
 
   #namesOf(node: AnyNode, shape: Shape): LoopNames | string {
@@ -143,22 +164,22 @@ export class Guards {
   #guard(
     node: AnyNode,
     statement: AnyNode,
-    site: string,
-    gate: string,
-    look: string,
+    { site, gate, look, tripTest }: Opening,
     { sure, others, written }: LoopNames,
     isWhole: boolean,
   ): void {
     const [due, results] = ['d', 'r'].map((letter) => this.prefix + letter);
     const assignments = written.map((name, i) => `${name} = ${results}[${i}]`);
-    const taking = `${due} && ${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
+    const isLong = tripTest ? `(${due} = ${tripTest} || (${site}.lanewise = 0)) && ` : '';
+    const taking = `${due} && ${isLong}${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
     const hasInner = nodesIn(node, isFunction).some(
       (each) => each !== node && (isLoop(each) || (each.type === 'CallExpression' && shapeOf(this.tree, each))),
     );
     const guard = hasInner ? `(${taking} || (${site}w = ${gate} && ${site}.wakesInner, false))` : taking;
     const init = node.type === 'ForStatement' ? node.init : undefined;
-    // A variable that has a value once keeps one.
-    const trial = `if (${due}) try { ${due} = ${listOf(others)}; } catch { ${due} = ${site}.refuse(); } `;
+    // A variable that has a value once keeps one. No minifier drops these reads, and they allocate nothing.
+    const reads = others.map(([, source]) => `${source} !== ${site}`).join(' && ');
+    const trial = `if (${due}) try { ${due} = ${reads}; } catch { ${due} = ${site}.refuse(); } `;
     const head = `{ let ${results}, ${hasInner ? `${site}w = false, ` : ''}${due} = ${gate} && --${site}.lanewise < 0; ${others.length > 0 ? trial : ''}`;
     const [before, stop] = [
       isWhole ? `if (!(${guard})) ` : init ? '' : `${guard}; `,

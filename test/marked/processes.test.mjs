@@ -15,6 +15,20 @@ const { node, remove } = projectOf({
   'long.cjs': `${HEAD} scale(new Int32Array(2 ** 27)); console.log(report()[0].taken);`,
   'rows.cjs': `function clear(rows) { 'use lanewise'; for (let j = 1; j < 2; j *= 2) for (let i = 0; i < rows[j].length; i++) rows[j][i] = 1 }
     clear([[], new Int8Array(2 ** 27)]); console.log(require('lanewise/loops').report().at(-1).taken);`,
+  'mixed.cjs': `'use lanewise';
+    const fills = [
+      (x, n) => { for (let i = 0; i < n; i++) x[i] = 1 },
+      (x, n) => { for (let i = n - 1; i >= 0; i--) x[i] = 1 },
+      (x, n) => { for (let i = 0; (n >> 1) + n / 2 > i; i++) x[i] = 1 },
+      (x, n) => { for (let i = n; i !== 0; i--) x[i - 1] = 1 },
+      (x, n) => { while (n--) x[n] = 1 },
+    ];
+    const [x, { report }] = [new Int8Array(2 ** 27), require('lanewise/loops')];
+    const lines = () => report().filter(({ line }) => line < 8);
+    fills.map((fill) => Array.from({ length: 1000 }, () => fill(x, 20)));
+    console.log([...new Set(lines().map(({ reason }) => reason))], lines().length);
+    fills.map((fill) => fill(x, 2 ** 27));
+    console.log(lines().map(({ taken }) => taken).join());`,
   'clock.cjs': `${HEAD} let calls = 0; performance.now = () => { calls++; throw new Error(); }; heat(() => report()[0]?.taken > 3); console.log(calls, report()[0].taken);`,
   'broken.cjs': `${HEAD} heat(() => /load/.test(report()[0]?.reason)); console.log(scale(new Int32Array(100)), report()[0].reason);`,
   'approximate.cjs': `function total(x) { 'use lanewise approximate'; let t = 0; for (let i = 0; i < x.length; i++) t += Math.exp(x[i]); return t }
@@ -56,6 +70,10 @@ test('a program whose loops never get hot loads no engine', () => {
 
 test('a loop is taken once it is hot, or at once if its count shows that it will be', () => {
   expect([outputOf('hot.cjs'), outputOf('long.cjs'), outputOf('rows.cjs')]).toEqual(['true 4', '1', '1']);
+});
+
+test('a long entry is not lost among short ones, if variables show its count', () => {
+  expect(outputOf('mixed.cjs')).toBe("[ 'it is too short to gain' ] 5\n1,1,1,1,1");
 });
 
 test('a faked clock is never called', () => {

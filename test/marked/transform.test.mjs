@@ -119,6 +119,31 @@ test.each([
   expect([code.includes('.run('), code.includes('`h` depends on an earlier turn')]).toEqual([asks, !asks]);
 });
 
+test.each(['i < n', 'n - 1 >= i', 'i++ < n >> 1'])('a guard for %s converts no value', (condition) => {
+  const { plain, marked, transformed } = bothOf(
+    `module.exports = (a, n) => { for (let i = 0; ${condition}; i++) a[i] = 1; };`,
+  );
+  const conversionsIn = (fill) => {
+    let count = 0;
+    fill(new Int8Array(9), { valueOf: () => ++count && 9 });
+    return count;
+  };
+  expect(transformed).toContain('.leastTrip');
+  expect(conversionsIn(marked)).toBe(conversionsIn(plain));
+});
+
+test('within any loop, one that is never worth taking gets no code, and is still reported', () => {
+  const { marked, transformed, sites } = bothOf(`module.exports = (a, bits, k) => {
+    do {
+      while (bits < 16) bits += 8;
+      while (a[k]) k++;
+    } while (--bits > 16);
+  };`);
+  marked([1], 0, 0);
+  expect(transformed.match(/\.lanewise </g)).toHaveLength(1);
+  expect(sites().map(({ line }) => line)).toEqual([2, 3, 4]);
+});
+
 test('the map leads back to the columns', () => {
   const code = `function f(a, n) { 'use lanewise'; ${LOOP} return after; }`;
   const result = transform(code, { filename: 'a.js' });

@@ -1,6 +1,6 @@
 // How much work an entry of a loop has ahead, in turns of its innermost loops.
 
-import type { Count, Estimate } from '../description';
+import type { Candidate, Count, Estimate } from '../description';
 import { elementsIn, propertyOfAny } from './builtins';
 
 function evaluate(estimate: Estimate, sizes: readonly unknown[]): unknown {
@@ -29,6 +29,9 @@ export function innerTurnsOf(count: Count, sizes: readonly unknown[]): number {
     turns += ownTurnsOf(count[i] as Count, sizes) * innerTurnsOf(count[i] as Count, sizes);
   return turns < 1 ? 1 : turns;
 }
+
+/** Before it is timed, a turn is taken to cost half a nanosecond, and one more for each 100 characters. */
+export const guessedTurnMs = ({ source }: Candidate): number => (0.5 + source.length / 100) * 1e-6;
 
 /** The whole part of the logarithm to base 4. */
 export function magnitudeOf(turns: number): number {

@@ -4,7 +4,7 @@
 import type { Candidate, Description } from '../description';
 import { type Allowance, Declined, NOT_HOT, type Runner, SLOWER, TOO_SHORT } from '../outcome';
 import { arePlainGlobals, replacedBuiltin } from './builtins';
-import { innerTurnsOf, magnitudeOf, ownTurnsOf } from './estimate';
+import { guessedTurnMs, innerTurnsOf, magnitudeOf, ownTurnsOf } from './estimate';
 import { host } from './host';
 import { isLoaded, loadEngine, now, services } from './loader';
 import { Race } from './race';
@@ -16,6 +16,8 @@ const [FIRST_COMPILATION_MS, COMPILATION_MS] = [80, 20];
 /** A call of the engine takes about this long before its first turn. */
 const LEAST_ENTRY_MS = 0.007;
 const LEAST_TIMED_TURNS = 24;
+/** A turn without calls seldom takes more than so many times the guess. */
+const SLOW_TURN = 8;
 /** For a loop whose count only running it would show. Timing then finds what an entry costs. */
 const UNKNOWN_TURNS = 32;
 const LONG_INNER_TURNS = 1024;
@@ -27,11 +29,19 @@ const BETWEEN_LOOKS_MS = 0.012;
 /** The same for entries that are long enough for lanes. Other work has often emptied the caches by the next, and a look then takes 30 µs. */
 const BETWEEN_LONG_LOOKS_MS = 2;
 /** If the entries become long, up to so many pass before that is noticed. With the next they make a prime, so no rhythm hides them. */
-const MOST_SKIPPED = 156;
+const USUAL_SKIPPED = 156;
+/** For entries of a few nanoseconds, that many looks would cost a tenth. So one more passes for each so many that have run as written. */
+const [ENTRIES_PER_SKIPPED, MOST_SKIPPED] = [2 ** 15, 4098];
 const FOR_GOOD = 2 ** 30 - 1;
+/** A guard's count starts here, and never comes back. */
+const UNENTERED = -2;
+/** After compiling in vain, a loop runs as written for a multiple of that time before it may again. That doubles up to this. */
+const MOST_PATIENCE = 48;
 
 const NO_VALUE = 'it names a variable that has no value yet';
 const ON_TRIAL = 'this entry was timed as written, to compare';
+
+const lesser = (a: number, b: number): number => (a < b ? a : b);
 
 /** The engine's own dependencies may be marked too. */
 let isBusy = false;
@@ -52,22 +62,24 @@ export type Globals = Readonly<Record<string, () => unknown>>;
 
 export class Site {
   /** So many entries pass before the next look. The name tells a guard from other code, also after a minifier. */
-  lanewise = 0;
+  lanewise = UNENTERED;
+  /** A guard may pass over an entry with fewer turns, as transform/trips.ts explains. */
+  readonly leastTrip: number;
   /** Whether a turn takes long enough for the loops within it to be worth a look. */
   wakesInner = true;
   readonly inner: Site[] = [];
-  isEntered = false;
   taken = 0;
-  reason: string | undefined = undefined;
+  reason: string | undefined = TOO_SHORT;
   /** Estimated from the entries that were timed. */
   spentMs = 0;
   savedMs = 0;
 
   readonly #loop: Candidate;
   #runner: Runner | undefined;
-  /** What the loop has taken as written. Nested loops take the same time, so each pays for compiling all of them. */
+  /** What the loop has taken as written, less its waits after compiling in vain. Nested loops take the same time, so each pays for compiling all of them. */
   #plainMs = 0;
   #nest = { compilingMs: 0 };
+  #patience = 0;
   #chances: number;
   /** By the magnitudes of an entry's turns, and of those within one turn. */
   readonly #races: Record<number, Race> = {};
@@ -94,6 +106,13 @@ export class Site {
   ) {
     this.#loop = loop as Candidate;
     this.#chances = this.#loop.isApproximate ? CHANCES : 0;
+    const isGuessed = 'source' in loop && !loop.hasCalls;
+    const leastTurns = isGuessed ? LEAST_ENTRY_MS / (SLOW_TURN * guessedTurnMs(loop)) : LEAST_TIMED_TURNS;
+    this.leastTrip = MODE ? -FOR_GOOD : leastTurns | 0;
+  }
+
+  get isEntered(): boolean {
+    return this.lanewise > UNENTERED;
   }
 
   addInner(site: Site): void {
@@ -103,7 +122,6 @@ export class Site {
 
   /** For a loop that can never be taken. */
   enter(): false {
-    this.isEntered = true;
     this.lanewise = FOR_GOOD;
     this.reason = 'reason' in this.loop ? this.loop.reason : 'LANEWISE_LOOPS is never';
     this.wakesInner = false;
@@ -113,7 +131,7 @@ export class Site {
 
   /** For a guard that cannot read all its names. */
   refuse(): false {
-    this.isEntered = this.wakesInner = true;
+    this.wakesInner = true;
     this.reason = NO_VALUE;
     this.#skip(0);
     return false;
@@ -123,7 +141,6 @@ export class Site {
   look(...sizes: unknown[]): boolean {
     if (MODE === 'never') return this.enter();
     const entry = this.#entry;
-    this.isEntered = true;
     this.lanewise = 0;
     entry.start = NaN;
     entry.race = undefined;
@@ -137,8 +154,7 @@ export class Site {
       entry.race = this.#races[magnitudeOf(turns) + 32 * magnitudeOf(inner)] ??= new Race();
     const { race } = entry;
     const turnMs = race ? race.plain.turnMs : Infinity;
-    // Before it is timed, a turn is taken to cost half a nanosecond, and one more for each 100 characters.
-    entry.expectedMs = turns * (turnMs < Infinity ? turnMs : (0.5 + this.#loop.source.length / 100) * 1e-6);
+    entry.expectedMs = turns * (turnMs < Infinity ? turnMs : guessedTurnMs(this.#loop));
     entry.turns = turns;
     const isUntried = !(inner > 0) && turnMs === Infinity;
     this.wakesInner =
@@ -189,13 +205,15 @@ export class Site {
     if (allowance.hasCompiled) {
       this.#nest.compilingMs += ms;
       compilingMs += ms;
+      this.#plainMs -= this.#patience * ms;
+      if (!results && this.#patience < MOST_PATIENCE) this.#patience = 2 * this.#patience + 1;
     }
     if (this.#chances > 0) this.#chances = allowance.isApproximate ? Infinity : this.#chances - 1;
     if (!results) return this.#runAsWritten();
     this.spentMs += ms;
     if (!allowance.hasCompiled && race.plain.turnMs < Infinity) this.savedMs += turns * race.plain.turnMs - ms;
     if (!allowance.hasCompiled && !allowance.isApproximate) race.note(ms, turns);
-    if (race.isLedByLanes) this.#sinceLanes = 0;
+    if (race.isLedByLanes) this.#sinceLanes = this.#patience = 0;
     this.#entries = 1;
     return results;
   }
@@ -237,7 +255,7 @@ export class Site {
     for (const site of this.inner) {
       if (site.isEntered) continue;
       if ('reason' in site.loop) site.enter();
-      else if (isAsleep) Object.assign(site, { isEntered: true, reason: TOO_SHORT }).#noteInner(true);
+      else if (isAsleep) Object.assign(site, { lanewise: 0 }).#noteInner(true);
     }
   }
 
@@ -245,9 +263,8 @@ export class Site {
   #skip(entryMs: number): void {
     this.#sinceLanes += this.#entries;
     const wanted = (entryMs < LEAST_ENTRY_MS ? BETWEEN_LOOKS_MS : BETWEEN_LONG_LOOKS_MS) / entryMs;
-    const allowed = this.#sinceLanes / 16;
-    const skipped = wanted < allowed ? wanted : allowed;
-    this.lanewise = this.#chances > 0 ? 0 : skipped < MOST_SKIPPED ? skipped | 0 : MOST_SKIPPED;
+    const allowed = lesser(this.#sinceLanes / 16, USUAL_SKIPPED + this.#sinceLanes / ENTRIES_PER_SKIPPED);
+    this.lanewise = this.#chances > 0 ? 0 : lesser(lesser(wanted, allowed), MOST_SKIPPED) | 0;
     this.#entries = this.lanewise + 1;
   }
 }
