@@ -200,6 +200,8 @@ export interface Addon {
   /** Adds one double after another to `total[0]`. With `isFloat32`, each partial sum is rounded to that. */
   addInOrder(items: number, isFloat32: Flag, total: Float64Array, addends: Bytes): void;
   readonly reduce: Reduce;
+  /** Puts the sum or an extreme of at most one run's floats into `result[0]`. */
+  reduceFloats(items: number, width: Width, ending: number, result: Float64Array, x: Bytes): void;
   /** native/kernels/group.h explains it. */
   group(
     items: number,

@@ -34,6 +34,15 @@ onEveryTier(() => {
     expect(act()).toEqual(expected);
   });
 
+  test.each([F32, Float64Array])('a short %o is added in the order of a long one, with or without options', (Type) => {
+    const random = new Random(3);
+    for (const length of [...Array(270).keys(), 1023, 8191, 8192]) {
+      const x = Type.from({ length }, () => (random.word() - 2 ** 31) * 2 ** random.between(-30, 30));
+      const wanted = flatSum([...x]);
+      expect([sum(x), sum(x, {}), mean(x)]).toEqual([wanted, wanted, wanted / length]);
+    }
+  });
+
   test("a kernel's reductions are those of its loop's values", () => {
     const random = new Random(12);
     for (let round = 0; round < 300; round++) {

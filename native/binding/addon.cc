@@ -78,7 +78,11 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
     if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
     const uint64_t sum = check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, *settings);
     napi_value result = nullptr;
-    if (kernel.has_result) napi_create_int64(env, static_cast<int64_t>(sum), &result);
+    // V8 takes a 64-bit integer by way of a double, which is slower.
+    if (kernel.has_result && sum <= INT32_MAX)
+      napi_create_int32(env, static_cast<int32_t>(sum), &result);
+    else if (kernel.has_result)
+      napi_create_int64(env, static_cast<int64_t>(sum), &result);
     return result;
   } catch (const std::invalid_argument& error) {
     napi_throw_type_error(env, "ERR_INVALID_ARG_TYPE", message(error.what()).c_str());

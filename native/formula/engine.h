@@ -13,7 +13,7 @@ class Engine {
   LANEWISE_INLINE Engine(const Plan& plan, const Columns& columns, const Extras& extras,
                          const Reduction& reduction = {})
       : plan_(plan),
-        code_(reduction.adds_up_rows ? plan.row_code : code_for(plan, columns, extras)),
+        code_(reduction.adds_up_rows ? plan.row_code : code_for(plan, columns.items, extras)),
         columns_(columns),
         reduction_(reduction),
         tile_(lesser(tile_for(plan, code_), divide_up(columns.items, kBlockItems) * kBlockItems)),
@@ -70,10 +70,10 @@ class Engine {
 
   // Long laps are faster, unless they would do much of each row twice. A wrong choice costs only time, so
   // this reads the length of a row unchecked.
-  static const Code& code_for(const Plan& plan, const Columns& columns, const Extras& extras) {
+  static const Code& code_for(const Plan& plan, size_t count, const Extras& extras) {
     if (plan.single_code.entry && Nest::claimed_row_items(plan, extras) == 1) return plan.single_code;
     if (!plan.short_code.entry) return plan.code;
-    const double length = plan.axes == 0 ? double(columns.items) : Nest::claimed_row_items(plan, extras);
+    const double length = plan.axes == 0 ? double(count) : Nest::claimed_row_items(plan, extras);
     // Rows that fill no whole laps move a ring out of step, and each turn of it then costs odd laps.
     if (plan.results > 0)
       return length >= 1 && length < double(kLapsOfLongRow * plan.code.lap_items) &&

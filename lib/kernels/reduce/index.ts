@@ -2,7 +2,7 @@ import { countGroups, readArray } from '../../checks/arrays';
 import { isBitmask } from '../../checks/masks';
 import { readOptions } from '../../checks/options';
 import { jobOf, reduceToOne } from '../../reduce/driver';
-import type { ReductionName } from '../../reduce/kinds';
+import { KINDS, type ReductionName } from '../../reduce/kinds';
 import { MAX_SHORT_ROW } from '../../reduce/layout';
 import { readRequest } from '../../reduce/request';
 import type { Bitmask, FloatArray, Out, Result, TypedArray, ValueOf, WideArray } from '../../types';
@@ -20,6 +20,7 @@ import {
   readArrangement,
 } from './options';
 import { reducersOfItems } from './reducers';
+import { reduceShort } from './short';
 
 type Extremes<T> = T extends WideArray ? T : Float64Array;
 
@@ -63,7 +64,7 @@ export function sum<T extends TypedArray>(
   options: EitherOptions<FloatArray | WideArray>,
 ): ValueOf<T> | TypedArray;
 export function sum(x: TypedArray, options?: AnyOptions): unknown {
-  return reduce('sum', x, options);
+  return reduceShort(KINDS.sum, x, options) ?? reduce('sum', x, options);
 }
 
 /** The mean, or NaN if there are no entries. */
@@ -80,7 +81,7 @@ export function mean<O extends FloatArray | undefined = undefined>(
 ): Result<Float64Array, O>;
 export function mean(x: TypedArray, options: EitherOptions<FloatArray>): number | FloatArray;
 export function mean(x: TypedArray, options?: AnyOptions): unknown {
-  return reduce('mean', x, options);
+  return reduceShort(KINDS.mean, x, options) ?? reduce('mean', x, options);
 }
 
 /** The least entry, as by `Math.min`, or undefined if there is none. */
@@ -97,7 +98,7 @@ export function min<T extends TypedArray>(
   options: EitherOptions<Out<T>, Out<Extremes<T>>>,
 ): ValueOf<T> | TypedArray | undefined;
 export function min(x: TypedArray, options?: AnyOptions): unknown {
-  return reduce('min', x, options);
+  return reduceShort(KINDS.min, x, options) ?? reduce('min', x, options);
 }
 
 /** The greatest entry, as by `Math.max`, or undefined if there is none. */
@@ -114,7 +115,7 @@ export function max<T extends TypedArray>(
   options: EitherOptions<Out<T>, Out<Extremes<T>>>,
 ): ValueOf<T> | TypedArray | undefined;
 export function max(x: TypedArray, options?: AnyOptions): unknown {
-  return reduce('max', x, options);
+  return reduceShort(KINDS.max, x, options) ?? reduce('max', x, options);
 }
 
 /** The first position of the least entry, or -1 if there is none. */

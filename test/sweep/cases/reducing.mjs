@@ -39,8 +39,15 @@ function byGroups(name, random, Type, length) {
   };
 }
 
+function withoutOptions(name, random, Type, length) {
+  const x = reducibleArray(random, Type, length);
+  const expected = reduced(name, x, { isBig: Type.name.startsWith('Big') });
+  return { args: [x], call: (array) => lanewise[name](array), about: 'no options', expected };
+}
+
 function reduction(name, random, Type, length) {
   if (random.oneIn(3)) return byGroups(name, random, Type, length);
+  if (random.oneIn(5)) return withoutOptions(name, random, Type, length);
   const [axis, skipNaN, isBig] = [
     random.pick([undefined, undefined, 0, 1]),
     random.oneIn(2),
