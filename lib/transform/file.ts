@@ -57,7 +57,9 @@ function headerOf(
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
-  const tree = /\.lanewise ?< ?0|\.description ?===? ?.lanewise/.test(code) ? undefined : Tree.of(code, job.isModule);
+  const tree = /\.lanewise( ?< ?0|IsNew)|\.description ?===? ?.lanewise/.test(code)
+    ? undefined
+    : Tree.of(code, job.isModule);
   if (!tree) return undefined;
   let prefix = '$lw';
   while (code.includes(prefix)) prefix += '_';

@@ -1,8 +1,8 @@
-// Puts a guard in front of a loop, which itself stays as it is. `for (let i = 0; i < n; i++) total += x[i];` becomes, on one line:
+// Puts a guard in front of a loop, which itself stays as it is. `for (let i = 0; i < x.length; i++) total += x[i];` becomes, on one line:
 //
 //   { let r, due = typeof site === 'object' && --site.lanewise < 0;
-//     for (let i = 0, g = due && site.look(n, i) && (r = site.run([i, n, total, x])) && (i = r[0], total = r[1]);
-//          i < n; i++) total += x[i];
+//     for (let i = 0, g = due && site.look(x, i) && (r = site.run([i, x, total])) && (i = r[0], total = r[1]);
+//          i < x.length; i++) total += x[i];
 //     due && site.lanewiseStop(); }
 //
 // Lanes run some turns or all, and the loop goes on from there. The guard asks whether its site exists, so that the
@@ -10,7 +10,7 @@
 //
 // - An inner loop's guard waits for the outer site to wake it. Code that has never run costs nothing, and a call that has
 //   makes V8 check the arrays again.
-// - Where it can, it tells a short entry by itself, as trips.ts explains.
+// - Where it can, it tells a short entry by itself, as trips.ts explains. That comes before the countdown, which costs more.
 // - It makes no closure. A captured variable leaves its register, and any function within `for (let …)` slows each turn.
 // - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
@@ -32,6 +32,9 @@ const mayBeApproximate = (node: AnyNode): boolean =>
   (node.type === 'BinaryExpression' && node.operator === '**') ||
   (node.type === 'AssignmentExpression' &&
     (/^([-+]|\*\*)=$/.test(node.operator) || node.left.type !== 'MemberExpression' || !node.left.computed));
+
+/** Tells the report of an entry that the site does not look at. Its value is false. */
+const noteOf = (site: string): string => `(${site}.lanewiseIsNew = false)`;
 
 const listOf = (named: readonly Named[]): string => `[${named.map(([, source]) => source).join(', ')}]`;
 
@@ -70,7 +73,7 @@ export class Guards {
     if (isLoop(node)) this.#listed.set(node, number);
     const outer = this.#numberAround(node, this.#guarded);
     const gate = outer === undefined ? `typeof ${site} === 'object'` : `${this.prefix}${outer}w`;
-    const [isDue, line] = [`${gate} && --${site}.lanewise < 0`, this.lineOf(node)];
+    const line = this.lineOf(node);
     let statement = node.type === 'CallExpression' ? tree.parentOf(node) : node;
     const own: string[] = [];
     for (let label = tree.parentOf(statement); label.type === 'LabeledStatement'; label = tree.parentOf(statement)) {
@@ -85,7 +88,7 @@ export class Guards {
       // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
       this.descriptions.push({ line, outer: around, reason: names as string });
-      if (around === undefined) this.#wrap(statement, `{ ${isDue} && ${site}.enter(); `, ' }');
+      if (around === undefined) this.#wrap(statement, `{ ${gate} && ${noteOf(site)}; `, ' }');
       return;
     }
 
@@ -117,7 +120,11 @@ export class Guards {
     if (!isValue) this.#guard(node, statement, { site, gate, look, tripTest }, names, shape.iteration !== undefined);
     else {
       const run = `${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)})`;
-      this.#wrap(node, `[${isDue} && ${look} && ${run} || [`, `], ${gate} && ${site}.lanewiseStop()][0][0]`);
+      this.#wrap(
+        node,
+        `[${gate} && --${site}.lanewise < 0 && ${look} && ${run} || [`,
+        `], ${gate} && ${site}.lanewiseStop()][0][0]`,
+      );
     }
   }
 
@@ -170,7 +177,8 @@ export class Guards {
   ): void {
     const [due, results] = ['d', 'r'].map((letter) => this.prefix + letter);
     const assignments = written.map((name, i) => `${name} = ${results}[${i}]`);
-    const isLong = tripTest ? `(${due} = ${tripTest} || (${site}.lanewise = 0)) && ` : '';
+    const countdown = `--${site}.lanewise < 0`;
+    const isLong = tripTest ? `(${due} = (${tripTest} || ${noteOf(site)}) && ${countdown}) && ` : '';
     const taking = `${due} && ${isLong}${look} && (${results} = ${site}.run(${listOf([...sure, ...others])})) && (${[...assignments, 'true'].join(', ')})`;
     const hasInner = nodesIn(node, isFunction).some(
       (each) => each !== node && (isLoop(each) || (each.type === 'CallExpression' && shapeOf(this.tree, each))),
@@ -179,8 +187,10 @@ export class Guards {
     const init = node.type === 'ForStatement' ? node.init : undefined;
     // A variable that has a value once keeps one. No minifier drops these reads, and they allocate nothing.
     const reads = others.map(([, source]) => `${source} !== ${site}`).join(' && ');
-    const trial = `if (${due}) try { ${due} = ${reads}; } catch { ${due} = ${site}.refuse(); } `;
-    const head = `{ let ${results}, ${hasInner ? `${site}w = false, ` : ''}${due} = ${gate} && --${site}.lanewise < 0; ${others.length > 0 ? trial : ''}`;
+    // A trip is tested before the countdown, so the wait after a refusal needs one of its own.
+    const wait = tripTest ? `${site}.lanewise > 0 ? !${site}.lanewise-- : ` : '';
+    const trial = `if (${due}) try { ${due} = ${wait}${reads}; } catch { ${due} = ${site}.refuse(); } `;
+    const head = `{ let ${results}, ${hasInner ? `${site}w = false, ` : ''}${due} = ${gate}${tripTest ? '' : ` && ${countdown}`}; ${others.length > 0 ? trial : ''}`;
     const [before, stop] = [
       isWhole ? `if (!(${guard})) ` : init ? '' : `${guard}; `,
       `${due} && ${site}.lanewiseStop();`,

@@ -140,8 +140,18 @@ test('within any loop, one that is never worth taking gets no code, and is still
     } while (--bits > 16);
   };`);
   marked([1], 0, 0);
-  expect(transformed.match(/\.lanewise </g)).toHaveLength(1);
+  expect(transformed.match(/\.lanewise/g)).toHaveLength(1);
   expect(sites().map(({ line }) => line)).toEqual([2, 3, 4]);
+});
+
+test('a loop that names a variable too early runs as written, and is taken once that has a value', () => {
+  const { marked, sites } =
+    bothOf(`const fill = (a, n) => { for (let i = 0; i < n; i++) a[i] = i < 0 ? late : i; return a[n - 1]; };
+    const early = fill(new Int8Array(40), 40);
+    const late = 1;
+    module.exports = () => [early, fill(new Int8Array(50), 50)];`);
+  expect(sites()).toMatchObject([{ taken: 0, reason: 'it names a variable that has no value yet' }]);
+  expect([marked(), sites()[0].taken]).toEqual([[39, 49], 1]);
 });
 
 test('the map leads back to the columns', () => {

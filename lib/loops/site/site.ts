@@ -33,8 +33,6 @@ const USUAL_SKIPPED = 156;
 /** For entries of a few nanoseconds, that many looks would cost a tenth. So one more passes for each so many that have run as written. */
 const [ENTRIES_PER_SKIPPED, MOST_SKIPPED] = [2 ** 15, 4098];
 const FOR_GOOD = 2 ** 30 - 1;
-/** A guard's count starts here, and never comes back. */
-const UNENTERED = -2;
 /** After compiling in vain, a loop runs as written for a multiple of that time before it may again. That doubles up to this. */
 const MOST_PATIENCE = 48;
 
@@ -62,19 +60,23 @@ export type Globals = Readonly<Record<string, () => unknown>>;
 
 export class Site {
   /** So many entries pass before the next look. The name tells a guard from other code, also after a minifier. */
-  lanewise = UNENTERED;
+  lanewise = 0;
+  /** Until the loop is first entered. */
+  lanewiseIsNew = true;
   /** A guard may pass over an entry with fewer turns, as transform/trips.ts explains. */
   readonly leastTrip: number;
   /** Whether a turn takes long enough for the loops within it to be worth a look. */
   wakesInner = true;
   readonly inner: Site[] = [];
   taken = 0;
-  reason: string | undefined = TOO_SHORT;
+  reason: string | undefined;
   /** Estimated from the entries that were timed. */
   spentMs = 0;
   savedMs = 0;
 
   readonly #loop: Candidate;
+  /** The site whose guard notes this one's entries. Within a loop that is never taken, another such has none. */
+  #speaker: Site = this;
   #runner: Runner | undefined;
   /** What the loop has taken as written, less its waits after compiling in vain. Nested loops take the same time, so each pays for compiling all of them. */
   #plainMs = 0;
@@ -106,31 +108,33 @@ export class Site {
   ) {
     this.#loop = loop as Candidate;
     this.#chances = this.#loop.isApproximate ? CHANCES : 0;
+    this.reason = 'reason' in loop ? loop.reason : MODE === 'never' ? 'LANEWISE_LOOPS is never' : TOO_SHORT;
     const isGuessed = 'source' in loop && !loop.hasCalls;
     const leastTurns = isGuessed ? LEAST_ENTRY_MS / (SLOW_TURN * guessedTurnMs(loop)) : LEAST_TIMED_TURNS;
     this.leastTrip = MODE ? -FOR_GOOD : leastTurns | 0;
   }
 
   get isEntered(): boolean {
-    return this.lanewise > UNENTERED;
+    return !this.#speaker.lanewiseIsNew;
   }
 
   addInner(site: Site): void {
     this.inner.push(site);
     site.#nest = this.#nest;
+    if ('reason' in this.loop) site.#speaker = this.#speaker;
   }
 
-  /** For a loop that can never be taken. */
+  /** For a loop that is never to be looked at. Files that an earlier version has transformed call it too. */
   enter(): false {
+    this.lanewiseIsNew = this.wakesInner = false;
     this.lanewise = FOR_GOOD;
-    this.reason = 'reason' in this.loop ? this.loop.reason : 'LANEWISE_LOOPS is never';
-    this.wakesInner = false;
-    for (const site of this.inner) site.enter();
+    this.#noteInner();
     return false;
   }
 
   /** For a guard that cannot read all its names. */
   refuse(): false {
+    this.lanewiseIsNew = false;
     this.wakesInner = true;
     this.reason = NO_VALUE;
     this.#skip(0);
@@ -141,6 +145,7 @@ export class Site {
   look(...sizes: unknown[]): boolean {
     if (MODE === 'never') return this.enter();
     const entry = this.#entry;
+    this.lanewiseIsNew = false;
     this.lanewise = 0;
     entry.start = NaN;
     entry.race = undefined;
@@ -253,9 +258,9 @@ export class Site {
   /** The report lists the inner loops whose guards do not run, too. */
   #noteInner(isAsleep = !this.wakesInner): void {
     for (const site of this.inner) {
-      if (site.isEntered) continue;
-      if ('reason' in site.loop) site.enter();
-      else if (isAsleep) Object.assign(site, { lanewise: 0 }).#noteInner(true);
+      if (site.isEntered || !(isAsleep || 'reason' in site.loop)) continue;
+      site.lanewiseIsNew = false;
+      site.#noteInner(true);
     }
   }
 
