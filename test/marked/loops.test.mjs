@@ -274,6 +274,16 @@ describe('runs as written', () => {
       'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) b[y * 25 + x]++; a[y] = b[y * 25 + 2] }',
       '`b[y * 25 + 2]` is the element that `b[y * 25 + x]` has just written',
     ],
+    // The parser has first tried the inner loop with its counter at 0, and then taken back that store.
+    ...[
+      ['for (let x = 0; x < n / 8; x++) b[y * 25 + x] -= b[y * 25]', 'may be written by an earlier turn'],
+      [
+        'for (let x = 0; x < n / 8; x++) { b[y * 25 + x]++; a[y * 25 + x] = b[y * 25] }',
+        'may be written by an earlier turn',
+      ],
+      ['{ for (let x = 0; x < n / 8; x++) b[y * 25 + x]++; a[y] = b[y * 25] }', 'has just written'],
+      ['{ for (let x = 0; x < 25; x++) b[y * 25 + x]++; a[y] = b[y * 25 + 9] }', 'has just written'],
+    ].map(([turn, reason]) => [`for (let y = 0; y < n / 25; y++) ${turn}`, reason]),
     [
       'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) a[y * 25 + x] = x; for (let x = 0; x < n / 8; x++) b[y * 25 + x] = y }',
       'are stored in different loops',

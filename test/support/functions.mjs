@@ -89,9 +89,15 @@ class Writer {
       `${counter} >> 1`,
       `${counter} % 3`,
       '5',
+      ...[0, 1].map((turn) => this.ownIn(turn)),
       () => this.quotient(),
       () => this.one('phase', 'previous'),
     );
+  }
+
+  /** The own subscript of one of the innermost loop's first turns. The parser tries those out, and then takes them back. */
+  ownIn(turn) {
+    return this.own.replace(new RegExp(`\\b${this.counters.at(-1)}\\b`, 'g'), turn);
   }
 
   /** It often steps evenly, though it divides. */
@@ -437,6 +443,7 @@ class Writer {
       this.one(
         `c[${row}] ${this.one('=', '+=')} ${this.one('t', 'u', 's')};`,
         `if (t > 20) c[2 * ${row}] = u;`,
+        `c[${row}] = b[${at(this.one(0, 1))}];`,
         `${element()} = t;`,
         `b[${at('w')}] = u;`,
       );
@@ -447,6 +454,7 @@ class Writer {
       `b[${this.own}] = b[${this.own}] / 2 - ${this.one('t', 'u', 't * a[x]', '(t === x > 9)', '(u === a[x - 9])')};`,
       `b[${this.own}] = a[${this.own}] / (t || 1) + u;`,
       `b[${this.own}] = u; c[${row}] += a[${this.own}];`,
+      `b[${this.own}] += u + ${this.one('a[x] +', '')} b[${this.ownIn(this.one(0, 1))}];`,
       `sum += a[${this.own}] * t;`,
     );
     const inner = `for (let x = ${this.one(0, 0, 1)}; x < w; x++) { ${own} ${random.oneIn(3) ? this.statement(1) : ''} }`;

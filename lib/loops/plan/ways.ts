@@ -22,6 +22,9 @@ export interface Writing extends Use {
   readonly when: Expression;
 }
 
+/** Whether a turn reads after it has stored, and does not know. The stored cell itself gives the right value at any time. */
+export const follows = (use: Use, write: Writing): boolean => use.time > write.time && use.read !== write.read;
+
 /** `out[n++] = …` under a condition. `n` grows by `step` in each turn that stores. */
 export interface Packing {
   readonly track: Running;
@@ -62,7 +65,7 @@ export class Way {
     return this.writes.every(
       (write, i) =>
         write.constant !== this.writes[i - 1]?.constant &&
-        this.reads.every(({ constant, time }) => constant !== write.constant || time < write.time),
+        this.reads.every((read) => read.constant !== write.constant || !follows(read, write)),
     );
   }
 }

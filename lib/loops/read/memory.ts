@@ -23,7 +23,7 @@ export interface Cell {
   isReadBack: boolean;
 }
 
-/** Where a turn reads an element that is no cell. */
+/** Where a turn may read an element as it was before. */
 export interface Occurrence {
   /** When it last does, on the same clock as the cells' times. */
   readonly time: number;
@@ -59,16 +59,22 @@ export class Memory {
   read(table: Table, subscript: Term, at: Spot): Value {
     const index = this.expressions.of(subscript);
     const cell = this.cells.size > 0 ? this.cells.get(this.#keyOf(table, index)) : undefined;
-    if (cell) {
-      cell.spellings.add(index);
-      cell.isReadBack ||= this.reader.terms.truthOf(cell.isWritten.value as Term) !== false;
-      return cell.value.value;
+    if (!cell) {
+      const read = this.#apply('read', table, subscript, at);
+      this.#occurs(this.expressions.of(read));
+      return read;
     }
-    const read = this.#apply('read', table, subscript, at);
+    const isWritten = this.reader.terms.truthOf(cell.isWritten.value as Term);
+    cell.spellings.add(index);
+    cell.isReadBack ||= isWritten !== false;
+    // No store may be left of the cell in the end: it may be from a reading that was taken back, or prove never to run.
+    if (isWritten !== true) this.#occurs(cell.old);
+    return cell.value.value;
+  }
+
+  #occurs(read: Expression): void {
     const { loop } = this.reader.place;
-    const loops = loop ? [this.expressions.loopOf(loop)] : [];
-    addOccurrence(this.reads, this.expressions.of(read), { time: this.#time++, loops });
-    return read;
+    addOccurrence(this.reads, read, { time: this.#time++, loops: loop ? [this.expressions.loopOf(loop)] : [] });
   }
 
   write(table: Table, subscript: Term, value: Value, at: Spot): void {

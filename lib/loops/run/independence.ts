@@ -3,7 +3,7 @@
 
 import { addon } from '../../host/addon';
 import type { TypedArray } from '../../types';
-import type { Use } from '../plan/ways';
+import { follows, type Use } from '../plan/ways';
 import { byteLengthOf } from '../read/tables';
 import { decline, quote } from '../read/world';
 import { type Place, rangeOf } from './places';
@@ -130,7 +130,7 @@ function requireApart(store: Place, other: Place, sizes: readonly number[]): boo
     for (const read of other.way.reads) {
       const turns = pair.meetings(constantsOf(write), constantsOf(read));
       if (turns & LATER) decline(`${quote(read.at)} ${turns === ANY ? 'may be' : 'is'} written by an earlier turn`);
-      if (turns & SAME && read.time > write.time)
+      if (turns & SAME && follows(read, write))
         decline(`${quote(read.at)} is the element that ${quote(write.at)} has just written`);
       // An outer turn has many items.
       const ahead = other.way.readDepth < sizes.length ? SAME | EARLIER : EARLIER;
