@@ -138,6 +138,24 @@ test.each([
   expect(thrownBy(() => kernel(Float64Array.of(n)))).toMatch(PAST_THE_LIMIT);
 });
 
+const ROUNDINGS = [
+  [Uint8Array, '(v) => v & 255'],
+  [Int16Array, '(v) => (v << 16) >> 16'],
+  [Int32Array, '(v) => v | 0'],
+  [Uint32Array, '(v) => v >>> 0'],
+  [Float32Array, '(v) => Math.fround(v)'],
+  [Float64Array, '(v) => v / 3'],
+];
+
+test.each(ROUNDINGS)('a loop hands what it carries as in a %o to every other kind of lanes', (Class, own) => {
+  const x = cornerArray(new Random(6), Class, 100);
+  for (const [Other, other] of ROUNDINGS) {
+    const text = `(a, n) => { let b = 0; for (let k = 0; k < n; k++) [a, b] = [(${own})(b), (${other})(a)]; return b; }`;
+    const formula = new Function(`return ${text}`)();
+    expect(vectorize(text)(x, 5, { out: new Other(100) })).toEqual(Other.from(x, (a) => formula(a, 5)));
+  }
+});
+
 test('64-bit integers are read with ??, and carried through loops', () => {
   const ids = BigInt64Array.of(-5n, 2n ** 62n + 1n, 2n ** 62n);
   const greatest = (i, t) => {

@@ -163,8 +163,10 @@ export const CONVERSIONS: readonly Conversion[] = [
   {
     from: Form.bits32,
     to: Form.single,
-    costFor: (node) => (isNumber(node) && isInt32(node) ? 4 : Infinity),
-    convert: (g, lanes) => g.op('toFloat32', lanes),
+    // An unsigned one goes by way of a double. A loop may carry it in no other form.
+    costFor: (node) =>
+      !isNumber(node) ? Infinity : isInt32(node) ? 4 : isWholly(node, Form.bits32) ? 4 * 8 * CONVERTING : Infinity,
+    convert: (g, lanes, node) => g.op('toFloat32', isInt32(node) ? lanes : g.op('unsignedToFloat64', lanes)),
   },
   {
     from: Form.bits32,
