@@ -274,6 +274,7 @@ describe('runs as written', () => {
       'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) b[y * 25 + x]++; a[y] = b[y * 25 + 2] }',
       '`b[y * 25 + 2]` is the element that `b[y * 25 + x]` has just written',
     ],
+    ['for (let i = 0; i < n; i++) { a[(2 * i + 1) >> 1] = 7; b[i] = a[Math.floor((2 * i) / 2)] }', 'has just written'],
     // The parser has first tried the inner loop with its counter at 0, and then taken back that store.
     ...[
       ['for (let x = 0; x < n / 8; x++) b[y * 25 + x] -= b[y * 25]', 'may be written by an earlier turn'],

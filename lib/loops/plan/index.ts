@@ -258,7 +258,7 @@ class Planner {
     for (const read of reads)
       this.#ways.addRead(
         read,
-        turn.reads.get(read)?.time ?? -1,
+        turn.reads.get(read)?.times ?? new Map(),
         this.#depthOf(read),
         Boolean(read.loop) && ofItems.has(read),
       );

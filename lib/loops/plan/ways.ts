@@ -3,7 +3,7 @@
 import type { Spot } from '../../formula/formula';
 import { isPlain, keyOf } from '../../formula/interior/wholes';
 import type { Expression } from '../read/expressions';
-import type { Cell } from '../read/memory';
+import type { Cell, Occurrence } from '../read/memory';
 import type { Table } from '../read/tables';
 import { largerOf, type Whole } from '../read/wholes';
 import { decline, quote } from '../read/world';
@@ -12,18 +12,22 @@ import type { Running } from './totals';
 export interface Use {
   readonly constant: number;
   readonly at: Spot;
-  /** When the turn first writes the element, or last reads it. */
-  readonly time: number;
   readonly read: Expression;
 }
 
+export interface Lookup extends Use {
+  readonly times: Occurrence['times'];
+}
+
 export interface Writing extends Use {
+  readonly cell: Cell;
   readonly value: Expression;
   readonly when: Expression;
 }
 
 /** Whether a turn reads after it has stored, and does not know. The stored cell itself gives the right value at any time. */
-export const follows = (use: Use, write: Writing): boolean => use.time > write.time && use.read !== write.read;
+export const follows = ({ times }: Lookup, write: Writing): boolean =>
+  [...times].some(([cell, time]) => time > write.cell.time && cell !== write.cell);
 
 /** `out[n++] = …` under a condition. `n` grows by `step` in each turn that stores. */
 export interface Packing {
@@ -36,7 +40,7 @@ export const storedApart = (one: Spot, other: Spot): never =>
   decline(`${quote(one)} and ${quote(other)} are stored in different loops`);
 
 export class Way {
-  readonly reads: Use[] = [];
+  readonly reads: Lookup[] = [];
   /** By their constants. */
   readonly writes: Writing[] = [];
   least = Infinity;
@@ -95,9 +99,9 @@ export class Ways {
     return [way, constant];
   }
 
-  addRead(read: Expression, time: number, depth: number, isOfItems: boolean): void {
+  addRead(read: Expression, times: Lookup['times'], depth: number, isOfItems: boolean): void {
     const [way, constant] = this.#place(read.table as Table, this.wholeOf(read.args[0]));
-    way.reads.push({ constant, at: read.at, time, read });
+    way.reads.push({ constant, at: read.at, times, read });
     way.readDepth = Math.max(way.readDepth, depth);
     way.isReadByItems ||= isOfItems;
   }
@@ -111,7 +115,7 @@ export class Ways {
     packing?: Packing,
     wholeOf = this.wholeOf,
   ): void {
-    const { table, at, time, old, spellings } = cell;
+    const { table, at, old, spellings } = cell;
     const [[way, constant], ...others] = [...spellings].map((index) =>
       this.#place(table, wholeOf(index), !cell.value.loop, packing),
     );
@@ -120,7 +124,7 @@ export class Ways {
     if (way.writes.length > 0 && way.writeDepth !== depth) storedApart(way.writes[0].at, at);
     way.writeDepth = depth;
     way.mustFit ||= cell.isReadBack;
-    way.writes.push({ constant, at, time, read: old, value, when });
+    way.writes.push({ constant, at, cell, read: old, value, when });
     way.writes.sort((a, b) => a.constant - b.constant);
   }
 }

@@ -25,15 +25,17 @@ export interface Cell {
 
 /** Where a turn may read an element as it was before. */
 export interface Occurrence {
-  /** When it last does, on the same clock as the cells' times. */
-  readonly time: number;
+  /** When it last does through each cell, and without one. The clock is that of the cells' times. */
+  readonly times: ReadonlyMap<Cell | undefined, number>;
   /** The innermost loop around each place. */
   readonly loops: readonly Loop[];
 }
 
 export function addOccurrence(reads: Map<Expression, Occurrence>, read: Expression, more: Occurrence): void {
-  const { time, loops } = reads.get(read) ?? more;
-  reads.set(read, { time: Math.max(time, more.time), loops: [...new Set([...loops, ...more.loops])] });
+  const { times, loops } = reads.get(read) ?? more;
+  const latest = new Map(times);
+  for (const [cell, time] of more.times) latest.set(cell, Math.max(time, times.get(cell) ?? time));
+  reads.set(read, { times: latest, loops: [...new Set([...loops, ...more.loops])] });
 }
 
 export class Memory {
@@ -68,13 +70,16 @@ export class Memory {
     cell.spellings.add(index);
     cell.isReadBack ||= isWritten !== false;
     // No store may be left of the cell in the end: it may be from a reading that was taken back, or prove never to run.
-    if (isWritten !== true) this.#occurs(cell.old);
+    if (isWritten !== true) this.#occurs(cell.old, cell);
     return cell.value.value;
   }
 
-  #occurs(read: Expression): void {
+  #occurs(read: Expression, cell?: Cell): void {
     const { loop } = this.reader.place;
-    addOccurrence(this.reads, read, { time: this.#time++, loops: loop ? [this.expressions.loopOf(loop)] : [] });
+    addOccurrence(this.reads, read, {
+      times: new Map([[cell, this.#time++]]),
+      loops: loop ? [this.expressions.loopOf(loop)] : [],
+    });
   }
 
   write(table: Table, subscript: Term, value: Value, at: Spot): void {
