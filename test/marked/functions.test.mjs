@@ -5,6 +5,7 @@ import { runtime } from 'lanewise';
 import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
+import { checkDependences } from '../sweep/dependences.mjs';
 import { checkFunctions } from '../sweep/functions.mjs';
 import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
 
@@ -16,6 +17,10 @@ onEveryTier(() => {
   test('random float totals have the bits of a sum in order', () => {
     expect(checkOrderedSums(3000)).toBe(3000);
   });
+});
+
+test('random nests whose statements meet at the same elements', () => {
+  expect(checkDependences(500)).toBeGreaterThan(150);
 });
 
 test.each([

@@ -45,6 +45,10 @@ describe('is taken', () => {
       'rows that are mirrored in place',
       'for (let p = 0; p < n; p += 50) for (let x = 0; x < n / 8; x++) { const v = a[p + x]; a[p + x] = a[p + 49 - x]; a[p + 49 - x] = v }',
     ],
+    [
+      'with a store to what the turn before has handed on',
+      'let t = 0; for (let i = 1; i < n; i++) { a[i - 1] = t * 2; t = a[i] }',
+    ],
     ['a transposition', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < 10; x++) b[x * 20 + y] = a[y * 10 + x]'],
     ['sums of columns', 'for (let y = 0; y < n / 10; y++) for (let x = 0; x < n / 8; x++) b[x] += a[y * 8 + x] / 3'],
     [
@@ -274,7 +278,14 @@ describe('runs as written', () => {
       'for (let y = 0; y < n / 25; y++) { for (let x = 0; x < n / 8; x++) b[y * 25 + x]++; a[y] = b[y * 25 + 2] }',
       '`b[y * 25 + 2]` is the element that `b[y * 25 + x]` has just written',
     ],
-    ['for (let i = 0; i < n; i++) { a[(2 * i + 1) >> 1] = 7; b[i] = a[Math.floor((2 * i) / 2)] }', 'has just written'],
+    [
+      'for (let i = 0; i < n; i++) { a[(i * 2 + 1) / 2 | 0] = 7; b[i] = a[Math.floor((i * 2 + (n - 200)) / 2)] }',
+      'has just written',
+    ],
+    [
+      'const c = a.subarray(0); for (let y = 0; y < n / 25; y++) { let t = 0; c[y * 25] += 4; for (let x = 0; x < n / 8; x++) { b[y * 25 + x] = t; t = a[y * 25 + x] } }',
+      'has just written',
+    ],
     // The parser has first tried the inner loop with its counter at 0, and then taken back that store.
     ...[
       ['for (let x = 0; x < n / 8; x++) b[y * 25 + x] -= b[y * 25]', 'may be written by an earlier turn'],

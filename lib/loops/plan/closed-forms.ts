@@ -2,6 +2,7 @@
 // in `previous = x[i]`, and a counter that goes round, as in `k = (k + 1) % 3`. Lanes compute them from that number.
 
 import { type Carry, type Expression, isCarry, isConstant, type Loop, reachOf } from '../read/expressions';
+import { addOccurrence } from '../read/memory';
 import type { Turn } from '../read/turn';
 import { isWholeNumber } from '../read/wholes';
 import type { Counters } from './counters';
@@ -59,6 +60,16 @@ function cycleOf(turn: Turn, counters: Counters, carry: Carry): Expression | und
     : undefined;
 }
 
+/** A form reads again what the turn before has read. That is before its own loop's stores, but may be after an outer loop's. */
+function withReadsOf(turn: Turn, form: Expression, loop: Loop): Turn {
+  const within = turn.stores.filter((store) => store.loop.depth >= loop.depth);
+  const occurrence = { times: new Map([[undefined, Math.min(...within.map(({ cell }) => cell.time))]]), loops: [loop] };
+  const reads = new Map(turn.reads);
+  for (const each of reachOf([form], () => true))
+    if (each.operator === 'read' && each.loop === loop) addOccurrence(reads, each, occurrence);
+  return { ...turn, reads };
+}
+
 /** The variables of these loops that some turn reads. */
 function usedAmong({ stores, tracks, test, stop }: Turn, loops: readonly Loop[]): Carry[] {
   const roots = stores.flatMap(({ cell, value, isWritten }) => [cell.old, value, isWritten]);
@@ -78,7 +89,7 @@ export function withClosedForms(given: Turn, counters: Counters): [Turn, Readonl
       const form = lagOf(turn, counters, carry) ?? cycleOf(turn, counters, carry);
       if (!form) continue;
       closed.add(carry);
-      return rewritten(turn, (each) => (each === carry ? form : undefined));
+      return rewritten(withReadsOf(turn, form, carry.loop), (each) => (each === carry ? form : undefined));
     }
     return undefined;
   };
