@@ -32,7 +32,14 @@ function randomStatement(random, scope, depth) {
   const branch = () =>
     `if (${random.pick([`${operand()} > 99`, `${scope.columns[0] ?? 'y'} ${random.pick('<>')} 0`])}) { ${inner()} }` +
     (random.oneIn(2) ? ` else { ${inner()} }` : '');
-  return random.pick([store, store, assignment, apart, depth > 0 ? branch : assignment])();
+  const rare = () =>
+    random.pick([
+      `total += ${value()};`,
+      `last = ${value()};`,
+      `if (${operand()} > 99) c[kept++] = ${operand()};`,
+      `if (${operand()} ${random.pick(['> 99) continue', '=== 7) break', '=== 7) return [y, total]'])};`,
+    ]);
+  return random.pick([store, store, store, assignment, apart, rare, depth > 0 ? branch : assignment])();
 }
 
 function randomNest(random) {
@@ -46,7 +53,11 @@ function randomNest(random) {
       `for (let x = ${random.pick(['w - 1', 19])}; x >= 0; x--)`,
     ]);
   const total = random.oneIn(4) ? `${head()} t += ${randomElement(random, { rows, columns: ['x'] })};` : '';
-  const outer = `for (let y = ${random.below(2)}; y < h; y++) ${rows.length > 1 ? 'for (let k = 0; k < h; k++)' : ''}`;
+  const heads = rows.map(
+    (row) =>
+      `for (let ${row} = ${random.pick([`0; ${row} < h; ${row}++`, `1; ${row} < h; ${row}++`, `h - 1; ${row} >= 0; ${row}--`])})`,
+  );
+  const outer = (random.oneIn(2) ? heads : heads.reverse()).join(' ');
   const handed = random.oneIn(4) ? `u = ${randomElement(random, { rows, columns: ['x'] })};` : '';
   const turn = `${handed && 'c[y * p + x] = u;'} ${some(['x'], handed ? 0 : 1, 2)} ${handed}`;
   return `${outer} { let t = 1, u = 2; ${some([], 0, 1)} ${total} ${head()} { ${turn} } ${some([], 0, 1)} }`;
@@ -58,7 +69,9 @@ export function checkDependences(seeds, first = 0) {
   for (let seed = first; seed < first + seeds; seed++) {
     const random = new Random(seed);
     const nest = randomNest(random);
-    const { plain, marked, sites } = bothOf(`module.exports = (a, b, c, h, w, p) => { ${nest} };`);
+    const { plain, marked, sites } = bothOf(`module.exports = (a, b, c, h, w, p) => {
+      let total = 0, last = 0, kept = 0; ${nest} return [total, last, kept];
+    };`);
     const values = Int16Array.from({ length: 3 * LENGTH }, () => random.below(200));
     for (let call = 0; call < 3; call++) {
       const [h, w, gap] = [random.pick([2, 5, 18]), random.pick([20, 33]), random.pick([0, 0, 1, 5])];
@@ -66,8 +79,7 @@ export function checkDependences(seeds, first = 0) {
       const [wanted, got] = [plain, marked].map((run) => {
         const all = values.slice();
         const [a, c] = [all.subarray(0, LENGTH), all.subarray(2 * LENGTH)];
-        run(a, start === undefined ? a : all.subarray(start, start + LENGTH), c, h, w, w + gap);
-        return all;
+        return [run(a, start === undefined ? a : all.subarray(start, start + LENGTH), c, h, w, w + gap), all];
       });
       const about = `seed ${seed}, with ${h} rows of ${w}, a gap of ${gap} and b at ${start}: ${nest}`;
       assert.deepEqual(got, wanted, about);
