@@ -4,35 +4,23 @@
 
 #include "contract/describe.h"
 #include "formula/absorb.h"
-#include "reduce/results.h"
 
 namespace lanewise {
 namespace {
 
-template <class Rule, bool kWidens = false>
-[[gnu::flatten]] double reduced(size_t count, Array x) {
-  using T = typename Rule::Value;
-  // A fold may read one vector more.
-  alignas(kCacheLineBytes) uint8_t entries[kSummedItems * sizeof(T) + kVectorBytes];
-  uint8_t* const ring[] = {entries};
-  RingsOf<Rule>::clear(ring, 0, kSummedItems);
-  Absorber<Rule, kWidens, false>::absorb(ring, {x.at(0), nullptr, count}, {0, 0, kSummedItems, 0}, nullptr);
-  size_t left = lesser(count, kSummedItems);
-  for (; left > 1; left -= left / 2) RingsOf<Rule>::merge(ring, {0, left - left / 2, left / 2});
-  return read<T>(entries);
-}
-
-template <class T>
-double reduced(Ending ending, size_t count, Array x) {
-  if (ending == Ending::kLeast) return reduced<Plain<T, Ending::kLeast>>(count, x);
-  if (ending == Ending::kGreatest) return reduced<Plain<T, Ending::kGreatest>>(count, x);
-  return reduced<Plain<double, Ending::kSum>, sizeof(T) == 4>(count, x);
-}
-
-inline void reduce_floats(Items items, size_t width, Ending ending, Whole result, Array x) {
+inline void reduce_floats(Items items, size_t width, Ending wanted, Whole result, Array x) {
   if (result.byte_length < 8) return;
-  write(result.data,
-        width == 4 ? reduced<float>(ending, items.count, x) : reduced<double>(ending, items.count, x));
+  const bool is_sum = wanted != Ending::kLeast && wanted != Ending::kGreatest;
+  const Ending ending = !is_sum ? wanted : width == 4 ? Ending::kWideSum : Ending::kSum;
+  const ElementType type = width == 4 ? ElementType::kFloat32 : ElementType::kFloat64;
+  // A fold may read one vector more.
+  alignas(kCacheLineBytes) uint8_t entries[8 * kSummedItems + kVectorBytes];
+  const Rings ring{{entries}, {combiner_for(ending, type), &kNoCombiner}};
+  ring.clear(0, kSummedItems);
+  absorb_for(ending, type, false)(ring.data, {x.at(0), nullptr, items.count}, {0, 0, kSummedItems, 0},
+                                  nullptr);
+  ring.fold(lesser(items.count, kSummedItems), 1);
+  write(result.data, ring.lane(0) == ElementType::kFloat32 ? read<float>(entries) : read<double>(entries));
 }
 
 constexpr Kernel kReduceFloats = in_one_piece(describe<reduce_floats>(
