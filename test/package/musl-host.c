@@ -75,7 +75,7 @@ int napi_get_cb_info(void* env, Call* call, size_t* count, Value** values, Value
 
 int napi_get_value_double(void* env, Value* value, double* result) { return *result = value->number, 0; }
 int napi_get_value_uint32(void* env, Value* value, uint32_t* result) { return *result = value->number, 0; }
-int napi_create_int64(void* env, int64_t value, Value** result) { return give(result, number(value)); }
+int napi_create_int32(void* env, int32_t value, Value** result) { return give(result, number(value)); }
 int napi_is_buffer(void* env, Value* value, bool* result) { return *result = value->bytes != NULL, 0; }
 
 int napi_get_buffer_info(void* env, Value* value, void** bytes, size_t* length) {
