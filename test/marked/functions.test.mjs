@@ -5,6 +5,7 @@ import { runtime } from 'lanewise';
 import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
+import { checkAliases } from '../sweep/aliases.mjs';
 import { checkDependences } from '../sweep/dependences.mjs';
 import { checkFunctions } from '../sweep/functions.mjs';
 import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
@@ -21,6 +22,10 @@ onEveryTier(() => {
 
 test('random nests whose statements meet at the same elements', () => {
   expect(checkDependences(500)).toBeGreaterThan(150);
+});
+
+test('random loops that reach the same places by several names', () => {
+  expect(checkAliases(300)).toBeGreaterThan(100);
 });
 
 test.each([

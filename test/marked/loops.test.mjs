@@ -321,6 +321,10 @@ describe('runs as written', () => {
       '`q.x` is inherited',
     ],
     ['const p = Object.freeze({ x: 0 }); for (let i = 0; i < n; i++) p.x += a[i]; return p', 'is no plain property'],
+    [
+      'let before = null, last = null; for (let i = 0; i < n; i++) { before = last; last = a[i] } return before',
+      '`before` is not always a number',
+    ],
     ['let p = 0; for (let i = 0; i < n; i++) { b[i] = p; if (a[i] > 0) p = i }', '`p` depends on an earlier turn'],
     [
       'let low = 99, high = -99; for (const v of b) if (v < low) low = v; else if (v > high) high = v; return high',

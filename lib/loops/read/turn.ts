@@ -143,7 +143,8 @@ function readWith(world: World, candidate: Candidate, node: ForStatement, own: r
   const trackOf = (given: Track['slot'], variable: Variable, cell?: Cell): Track[] => {
     const slot = mayLeave ? { ...given, isDead: false } : given;
     const [start, next] = [starts.get(variable), nexts.get(variable) as Value];
-    if (!start || next === start) return [];
+    // What is lost at both ends of a turn may have come from another variable.
+    if (!start || (next === start && start !== LOST)) return [];
     if (start !== LOST) return [{ slot, start: expressions.of(start as Term) as Carry, next: nextOf(variable), cell }];
     if (slot.isDead) return [];
     if (!isTerm(next) && !['live', 'string', 'null'].includes(next.kind))
