@@ -92,9 +92,10 @@ export function boxOf({ firstWord, axes, mayHaveEdges }: Assumptions, numbers: F
 export function placeQuotient(box: Box, number: number, { above, below }: Quotient): boolean {
   const divisor = box.stridesOf(below)[BASE];
   const [least, most] = [1, -1].map((sign) => box.extremeOf(box.stridesOf(above), sign, true));
+  if (!(least >= 0 && divisor >= 1)) return false;
   box.first[FIRST_QUOTIENT + number] = Math.floor(least / divisor);
   box.end[FIRST_QUOTIENT + number] = Math.floor(most / divisor) + 1;
-  return least >= 0 && divisor >= 1;
+  return true;
 }
 
 /** The interior of a call. Undefined if the compiler would assume other things for it. */

@@ -8,6 +8,7 @@ import { Random } from '../support/random.mjs';
 import { CLASSES } from '../support/storing.mjs';
 import { Memory } from '../sweep/memory.mjs';
 import { checkStencils } from '../sweep/nests.mjs';
+import { checkSubscripts } from '../sweep/subscripts.mjs';
 
 const fill = (Class, length, at) => Class.from({ length }, (_, i) => at(i));
 const operationsIn = (text) => Array.from(text.matchAll(/^ *(?:v\d+: \w+ = )?([a-z]\w*)/gm), ([, name]) => name);
@@ -21,6 +22,15 @@ test('random stencils give what V8 gives, while their shapes, scalars and tables
     for (const part of Object.keys(seen)) seen[part] += program.includes(part);
   });
   for (const [part, count] of Object.entries(seen)) expect(count, part).toBeGreaterThan(50);
+});
+
+test('random subscripts with quotients, clamps and wraps give what V8 gives', () => {
+  expect(() => checkSubscripts(100, 200)).not.toThrow();
+});
+
+test('a divisor of 0 leaves a clamp beside it alone', () => {
+  const kernel = indexed((i, a, n) => a[(i / n) | 0] + Math.min(i, 2));
+  expect(kernel(4, Int8Array.of(7), 0)).toEqual(Float64Array.of(7, 8, 9, 9));
 });
 
 describe('spellings with the same bits have the same operations', () => {

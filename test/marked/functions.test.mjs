@@ -6,6 +6,7 @@ import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
 import { onEveryTier } from '../on-every-tier.mjs';
 import { checkAliases } from '../sweep/aliases.mjs';
+import { checkCounters } from '../sweep/counters.mjs';
 import { checkDependences } from '../sweep/dependences.mjs';
 import { checkFunctions } from '../sweep/functions.mjs';
 import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
@@ -26,6 +27,10 @@ test('random nests whose statements meet at the same elements', () => {
 
 test('random loops that reach the same places by several names', () => {
   expect(checkAliases(300)).toBeGreaterThan(100);
+});
+
+test('random loops whose counters start, step and end oddly', () => {
+  expect(checkCounters(250)).toBeGreaterThan(70);
 });
 
 test.each([
