@@ -9,6 +9,20 @@ const isIncluded = includerOf('LANEWISE_INCLUDE', process.env.LANEWISE_INCLUDE?.
 /** The transform's own dependencies pass through the hooks too. */
 let isBusy = false;
 
+type Transform = typeof import('./file') & typeof import('./maps');
+let transform: Transform | undefined;
+
+/** The program may be in the middle of loading one of the transform's dependencies, so the transform gets its own copy of that. */
+function loadTransform(): Transform {
+  const unfinished = Object.entries(require.cache).filter(([, each]) => !each?.loaded);
+  for (const [filename] of unfinished) delete require.cache[filename];
+  try {
+    return { ...require('./file'), ...require('./maps') };
+  } finally {
+    Object.assign(require.cache, Object.fromEntries(unfinished));
+  }
+}
+
 /** `strip` takes the types out of TypeScript. Gives `source` itself if there is nothing to do. */
 export function marked<Source extends string | Buffer>(
   source: Source,
@@ -20,8 +34,8 @@ export function marked<Source extends string | Buffer>(
   if (isBusy || !mayBeMarked(source, filename, all)) return source;
   isBusy = true;
   try {
-    const { transformFile } = require('./file') as typeof import('./file');
-    const { joinMaps, mapIn, withInlineMap } = require('./maps') as typeof import('./maps');
+    transform ??= loadTransform();
+    const { transformFile, joinMaps, mapIn, withInlineMap } = transform;
     const code = strip(source.toString());
     const [format, earlierMap] = [isModule ? 'module' : 'commonjs', mapIn(code, filename)] as const;
     const addressOf = (entry: 'index' | 'eager', isImport: boolean): string =>

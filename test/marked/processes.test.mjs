@@ -46,6 +46,8 @@ const { node, remove } = projectOf({
   'deep.cjs': `${HEAD} let right = 0;
     const dive = () => { try { dive(); } catch (error) { const x = new Int32Array(100); if (scale(x) !== 49 || x[50] !== 25) process.exit(1); if (right++ < 3000) throw error; } };
     try { dive(); } catch {} const before = report()[0].taken; scale(new Int32Array(100)); console.log(report()[0].taken - before);`,
+  'first.cjs': `require(process.env.LANEWISE_INCLUDE); require('./second.cjs');`,
+  'second.cjs': `${HEAD} scale(new Int32Array(100)); console.log(report().filter(({ file }) => /second/.test(file)).length);`,
   'scale.mjs': `${scaleOf()}\nexport { scale };`,
   'scale.test.mjs': `import { test, expect } from 'vitest'; import { report } from 'lanewise/loops'; import { scale } from './scale.mjs';
     test('scale', () => expect([scale(new Int32Array(100)), report()]).toMatchObject([49, [{ line: 4, taken: 1 }]]));`,
@@ -63,6 +65,13 @@ const ALWAYS = { LANEWISE_LOOPS: 'always' };
 test('require, import, workers and tsx', () => {
   expect(node([`${ROOT}test/marked/hook.mjs`])).toMatchObject({ status: 0, stderr: '' });
 });
+
+test.each(['acorn', 'magic-string', 'eslint-scope'])(
+  'the first file to be marked may be %s, which the transform needs',
+  (name) => {
+    expect(outputOf('first.cjs', { LANEWISE_INCLUDE: name })).toBe('1');
+  },
+);
 
 test('a program whose loops never get hot loads no engine', () => {
   expect(outputOf('cold.cjs')).toMatch(/^false it (is too short|has not yet taken)/);
