@@ -34,7 +34,13 @@ function randomStatement(random, where, few, depth) {
       `callback(i, ${operand()}, ${random.pick('pq')}, ${random.pick('ab')}, ${random.pick('st')})`,
       `view.get${random.pick(['Uint8(i', 'Int16(2 * i', 'Uint16(2 * i, true', 'Int32(4 * i, true'])})`,
     ]);
-  const operand = () => random.pick([element, element, place, place, () => random.pick(['i', 3, 0.5])])();
+  const others = [
+    'i',
+    3,
+    0.5,
+    ...(where === 'loop' ? ['s[i & 1]', 't[a[i] % 3]', '[a, b][i & 1][i]', 's.length'] : []),
+  ];
+  const operand = () => random.pick([element, element, place, place, () => random.pick(others)])();
   const value = () => {
     if (where === 'loop' && random.oneIn(4)) return call();
     if (random.oneIn(10))
@@ -84,6 +90,10 @@ const LOOPS = [
   (body) => `let left = n; while (left-- > 0) { const i = --q.count; ${body} }`,
   (body) => `const part = b.subarray(0, n); let m = 0; for (const x of part) { const i = m++; w = x; ${body} }`,
   (body) => `const part = a.subarray(0, n); part.forEach((x, i) => { v = x; do { ${body} } while (false); });`,
+  (body) =>
+    `const part = b.subarray(0, n); const made = part.map((x, i) => { do { ${body} } while (false); return x + v; }); p.y = made[9];`,
+  (body) =>
+    `const part = a.subarray(0, n); p.y = part.reduce((sum, x, i) => { do { ${body} } while (false); return sum + x; }, 0);`,
 ];
 
 function randomFile(random) {
@@ -125,6 +135,13 @@ const CHANGES = {
   'the view has the bytes of a': (args) => Object.assign(args, { view: new DataView(args.a.buffer) }),
   'p.data is a': ({ p, a }) => Object.assign(p, { data: a }),
   'q.data is p.data': ({ p, q }) => Object.assign(q, { data: p.data }),
+  'a is detached': ({ a }) => structuredClone(a.buffer, { transfer: [a.buffer] }),
+  'a is short': (args) => Object.assign(args, { a: args.a.subarray(0, 11) }),
+  'a has a length of its own': ({ a }) => Object.defineProperty(a, 'length', { value: 15 }),
+  'b is a plain array': (args) => Object.assign(args, { b: [...args.b].slice(0, 75) }),
+  'b has bigints': (args) => Object.assign(args, { b: new BigInt64Array(args.b.buffer) }),
+  'the view is short': (args) => Object.assign(args, { view: new DataView(args.view.buffer, 3, 30) }),
+  's has a hole': ({ s }) => Reflect.deleteProperty(s, 0),
   'p is frozen': ({ p }) => Object.freeze(p),
   'p lacks x': ({ p }) => Reflect.deleteProperty(p, 'x'),
   'q.x is read-only': ({ q }) => Object.defineProperty(q, 'x', { writable: false }),
@@ -170,7 +187,13 @@ function effectOf(file, Types, { seed, n, changes, odd }) {
   const objects = [p, q, next, args.q, args.s, args.t].map((each) =>
     Object.entries(each).map(([key, value]) => [key, describe(value)]),
   );
-  return { result, log, objects, shared: [file.swapShared(2), readShared()], arrays: arrays.map((each) => [...each]) };
+  return {
+    result,
+    log,
+    objects,
+    shared: [file.swapShared(2), readShared()],
+    arrays: [...arrays, args.b].map((each) => (each.byteLength === 0 ? [] : [...each])),
+  };
 }
 
 /** Gives how many of the loops have run on lanes. */
