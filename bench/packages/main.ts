@@ -12,13 +12,25 @@ import type { Start } from './side';
 
 const { values, positionals } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
 
+const [SURE_GAIN, PAIRS] = [5, 7];
+
+interface Process extends Start {
+  readonly child: ChildProcess;
+  readonly side: Side;
+}
+
+interface Row {
+  readonly gain: number;
+  readonly cells: readonly string[];
+}
+
 async function answerOf<Answer>(child: ChildProcess): Promise<Answer> {
   const done = new AbortController();
   const failure = once(child, 'exit', done).then(() => Promise.reject(new Error('a side has ended early')));
   return Promise.race([once(child, 'message').then(([answer]) => answer), failure]).finally(() => done.abort());
 }
 
-async function start(name: string, isMarked: boolean): Promise<Start & { child: ChildProcess; side: Side }> {
+async function start(name: string, isMarked: boolean): Promise<Process> {
   const env = {
     LANEWISE_THREADS: '1',
     ...process.env,
@@ -36,36 +48,47 @@ async function start(name: string, isMarked: boolean): Promise<Start & { child: 
   return { ...(await answerOf<Start>(child)), child, side };
 }
 
-async function main(): Promise<void> {
-  const lines = [];
-  for (const name of positionals.length > 0 ? positionals : Object.keys(CALLS)) {
-    const [plain, marked] = [await start(name, false), await start(name, true)];
-    try {
-      deepStrictEqual(
-        [marked.digests, marked.failures],
-        [plain.digests, []],
-        `${name} gives other results, or lanewise has failed: ${marked.failures}`,
-      );
-      if (values.check)
-        console.log(`${name}: equal, ${marked.firstFastMs === undefined ? 'with no loop' : 'with loops'} on lanes`);
-      if (values.check) continue;
-      const ns = await race({ plain: plain.side, marked: marked.side }, 2);
-      const times = [ns.plain / 1e6, ns.marked / 1e6, ns.plain / ns.marked, plain.importMs, marked.importMs].map(
-        figure,
-      );
-      lines.push([
-        `${name}: ${CALLS[name].name}`,
-        ...times,
-        marked.firstFastMs === undefined ? 'none' : figure(marked.firstFastMs),
-      ]);
-    } finally {
-      for (const { child } of [plain, marked]) child.disconnect();
-    }
-  }
-  if (!values.check)
-    console.log(
-      `${machine()}\n\n${table(['Call, ms', 'plain', 'marked', 'gain', 'import', 'with the hook', 'to the first fast call'], lines)}`,
+/** Gives `use` a new process for each side, once their results have proved equal. */
+async function withPair<Result>(name: string, use: (plain: Process, marked: Process) => Result): Promise<Result> {
+  const [plain, marked] = [await start(name, false), await start(name, true)];
+  try {
+    deepStrictEqual(
+      [marked.digests, marked.failures],
+      [plain.digests, []],
+      `${name} gives other results, or lanewise has failed: ${marked.failures}`,
     );
+    return await use(plain, marked);
+  } finally {
+    for (const { child } of [plain, marked]) child.disconnect();
+  }
 }
 
-main();
+async function rowOf(plain: Process, marked: Process): Promise<Row> {
+  const ns = await race({ plain: plain.side, marked: marked.side }, 2);
+  const gain = ns.plain / ns.marked;
+  const figures = [ns.plain / 1e6, ns.marked / 1e6, gain, plain.importMs, marked.importMs].map(figure);
+  return { gain, cells: [...figures, marked.firstFastMs === undefined ? 'none' : figure(marked.firstFastMs)] };
+}
+
+/** V8 compiles one program better in one process than in the next, by more than a small gain. So that is the median of several pairs. */
+async function usualRowOf(name: string): Promise<Row> {
+  const rows = [await withPair(name, rowOf)];
+  while (rows[0].gain < SURE_GAIN && rows.length < PAIRS) rows.push(await withPair(name, rowOf));
+  return rows.sort((a, b) => a.gain - b.gain)[rows.length >> 1];
+}
+
+async function check(names: readonly string[]): Promise<void> {
+  for (const name of names) {
+    const hasLanes = await withPair(name, (_, marked) => marked.firstFastMs !== undefined);
+    console.log(`${name}: equal, ${hasLanes ? 'with loops' : 'with no loop'} on lanes`);
+  }
+}
+
+async function time(names: readonly string[]): Promise<void> {
+  const lines = [];
+  for (const name of names) lines.push([`${name}: ${CALLS[name].name}`, ...(await usualRowOf(name)).cells]);
+  const heads = ['Call, ms', 'plain', 'marked', 'gain', 'import', 'with the hook', 'to the first fast call'];
+  console.log(`${machine()}\n\n${table(heads, lines)}`);
+}
+
+(values.check ? check : time)(positionals.length > 0 ? positionals : Object.keys(CALLS));

@@ -1,23 +1,6 @@
-// Calls of published packages, as their users make them.
+// Calls of published packages that work on numbers, as their users make them.
 
-/** `call` gives what is compared. `reset` puts back what a call changes, and is not timed. */
-export interface Work {
-  call(): unknown;
-  reset?(): void;
-}
-
-// biome-ignore lint/suspicious/noExplicitAny: several of the packages have no types.
-type Package = any;
-
-export interface Call {
-  readonly name: string;
-  /** To import, if that is not the call's key. */
-  readonly entry?: string;
-  /** For LANEWISE_INCLUDE. */
-  readonly include: string;
-  /** `side` is that of a square image, or gives about as many items. */
-  workOf(loaded: Package, side: number): Work;
-}
+import type { Call, Package } from './call';
 
 let seed = 1;
 function random(): number {
@@ -61,7 +44,7 @@ const SHARPENING = [
   [0, -1, 0],
 ];
 
-export const CALLS: Record<string, Call> = {
+export const NUMERIC: Record<string, Call> = {
   jimp: ofJimp('greyscale', (image) => image.greyscale()),
   'jimp-composite': ofJimp('composite', (image, other) => image.composite(other)),
   'jimp-convolution': ofJimp('convolution', (image) => image.convolution(SHARPENING)),

@@ -2,7 +2,8 @@
 // It says what its first calls have shown, and then times as many calls as its parent asks for.
 
 import { createHash } from 'node:crypto';
-import { CALLS, type Work } from './calls';
+import type { Work } from './call';
+import { CALLS } from './calls';
 
 export interface Start {
   readonly importMs: number;

@@ -28,7 +28,7 @@ test('TypeScript, Babel, terser and fflate give the same output', () => {
   expect(marked[1]).toBeGreaterThan(300);
 });
 
-test('the packages of the benchmark give equal results, with loops on lanes', () => {
+test('the packages of the benchmark give equal results, the numeric ones with loops on lanes', () => {
   const { stdout, stderr } = node([`${ROOT}build/tools/bench/packages/main.js`, '--check']);
   expect([stderr, stdout.match(/equal, with loops on lanes/g)?.length]).toEqual(['', 13]);
 });
