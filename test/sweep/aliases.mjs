@@ -173,7 +173,7 @@ function effectOf(file, Types, { seed, n, changes, odd }) {
     try {
       CHANGES[change](args, file, log);
     } catch {
-      // An earlier change has frozen what this one would change.
+      // An earlier change has frozen or detached what this one would change.
     }
   }
   let result;
@@ -182,7 +182,7 @@ function effectOf(file, Types, { seed, n, changes, odd }) {
   } catch (error) {
     result = `${error}`;
   }
-  const known = [...arrays, p, q, next, s, t, args.q, args.t];
+  const known = [...arrays, p, q, next, s, t, ...Object.values(args).filter((each) => each instanceof Object)];
   const describe = (value) => (known.includes(value) ? `object ${known.indexOf(value)}` : value);
   const objects = [p, q, next, args.q, args.s, args.t].map((each) =>
     Object.entries(each).map(([key, value]) => [key, describe(value)]),
