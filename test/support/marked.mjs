@@ -1,5 +1,6 @@
 // Runs some source text as it is, and marked.
 
+import assert from 'node:assert/strict';
 import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
@@ -31,6 +32,12 @@ export function bothOf(code, { all = true, build = (text) => text, isOfHook = fa
   const sites = () => report().filter(({ file }) => file === filename);
   const taken = () => sites().reduce((sum, site) => sum + site.taken, 0);
   return { plain: exportsOf(code), marked: exportsOf(build(transformed)), transformed, sites, taken };
+}
+
+/** A loop runs as written if lanewise fails, so only its report shows that. */
+export function demandNoFailure(sites, about) {
+  for (const { reason } of sites)
+    assert.doesNotMatch(`${reason}`, /lanewise has failed|does not load/, `${reason}, in ${about}`);
 }
 
 /** For tests that record the addon's calls. Its rows have gaps and odd ends, and its factors need panels. */

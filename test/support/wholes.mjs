@@ -21,7 +21,7 @@ export function randomWhole(random, counters, depth) {
 const CLIFFS = [2 ** 31, -(2 ** 31), 2 ** 32, 2 ** 53, -(2 ** 53)];
 
 /** Values for `m`, `n`, and `base`, which is where counters start. */
-export const randomNumbers = (random) => ({
+export const randomScalars = (random) => ({
   m: random.pick([0, 1, 2, 3, 4, 5, 17, -1, -3, 1.5]),
   n: random.pick([0, 1, 20, 33, 64, 75]),
   base: random.oneIn(4)

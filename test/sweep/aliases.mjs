@@ -3,7 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
-import { bothOf } from '../support/marked.mjs';
+import { bothOf, demandNoFailure } from '../support/marked.mjs';
 import { Random } from '../support/random.mjs';
 
 const BYTES = 640;
@@ -211,8 +211,7 @@ export function checkAliases(seeds, first = 0) {
       const [wanted, got] = [plain, marked].map((file) => effectOf(file, Types, call));
       const about = `seed ${seed}, for ${inspect(call, { breakLength: Infinity })}:\n${text}`;
       assert.deepEqual(got, wanted, about);
-      for (const { reason } of sites())
-        assert.doesNotMatch(`${reason}`, /lanewise has failed/, `${reason}, in ${about}`);
+      demandNoFailure(sites(), about);
     }
     taken += Number(entries() > 0);
   }

@@ -3,9 +3,9 @@
 
 import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
-import { bothOf, exportsOf } from '../support/marked.mjs';
+import { bothOf, demandNoFailure, exportsOf } from '../support/marked.mjs';
 import { Random } from '../support/random.mjs';
-import { randomNumbers, randomWhole } from '../support/wholes.mjs';
+import { randomScalars, randomWhole } from '../support/wholes.mjs';
 
 const LENGTH = 160;
 const TYPES = [
@@ -67,7 +67,7 @@ function randomLoop(random) {
 }
 
 function randomArguments(random) {
-  const { m, n, base } = randomNumbers(random);
+  const { m, n, base } = randomScalars(random);
   const step = random.pick([1, 1, 2, 3, 4, 17, 0.25, -1, 0]);
   return { m, n, base, end: base + n, step, t: random.pick([0, 0, -0, 1, 0.5, NaN, Infinity, -Infinity, 2 ** 53]) };
 }
@@ -103,8 +103,7 @@ export function checkCounters(seeds, first = 0) {
       if (turns === 1000) continue;
       const about = `seed ${seed}, for ${Types.map(({ name }) => name)} and ${inspect(numbers, { breakLength: Infinity })}:\n${sourceOf(loop)}`;
       assert.deepEqual(effectOf(marked), effectOf(plain), about);
-      for (const { reason } of sites())
-        assert.doesNotMatch(`${reason}`, /lanewise has failed/, `${reason}, in ${about}`);
+      demandNoFailure(sites(), about);
     }
     taken += Number(entries() > 0);
   }

@@ -2,7 +2,7 @@
 // these try the proof of independence far more often than whole functions do. It throws at the first fault.
 
 import assert from 'node:assert/strict';
-import { bothOf } from '../support/marked.mjs';
+import { bothOf, demandNoFailure } from '../support/marked.mjs';
 import { Random } from '../support/random.mjs';
 
 const LENGTH = 1500;
@@ -83,8 +83,7 @@ export function checkDependences(seeds, first = 0) {
       });
       const about = `seed ${seed}, with ${h} rows of ${w}, a gap of ${gap} and b at ${start}: ${nest}`;
       assert.deepEqual(got, wanted, about);
-      for (const { reason } of sites())
-        assert.doesNotMatch(`${reason}`, /lanewise has failed/, `${reason}, in ${about}`);
+      demandNoFailure(sites(), about);
     }
     taken += Number(sites()[0].taken > 0);
   }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { settings } from '../support/addon.mjs';
 import { bitsOf, bytesOf } from '../support/arrays.mjs';
 import { randomArguments, randomFile, randomKinds, randomNumbers } from '../support/functions.mjs';
-import { bothOf } from '../support/marked.mjs';
+import { bothOf, demandNoFailure } from '../support/marked.mjs';
 import { Random } from '../support/random.mjs';
 import { forSeeds } from './matrices.mjs';
 import { Memory, sameBytes } from './memory.mjs';
@@ -81,8 +81,7 @@ export function checkFunctions(seeds, first = 0, build = undefined) {
       assert.deepEqual(got.numbers, wanted.numbers, about);
       for (const [i, array] of got.after.entries())
         demandSameElements(array, wanted.after[i], wanted.before[i], `array ${i} of ${about}`);
-      for (const { reason } of sites())
-        assert.doesNotMatch(`${reason}`, /lanewise has failed|does not load/, `${reason}, in ${about}`);
+      demandNoFailure(sites(), about);
     }
     taken += Number(entries() > 0);
   });

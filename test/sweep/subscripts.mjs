@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { inspect } from 'node:util';
 import { indexed } from 'lanewise';
 import { Random } from '../support/random.mjs';
-import { randomNumbers, randomWhole } from '../support/wholes.mjs';
+import { randomScalars, randomWhole } from '../support/wholes.mjs';
 import { Memory } from './memory.mjs';
 
 const COUNTERS = ['x', 'x', 'y', '(y * n + x)', '(y * n + x)', '(x + base)', '(y * m + base)'];
@@ -26,7 +26,7 @@ export function checkSubscripts(seeds, first = 0) {
     const [text, Type] = [randomFormula(random), random.pick(TYPES)];
     const [kernel, plain] = [indexed(text), new Function(`return ${text}`)()];
     for (let call = 0; call < 5; call++) {
-      const { m, n, base } = randomNumbers(random);
+      const { m, n, base } = randomScalars(random);
       const [rows, width] = [random.pick([1, 5, 70]), random.pick([n, n, 1, 40])];
       const length = Math.max(0, rows * width + random.pick([0, 0, -1, 5000]));
       const a = new Memory(random).place(Type.from({ length }, () => random.below(100)));
