@@ -81,12 +81,36 @@ function keysOf(node: AnyNode): string[] {
   return node.type === 'Identifier' ? [node.name] : [];
 }
 
+/** The names and the properties that some arithmetic is of. */
+const operandsOf = (node: AnyNode): AnyNode[] =>
+  /^(Binary|Unary|Update)Expression$/.test(node.type) ? childrenOf(node).flatMap(operandsOf) : [node];
+
+/** What the loop adds to or takes from. A search's `if (…) low = middle + 1` is no such step. */
+function movingIn(loop: Counting): string[] {
+  const always = new Set(nodesIn(loop, (node) => isFunction(node) || node.type === 'IfStatement'));
+  const isFromItself = (node: AnyNode, key: string): boolean =>
+    node.type !== 'AssignmentExpression' ||
+    node.operator !== '=' ||
+    operandsOf(node.right).flatMap(keysOf).includes(key);
+  return nodesIn(loop, isFunction).flatMap((node) =>
+    steppedIn(node).filter((key) => always.has(node) || isFromItself(node, key)),
+  );
+}
+
+/** The variables in its limit that it steps. */
+export function countersOf(loop: Counting): string[] {
+  const [limit, moving] = [limitOf(loop), movingIn(loop)];
+  const operands = limit ? operandsOf(limit) : [];
+  return operands.flatMap((node) => (node.type === 'Identifier' && moving.includes(node.name) ? node.name : []));
+}
+
 /** The part of the test that compares a counter with its end. Undefined if no count can be known at the entry. */
 export function limitOf(loop: Counting): AnyNode | undefined {
-  const moving = loop.test ? nodesIn(loop, isFunction).flatMap(steppedIn) : [];
-  const isArithmetic = ({ type }: AnyNode): boolean => /^(Binary|Unary|Update)Expression$/.test(type);
+  const moving = loop.test ? movingIn(loop) : [];
   const moves = (node: AnyNode): boolean =>
-    isArithmetic(node) ? childrenOf(node).some(moves) : keysOf(node).some((key) => moving.includes(key));
+    operandsOf(node)
+      .flatMap(keysOf)
+      .some((key) => moving.includes(key));
   const isLimit = (test: AnyNode): boolean =>
     test.type === 'BinaryExpression'
       ? /^([<>]=?|!==?)$/.test(test.operator)

@@ -19,9 +19,11 @@ import type MagicString from 'magic-string';
 import type { Candidate, Description, Estimate } from '../loops/description';
 import { TOO_SHORT } from '../loops/outcome';
 import { isBrief } from './counts';
+import { untypedArrayIn } from './elements';
 import type { Mark } from './marks';
 import { type LoopNames, type Named, namesOfLoop } from './names';
-import { obstacleIn, recurrenceIn } from './screen';
+import { recurrenceIn } from './recurrences';
+import { obstacleIn } from './screen';
 import { givesValue, type Shape, shapeOf } from './shapes';
 import { contains, isFunction, isLoop, nodesIn, type Tree } from './tree';
 import { hasCalls, tripTestOf } from './trips';
@@ -141,7 +143,7 @@ export class Guards {
     if (typeof names === 'string') return names;
     const assignsArray = (name: string): boolean => name === rootOf(this.tree, shape) || givesValue(shape);
     if (iteration && names.written.some(assignsArray)) return 'it assigns its array';
-    return recurrenceIn(this.tree, bodies, names.written) ?? names;
+    return recurrenceIn(this.tree, bodies, names.written) ?? untypedArrayIn(this.tree, node, shape, bodies) ?? names;
   }
 
   #describe(

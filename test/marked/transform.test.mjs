@@ -98,7 +98,7 @@ test.each([
 });
 
 test.each(['Math.floor(n / 2)', '(n / 2 | 0)', 'Math.min(f(), n)'])('a guard looks at n for the count %s', (count) => {
-  expect(transform(`'use lanewise'; let a, n; for (let i = 0; i < ${count}; i++) a[i] = i;`).code).toContain(
+  expect(transform(`'use lanewise'; let a, n, f; for (let i = 0; i < ${count}; i++) a[i] = i;`).code).toContain(
     '.look(n, i)',
   );
 });

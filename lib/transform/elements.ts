@@ -1,0 +1,83 @@
+// Finds the loops whose text shows that they walk along no typed array: one of objects, or a plain one that they fill.
+// Most loops of most programs are such, and a guard would only slow them.
+
+import type { AnyNode, Function as FunctionNode } from 'acorn';
+import { countersOf, isCounting } from './counts';
+import { quoted } from './screen';
+import type { Shape } from './shapes';
+import { sureNodesIn } from './sure';
+import { isLoop, nodesIn, spotOf, type Tree, type Variable } from './tree';
+
+/** Whether it is another number in each turn, as `i`, `++i` and `start + i` are. */
+function steps(node: AnyNode, counters: readonly string[]): boolean {
+  if (node.type === 'UpdateExpression') return steps(node.argument, counters);
+  if (node.type !== 'BinaryExpression') return node.type === 'Identifier' && counters.includes(node.name);
+  return /^[-+]$/.test(node.operator) && steps(node.left, counters) !== steps(node.right, counters);
+}
+
+/** For each place that assigns it, the value. That is undefined where a pattern, a parameter or a loop's head gives it. */
+function valuesOf(tree: Tree, { references, defs }: Variable): (AnyNode | null | undefined)[] {
+  const values = references
+    .filter((each) => each.isWrite())
+    .map((each) => tree.parentOf(spotOf(each)))
+    .map((parent) =>
+      parent.type === 'VariableDeclarator'
+        ? parent.init
+        : parent.type === 'AssignmentExpression' && parent.operator === '='
+          ? parent.right
+          : undefined,
+    );
+  return defs.every(({ type }) => type === 'Variable') ? values : [undefined, ...values];
+}
+
+/** `[…]`, `{…}`, `Array(n)` or `new Array(n)`. */
+const isPlain = (value: AnyNode | null | undefined): boolean =>
+  value?.type === 'CallExpression' || value?.type === 'NewExpression'
+    ? value.callee.type === 'Identifier' && value.callee.name === 'Array'
+    : value?.type === 'ArrayExpression' || value?.type === 'ObjectExpression';
+
+/** The part of a node that has to be an object or a function, if any has. */
+function objectIn(node: AnyNode): AnyNode | null | undefined {
+  if (node.type === 'VariableDeclarator') return node.id.type.endsWith('Pattern') ? node.init : undefined;
+  return node.type === 'MemberExpression' ? node.object : node.type === 'CallExpression' ? node.callee : undefined;
+}
+
+/** Of a loop over all the elements of an array, the name or the pattern that takes each. */
+function takerOf(loop: AnyNode, { iteration, parts }: Shape): AnyNode | undefined {
+  if (loop.type === 'ForOfStatement')
+    return loop.left.type === 'VariableDeclaration' ? loop.left.declarations[0].id : undefined;
+  return iteration && (parts.at(-1) as FunctionNode).params[iteration === 'reduce' ? 1 : 0];
+}
+
+/** Why the loop is never taken. `bodies` are what a turn runs. A loop around others keeps its guard, which lets theirs sleep. */
+export function untypedArrayIn(
+  tree: Tree,
+  loop: AnyNode,
+  shape: Shape,
+  bodies: readonly AnyNode[],
+): string | undefined {
+  if (bodies.some((body) => nodesIn(body).some(isLoop))) return undefined;
+  const [counters, taker] = [isCounting(loop) ? countersOf(loop) : [], takerOf(loop, shape)];
+  const isElement = (node: AnyNode | null | undefined): boolean =>
+    node?.type === 'MemberExpression' && node.computed && steps(node.property, counters);
+  const variableOf = (node: AnyNode): Variable | null | undefined =>
+    node.type === 'Identifier' ? tree.referencesIn(node.start, node.end)[0]?.resolved : undefined;
+  const holdsElement = (variable: Variable): boolean => {
+    const values = valuesOf(tree, variable);
+    if ((variable.defs[0]?.name as unknown) === taker) return values.length === 1;
+    return values.length > 0 && values.every((value) => isElement(value) && (value as AnyNode).start > loop.start);
+  };
+  for (const node of sureNodesIn(tree, bodies, true)) {
+    const object = objectIn(node);
+    const holder = object && variableOf(object);
+    if (isElement(object) || (holder && holdsElement(holder)))
+      return `${quoted(tree, object as AnyNode)} is another object in each turn, and lanes hold only numbers`;
+    if (node.type !== 'AssignmentExpression' || node.left.type !== 'MemberExpression' || !isElement(node.left))
+      continue;
+    const array = variableOf(node.left.object);
+    const values = array ? valuesOf(tree, array) : [];
+    if (values.length > 0 && values.every(isPlain))
+      return `${quoted(tree, node.left.object)} is a plain array, and only a typed array takes stores at a subscript that changes`;
+  }
+  return undefined;
+}
