@@ -1,9 +1,8 @@
 // `lanewise/loops`: what a marked file imports. It is small, and loads the engine only once a loop is hot.
 
 import type { Description } from './description';
-import type { Directory } from './outcome';
 import { host } from './site/host';
-import { directories, noteBound, noterFor } from './site/loader';
+import { noteBound, noteLists, noterFor } from './site/loader';
 import { type LoopReport, reportOf, textOf } from './site/report';
 import { type Globals, Site } from './site/site';
 
@@ -24,15 +23,13 @@ export function mark(
   file: string,
   loops: readonly Description[],
   globals: Globals,
-  directory?: Directory,
-): { sites: object[]; lanewiseBound: unknown; lanewiseNoter: unknown } {
-  if (directory) directories.push(directory);
+): { sites: object[]; lanewiseBound: unknown; lanewiseList: unknown; lanewiseNoter: unknown } {
   const own = loops.map((loop) => new Site(file, loop, globals));
   for (const site of own) {
     sites.push(site);
     own[site.loop.outer ?? -1]?.addInner(site);
   }
-  return { sites: own, lanewiseBound: noteBound, lanewiseNoter: noterFor };
+  return { sites: own, lanewiseBound: noteBound, lanewiseList: noteLists, lanewiseNoter: noterFor };
 }
 
 const { LANEWISE_LOOPS: mode, LANEWISE_REPORT: wantsReport } = host.variables;

@@ -25,9 +25,6 @@ export interface Runner {
   run(values: readonly unknown[], allowance: Allowance): unknown[];
 }
 
-/** For a function at the top of one marked file, the function that gives its outside values. */
-export type Directory = (fn: unknown) => object | undefined;
-
 /** The engine is bundled by itself, so it gets the parts that have a state. */
 export interface Services {
   now(): number;
@@ -35,7 +32,8 @@ export interface Services {
   propertyOf(owner: object, key: PropertyKey): unknown;
   isProxy(value: unknown): boolean;
   arePlainGlobals(names: readonly string[]): boolean;
-  readonly directories: readonly Directory[];
+  /** For a function in the directory, the function that gives its outside values. */
+  listOf(fn: object): object | undefined;
   targetOf(bound: object): readonly [target: unknown, self: unknown, ...args: unknown[]] | undefined;
 }
 

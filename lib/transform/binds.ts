@@ -1,7 +1,7 @@
 // Notes what `const visit = callback.bind(image)` binds, since no probe could find that out.
 
 import type { AnyNode, CallExpression } from 'acorn';
-import type MagicString from 'magic-string';
+import type { Additions } from './additions';
 import { isPlainValue } from './shapes';
 import type { Tree } from './tree';
 
@@ -15,7 +15,7 @@ function partsOfMember(tree: Tree, node: AnyNode): string[] | undefined {
   return [tree.textOf(node.object), key];
 }
 
-export function addBindNote(tree: Tree, text: MagicString, file: string, node: CallExpression): void {
+export function addBindNote(tree: Tree, additions: Additions, file: string, node: CallExpression): void {
   const { callee } = node;
   if (callee.type !== 'MemberExpression' || callee.computed || tree.textOf(callee.property) !== 'bind') return;
   const [member, target] = [partsOfMember(tree, callee.object), tree.textOf(callee.object)];
@@ -29,5 +29,5 @@ export function addBindNote(tree: Tree, text: MagicString, file: string, node: C
   const noted = member
     ? `lanewiseNoter(${member.join(', ')})(${[call, ...args].join(', ')})`
     : `lanewiseBound(${[call, target, ...args].join(', ')})`;
-  text.appendRight(node.start, `typeof ${file} === 'object' ? ${file}.${noted} : `);
+  additions.wrap(node, `(typeof ${file} === 'object' ? ${file}.${noted} : `, ')');
 }

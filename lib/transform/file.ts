@@ -1,7 +1,7 @@
 // Transforms one file: guards for its marked loops, probes for what they may call, and one statement that makes their sites.
 
 import type { AnyNode } from 'acorn';
-import MagicString from 'magic-string';
+import { Additions } from './additions';
 import { addBindNote } from './binds';
 import { Directory } from './directory';
 import { Guards } from './guards';
@@ -35,12 +35,7 @@ export interface Transformed {
 const literalOf = (value: unknown): string =>
   JSON.stringify(value).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
 
-function headerOf(
-  tree: Tree,
-  guards: Guards,
-  directory: string | undefined,
-  { filename, format, addressOf }: Job,
-): string | undefined {
+function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: Job): string | undefined {
   const { descriptions, prefix } = guards;
   const isImport =
     tree.program.sourceType === 'module' || (format === 'module' && !tree.usesGlobal('require', 'module', 'exports'));
@@ -53,7 +48,7 @@ function headerOf(
     : ['', `require(${address}).mark`];
   const globals = Array.from(guards.globals, (name) => `${name}: () => ${name}`);
   const sites = descriptions.map((_, i) => `, ${prefix}${i} = ${prefix}f.sites[${i}]`).join('');
-  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)}, {${globals}}${directory ? `, ${directory}` : ''})${sites}; `;
+  return `${start}var ${prefix}f = ${mark}(${literalOf(filename)}, ${literalOf(descriptions)}, {${globals}})${sites}; `;
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
@@ -63,8 +58,8 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   if (!tree) return undefined;
   let prefix = '$lw';
   while (code.includes(prefix)) prefix += '_';
-  const [text, findLine] = [new MagicString(code), lineFinder(job.earlierMap)];
-  const guards = new Guards(tree, text, prefix, (node) => findLine(tree.positionOf(node)));
+  const [additions, findLine] = [new Additions(), lineFinder(job.earlierMap)];
+  const guards = new Guards(tree, additions, prefix, (node) => findLine(tree.positionOf(node)));
   const isMarked = (node: AnyNode): boolean => markAt(tree, node, job.all) !== undefined;
   const loops = tree.nodes.flatMap((node) => {
     const shape = shapeOf(tree, node);
@@ -73,23 +68,24 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   });
 
   const parts = loops.flatMap(([, shape]) => (typeof shape === 'string' ? [] : shape.parts));
-  const listed = new Directory(tree);
+  const directory = new Directory(tree, prefix);
   for (const node of functionsFor(tree, parts, isMarked))
-    if (!job.isFinal || !listed.add(node)) addProbe(tree, text, prefix, node);
-  const directory = listed.textWith(`${prefix}p`);
+    if (!job.isFinal || !directory.add(node)) addProbe(tree, additions, prefix, node);
+  directory.writeInto(additions);
   for (const loop of loops) guards.add(...loop);
   const homeOf = (node: AnyNode): AnyNode | undefined => tree.ancestorsOf(node).find(isFunction);
   const homes = new Set(guards.parts.filter((part) => isLoop(tree.parentOf(part))).map(homeOf));
   for (const node of tree.nodes)
     if (node.type === 'CallExpression' && homes.has(homeOf(node)) && isMarked(node))
-      addBindNote(tree, text, `${prefix}f`, node);
-  if (!text.hasChanged() && !directory) return undefined;
+      addBindNote(tree, additions, `${prefix}f`, node);
+  if (additions.isEmpty) return undefined;
 
-  if (guards.descriptions.length > 0 || directory) {
-    const [header, directives] = [headerOf(tree, guards, directory, job), directivesOf(tree.program)];
+  const text = additions.madeTo(code);
+  if (guards.descriptions.length > 0 || !directory.isEmpty) {
+    const [header, directives] = [headerOf(tree, guards, job), directivesOf(tree.program)];
     if (!header) return undefined;
-    if (directives.length > 0) text.appendLeft((directives.at(-1) as AnyNode).end, `; ${header}`);
-    else text.appendLeft(tree.program.body[0].start, header);
+    if (directives.length > 0) text.prependLeft((directives.at(-1) as AnyNode).end, `; ${header}`);
+    else text.prependLeft(tree.program.body[0].start, header);
   }
   let map: SourceMap | undefined;
   return {

@@ -15,9 +15,9 @@
 // - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
 import type { AnyNode, ForStatement } from 'acorn';
-import type MagicString from 'magic-string';
 import type { Candidate, Description, Estimate } from '../loops/description';
 import { TOO_SHORT } from '../loops/outcome';
+import type { Additions } from './additions';
 import { isBrief } from './counts';
 import { untypedArrayIn } from './elements';
 import type { Mark } from './marks';
@@ -62,7 +62,7 @@ export class Guards {
   /** The file has no name that starts with `prefix`. */
   constructor(
     readonly tree: Tree,
-    readonly text: MagicString,
+    readonly additions: Additions,
     readonly prefix: string,
     readonly lineOf: (node: AnyNode) => number,
   ) {}
@@ -90,7 +90,7 @@ export class Guards {
       // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
       this.descriptions.push({ line, outer: around, reason: names as string });
-      if (around === undefined) this.#wrap(statement, `{ ${gate} && ${noteOf(site)}; `, ' }');
+      if (around === undefined) this.additions.wrap(statement, `{ ${gate} && ${noteOf(site)}; `, ' }');
       return;
     }
 
@@ -122,7 +122,7 @@ export class Guards {
     if (!isValue) this.#guard(node, statement, { site, gate, look, tripTest }, names, shape.iteration !== undefined);
     else {
       const run = `${site}.run(${listOf(names.sure)}, () => ${listOf(names.others)})`;
-      this.#wrap(
+      this.additions.wrap(
         node,
         `[${gate} && --${site}.lanewise < 0 && ${look} && ${run} || [`,
         `], ${gate} && ${site}.lanewiseStop()][0][0]`,
@@ -165,10 +165,6 @@ export class Guards {
     };
   }
 
-  #wrap({ start, end }: AnyNode, before: string, after: string): void {
-    this.text.appendRight(start, before).prependLeft(end, after);
-  }
-
   /** A loop that `isWhole` is skipped once lanes have run it. */
   #guard(
     node: AnyNode,
@@ -201,11 +197,11 @@ export class Guards {
     const mayJump = nodesIn(node, isFunction).some(
       (each) => each.type === 'ReturnStatement' || ('label' in each && each.type !== 'LabeledStatement' && each.label),
     );
-    if (mayJump) this.#wrap(statement, `${head}try { ${before}`, `; } finally { ${stop} } }`);
-    else this.#wrap(statement, head + before, `; ${stop} }`);
+    if (mayJump) this.additions.wrap(statement, `${head}try { ${before}`, `; } finally { ${stop} } }`);
+    else this.additions.wrap(statement, head + before, `; ${stop} }`);
     // A `var` must not have the name of a `let` in a loop around it.
     const unused = init?.type === 'VariableDeclaration' ? `${this.prefix}${init.kind === 'var' ? 'v' : 'g'} = ` : '';
-    if (init) this.text.appendLeft(init.end, `, ${unused}${guard}`);
+    if (init) this.additions.insert(init.end, `, ${unused}${guard}`);
   }
 }
 

@@ -6,7 +6,7 @@
 // than before, and V8 drops the test wherever it knows the argument to be a number.
 
 import type { AnyNode, Function as FunctionNode } from 'acorn';
-import type MagicString from 'magic-string';
+import type { Additions } from './additions';
 import { directivesOf } from './marks';
 import { implicitNamesIn, outsideReferences } from './names';
 import { obstacleIn } from './screen';
@@ -77,7 +77,7 @@ export function outsideListOf(tree: Tree, node: AnyFunction): string | undefined
 }
 
 /** Must come before anything else is put into the function. */
-export function addProbe(tree: Tree, text: MagicString, prefix: string, node: AnyFunction): void {
+export function addProbe(tree: Tree, additions: Additions, prefix: string, node: AnyFunction): void {
   const list = mayHaveProbe(tree, node) && outsideListOf(tree, node);
   if (!list) return;
   const { params, body } = node;
@@ -92,14 +92,16 @@ export function addProbe(tree: Tree, text: MagicString, prefix: string, node: An
       tree.textOf(body).includes('arguments')
     )
       return;
-    text.appendLeft(node.start + brackets.index + 1, `${prefix}p = 0`);
+    additions.insert(node.start + brackets.index + 1, `${prefix}p = 0`);
   }
   const param = first ? tree.textOf(first) : `${prefix}p`;
   const test = `typeof ${param} === 'symbol' && ${param}.description === 'lanewise'`;
   if (body.type === 'BlockStatement')
-    text.appendLeft(
+    additions.insert(
       directives.at(-1)?.end ?? body.start + 1,
       `${directives.length > 0 ? ';' : ''} if (${test}) return ${list};`,
     );
-  else text.appendRight(body.start, `${test} ? ${list} : (`).prependLeft(body.end, ')');
+  // A bracket after `v++` would join it to the next line, so only a sequence gets one. That is within brackets already.
+  else if (body.type === 'SequenceExpression') additions.wrap(body, `${test} ? ${list} : (`, ')');
+  else additions.wrap(body, `${test} ? ${list} : `, '');
 }

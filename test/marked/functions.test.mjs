@@ -9,6 +9,7 @@ import { checkAliases } from '../sweep/aliases.mjs';
 import { checkCounters } from '../sweep/counters.mjs';
 import { checkDependences } from '../sweep/dependences.mjs';
 import { checkFunctions } from '../sweep/functions.mjs';
+import { checkHomes } from '../sweep/homes.mjs';
 import { checkOrderedSums } from '../sweep/ordered-sums.mjs';
 
 onEveryTier(() => {
@@ -31,6 +32,10 @@ test('random loops that reach the same places by several names', () => {
 
 test('random loops whose counters start, step and end oddly', () => {
   expect(checkCounters(250)).toBeGreaterThan(70);
+});
+
+test('random files that make their functions in many ways', () => {
+  expect(checkHomes(200)).toBe(1);
 });
 
 test.each([

@@ -579,6 +579,21 @@ test('under the hook, the functions at the top of a file keep their text, and ar
   expect([a[10], taken(), `${marked.slice(1)}`]).toEqual([28, 1, `${plain.slice(1)}`]);
 });
 
+test('under the hook, so do methods and the functions within a wrapper, whose text still runs elsewhere', () => {
+  const code = `(function (factory) { module.exports = [factory(3), factory] })(function (gain) {
+    class Point { m(v) { return v * gain } static n(v) { return v + gain } }
+    const object = { m(v) { return v - gain } }
+    Point.prototype.n = (v) => v ^ gain
+    const all = [Point.prototype.m, Point.n, object.m, Point.prototype.n], [f, g, h, k] = all
+    return [(a) => { for (let i = 0; i < a.length; i++) a[i] = f(g(h(k(i)))); return a }, ...all]
+  })`;
+  const { plain, marked, taken } = bothOf(code, { isOfHook: true });
+  const [[fill, ...functions], factory] = marked;
+  const wanted = plain[0][0](new Int32Array(N));
+  expect([fill(new Int32Array(N)), taken(), `${functions}`]).toEqual([wanted, 1, `${plain[0].slice(1)}`]);
+  expect(new Function(`return ${factory}`)()(3)[0](new Int32Array(N))).toEqual(wanted);
+});
+
 test('a function that has no probe is never called to find out', () => {
   const { marked, sites } = bothOf('module.exports = (b, f) => { for (let i = 0; i < b.length; i++) b[i] = f(i) }');
   let calls = 0;

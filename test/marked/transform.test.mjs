@@ -112,11 +112,59 @@ test.each([
   ['h = a[i]; h = h >> 1;', true],
   ['if (n > 9) h = h << 1;', true],
   ['h = a[h >> 1] > a[i] ? h : i;', true],
+  ['let w = a[i] + h; w -= 1; h = w >> 8; a[i] = w;', false],
+  ['let w = a[i] + h; if (n > 9) w = i; h = w >> 8; a[i] = w;', true],
+  ['const w = a[i]; a[i] = w + h; h = w >> 8;', true],
+  ['h = h.next[i];', false],
 ])('a loop with %j asks the engine: %s', (turn, asks) => {
   const { code } = transform(
     `function f(a, n, h) { 'use lanewise'; for (let i = 0; i < n; i++) { ${turn} } return h; }`,
   );
   expect([code.includes('.run('), code.includes('`h` depends on an earlier turn')]).toEqual([asks, !asks]);
+});
+
+test.each([
+  ['for (let i = 0; i < n; i++) t += a[i].x;', '`a[i]` is another object'],
+  ['for (let i = 0; i < n; ) { const { x } = a[i++]; t += x; }', '`a[i++]` is another object'],
+  ['for (var i = 0; i < n; i++) { var each = a[n - i]; each(t); }', '`each` is another object'],
+  ['for (const each of a) t += each[0];', '`each` is another object'],
+  ['const b = new Array(n); for (let i = 0; i < n; i++) b[i] = a[i];', '`b` is a plain array'],
+  ['for (let i = 0; i < n && a.charCodeAt(i) > 32; i++) t++;', 'nothing that lanes can do'],
+  ['while (a.length > n) a.length--;', 'nothing that lanes can do'],
+  ['while (t < n) { const m = (t + n) >> 1; if (a[m]) t = m + 1; else n = m - 1; }', 'how often it turns'],
+])('%s is not worth a guard', (loop, reason) => {
+  const { code } = transform(`function f(a, n, t) { 'use lanewise'; ${loop} return t; }`);
+  expect(code).not.toContain('.run(');
+  expect(code).toContain(reason);
+});
+
+test.each([
+  'for (let i = 0; i < n; i++) a[i] = rows[t][i];',
+  'for (let i = 0; i < n; i++) { const row = rows[n - 40]; a[i] = row[i]; }',
+  'for (let i = 0; i < n; i++) a[i] = t > 0 ? rows[i].x : i;',
+  'for (var i = 0; i < t; i++); var row = rows[i]; for (; i < n; i++) a[i] = row[i];',
+  'let b = []; b = a; for (let i = 0; i < n; i++) b[i] = i;',
+  'for (const b of [a]) for (let i = 0; i < n; i++) b[i] = i;',
+  'const b = [0, 0]; for (let i = 0; i < n; i++) { b[0] = i; a[i] = b[0]; }',
+  'for (let i = 0; i < n; ) { const k = i; a[k] = k; i = k + 1; }',
+  'for (let i = 0; i < n; ) { a[i] = i; if (t) i += 2; else i = i + 1; }',
+  'a.forEach((v, i, all) => { all[i] = i });',
+])('%s only looks like such a loop', (loop) => {
+  const { plain, marked, taken } = bothOf(`module.exports = (a, rows, n, t) => { ${loop} return a; }`);
+  const [wanted, got] = [plain, marked].map((fn) => fn(new Int8Array(40), [new Int8Array(40).fill(3)], 40, 0));
+  expect([got, taken()]).toEqual([wanted, 1]);
+});
+
+test.each([
+  ['a loop that ends in an arrow function', 'for (let i = 0; i < n; i++) all[i] = (v) => v * n\n all = all[1](2)'],
+  ['an arrow function that ends in ++', 'const f = (v) => n * v++\n [1].map((v) => all.push(f(v)))'],
+  [
+    'a bound function that is an operand',
+    'const f = () => 1; all = f.bind(n) instanceof Function; for (let i = 0; i < n; i++) n += 0',
+  ],
+])('what the transform adds to %s keeps its meaning', (_, text) => {
+  const { plain, marked } = bothOf(`module.exports = (n, all) => { ${text}\n return all }`);
+  expect(marked(3, [])).toEqual(plain(3, []));
 });
 
 test.each(['i < n', 'n - 1 >= i', 'i++ < n >> 1'])('a guard for %s converts no value', (condition) => {

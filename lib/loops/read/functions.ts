@@ -1,5 +1,5 @@
 // A function of the running program. It is inlined by its text, so a new closure of the same text needs no new reading.
-// If it has outside values, its probe or its file's directory hands them over.
+// If it has outside values, its probe or the directory hands them over.
 
 import type { AnyNode, CallExpression, Function as FunctionNode, NewExpression } from 'acorn';
 import { textOf } from '../../formula/helpers';
@@ -13,7 +13,6 @@ import { ARRAYS, GLOBALS, type Share } from '../description';
 import { UNREADABLE } from '../outcome';
 import { LiveTypedArray } from './arrays';
 import { bufferMethodOf, callOnBuffer } from './buffers';
-import { listIn } from './directories';
 import { isNative, LiveObject } from './objects';
 import { isAccessor, LiveView } from './views';
 import { decline, quote } from './world';
@@ -108,12 +107,12 @@ export class LiveFunction extends LiveObject {
 
   /** The step of the function that gives its outside values, if there is one. */
   #listOf(node: FunctionNode): number | undefined {
-    const [{ step }, { entry }, { directories }] = [this, this.world, this.world.setting.services];
+    const [{ step }, { entry }, { listOf }] = [this, this.world, this.world.setting.services];
     const probes = hasProbe(node) && node.params.map(() => PROBE);
     if (probes)
       return entry.add(`list of ${step}`, (values) => Reflect.apply(values[step] as AnyFunction, undefined, probes));
-    if (!listIn(directories, entry.values[step] as object)) return undefined;
-    const list = entry.add(`list of ${step}`, (values) => listIn(directories, values[step] as object));
+    if (!listOf(entry.values[step] as object)) return undefined;
+    const list = entry.add(`list of ${step}`, (values) => listOf(values[step] as object));
     // Another file may have a function of the same text.
     entry.sortAt(list, (value) => value && textOf(value as AnyFunction));
     return list;

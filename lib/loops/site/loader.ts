@@ -1,6 +1,6 @@
 // Loads the engine, once, and hands it what it needs of this thread's state.
 
-import { Declined, type Directory, type Engine, type Services } from '../outcome';
+import { Declined, type Engine, type Services } from '../outcome';
 import { arePlainGlobals, isBuiltin, propertyOf, propertyOfAny } from './builtins';
 import { host } from './host';
 
@@ -23,7 +23,14 @@ export function noterFor(owner: unknown, key: unknown): (bound: unknown, self: u
   return (bound, ...rest) => noteBound(bound, target, ...rest);
 }
 
-export const directories: Directory[] = [];
+const directory = new WeakMap<object, object>();
+
+/** Gives `made` back. Each function among its entries is followed by its list, as transform/directory.ts explains. */
+export function noteLists<Made>(made: Made, entriesOf: (made: Made) => readonly object[]): Made {
+  const entries = entriesOf(made);
+  for (let i = 0; i < entries.length; i += 2) directory.set(entries[i], entries[i + 1]);
+  return made;
+}
 
 const descend = (frames: number): number => (frames > 0 ? 1 + descend(frames - 1) : 0);
 
@@ -41,7 +48,7 @@ export const services: Services = {
   requireStack,
   propertyOf,
   arePlainGlobals,
-  directories,
+  listOf: (fn) => directory.get(fn),
   isProxy: host.isProxy,
   targetOf: (bound) => targets.get(bound),
 };
