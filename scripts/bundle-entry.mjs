@@ -1,4 +1,5 @@
 // Joins each part that loads as a whole into one file, since an import costs about half a millisecond for each file that it reads.
+// The package leaves out the folders that only such a part uses. Tests still import from them.
 
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
