@@ -2,7 +2,7 @@
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { makeVector } from 'apache-arrow';
-import { configure, runtime, vectorize } from 'lanewise';
+import { configure, indexed, runtime, vectorize } from 'lanewise';
 import * as overArrow from 'lanewise/arrow';
 import * as overNdarray from 'lanewise/ndarray';
 import { afterEach, expect, test } from 'vitest';
@@ -104,6 +104,26 @@ test('a call that is like the one before is still checked', () => {
   structuredClone([x, out], { transfer: [x.buffer, out.buffer] });
   expect(thrownBy(() => kernel(x, 1, { out }))).toContain('its buffer is detached');
 });
+
+test.each([1, 128, 2 ** 15, 2 ** 15 + 1])(
+  'reductions of %i items give the same, however often they are called',
+  (n) => {
+    const x = Int32Array.from({ length: n }, (_, i) => ((i * 7919) % 1009) - 300);
+    const wanted = (factor) => {
+      const values = Array.from(x, (v) => factor * v);
+      const [total, max] = [values.reduce((a, b) => a + b), Math.max(...values)];
+      return { sum: total, mean: total / n, min: Math.min(...values), max, argmax: values.indexOf(max) };
+    };
+    const calls = [
+      [vectorize((a) => a), [x]],
+      [indexed((i, a, b) => a[i] + b[i]), [n, x, x]],
+      [vectorize((a, b, c) => a + b + c), [x, x, x]],
+    ];
+    for (const [i, [kernel, args]] of calls.entries())
+      for (const [name, value] of Object.entries(wanted(i + 1)))
+        expect([1, 2, 3, 4].map(() => kernel[name](...args))).toEqual(Array(4).fill(value));
+  },
+);
 
 test('a reduction that is like the one before is still checked', () => {
   const kernel = vectorize((a, b, gain) => (a + b) * gain);

@@ -49,6 +49,30 @@ function finishFor({ ending, divides }: Kind, { wide }: CompiledReduction): Fini
   return divides ? Finish.mean : Finish.total;
 }
 
+function describeResults(fields: Float64Array, layout: Layout, type: Stored, planes: number, finish: Finish): void {
+  const at = fields.length - FIELDS;
+  fields[at + ReduceField.components] = layout.components;
+  fields[at + ReduceField.period] = layout.period;
+  fields[at + ReduceField.runRows] = layout.runRows;
+  fields[at + ReduceField.type] = type.id;
+  fields[at + ReduceField.planes] = planes;
+  fields[at + ReduceField.finish] = finish;
+}
+
+function describeChunk(
+  fields: Float64Array,
+  entries: number,
+  origin: number,
+  unbeaten: number,
+  firstItem: number,
+): void {
+  const at = fields.length - FIELDS;
+  fields[at + ReduceField.entries] = entries;
+  fields[at + ReduceField.origin] = origin;
+  fields[at + ReduceField.unbeaten] = unbeaten;
+  fields[at + ReduceField.firstItem] = firstItem;
+}
+
 /** What the addon has left of each run: for each line of results, run and ring, a plane of `width` numbers. */
 interface Partials {
   readonly numbers: Float64Array;
@@ -105,7 +129,7 @@ function join(
  */
 export function reduce(job: Job, out: Out, type: Stored): number {
   const { kind, program, layout, tables = NO_TABLES, chunks, skipsRows } = job;
-  const { grain, components, period, rows, runRows } = layout;
+  const { grain, components, rows } = layout;
   const { rings, contents } = program;
   // The addon's doubles add integers exactly only for so long, and round 64-bit ones to nearest.
   const mayRound = job.length > EXACT_LENGTH || (type === PASSING_DOUBLES && program.wide !== undefined);
@@ -123,13 +147,7 @@ export function reduce(job: Job, out: Out, type: Stored): number {
   const written = isDirect ? type : STORED.float64;
   const planes = (isDirect ? 1 : rings) * contents.length;
   const fields = program.numbers;
-  const at = fields.length - FIELDS;
-  fields[at + ReduceField.components] = components;
-  fields[at + ReduceField.period] = period;
-  fields[at + ReduceField.runRows] = runRows;
-  fields[at + ReduceField.type] = written.id;
-  fields[at + ReduceField.planes] = planes;
-  fields[at + ReduceField.finish] = isDirect ? finishFor(kind, program) : Finish.partials;
+  describeResults(fields, layout, written, planes, isDirect ? finishFor(kind, program) : Finish.partials);
 
   let entries = job.length;
   let unbeaten = NO_POSITION;
@@ -148,10 +166,7 @@ export function reduce(job: Job, out: Out, type: Stored): number {
       if (first !== mask?.length) unbeaten = origin + first / entriesPerRow;
     }
     if (mask && !skipsRows) inputs.push(...columnOf(mask));
-    fields[at + ReduceField.entries] = entries;
-    fields[at + ReduceField.origin] = origin;
-    fields[at + ReduceField.unbeaten] = unbeaten;
-    fields[at + ReduceField.firstItem] = firstItem;
+    describeChunk(fields, entries, origin, unbeaten, firstItem);
     let refusal: number;
     do {
       refusal = addon.reduce(
@@ -205,6 +220,44 @@ export function reduceToOne(job: Job): Scalar | undefined {
   const result = out[0];
   const isOfNone = kind.gives === 'position' ? result === NO_POSITION : program.isCounted && Number.isNaN(result);
   return isOfNone || entries === 0 ? kind.ofNone : result;
+}
+
+/** Whether the items are one run, of which each counts, and the one result is a double. */
+export const isOneRun = (
+  { kind, mask }: Request,
+  { contents, wide, isCounted }: CompiledReduction,
+  items: number,
+): boolean =>
+  items > 0 &&
+  items <= FLAT.grain &&
+  contents.length === 1 &&
+  !(mask || wide || isCounted) &&
+  kind.gives !== 'position';
+
+/** For those it spares the job, which costs as much as the addon's work on 128 items. `c` has so many inputs, and then the tables. */
+export function reduceOneRun(
+  { name, kind }: Request,
+  program: CompiledReduction,
+  items: number,
+  inputs: number,
+  c: Columns,
+): number {
+  const { numbers, weight } = program;
+  const { grain } = FLAT;
+  const out = ONE.float64;
+  const tables = c.length / 2 - inputs;
+  describeResults(numbers, FLAT, STORED.float64, 1, finishFor(kind, program));
+  describeChunk(numbers, items, 0, NO_POSITION, 0);
+  for (;;) {
+    const handle = handleOf(program);
+    const refusal =
+      c.length === 2
+        ? addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, c[0], c[1])
+        : c.length === 4
+          ? addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, c[0], c[1], c[2], c[3])
+          : addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, ...c);
+    if (!wasForgotten(name, program, refusal)) return out[0];
+  }
 }
 
 export const chunkOf = (items: number, inputs: Columns, mask?: CheckedMask): Chunk => ({

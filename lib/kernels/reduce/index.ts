@@ -1,7 +1,7 @@
 import { countGroups, readArray } from '../../checks/arrays';
 import { isBitmask } from '../../checks/masks';
 import { readOptions } from '../../checks/options';
-import { jobOf, reduceToOne } from '../../reduce/driver';
+import { isOneRun, jobOf, reduceOneRun, reduceToOne } from '../../reduce/driver';
 import { KINDS, type ReductionName } from '../../reduce/kinds';
 import { MAX_SHORT_ROW } from '../../reduce/layout';
 import { readRequest } from '../../reduce/request';
@@ -40,7 +40,10 @@ function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined):
     return reducersOfItems(isShort ? size : 1).reduceGroups(request, [x], rows, by, out, size > 1);
   }
   if (components !== undefined) return reduceAxis(request, matrixOf(data), components, axis, out);
-  return reduceToOne(jobOf(request, programFor(request, data), items, [data.array, data.type.width]));
+  const program = programFor(request, data);
+  const columns = [data.array, data.type.width];
+  if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, 1, columns);
+  return reduceToOne(jobOf(request, program, items, columns));
 }
 
 /**

@@ -12,7 +12,7 @@ import { addon } from '../../host/addon';
 import { BoundArgument } from '../../launch/bound';
 import { Programs } from '../../launch/programs';
 import type { Variants } from '../../launch/variants';
-import { type Job, jobOf } from '../../reduce/driver';
+import { isOneRun, type Job, jobOf, reduceOneRun } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
 import { countOf } from '../../reduce/masks';
@@ -59,8 +59,7 @@ export class Reducers {
     const arrangement = readArrangement(name, options, formula.results.length);
     const request = readRequest(name, { mask, skipNaN });
     const { components, axis, groups } = arrangement;
-    if (components === undefined && groups === undefined)
-      return reduceFlat(request, this.#flatJob(request, args, outside), out);
+    if (components === undefined && groups === undefined) return this.#reduceAll(request, args, outside, out);
     const values = unwrap(name, parameters, args, outside);
     if (groups !== undefined) return this.reduceGroups(request, values, arrangement, by, out);
     return this.reduceAxis(request, values, components as number, axis, out);
@@ -97,14 +96,19 @@ export class Reducers {
     return readOperands(fn, this.definition.parameters, values, this.programs);
   }
 
-  #flatJob(request: Request, args: readonly unknown[], outside: Outside | undefined): Job {
+  #reduceAll(request: Request, args: readonly unknown[], outside: Outside | undefined, out: unknown): unknown {
     const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
-    const repeated = repeat?.columnsOf(args, outside);
-    if (repeat && repeated) {
-      const tables = repeated.length > 2 * repeat.inputs ? repeated.splice(2 * repeat.inputs) : undefined;
-      return jobOf(request, repeat.variants.program(), repeat.items, repeated, tables);
-    }
+    const columns = repeat?.columnsOf(args, outside);
+    if (!repeat || !columns) return reduceFlat(request, this.#flatJob(request, args, outside), out);
+    const { items, inputs } = repeat;
+    const program = repeat.variants.program();
+    if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, inputs, columns);
+    const tables = columns.splice(2 * inputs);
+    return reduceFlat(request, jobOf(request, program, items, columns, tables), out);
+  }
 
+  /** With every check. */
+  #flatJob(request: Request, args: readonly unknown[], outside: Outside | undefined): Job {
     const { parameters } = this.definition;
     const operands = this.#operandsOf(request.name, unwrap(request.name, parameters, args, outside)).requireItems();
     const variants = operands.programs.reducing(request);
