@@ -5,6 +5,7 @@ import { transform } from 'lanewise/transform';
 import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
 import { bothOf } from '../support/marked.mjs';
+import { checkSpellings } from '../sweep/spellings.mjs';
 
 const LOOP = 'for (let i = 0; i < n; i++) a[i] = i;';
 
@@ -32,6 +33,10 @@ test('loops with any two kinds of head may lie within each other', () => {
       const [wanted, got] = [both.plain, both.marked].map((fn) => fn(Int8Array.of(0, 1, 2), new Int8Array(9), 3));
       expect(got).toEqual(wanted);
     }
+});
+
+test('random texts in odd spellings keep their trees', () => {
+  expect(checkSpellings(3000)).toBeGreaterThan(800);
 });
 
 test('bad arguments are refused', () => {

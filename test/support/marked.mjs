@@ -19,16 +19,20 @@ export function exportsOf(code) {
   return module.exports;
 }
 
+/** As Node's hook transforms it, or else as a bundler's plugin does. */
+export function transformOf(code, { filename, all, isOfHook }) {
+  const job = { filename, all, format: 'commonjs', isFinal: true, addressOf: () => 'lanewise/loops' };
+  return isOfHook
+    ? require('../../dist/transform/file.js').transformFile(code, job)
+    : require('lanewise/transform').transform(code, { filename, all });
+}
+
 let files = 0;
 
 /** `code` assigns `module.exports`. `sites` gives the report of its loops alone. */
 export function bothOf(code, { all = true, build = (text) => text, isOfHook = false } = {}) {
   const [{ report }, filename] = [eagerLoops(), `file-${files++}.cjs`];
-  const job = { filename, all, format: 'commonjs', isFinal: true, addressOf: () => 'lanewise/loops' };
-  const result = isOfHook
-    ? require('../../dist/transform/file.js').transformFile(code, job)
-    : require('lanewise/transform').transform(code, { filename, all });
-  const transformed = result?.code ?? code;
+  const transformed = transformOf(code, { filename, all, isOfHook })?.code ?? code;
   const sites = () => report().filter(({ file }) => file === filename);
   const taken = () => sites().reduce((sum, site) => sum + site.taken, 0);
   return { plain: exportsOf(code), marked: exportsOf(build(transformed)), transformed, sites, taken };
