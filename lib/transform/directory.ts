@@ -10,6 +10,7 @@
 
 import type { AnyNode, ClassBody, MethodDefinition, ObjectExpression, Property } from 'acorn';
 import type { Additions } from './additions';
+import { showsExports } from './exports';
 import { isMadeOnce } from './once';
 import { type AnyFunction, outsideListOf } from './probes';
 import { isPlainValue } from './shapes';
@@ -102,7 +103,7 @@ export class Directory {
       !member.computed && /^(init|method)$/.test(member.kind) && /^(?!__proto__$)[a-z_$][\w$]*$/i.test(name);
     if (!isPlain || !keepsItsKey(tree, member, name)) return undefined;
     if (member.type === 'MethodDefinition') return [owner, `${this.#made}${member.static ? '' : '.prototype'}.${name}`];
-    return mayBeWrapped(tree, owner) ? [owner, `${this.#made}.${name}`] : undefined;
+    return mayBeWrapped(tree, owner) && !showsExports(tree, owner) ? [owner, `${this.#made}.${name}`] : undefined;
   }
 
   /** Must come after the probes. Each entry asks whether the file exists, as a guard does. */

@@ -7,6 +7,7 @@
 
 import type { AnyNode, Function as FunctionNode } from 'acorn';
 import type { Additions } from './additions';
+import { makesExports } from './exports';
 import { directivesOf } from './marks';
 import { implicitNamesIn, outsideReferences } from './names';
 import { obstacleIn } from './screen';
@@ -47,7 +48,7 @@ export function functionsFor(
       others.delete(name);
     }
   }
-  return all.filter((node) => found.has(node));
+  return all.filter((node) => found.has(node) && !makesExports(tree, node));
 }
 
 function mayHaveProbe(tree: Tree, node: AnyFunction): boolean {

@@ -27,6 +27,17 @@ const { node } = projectOf({
   'bare.mjs': `import './typed/bare.js'; ${IMPORTS}${USE}`,
   'worker.cjs': "new (require('node:worker_threads').Worker)(require.resolve(process.argv[2]));",
   'node_modules/@some/package/index.js': `${unmarked}\nexports.scale = scale;`,
+  'node_modules/@some/built/index.js': `var _one = require('./one'), k = 2;
+    Object.defineProperty(exports, 'byGetter', { enumerable: true, get: function () { return _one.k; } });
+    Object.defineProperty(exports, 'byValue', { enumerable: true, value: function (v) { return k * v; } });
+    Object.keys(_one).forEach(function (key) {
+      if (key === 'default' || key === '__esModule') return;
+      Object.defineProperty(exports, key, { enumerable: true, get: function () { return _one[key]; } });
+    });
+    exports.assigned = function (v) { return k * v; };`,
+  'node_modules/@some/built/one.js': 'const k = 2; module.exports = { k, twice(v) { return k * v; } };',
+  'names.mjs': `import { assigned, byGetter, byValue, k, twice } from '@some/built';
+    console.log(assigned(byValue(twice(byGetter + k))));`,
   'package.mjs': `import { scale } from '@some/package'; ${IMPORTS}${USE}`,
 });
 
@@ -50,4 +61,5 @@ for (const args of runs) {
 }
 assert.equal(node([...HOOK, 'package.mjs'], { LANEWISE_LOOPS: 'always', LANEWISE_INCLUDE: '@some' }).stdout, '49  5\n');
 assert.equal(node([...HOOK, 'a.mjs'], { LANEWISE_LOOPS: 'never' }).stdout, '49 4 0 5\n');
+assert.equal(node([...HOOK, 'names.mjs'], { LANEWISE_INCLUDE: '@some/*' }).stdout, '32\n');
 console.log(`node ${process.versions.node}: the hook marks ${runs.length} kinds of programs`);
