@@ -52,7 +52,7 @@ function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: J
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
-  const tree = /\.lanewise( ?< ?0|IsNew)|\.description ?===? ?.lanewise/.test(code)
+  const tree = /\.lanewise( ?< ?0|IsNew|List)|\.description ?===? ?.lanewise/.test(code)
     ? undefined
     : Tree.of(code, job.isModule);
   if (!tree) return undefined;

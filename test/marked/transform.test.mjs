@@ -4,7 +4,7 @@ import { helper, indexed, vectorize } from 'lanewise';
 import { transform } from 'lanewise/transform';
 import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
-import { bothOf } from '../support/marked.mjs';
+import { bothOf, transformOf } from '../support/marked.mjs';
 import { checkSpellings } from '../sweep/spellings.mjs';
 
 const LOOP = 'for (let i = 0; i < n; i++) a[i] = i;';
@@ -16,6 +16,10 @@ test.each([
   ['a syntax error', `'use lanewise'; ${LOOP} }`],
   ['types', `'use lanewise'; function f(a: Int8Array, n: number) { ${LOOP} }`],
   ['guards already', transform(`'use lanewise'; ${LOOP}`).code],
+  [
+    'entries for the directory already',
+    transformOf(`'use lanewise'; const k = 1, f = () => k`, { filename: 'a.js', isOfHook: true }).code,
+  ],
 ])('a file with %s is left alone', (_, code) => {
   expect(transform(code, { filename: 'a.js' })).toBeUndefined();
 });
