@@ -60,6 +60,17 @@ export const BYSTANDERS: Record<string, Call> = {
       return { call: () => uniq(flatMap(sortBy(cloneDeep(records), 'age'), 'tags')) };
     },
   },
+  handlebars: {
+    name: 'a list',
+    include: 'handlebars',
+    workOf({ default: { compile } }, side) {
+      const records = recordsOf(side / 2);
+      const render = compile(
+        '{{#each this}}<li>{{name}} {{#if age}}{{age}}{{/if}} {{#each tags}}{{this}},{{/each}}{{/each}}',
+      );
+      return { call: () => render(records) };
+    },
+  },
   immutable: {
     name: 'a Map and a List',
     include: 'immutable',

@@ -79,7 +79,9 @@ function randomFile(random) {
       return [names, all.map((f) => {
         const out = new Int32Array(20)
         for (let i = 0; i < 20; i++) out[i] = f(i)
-        return [f.name, f.length, out]
+        let frame
+        f({ valueOf() { frame = new Error().stack.split('\\n')[2].split(' (')[0]; return 1 } })
+        return [f.name, f.length, frame, out]
       })]
     }`;
 }
