@@ -8,7 +8,7 @@
 // An entry takes as long as making 60 closures, so closures keep their probes. It would also keep a bundler from dropping
 // its function, so only Node's hook makes any.
 
-import type { AnyNode, ClassBody, MethodDefinition, ObjectExpression, Property } from 'acorn';
+import type { AnyNode, Identifier, MethodDefinition, Property } from 'acorn';
 import type { Additions } from './additions';
 import { showsExports } from './exports';
 import { isMadeOnce } from './once';
@@ -26,16 +26,18 @@ function mayBeWrapped(tree: Tree, node: AnyNode): boolean {
   return /^(ExpressionStatement|ExportDefaultDeclaration)$/.test(parent.type) || isPlainValue(tree, node);
 }
 
-/** Whether no later member of its class or object could take its place. */
-function keepsItsKey(tree: Tree, member: Member, name: string): boolean {
-  const owner = tree.parentOf(member) as ObjectExpression | ClassBody;
-  const members: AnyNode[] = owner.type === 'ClassBody' ? owner.body : owner.properties;
-  return members.slice(members.indexOf(member) + 1).every((later) => {
-    if (later.type !== 'Property' && later.type !== 'MethodDefinition') return later.type !== 'SpreadElement';
-    const { key } = later;
-    if (!later.computed) return (key.type === 'Literal' ? key.value : tree.textOf(key)) !== name;
-    return /^Symbol\.\w+$/.test(tree.textOf(key)) && !tree.referencesIn(key.start, key.end)[0].resolved;
-  });
+/** The members of a class or an object whose place no later one could take. */
+function lastingMembersOf(tree: Tree, owner: AnyNode): Set<AnyNode> {
+  const byName = new Map<unknown, AnyNode>();
+  for (const member of childrenOf(owner)) {
+    if (member.type === 'SpreadElement') byName.clear();
+    if (member.type !== 'Property' && member.type !== 'MethodDefinition') continue;
+    const { key } = member;
+    if (!member.computed) byName.set(key.type === 'Literal' ? key.value : (key as Identifier).name, member);
+    else if (!/^Symbol\.\w+$/.test(tree.textOf(key)) || tree.referencesIn(key.start, key.end)[0].resolved)
+      byName.clear();
+  }
+  return new Set(byName.values());
 }
 
 /** Where a statement may stand that names the functions of this declaration or block. */
@@ -50,6 +52,7 @@ type Home = readonly [maker: AnyNode, path: string];
 export class Directory {
   /** By the node that makes some functions, the path and the list of each. */
   readonly #entries = new Map<AnyNode, string[]>();
+  readonly #lasting = new Map<AnyNode, Set<AnyNode>>();
   /** The name of what an expression or a class has made. */
   readonly #made: string;
 
@@ -101,7 +104,8 @@ export class Directory {
     const [owner, name] = [tree.parentOf(member), tree.textOf(member.key)];
     const isPlain =
       !member.computed && /^(init|method)$/.test(member.kind) && /^(?!__proto__$)[a-z_$][\w$]*$/i.test(name);
-    if (!isPlain || !keepsItsKey(tree, member, name)) return undefined;
+    if (!this.#lasting.has(owner)) this.#lasting.set(owner, lastingMembersOf(tree, owner));
+    if (!isPlain || !this.#lasting.get(owner)?.has(member)) return undefined;
     if (member.type === 'MethodDefinition') return [owner, `${this.#made}${member.static ? '' : '.prototype'}.${name}`];
     return mayBeWrapped(tree, owner) && !showsExports(tree, owner) ? [owner, `${this.#made}.${name}`] : undefined;
   }

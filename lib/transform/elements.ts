@@ -8,6 +8,8 @@ import type { Shape } from './shapes';
 import { sureNodesIn } from './sure';
 import { isLoop, nodesIn, spotOf, type Tree, type Variable } from './tree';
 
+type Value = AnyNode | null | undefined;
+
 /** Whether it is another number in each turn, as `i`, `++i` and `start + i` are. */
 function steps(node: AnyNode, counters: readonly string[]): boolean {
   if (node.type === 'UpdateExpression') return steps(node.argument, counters);
@@ -16,7 +18,7 @@ function steps(node: AnyNode, counters: readonly string[]): boolean {
 }
 
 /** For each place that assigns it, the value. That is undefined where a pattern, a parameter or a loop's head gives it. */
-function valuesOf(tree: Tree, { references, defs }: Variable): (AnyNode | null | undefined)[] {
+function findValues(tree: Tree, { references, defs }: Variable): Value[] {
   const values = references
     .filter((each) => each.isWrite())
     .map((each) => tree.parentOf(spotOf(each)))
@@ -30,14 +32,22 @@ function valuesOf(tree: Tree, { references, defs }: Variable): (AnyNode | null |
   return defs.every(({ type }) => type === 'Variable') ? values : [undefined, ...values];
 }
 
+/** Thousands of loops may name one variable. */
+const knownValues = new WeakMap<Variable, Value[]>();
+
+function valuesOf(tree: Tree, variable: Variable): Value[] {
+  if (!knownValues.has(variable)) knownValues.set(variable, findValues(tree, variable));
+  return knownValues.get(variable) as Value[];
+}
+
 /** `[…]`, `{…}`, `Array(n)` or `new Array(n)`. */
-const isPlain = (value: AnyNode | null | undefined): boolean =>
+const isPlain = (value: Value): boolean =>
   value?.type === 'CallExpression' || value?.type === 'NewExpression'
     ? value.callee.type === 'Identifier' && value.callee.name === 'Array'
     : value?.type === 'ArrayExpression' || value?.type === 'ObjectExpression';
 
 /** The part of a node that has to be an object or a function, if any has. */
-function objectIn(node: AnyNode): AnyNode | null | undefined {
+function objectIn(node: AnyNode): Value {
   if (node.type === 'VariableDeclarator') return node.id.type.endsWith('Pattern') ? node.init : undefined;
   return node.type === 'MemberExpression' ? node.object : node.type === 'CallExpression' ? node.callee : undefined;
 }
@@ -58,7 +68,7 @@ export function untypedArrayIn(
 ): string | undefined {
   if (bodies.some((body) => nodesIn(body).some(isLoop))) return undefined;
   const [counters, taker] = [isCounting(loop) ? countersOf(loop) : [], takerOf(loop, shape)];
-  const isElement = (node: AnyNode | null | undefined): boolean =>
+  const isElement = (node: Value): boolean =>
     node?.type === 'MemberExpression' && node.computed && steps(node.property, counters);
   const variableOf = (node: AnyNode): Variable | null | undefined =>
     node.type === 'Identifier' ? tree.referencesIn(node.start, node.end)[0]?.resolved : undefined;

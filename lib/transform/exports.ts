@@ -6,10 +6,10 @@ import type { Tree } from './tree';
 
 function isArgumentOf(tree: Tree, node: AnyNode, callee: RegExp): boolean {
   const parent = tree.parentOf(node);
-  return parent.type === 'CallExpression' && callee.test(tree.textOf(parent.callee).replace(/\s/g, ''));
+  return parent.type === 'CallExpression' && callee.test(tree.textOf(parent.callee));
 }
 
-const isDescriptor = (tree: Tree, node: AnyNode): boolean => isArgumentOf(tree, node, /^Object\.defineProperty$/);
+const isDescriptor = (tree: Tree, node: AnyNode): boolean => isArgumentOf(tree, node, /^Object\s*\.defineProperty$/);
 
 /** For an object: `module.exports = { … }`, or `Object.defineProperty(exports, 'name', { … })`. */
 export function showsExports(tree: Tree, node: AnyNode): boolean {
@@ -24,5 +24,5 @@ export function makesExports(tree: Tree, node: AnyNode & FunctionNode): boolean 
   const parent = tree.parentOf(node);
   return parent.type === 'Property'
     ? tree.textOf(parent.key) === 'get' && isDescriptor(tree, tree.parentOf(parent))
-    : isArgumentOf(tree, node, /^Object\.keys\([^()]+\)\.forEach$/);
+    : isArgumentOf(tree, node, /^Object\s*\.keys\([^()]+\)\s*\.forEach$/);
 }
