@@ -1,7 +1,6 @@
 import { countGroups, readArray } from '../../checks/arrays';
 import { isBitmask } from '../../checks/masks';
 import { readOptions } from '../../checks/options';
-import { isOneRun, jobOf, reduceOneRun, reduceToOne } from '../../reduce/driver';
 import { KINDS, type ReductionName } from '../../reduce/kinds';
 import { MAX_SHORT_ROW } from '../../reduce/layout';
 import { readRequest } from '../../reduce/request';
@@ -20,6 +19,7 @@ import {
   readArrangement,
 } from './options';
 import { reducersOfItems } from './reducers';
+import { reduceColumns } from './results';
 import { reduceShort } from './short';
 
 type Extremes<T> = T extends WideArray ? T : Float64Array;
@@ -40,10 +40,7 @@ function reduce(name: ReductionName, x: unknown, given: AnyOptions | undefined):
     return reducersOfItems(isShort ? size : 1).reduceGroups(request, [x], rows, by, out, size > 1);
   }
   if (components !== undefined) return reduceAxis(request, matrixOf(data), components, axis, out);
-  const program = programFor(request, data);
-  const columns = [data.array, data.type.width];
-  if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, 1, columns);
-  return reduceToOne(jobOf(request, program, items, columns));
+  return reduceColumns(request, programFor(request, data), items, 1, [data.array, data.type.width]);
 }
 
 /**

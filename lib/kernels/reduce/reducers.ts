@@ -12,7 +12,7 @@ import { addon } from '../../host/addon';
 import { BoundArgument } from '../../launch/bound';
 import { Programs } from '../../launch/programs';
 import type { Variants } from '../../launch/variants';
-import { isOneRun, type Job, jobOf, reduceOneRun } from '../../reduce/driver';
+import { type Job, jobOf } from '../../reduce/driver';
 import { countKeys, type GroupJob, reduceGroups, requireCells, withRoomFor } from '../../reduce/groups';
 import type { ReductionName } from '../../reduce/kinds';
 import { countOf } from '../../reduce/masks';
@@ -27,7 +27,7 @@ import { Repeat } from '../vectorize/repeat';
 import { matrixOfFormula, reduceAxis } from './axes';
 import { identityFor } from './identity';
 import { type AnyOptions, type Arrangement, readArrangement, readGroups, readMode } from './options';
-import { destinationFor, reduceFlat, typeOfResults } from './results';
+import { destinationFor, reduceColumns, reduceFlat, typeOfResults } from './results';
 import { bytesOf, readRows } from './rows';
 import { markingStrays, strayError } from './strays';
 
@@ -100,11 +100,7 @@ export class Reducers {
     const repeat = request.key === this.#repeatedKey ? this.#repeat : undefined;
     const columns = repeat?.columnsOf(args, outside);
     if (!repeat || !columns) return reduceFlat(request, this.#flatJob(request, args, outside), out);
-    const { items, inputs } = repeat;
-    const program = repeat.variants.program();
-    if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, inputs, columns);
-    const tables = columns.splice(2 * inputs);
-    return reduceFlat(request, jobOf(request, program, items, columns, tables), out);
+    return reduceColumns(request, repeat.variants.program(), repeat.items, repeat.inputs, columns, out);
   }
 
   /** With every check. */

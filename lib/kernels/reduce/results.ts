@@ -1,11 +1,12 @@
 // The array that a reduction to more than one result gives.
 
+import type { Columns } from '../../../binding';
 import { type CheckedArray, readArray } from '../../checks/arrays';
 import { allocate } from '../../elements/allocate';
 import { STORED, type Stored } from '../../elements/stored';
 import { wrongKind, wrongLength } from '../../errors';
 import type { CompiledReduction } from '../../formula/compile';
-import { type Job, reduce, reduceToOne } from '../../reduce/driver';
+import { isOneRun, type Job, jobOf, reduce, reduceOneRun, reduceToOne } from '../../reduce/driver';
 import { PASSING_DOUBLES } from '../../reduce/exact';
 import type { Kind } from '../../reduce/kinds';
 import type { Request } from '../../reduce/request';
@@ -84,4 +85,18 @@ export function reduceFlat(request: Request, job: Job, out?: unknown): Scalar | 
   );
   reduce(job, values, type);
   return finish();
+}
+
+/** The same for items that lie in one chunk. `columns` has so many inputs, and then the tables, which this may take out. */
+export function reduceColumns(
+  request: Request,
+  program: CompiledReduction,
+  items: number,
+  inputs: number,
+  columns: Columns,
+  out?: unknown,
+): Scalar | undefined | TypedArray {
+  if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, inputs, columns);
+  const tables = columns.splice(2 * inputs);
+  return reduceFlat(request, jobOf(request, program, items, columns, tables), out);
 }
