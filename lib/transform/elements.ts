@@ -6,7 +6,8 @@ import { countersOf, isCounting } from './counts';
 import { quoted } from './screen';
 import type { Shape } from './shapes';
 import { sureNodesIn } from './sure';
-import { isLoop, nodesIn, spotOf, type Tree, type Variable } from './tree';
+import { isLoop, nodesIn, type Tree, type Variable } from './tree';
+import { assignmentAt } from './variables';
 
 type Value = AnyNode | null | undefined;
 
@@ -21,14 +22,8 @@ function steps(node: AnyNode, counters: readonly string[]): boolean {
 function findValues(tree: Tree, { references, defs }: Variable): Value[] {
   const values = references
     .filter((each) => each.isWrite())
-    .map((each) => tree.parentOf(spotOf(each)))
-    .map((parent) =>
-      parent.type === 'VariableDeclarator'
-        ? parent.init
-        : parent.type === 'AssignmentExpression' && parent.operator === '='
-          ? parent.right
-          : undefined,
-    );
+    .map((each) => assignmentAt(tree, each))
+    .map((assignment) => (assignment?.type === 'VariableDeclarator' ? assignment.init : assignment?.right));
   return defs.every(({ type }) => type === 'Variable') ? values : [undefined, ...values];
 }
 

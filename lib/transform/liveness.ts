@@ -3,8 +3,8 @@
 // the numbers and objects that it otherwise holds in registers.
 
 import type { AnyNode } from 'acorn';
-import { contains, isLoop, type Range, type Reference, spotOf, type Tree, type Variable } from './tree';
-import { isCaptured } from './variables';
+import { contains, isLoop, type Range, spotOf, type Tree, type Variable } from './tree';
+import { assignmentAt, isCaptured } from './variables';
 
 /** Whether `child` runs whenever `parent` does, and before the parts that follow it in the text. */
 function runsInOrder(parent: AnyNode, child: AnyNode): boolean {
@@ -25,18 +25,16 @@ function runsInOrder(parent: AnyNode, child: AnyNode): boolean {
   }
 }
 
-function assignmentAt(tree: Tree, reference: Reference): AnyNode | undefined {
-  const [name, parent] = [spotOf(reference), tree.parentOf(spotOf(reference))];
-  if (parent.type === 'VariableDeclarator') return parent.id === name && parent.init ? parent : undefined;
-  return parent.type === 'AssignmentExpression' && parent.operator === '=' && parent.left === name ? parent : undefined;
-}
-
 /** By node, its children that are sure to assign the variable. */
 function assigningChildrenOf(tree: Tree, { references }: Variable): Map<AnyNode, AnyNode[]> {
   const children = new Map<AnyNode, AnyNode[]>();
   const assigning = new Set<unknown>();
   for (const reference of references) {
-    for (let node = assignmentAt(tree, reference); node && !assigning.has(node); node = tree.parentOf(node)) {
+    for (
+      let node: AnyNode | undefined = assignmentAt(tree, reference);
+      node && !assigning.has(node);
+      node = tree.parentOf(node)
+    ) {
       const parent = tree.parentOf(node);
       assigning.add(node);
       if (parent?.type === 'IfStatement' && assigning.has(parent.consequent) && assigning.has(parent.alternate))

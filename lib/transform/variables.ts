@@ -1,7 +1,7 @@
 // What a file's text shows of one of its variables.
 
-import type { AnyNode } from 'acorn';
-import { isFunction, isLoop, type Scope, spotOf, type Tree, type Variable } from './tree';
+import type { AnyNode, AssignmentExpression, VariableDeclarator } from 'acorn';
+import { isFunction, isLoop, type Reference, type Scope, spotOf, type Tree, type Variable } from './tree';
 
 export const blockOf = ({ block }: Scope): AnyNode => block as unknown as AnyNode;
 
@@ -25,6 +25,13 @@ export function isAssignable(tree: Tree, { defs, references, scope, name }: Vari
     ) &&
     !references.some((each) => isExport(tree.parentOf(spotOf(each))))
   );
+}
+
+/** The `name = value` that has this reference as its name, in a declaration or not. */
+export function assignmentAt(tree: Tree, reference: Reference): VariableDeclarator | AssignmentExpression | undefined {
+  const [name, parent] = [spotOf(reference), tree.parentOf(spotOf(reference))];
+  if (parent.type === 'VariableDeclarator') return parent.id === name && parent.init ? parent : undefined;
+  return parent.type === 'AssignmentExpression' && parent.operator === '=' && parent.left === name ? parent : undefined;
 }
 
 /** Whether a function other than its own names it. */
