@@ -171,6 +171,11 @@ export interface Addon {
    */
   inspect(handle: Handle, vectorBytes?: 32 | 64, hasByteExtensions?: boolean): string;
   readonly evaluate: Evaluate;
+  /**
+   * As `evaluate` for one output, or as `reduce` for one total, which replaces the last scalar. It takes no layouts, and
+   * costs less. For a call that is too long or too unusual for it, it does nothing and gives NOT_SHORT.
+   */
+  runShort(items: number, program: Handle, weight: number, scalars: Bytes | 0, ...arrays: Columns): number;
   /** As `evaluate`, for a program that stores to targets. `columns` are its inputs, its other tables, and those. */
   modify(
     items: number,

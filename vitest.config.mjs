@@ -17,6 +17,7 @@ const NATIVE_ONLY = [
   'marked/transform',
   'native',
   'runtime',
+  'short-calls',
   'survival',
   'threads',
   'types',

@@ -4,7 +4,15 @@ import type { Columns, Handle } from '../binding';
 import { noMemory, rangeError } from './errors';
 import { errorFor } from './faults';
 import { addon } from './host/addon';
-import { type Fault, FIRST_FAULT, MAX_TURNS, NO_MEMORY, TOO_MANY_TURNS, UNKNOWN_PROGRAM } from './host/enums';
+import {
+  type Fault,
+  FIRST_FAULT,
+  MAX_TURNS,
+  NO_MEMORY,
+  NOT_SHORT,
+  TOO_MANY_TURNS,
+  UNKNOWN_PROGRAM,
+} from './host/enums';
 import { settings } from './host/settings';
 
 export interface Program {
@@ -14,6 +22,8 @@ export interface Program {
   readonly weight: number;
   /** The addon's name for it, or 0 if it has none. */
   handle: Handle;
+  /** The fewest items that `runShort` is known to turn down. */
+  shortBelow: number;
   words(): Uint32Array;
   text(): string;
   /** A sentence or two for each of its greatest costs. */
@@ -53,17 +63,24 @@ export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (ar
 
 export const NO_TABLES: Columns = [];
 
-function callAddon(program: Program, items: number, outputs: number, inputs: number, c: Columns): number {
-  const handle = handleOf(program);
-  const tables = c.length / 2 - outputs - inputs;
-  const numbers = unlessEmpty(program.numbers);
-  const { weight } = program;
-  // A spread would cost a short call an eighth of its time.
-  if (c.length === 4)
-    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3]);
-  if (c.length === 6)
-    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3], c[4], c[5]);
-  return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, ...c);
+function callShort(program: Program, items: number, c: Columns): number {
+  const [handle, numbers, { weight }] = [handleOf(program), unlessEmpty(program.numbers), program];
+  // A spread would cost an eighth of the time.
+  if (c.length === 2) return addon.runShort(items, handle, weight, numbers, c[0]);
+  if (c.length === 4) return addon.runShort(items, handle, weight, numbers, c[0], c[2]);
+  if (c.length === 6) return addon.runShort(items, handle, weight, numbers, c[0], c[2], c[4]);
+  const arrays: Columns = [];
+  for (let i = 0; i < c.length; i += 2) arrays.push(c[i]);
+  return addon.runShort(items, handle, weight, numbers, ...arrays);
+}
+
+/** Tries the addon's cheapest way to run a program. False, with nothing written, if the call is not for that. */
+export function ranShort(fn: string, program: Program, items: number, columns: Columns): boolean {
+  if (items >= program.shortBelow || items === 0) return false;
+  const refusal = callShort(program, items, columns);
+  if (refusal !== NOT_SHORT) return !wasForgotten(fn, program, refusal);
+  program.shortBelow = items;
+  return false;
 }
 
 /** `columns` has so many outputs, then so many inputs, and then the tables. */
@@ -75,7 +92,11 @@ export function evaluate(
   inputs: number,
   columns: Columns,
 ): void {
-  while (wasForgotten(fn, program, callAddon(program, items, outputs, inputs, columns)));
+  if (ranShort(fn, program, items, columns)) return;
+  const [tables, numbers] = [columns.length / 2 - outputs - inputs, unlessEmpty(program.numbers)];
+  let refusal: number;
+  do refusal = addon.evaluate(items, handleOf(program), outputs, inputs, tables, program.weight, numbers, ...columns);
+  while (wasForgotten(fn, program, refusal));
 }
 
 /** As the addon's function of that name, for the items from `first` on. `columns` has the outputs, and then the tables. */

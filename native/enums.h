@@ -22,6 +22,7 @@ constexpr size_t kMaxEntryLists = 256;      // Of one program.
 constexpr size_t kMaxPeriod = 128;          // Of a coordinate in lanes of 8 bits.
 constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
 constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
+constexpr size_t kMaxShortItems = 4096;     // Without loops, so many are soon done.
 constexpr size_t kFields = 10;              // Of either kind of reduction.
 constexpr size_t kGroupTileBytes = 0x3000;  // Of the keys and values that wait to be scattered.
 
@@ -31,6 +32,7 @@ constexpr size_t kNoMemory = 0x400;
 constexpr size_t kTooManyTurns = 0x100000;  // Also if the watch has ended the piece.
 constexpr size_t kFirstFault = 0x200000;    // Plus a Fault.
 constexpr size_t kUnknownProgram = 0x40000000;
+constexpr size_t kNotShort = 0x40000001;  // The call must go to the program's kernel.
 
 // Why an item has no result. lib/faults.ts has the messages.
 enum class Fault : uint8_t { kZeroDivisor, kNotWhole, kUndefined, kOutsideArray, kRounded, kTimeOverflow };

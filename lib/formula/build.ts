@@ -1,6 +1,6 @@
 // The stages in order, from a parsed formula to a program.
 
-import { FIELDS, MAX_TURNS } from '../host/enums';
+import { FIELDS, MAX_SHORT_ITEMS, MAX_TURNS } from '../host/enums';
 import { evaluate, type Program } from '../run';
 import { costsOf } from './costs';
 import { encode, type Form } from './form';
@@ -82,6 +82,7 @@ function programOf(
     numbers,
     weight: Math.ceil(weight) * (effects.some(({ op }) => op === 'keep') ? USUAL_TURNS : 1),
     handle: 0,
+    shortBelow: MAX_SHORT_ITEMS + 1,
     words: () => encode(form),
     text: () => print(form),
     costs: () => costsOf(expand(effects, form.inputs), tables, unevenLoopOf(effects) !== undefined),

@@ -15,6 +15,7 @@ export const MAX_ENTRY_LISTS = 256;
 export const MAX_PERIOD = 128;
 export const MAX_REACH = 0x7fffffff;
 export const MAX_TURNS = 0x1000000;
+export const MAX_SHORT_ITEMS = 4096;
 export const FIELDS = 10;
 export const GROUP_TILE_BYTES = 0x3000;
 export const MALFORMED = 1;
@@ -22,6 +23,7 @@ export const NO_MEMORY = 0x400;
 export const TOO_MANY_TURNS = 0x100000;
 export const FIRST_FAULT = 0x200000;
 export const UNKNOWN_PROGRAM = 0x40000000;
+export const NOT_SHORT = 0x40000001;
 
 export const Fault = {
   zeroDivisor: 0,

@@ -8,7 +8,7 @@ import { STORED, type Stored } from '../elements/stored';
 import type { CompiledReduction } from '../formula/compile';
 import { addon } from '../host/addon';
 import { Ending, FIELDS, Finish, ReduceField } from '../host/enums';
-import { handleOf, NO_TABLES, requireDone, wasForgotten } from '../run';
+import { handleOf, NO_TABLES, ranShort, requireDone, wasForgotten } from '../run';
 import type { Scalar, TypedArray } from '../types';
 import { floatOf, PASSING_DOUBLES } from './exact';
 import { emptyIn, type Kind, needsCount } from './kinds';
@@ -222,42 +222,18 @@ export function reduceToOne(job: Job): Scalar | undefined {
   return isOfNone || entries === 0 ? kind.ofNone : result;
 }
 
-/** Whether the items are one run, of which each counts, and the one result is a double. */
-export const isOneRun = (
-  { kind, mask }: Request,
-  { contents, wide, isCounted }: CompiledReduction,
-  items: number,
-): boolean =>
-  items > 0 &&
-  items <= FLAT.grain &&
-  contents.length === 1 &&
-  !(mask || wide || isCounted) &&
-  kind.gives !== 'position';
-
-/** For those it spares the job, which costs as much as the addon's work on 128 items. `c` has so many inputs, and then the tables. */
-export function reduceOneRun(
-  { name, kind }: Request,
+/** For few items, of which each counts, and one result that is a double. It spares them the job. Else undefined. */
+export function reduceFew(
+  { name, kind, mask }: Request,
   program: CompiledReduction,
   items: number,
-  inputs: number,
-  c: Columns,
-): number {
-  const { numbers, weight } = program;
-  const { grain } = FLAT;
-  const out = ONE.float64;
-  const tables = c.length / 2 - inputs;
-  describeResults(numbers, FLAT, STORED.float64, 1, finishFor(kind, program));
-  describeChunk(numbers, items, 0, NO_POSITION, 0);
-  for (;;) {
-    const handle = handleOf(program);
-    const refusal =
-      c.length === 2
-        ? addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, c[0], c[1])
-        : c.length === 4
-          ? addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, c[0], c[1], c[2], c[3])
-          : addon.reduce(items, handle, inputs, tables, grain, 8, 1, weight, numbers, 0, out, ...c);
-    if (!wasForgotten(name, program, refusal)) return out[0];
-  }
+  columns: Columns,
+): number | undefined {
+  const { contents, wide, isCounted, numbers } = program;
+  const isPlain = contents.length === 1 && !(mask || wide || isCounted) && kind.gives !== 'position';
+  if (!isPlain || !ranShort(name, program, items, columns)) return undefined;
+  const total = numbers[numbers.length - 1];
+  return kind.divides ? total / items : total;
 }
 
 export const chunkOf = (items: number, inputs: Columns, mask?: CheckedMask): Chunk => ({

@@ -11,6 +11,7 @@
 #include "runtime/bounds.h"
 #include "runtime/float_mode.h"
 #include "runtime/overlap.h"
+#include "runtime/short_call.h"
 #include "system/system.h"
 
 namespace lanewise {
@@ -27,14 +28,15 @@ struct Instance {
   std::vector<Binding> bindings;
 };
 
-// Without loops, so many items are soon done.
-constexpr size_t kFewItems = 4096;
+[[gnu::noinline]] const Plan* find_plan(uint64_t handle, Settings& settings) {
+  return settings.programs.find(handle, *settings.tier, settings.wants_code);
+}
 
 // Whether the program may run long. No array bounds the work of loops, nor the items of axes.
-[[gnu::noinline]] bool find_program(Argument& handle, size_t items, Settings& settings) {
-  const Plan* plan = settings.programs.find(handle.number, *settings.tier, settings.wants_code);
+bool find_program(Argument& handle, size_t items, Settings& settings) {
+  const Plan* plan = find_plan(handle.number, settings);
   handle.data = reinterpret_cast<uint8_t*>(const_cast<Plan*>(plan));
-  return plan && (plan->has_loops || (plan->axes > 0 && items > kFewItems));
+  return plan && (plan->has_loops || (plan->axes > 0 && items > kMaxShortItems));
 }
 
 [[gnu::noinline]] uint64_t run_watched(napi_env env, std::span<const napi_value> values, Call& call,
@@ -63,27 +65,11 @@ constexpr size_t kFewItems = 4096;
   return is_watched ? run_watched(env, values, call, settings) : run_in_pieces(call, settings.policy);
 }
 
-// Without node-addon-api's wrapper, which allocates for more than six arguments.
-napi_value call_kernel(napi_env env, napi_callback_info info) {
-  napi_value usual[kUsualValues];
-  size_t count = kUsualValues;
-  void* data = nullptr;
-  if (napi_get_cb_info(env, info, &count, usual, nullptr, &data) != napi_ok) return nullptr;
-  const auto [settings, index] = *static_cast<const Binding*>(data);
-  const Kernel& kernel = *settings->tier->kernels[index];
-  const auto message = [&](const char* problem) { return std::string(kernel.name) + ": " + problem; };
-
+// Gives what `run` does, or throws its exception in JavaScript.
+napi_value with_errors_of(napi_env env, const char* name, auto run) {
+  const auto message = [&](const char* problem) { return std::string(name) + ": " + problem; };
   try {
-    std::vector<napi_value> many(count > kUsualValues ? count : 0);
-    if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
-    const uint64_t sum = check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, *settings);
-    napi_value result = nullptr;
-    // V8 takes a 64-bit integer by way of a double, which is slower.
-    if (kernel.has_result && sum <= INT32_MAX)
-      napi_create_int32(env, static_cast<int32_t>(sum), &result);
-    else if (kernel.has_result)
-      napi_create_int64(env, static_cast<int64_t>(sum), &result);
-    return result;
+    return run();
   } catch (const std::invalid_argument& error) {
     napi_throw_type_error(env, "ERR_INVALID_ARG_TYPE", message(error.what()).c_str());
   } catch (const std::out_of_range& error) {
@@ -95,6 +81,52 @@ napi_value call_kernel(napi_env env, napi_callback_info info) {
     error.ThrowAsJavaScriptException();
   }
   return nullptr;
+}
+
+napi_value number_of(napi_env env, uint64_t number) {
+  napi_value value = nullptr;
+  // V8 takes a 64-bit integer by way of a double, which is slower.
+  if (number <= INT32_MAX)
+    napi_create_int32(env, static_cast<int32_t>(number), &value);
+  else
+    napi_create_int64(env, static_cast<int64_t>(number), &value);
+  return value;
+}
+
+// Without node-addon-api's wrapper, which allocates for more than six arguments.
+napi_value call_kernel(napi_env env, napi_callback_info info) {
+  napi_value usual[kUsualValues];
+  size_t count = kUsualValues;
+  void* data = nullptr;
+  if (napi_get_cb_info(env, info, &count, usual, nullptr, &data) != napi_ok) return nullptr;
+  Settings& settings = *static_cast<const Binding*>(data)->settings;
+  const Kernel& kernel = *settings.tier->kernels[static_cast<const Binding*>(data)->kernel];
+  return with_errors_of(env, kernel.name, [&] {
+    std::vector<napi_value> many(count > kUsualValues ? count : 0);
+    if (!many.empty()) napi_get_cb_info(env, info, &count, many.data(), nullptr, nullptr);
+    const uint64_t sum = check_and_run(env, {many.empty() ? usual : many.data(), count}, kernel, settings);
+    return kernel.has_result ? number_of(env, sum) : nullptr;
+  });
+}
+
+[[gnu::flatten]] uint64_t check_and_run_short(napi_env env, std::span<const napi_value> values,
+                                              Settings& settings) {
+  ShortCall call;
+  const Plan* plan = find_plan(read_arguments(env, values, call), settings);
+  ++settings.uses;
+  return plan ? run_if_short(*plan, call, settings.tier->run_short, settings.policy) : kUnknownProgram;
+}
+
+napi_value call_short(napi_env env, napi_callback_info info) {
+  napi_value values[kShortValues];
+  size_t count = kShortValues;
+  void* settings = nullptr;
+  if (napi_get_cb_info(env, info, &count, values, nullptr, &settings) != napi_ok) return nullptr;
+  return with_errors_of(env, "runShort", [&] {
+    return number_of(env, count > kShortValues
+                              ? kNotShort
+                              : check_and_run_short(env, {values, count}, *static_cast<Settings*>(settings)));
+  });
 }
 
 void configure(const Napi::CallbackInfo& info) {
@@ -175,18 +207,19 @@ Napi::Object initialize(Napi::Env env, Napi::Object exports) {
   auto* instance = new Instance;
   env.SetInstanceData(instance);
 
+  const auto offer = [&](const char* name, napi_callback callback, void* data) {
+    napi_value function = nullptr;
+    NAPI_THROW_IF_FAILED_VOID(env,
+                              napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, data, &function));
+    exports.Set(name, function);
+  };
   const auto& kernels = instance->settings.tier->kernels;
   instance->bindings.resize(kernels.size());
   for (size_t i = 0; i < kernels.size(); ++i) {
-    const char* name = kernels[i]->name;
     instance->bindings[i] = {&instance->settings, i};
-    napi_value function = nullptr;
-    NAPI_THROW_IF_FAILED(
-        env,
-        napi_create_function(env, name, NAPI_AUTO_LENGTH, call_kernel, &instance->bindings[i], &function),
-        exports);
-    exports.Set(name, function);
+    offer(kernels[i]->name, call_kernel, &instance->bindings[i]);
   }
+  offer("runShort", call_short, &instance->settings);
 
   auto tiers = Napi::Array::New(env);
   for (const Tier& tier : available_tiers()) tiers.Set(tiers.Length(), tier.name);

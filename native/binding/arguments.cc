@@ -60,6 +60,10 @@ class Reader {
     refuse(parameter.kind == Kind::kScalar ? "a number or a bigint" : "a typed array");
   }
 
+  void array(Argument& argument) {
+    if (!try_bytes(env_, next(), argument)) refuse("a typed array");
+  }
+
   void planes(std::span<const napi_value> list, Argument* planes) {
     next();
     for (size_t i = 0; i < list.size(); ++i) {
@@ -72,7 +76,7 @@ class Reader {
   void columns(size_t count, Argument* columns) {
     for (size_t i = 0; i < count; ++i) {
       Argument view;
-      if (!try_bytes(env_, next(), view)) refuse("a typed array");
+      array(view);
       const auto layout = static_cast<int64_t>(number(-0x1p53));
       const size_t size = std::abs(layout);
       const bool is_bits = layout <= 0;
@@ -153,6 +157,17 @@ void read_arguments(napi_env env, std::span<const napi_value> values, Call& call
     }
   }
   if (!reader.is_done()) refuse_count("it takes fewer arguments");
+}
+
+uint64_t read_arguments(napi_env env, std::span<const napi_value> values, ShortCall& call) {
+  Reader reader(env, values);
+  call.items = reader.number();
+  const uint64_t handle = reader.number();
+  call.weight = reader.number();
+  call.scalars = {};
+  try_bytes(env, reader.next(), call.scalars);
+  for (call.count = 0; !reader.is_done(); ++call.count) reader.array(call.arrays[call.count] = {});
+  return handle;
 }
 
 }  // namespace lanewise

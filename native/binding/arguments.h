@@ -41,4 +41,10 @@ bool try_bytes(napi_env env, napi_value value, Argument& argument);
 // none may run between this and the end of the call, except in a Poller, which looks at the buffers again.
 void read_arguments(napi_env env, std::span<const napi_value> values, Call& call, Storage& storage);
 
+// The values are the item count, the program's handle, its weight, its scalars or 0, and the arrays.
+constexpr size_t kShortValues = 4 + ShortCall::kMaxArrays;
+
+// The same for at most so many values. Gives the handle.
+uint64_t read_arguments(napi_env env, std::span<const napi_value> values, ShortCall& call);
+
 }  // namespace lanewise

@@ -101,6 +101,21 @@ struct Kernel {
   bool takes_overlaps = false;
 };
 
+// A program's call that is one piece of few items, and has one output or one result. A kernel's checks would
+// take longer than its work, so runtime/short_call.h checks it against the plan instead.
+struct ShortCall {
+  static constexpr size_t kMaxArrays = 8;
+
+  size_t items;
+  size_t weight;
+  Argument scalars;  // A result takes the place of their last word.
+  size_t count;
+  Argument arrays[kMaxArrays];  // The output, the inputs, and the tables.
+};
+
+// Gives the refusal.
+using ShortRunner = size_t (*)(const Plan&, const ShortCall&);
+
 // Only WebAssembly's binding leaves inputs outside, and defines this. Null if it has no room for the part.
 const uint8_t* fetch_part(const uint8_t* far_input, size_t start, size_t length);
 
@@ -121,6 +136,7 @@ struct Table {
   const Unit* const* units;
   size_t size;
   const Meanings* meanings;
+  const ShortRunner* run_short;
 };
 
 }  // namespace lanewise

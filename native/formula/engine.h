@@ -485,5 +485,13 @@ class Engine {
   Interpreter interpreter_;
 };
 
+// Stores the results of the items from `first` to `end`, and gives the refusal.
+inline size_t evaluate_items(const Plan& plan, const Columns& columns, const Extras& extras, size_t first,
+                             size_t end) {
+  Engine engine(plan, columns, extras);
+  if (engine.refusal() == 0) engine.run(first, end);
+  return engine.refusal();
+}
+
 }  // namespace
 }  // namespace lanewise

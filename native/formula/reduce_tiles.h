@@ -20,8 +20,8 @@ inline void for_each_selected(Whole mask, size_t first, size_t end, auto visit) 
 }
 
 // Puts the `count` items of a tile into the rings. `row` is the number of their first row in `row_mask`.
-inline void absorb_tile(RowEngine& engine, Extras& extras, const Layout& layout, const Items& items,
-                        size_t first, size_t count, Whole row_mask, size_t row) {
+LANEWISE_INLINE void absorb_tile(RowEngine& engine, Extras& extras, const Layout& layout, const Items& items,
+                                 size_t first, size_t count, Whole row_mask, size_t row) {
   const Reduction& rings = engine.reduction();
   const uint64_t origin = extras.origin;
   const size_t entries = layout.entries_for(count);
@@ -86,9 +86,11 @@ inline void spread_elements(uint8_t* to, size_t step, const uint8_t* from, size_
   });
 }
 
-// `row_mask` is empty, or has a byte for each row.
-inline size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& extras, const Items& items,
-                           Layout layout, Whole row_mask, const Outcome& outcome) {
+// `row_mask` is empty, or has a byte for each row. This is inlined, so that a constant layout costs no
+// divisions.
+LANEWISE_INLINE size_t reduce_tiles(const Plan& plan, const Columns& columns, Extras& extras,
+                                    const Items& items, Layout layout, Whole row_mask,
+                                    const Outcome& outcome) {
   const auto [grain, components, period, rows, run_rows, _] = layout;
   layout.adds_up_rows = plan.row_code.entry && components * rows == 1 && row_mask.byte_length == 0 &&
                         grain >= plan.row_end_code.lap_items;

@@ -24,9 +24,7 @@ inline size_t evaluate(Items items, Prepared program, size_t output_count, size_
   if (!program.plan) return kUnknownProgram;
   const Columns columns{items.total, output_count, input_count, outputs, inputs};
   const Extras extras{scalars, table_count, tables, items.position - items.first, program.watch};
-  Engine engine(*program.plan, columns, extras);
-  if (engine.refusal() == 0) engine.run(items.first, items.first + items.count);
-  return engine.refusal();
+  return evaluate_items(*program.plan, columns, extras, items.first, items.first + items.count);
 }
 
 constexpr auto kHandle = number<Prepared>(0, low_bits(53)).with(&Parameter::is_program, true);

@@ -14,9 +14,7 @@ inline size_t modify(Items items, Prepared program, size_t input_count, size_t t
   const Columns columns{items.total, 0, input_count, inputs, inputs};
   const Extras extras{scalars,       table_count,  tables, items.position - items.first,
                       program.watch, target_count, targets};
-  Engine engine(*program.plan, columns, extras);
-  if (engine.refusal() == 0) engine.run(items.first, items.first + items.count);
-  return engine.refusal();
+  return evaluate_items(*program.plan, columns, extras, items.first, items.first + items.count);
 }
 
 constexpr Kernel kModify =

@@ -14,9 +14,7 @@ inline size_t update(Items items, Prepared program, size_t output_count, size_t 
   if (!program.plan) return kUnknownProgram;
   const Columns columns{items.total, output_count, 0, outputs, outputs, is_in_place};
   const Extras extras{scalars, table_count, tables, origin + items.position - items.first, program.watch};
-  Engine engine(*program.plan, columns, extras);
-  if (engine.refusal() == 0) engine.run(items.first, items.first + items.count);
-  return engine.refusal();
+  return evaluate_items(*program.plan, columns, extras, items.first, items.first + items.count);
 }
 
 constexpr Kernel kUpdate = with_overlaps(describe<update>(

@@ -45,6 +45,13 @@ bool coincide(const Argument& a, const Argument& b) {
 
 }  // namespace
 
+bool copy_if_overlapped(Argument& input, const Argument& output, bool may_coincide, Copies& copies) {
+  if (!overlap(input, output)) return false;
+  if (may_coincide && coincide(input, output)) return true;
+  move_to_copy(input, copies);
+  return false;
+}
+
 Copies copy_overlapped_inputs(Call& call) {
   Copies copies;
   call.is_in_place = call.kernel.takes_overlaps;
@@ -55,12 +62,8 @@ Copies copy_overlapped_inputs(Call& call) {
     const bool is_alone = !written.is_list || list.number == 1;
     if (!is_alone && &output == list.planes) refuse_overlap_among({list.planes, list.number});
     call.for_each_array(call.inputs, [&](const Parameter& read, Argument& input) {
-      if (!overlap(input, output)) return;
-      if (read.works_in_place && is_alone && written.kind != Kind::kWhole && coincide(input, output)) {
-        call.is_in_place = true;
-        return;
-      }
-      move_to_copy(input, copies);
+      const bool may_coincide = read.works_in_place && is_alone && written.kind != Kind::kWhole;
+      if (copy_if_overlapped(input, output, may_coincide, copies)) call.is_in_place = true;
     });
   });
   return copies;

@@ -15,4 +15,8 @@ using Copies = std::vector<std::unique_ptr<uint8_t[]>>;
 // Throws std::out_of_range for outputs that overlap each other.
 [[nodiscard]] Copies copy_overlapped_inputs(Call& call);
 
+// The same for one input. With `may_coincide`, it stays if each item has the same place in both, and this
+// then returns true.
+bool copy_if_overlapped(Argument& input, const Argument& output, bool may_coincide, Copies& copies);
+
 }  // namespace lanewise

@@ -23,8 +23,8 @@ std::vector<Tier> find_tiers() {
                          std::initializer_list<std::string_view> needs) {
     if (!std::ranges::all_of(needs, has_feature)) return;
     const bool has_byte_extensions = std::ranges::count(needs, "avx512vnni") > 0;
-    Tier& tier = tiers.emplace_back(
-        Tier{name, {}, table.meanings->find, table.meanings->vector_bytes, has_byte_extensions});
+    Tier& tier = tiers.emplace_back(Tier{
+        name, {}, *table.run_short, table.meanings->find, table.meanings->vector_bytes, has_byte_extensions});
     for (const Unit* unit : std::span(table.units, table.size)) {
       for (const Kernel& kernel : std::span(unit->kernels, unit->size)) tier.kernels.push_back(&kernel);
     }

@@ -10,6 +10,7 @@ namespace lanewise {
 struct Tier {
   const char* name;
   std::vector<const Kernel*> kernels;  // In the same order for every tier.
+  ShortRunner run_short;
   MeaningFinder meaning_of;
   size_t vector_bytes;
   bool has_byte_extensions;  // As x86::Target has them.

@@ -1,5 +1,6 @@
 // The kernels that run prepared programs, and one that shares their rules.
 
+#include "formula/one_piece.h"
 #include "kernels/group.h"
 #include "kernels/modify.h"
 #include "kernels/reduce.h"
@@ -10,5 +11,6 @@ namespace lanewise::LANEWISE_TIER {
 
 constexpr Kernel kKernels[] = {kEvaluate, kGroup, kModify, kReduce, kReduceFloats, kUpdate};
 extern constinit const Unit kFormulas = unit_of(kKernels);
+extern constinit const ShortRunner kRunShort = run_one_piece;
 
 }  // namespace lanewise::LANEWISE_TIER

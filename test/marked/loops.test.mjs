@@ -413,7 +413,7 @@ describe('runs as written', () => {
   });
 
   test('if the addon fails', () => {
-    const spy = vi.spyOn(addon, 'evaluate').mockImplementation(() => {
+    const spy = vi.spyOn(addon, 'runShort').mockImplementation(() => {
       throw new Error('broken');
     });
     const [site] = run('for (let i = 0; i < n; i++) a[i] += 1');
@@ -442,7 +442,7 @@ describe('goes straight to its arrays', () => {
 
   test('but not one that a later turn overwrites', () => {
     const { names } = workOf(() => run('for (let i = 0; i < n; i++) { a[i] = a[i + 70]; b[i] += 1 }', argsOf));
-    expect([names.includes('evaluate'), names.includes('update')]).toEqual([true, false]);
+    expect([names.includes('runShort'), names.includes('update')]).toEqual([true, false]);
   });
 });
 
@@ -477,11 +477,11 @@ test('a long loop takes its totals and packs its items a tile at a time', () => 
 
 test('shared memory gets no store that the loop would not make', () => {
   const body = 'for (let i = 0; i < n; i++) { if (b[i] > 0) a[2 * i] = i }';
-  const [evaluate, modify] = ['evaluate', 'modify'].map((name) => vi.spyOn(addon, name));
+  const [runShort, modify] = ['runShort', 'modify'].map((name) => vi.spyOn(addon, name));
   const [{ taken }] = run(body, () => [new Int16Array(new SharedArrayBuffer(4 * N)), ramp(Float32Array), N]);
   // WebAssembly would copy the whole array back.
   const isNative = lanewise.runtime().tier !== 'wasm';
-  expect([taken, modify.mock.calls.length, evaluate.mock.calls.length]).toEqual([
+  expect([taken, modify.mock.calls.length, runShort.mock.calls.length]).toEqual([
     Number(isNative),
     Number(isNative),
     0,

@@ -27,7 +27,7 @@ addon.prepare = (words) => {
   wordsByHandle[handle] = words;
   return handle;
 };
-for (const name of ['evaluate', 'update', 'reduce', 'group']) {
+for (const name of ['evaluate', 'runShort', 'update', 'reduce', 'group']) {
   addon[name] = (items, program, ...rest) => {
     const call = [original[name], items, wordsByHandle[program], rest.map((arg) => (isArray(arg) ? arg.slice() : arg))];
     calls.push(call);

@@ -117,7 +117,9 @@ const { tiers } = lanewise.runtime();
 for (const [name, kernel] of kernels) {
   const calls = recorded.get(name);
   assert.ok(calls.length > 0, `no call of ${name} was recorded`);
-  for (const args of [[], calls[0].slice(0, -1), [...calls[0], 0]]) assert.throws(() => kernel(...args), TypeError);
+  // Only its program knows how many arrays a short call has.
+  const fewer = calls[0].slice(0, name === 'runShort' ? 3 : -1);
+  for (const args of [[], fewer, [...calls[0], 0]]) assert.throws(() => kernel(...args), TypeError);
 
   let refusals = 0;
   for (let round = 0; round < 1000; round++) {

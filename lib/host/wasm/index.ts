@@ -1,6 +1,7 @@
 // The WebAssembly tier, behind the addon's own interface.
 
 import type { Addon } from '../../../binding';
+import { NOT_SHORT } from '../enums';
 import { inBoxes } from './boxes';
 import { mayShareMemory } from './overlap';
 import type { Handle } from './programs';
@@ -26,6 +27,7 @@ export function loadWasm(): Addon {
       const { module, prepared } = programs.imageOf(handle as Handle);
       return module ? `${prepared.lapItems} ${prepared.moduleBytes}` : '';
     },
+    runShort: () => NOT_SHORT,
     adviseHugePages() {},
     distance: (from, to) => (mayShareMemory(from, to) ? to.byteOffset - from.byteOffset : Infinity),
     setPoll() {},

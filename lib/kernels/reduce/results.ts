@@ -6,7 +6,7 @@ import { allocate } from '../../elements/allocate';
 import { STORED, type Stored } from '../../elements/stored';
 import { wrongKind, wrongLength } from '../../errors';
 import type { CompiledReduction } from '../../formula/compile';
-import { isOneRun, type Job, jobOf, reduce, reduceOneRun, reduceToOne } from '../../reduce/driver';
+import { type Job, jobOf, reduce, reduceFew, reduceToOne } from '../../reduce/driver';
 import { PASSING_DOUBLES } from '../../reduce/exact';
 import type { Kind } from '../../reduce/kinds';
 import type { Request } from '../../reduce/request';
@@ -96,7 +96,8 @@ export function reduceColumns(
   columns: Columns,
   out?: unknown,
 ): Scalar | undefined | TypedArray {
-  if (isOneRun(request, program, items)) return reduceOneRun(request, program, items, inputs, columns);
+  const ofFew = reduceFew(request, program, items, columns);
+  if (ofFew !== undefined) return ofFew;
   const tables = columns.splice(2 * inputs);
   return reduceFlat(request, jobOf(request, program, items, columns, tables), out);
 }
