@@ -45,7 +45,15 @@ const FOREIGN_METHODS = new Set([
 const keyOf = (node: AnyNode): string =>
   node.type === 'MemberExpression' && !node.computed ? (node.property as { name: string }).name : '';
 
+const isString = (node: AnyNode): boolean => node.type === 'Literal' && typeof node.value === 'string';
+
+const joinsStrings = (node: AnyNode): boolean =>
+  (node.type === 'BinaryExpression' || node.type === 'AssignmentExpression') &&
+  node.operator.startsWith('+') &&
+  [node.left, node.right].some(isString);
+
 function isForeign(node: AnyNode): boolean {
+  if (joinsStrings(node)) return true;
   if (node.type === 'TemplateLiteral') return node.expressions.length > 0;
   if (node.type === 'Literal') return node.regex !== undefined;
   if (node.type === 'NewExpression') return !ARRAYS.includes((node.callee as { name: string }).name);
