@@ -20,8 +20,13 @@ export type Iteration = 'values' | 'forEach' | 'map' | 'reduce';
 /** In the source of such a loop, the names of its index and of what `map` or `reduce` gives. */
 export const [INDEX, RESULT] = ['index$lanewise', 'result$lanewise'];
 
-interface Located {
+/** Where its author wrote a loop. It has a file only if a source map leads to another. */
+export interface Place {
+  readonly file?: string;
   readonly line: number;
+}
+
+interface Located extends Place {
   /** Among the file's, the loop around it whose site speaks for it, or wakes it. */
   readonly outer?: number | undefined;
 }

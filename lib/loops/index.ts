@@ -24,7 +24,7 @@ export function mark(
   loops: readonly Description[],
   globals: Globals,
 ): { sites: object[]; lanewiseBound: unknown; lanewiseList: unknown; lanewiseNoter: unknown } {
-  const own = loops.map((loop) => new Site(file, loop, globals));
+  const own = loops.map((loop) => new Site(loop.file ?? file, loop, globals));
   for (const site of own) {
     sites.push(site);
     own[site.loop.outer ?? -1]?.addInner(site);

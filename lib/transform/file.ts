@@ -5,7 +5,7 @@ import { Additions } from './additions';
 import { addBindNote } from './binds';
 import { Directory } from './directory';
 import { Guards } from './guards';
-import { lineFinder, type SourceMap } from './maps';
+import { placeFinder, type SourceMap } from './maps';
 import { directivesOf, markAt } from './marks';
 import { addProbe, functionsFor } from './probes';
 import { shapeOf } from './shapes';
@@ -58,8 +58,8 @@ export function transformFile(code: string, job: Job): Transformed | undefined {
   if (!tree) return undefined;
   let prefix = '$lw';
   while (code.includes(prefix)) prefix += '_';
-  const [additions, findLine] = [new Additions(), lineFinder(job.earlierMap)];
-  const guards = new Guards(tree, additions, prefix, (node) => findLine(tree.positionOf(node)));
+  const [additions, findPlace] = [new Additions(), placeFinder(job.earlierMap, job.filename)];
+  const guards = new Guards(tree, additions, prefix, (node) => findPlace(tree.positionOf(node)));
   const isMarked = (node: AnyNode): boolean => markAt(tree, node, job.all) !== undefined;
   const loops = tree.nodes.flatMap((node) => {
     const shape = shapeOf(tree, node);

@@ -15,7 +15,7 @@
 // - It hands over all values only for an entry that lanes may take. Until then, a scratch object need not even be allocated.
 
 import type { AnyNode, ForStatement } from 'acorn';
-import type { Candidate, Description, Estimate } from '../loops/description';
+import type { Candidate, Description, Estimate, Place } from '../loops/description';
 import { TOO_SHORT } from '../loops/outcome';
 import type { Additions } from './additions';
 import { isBrief } from './counts';
@@ -64,7 +64,7 @@ export class Guards {
     readonly tree: Tree,
     readonly additions: Additions,
     readonly prefix: string,
-    readonly lineOf: (node: AnyNode) => number,
+    readonly placeOf: (node: AnyNode) => Place,
   ) {}
 
   /** An outer loop must come before those within it. */
@@ -75,7 +75,7 @@ export class Guards {
     if (isLoop(node)) this.#listed.set(node, number);
     const outer = this.#numberAround(node, this.#guarded);
     const gate = outer === undefined ? `typeof ${site} === 'object'` : `${this.prefix}${outer}w`;
-    const line = this.lineOf(node);
+    const place = this.placeOf(node);
     let statement = node.type === 'CallExpression' ? tree.parentOf(node) : node;
     const own: string[] = [];
     for (let label = tree.parentOf(statement); label.type === 'LabeledStatement'; label = tree.parentOf(statement)) {
@@ -89,7 +89,7 @@ export class Guards {
     if (typeof shape === 'string' || typeof names === 'string') {
       // Most calls of `map` and its kin are of plain arrays, and of no interest to the report.
       if (node.type === 'CallExpression') return;
-      this.descriptions.push({ line, outer: around, reason: names as string });
+      this.descriptions.push({ ...place, outer: around, reason: names as string });
       if (around === undefined) this.additions.wrap(statement, `{ ${gate} && ${noteOf(site)}; `, ' }');
       return;
     }
@@ -108,7 +108,7 @@ export class Guards {
     // An approximate loop's bits depend on whether it is taken, so its site alone decides that.
     const tripTest = isApproximate ? undefined : tripTestOf(node, readable, site);
     this.descriptions.push({
-      line,
+      ...place,
       outer,
       count,
       ...(tripTest && hasCalls(tree, node) && { hasCalls: true }),

@@ -1,8 +1,10 @@
 // Source maps. The transform moves no line, but it does move columns, and an earlier tool's map goes by those.
 
 import { readFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { type EncodedSourceMap, originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
+import type { Place } from '../loops/description';
 
 export type SourceMap = EncodedSourceMap;
 
@@ -26,10 +28,27 @@ export function mapIn(code: string, filename: string): SourceMap | undefined {
   }
 }
 
-/** The line that the author wrote. */
-export function lineFinder(map: SourceMap | undefined): (position: { line: number; column: number }) => number {
+/** A map's source as a path, which is relative if `filename` is. An address of no local file, such as webpack's, stays as it is. */
+function pathOf(source: string, filename: string): string {
+  try {
+    const path = /^[\w-]{2,}:/.test(source) ? fileURLToPath(source) : resolve(dirname(filename), source);
+    return isAbsolute(filename) ? path : relative('.', path);
+  } catch {
+    return source;
+  }
+}
+
+/** Where the author wrote what stands at a position of this file. */
+export function placeFinder(
+  map: SourceMap | undefined,
+  filename: string,
+): (position: { line: number; column: number }) => Place {
   const traced = map && new TraceMap(map);
-  return (position) => (traced && originalPositionFor(traced, position).line) ?? position.line;
+  return (position) => {
+    const { source, line } = (traced && originalPositionFor(traced, position)) ?? {};
+    const file = source ? pathOf(source, filename) : filename;
+    return { line: line ?? position.line, ...(resolve(file) !== resolve(filename) && { file }) };
+  };
 }
 
 export const joinMaps = (later: SourceMap, earlier: SourceMap): SourceMap => remapping([later, earlier], () => null);

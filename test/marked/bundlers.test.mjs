@@ -22,7 +22,7 @@ async function main() {
   const isDone = () => report().length === 2 && report().every(({ taken }) => taken > 0);
   for (const end = Date.now() + 20_000; !isDone() && Date.now() < end; await new Promise((resolve) => setTimeout(resolve)))
     for (let k = 0; k < 20; k++) { paint(2.5); scale(x); }
-  console.log(x[99], report().map(({ line, taken, reason }) => line + ' ' + (taken > 0 || reason)).sort().join());
+  console.log(x[99], report().map(({ file, line, taken, reason }) => file.replace(/.*[\\\\/]|\\..*/g, '') + line + ' ' + (taken > 0 || reason)).sort().join());
 }
 main();`;
 
@@ -90,7 +90,7 @@ test.each(Object.keys(BUILDS))('%s', async (name) => {
   const out = `${folder}/${name}`;
   await BUILDS[name](out);
   const { stdout, stderr } = node([`${out}/main.mjs`]);
-  expect(stdout + stderr).toBe('111 2 true,4 true\n');
+  expect(stdout + stderr).toBe('111 index2 true,main4 true\n');
   // The engine is a chunk of its own.
   expect(gzipSync(readFileSync(`${out}/main.mjs`)).length).toBeLessThan(8000);
 });

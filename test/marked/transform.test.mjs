@@ -1,10 +1,12 @@
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { originalPositionFor, TraceMap } from '@jridgewell/trace-mapping';
 import { transformSync } from 'esbuild';
 import { helper, indexed, vectorize } from 'lanewise';
 import { transform } from 'lanewise/transform';
 import { minify_sync as minify } from 'terser';
 import { expect, test } from 'vitest';
-import { bothOf, transformOf } from '../support/marked.mjs';
+import { bothOf, eagerLoops, exportsOf, transformOf } from '../support/marked.mjs';
 import { checkSpellings } from '../sweep/spellings.mjs';
 
 const LOOP = 'for (let i = 0; i < n; i++) a[i] = i;';
@@ -139,6 +141,8 @@ test.each([
   ['for (const each of a) t += each[0];', '`each` is another object'],
   ['const b = new Array(n); for (let i = 0; i < n; i++) b[i] = a[i];', '`b` is a plain array'],
   ['for (let i = 0; i < n && a.charCodeAt(i) > 32; i++) t++;', 'nothing that lanes can do'],
+  ["for (let i = 0; i < n; i++) t += a['row' + i];", 'nothing that lanes can do'],
+  ["for (let i = 0; i < n; i++) t += '.';", 'nothing that lanes can do'],
   ['while (a.length > n) a.length--;', 'nothing that lanes can do'],
   ['while (t < n) { const m = (t + n) >> 1; if (a[m]) t = m + 1; else n = m - 1; }', 'how often it turns'],
 ])('%s is not worth a guard', (loop, reason) => {
@@ -216,6 +220,20 @@ test('the map leads back to the columns', () => {
   const result = transform(code, { filename: 'a.js' });
   const position = originalPositionFor(new TraceMap(result.map), { line: 1, column: result.code.indexOf('after') });
   expect(position).toMatchObject({ source: 'a.js', line: 1, column: code.indexOf('after') });
+});
+
+test.each([
+  ['out/all.js', '../src/fill.ts', 'src/fill.ts'],
+  [resolve('out/all.js'), pathToFileURL('src/fill.ts').href, resolve('src/fill.ts')],
+  ['out/all.js', 'webpack://app/fill.ts', 'webpack://app/fill.ts'],
+  ['out/all.js', 'file://host/a%2Fb.ts', 'file://host/a%2Fb.ts'],
+  ['./fill.ts', 'fill.ts', './fill.ts'],
+])('in %s, whose map leads to %s, the report has the file of its line', (filename, sourcefile, file) => {
+  const source = `\n\n\nmodule.exports = (a: Int8Array, n: number) => { 'use lanewise'; ${LOOP} }`;
+  const { code } = transformSync(source, { loader: 'ts', sourcefile, sourcemap: 'inline' });
+  const { report } = eagerLoops();
+  exportsOf(transform(code, { filename }).code)(new Int8Array(40), 40);
+  expect(report().at(-1)).toMatchObject({ file, line: 4 });
 });
 
 test('functions keep their names and their lengths', () => {
