@@ -10,6 +10,7 @@ const NATIVE_ONLY = [
   'generating',
   'layers',
   'marked/bundlers',
+  'marked/cache',
   'marked/packages',
   'marked/processes',
   'marked/race',

@@ -4,6 +4,7 @@
 import { deepStrictEqual } from 'node:assert';
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { figure, machine, table } from '../report';
 import { race, type Side } from '../timing';
@@ -63,6 +64,14 @@ async function withPair<Result>(name: string, use: (plain: Process, marked: Proc
   }
 }
 
+/** It also fills the cache for the processes that are timed. */
+async function firstImportMsOf(name: string): Promise<number> {
+  rmSync('node_modules/.cache/lanewise', { recursive: true, force: true });
+  const { child, importMs } = await start(name, true);
+  child.disconnect();
+  return importMs;
+}
+
 async function rowOf(plain: Process, marked: Process): Promise<Row> {
   const ns = await race({ plain: plain.side, marked: marked.side }, 2);
   const gain = ns.plain / ns.marked;
@@ -86,8 +95,20 @@ async function check(names: readonly string[]): Promise<void> {
 
 async function time(names: readonly string[]): Promise<void> {
   const lines = [];
-  for (const name of names) lines.push([`${name}: ${CALLS[name].name}`, ...(await usualRowOf(name)).cells]);
-  const heads = ['Call, ms', 'plain', 'marked', 'gain', 'import', 'with the hook', 'to the first fast call'];
+  for (const name of names) {
+    const firstImport = figure(await firstImportMsOf(name));
+    lines.push([`${name}: ${CALLS[name].name}`, ...(await usualRowOf(name)).cells.toSpliced(4, 0, firstImport)]);
+  }
+  const heads = [
+    'Call, ms',
+    'plain',
+    'marked',
+    'gain',
+    'import',
+    'with the hook',
+    'once cached',
+    'to the first fast call',
+  ];
   console.log(`${machine()}\n\n${table(heads, lines)}`);
 }
 

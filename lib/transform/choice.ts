@@ -27,5 +27,9 @@ export function includerOf(fn: string, names: unknown = []): (filename: string) 
 export const mayBeMarked = (code: string | Buffer, filename: string, all: boolean): boolean =>
   (all || code.includes('use lanewise')) && !filename.startsWith(OWN_FOLDER);
 
+/** Whether it has guards, probes or a directory already. */
+export const isTransformed = (code: string): boolean =>
+  /\.lanewise( ?< ?0|IsNew|List)|\.description ?===? ?.lanewise/.test(code);
+
 /** The files of `lanewise/loops` and `lanewise/loops/eager`. A marked package may have no way to them by name. */
 export const fileOf = (entry: 'index' | 'eager'): string => resolve(OWN_FOLDER, 'loops', `${entry}.js`);

@@ -3,6 +3,7 @@
 import type { AnyNode } from 'acorn';
 import { Additions } from './additions';
 import { addBindNote } from './binds';
+import { isTransformed } from './choice';
 import { Directory } from './directory';
 import { Guards } from './guards';
 import { placeFinder, type SourceMap } from './maps';
@@ -52,9 +53,7 @@ function headerOf(tree: Tree, guards: Guards, { filename, format, addressOf }: J
 }
 
 export function transformFile(code: string, job: Job): Transformed | undefined {
-  const tree = /\.lanewise( ?< ?0|IsNew|List)|\.description ?===? ?.lanewise/.test(code)
-    ? undefined
-    : Tree.of(code, job.isModule);
+  const tree = isTransformed(code) ? undefined : Tree.of(code, job.isModule);
   if (!tree) return undefined;
   let prefix = '$lw';
   while (code.includes(prefix)) prefix += '_';

@@ -2,7 +2,7 @@
 
 import type { LoadFnOutput, LoadHook } from 'node:module';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { fileOf, includerOf, mayBeMarked } from './choice';
+import { fileOf, includerOf, isTransformed, mayBeMarked } from './choice';
 
 const isIncluded = includerOf('LANEWISE_INCLUDE', process.env.LANEWISE_INCLUDE?.split(/[\s,]+/).filter(Boolean));
 
@@ -23,6 +23,18 @@ function loadTransform(): Transform {
   }
 }
 
+/** Empty if there is nothing to do. */
+function transformed(code: string, filename: string, all: boolean, isModule: boolean): string {
+  transform ??= loadTransform();
+  const { transformFile, joinMaps, mapIn, withInlineMap } = transform;
+  const [format, earlierMap] = [isModule ? 'module' : 'commonjs', mapIn(code, filename)] as const;
+  const addressOf = (entry: 'index' | 'eager', isImport: boolean): string =>
+    isImport ? pathToFileURL(fileOf(entry)).href : fileOf(entry);
+  const result = transformFile(code, { filename, all, format, isModule, isFinal: true, earlierMap, addressOf });
+  if (!result) return '';
+  return earlierMap ? withInlineMap(result.code, joinMaps(result.map, earlierMap)) : result.code;
+}
+
 /** `strip` takes the types out of TypeScript. Gives `source` itself if there is nothing to do. */
 export function marked<Source extends string | Buffer>(
   source: Source,
@@ -34,15 +46,11 @@ export function marked<Source extends string | Buffer>(
   if (isBusy || !mayBeMarked(source, filename, all)) return source;
   isBusy = true;
   try {
-    transform ??= loadTransform();
-    const { transformFile, joinMaps, mapIn, withInlineMap } = transform;
     const code = strip(source.toString());
-    const [format, earlierMap] = [isModule ? 'module' : 'commonjs', mapIn(code, filename)] as const;
-    const addressOf = (entry: 'index' | 'eager', isImport: boolean): string =>
-      isImport ? pathToFileURL(fileOf(entry)).href : fileOf(entry);
-    const result = transformFile(code, { filename, all, format, isModule, isFinal: true, earlierMap, addressOf });
-    if (!result) return source;
-    return earlierMap ? withInlineMap(result.code, joinMaps(result.map, earlierMap)) : result.code;
+    // CommonJS may pass through both hooks.
+    if (isTransformed(code)) return source;
+    const { cached }: typeof import('./cache') = require('./cache');
+    return cached(filename, [code, `${all} ${isModule}`], () => transformed(code, filename, all, isModule)) || source;
   } catch {
     // The file then runs as written, or Node itself says what is wrong with it.
     return source;

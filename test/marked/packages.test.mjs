@@ -19,13 +19,14 @@ afterAll(remove);
 
 test('TypeScript, Babel, terser and fflate give the same output', () => {
   const env = { LANEWISE_LOOPS: 'always', LANEWISE_INCLUDE: '*' };
-  const [plain, marked] = [[], ['--import', 'lanewise/register']].map((hook) => {
+  const hooked = ['--import', 'lanewise/register'];
+  // From the cache, the engine's own dependencies come marked too.
+  const [plain, ...marked] = [[], hooked, hooked].map((hook) => {
     const { stdout, stderr } = node([...hook, 'compile.cjs'], env);
     expect(stderr).toBe('');
     return JSON.parse(stdout);
   });
-  expect([marked[0], marked[2]]).toEqual([plain[0], []]);
-  expect(marked[1]).toBeGreaterThan(300);
+  for (const [digest, loops, failures] of marked) expect([digest, loops > 300, failures]).toEqual([plain[0], true, []]);
 });
 
 test('the packages of the benchmark give equal results, the numeric ones with loops on lanes', () => {
