@@ -1,9 +1,9 @@
-// Finds the loops whose text shows that they walk along no typed array: one of objects, or a plain one that they fill.
+// Finds the loops whose text shows that they walk along no typed array: one of objects, or a plain one.
 // Most loops of most programs are such, and a guard would only slow them.
 
-import type { AnyNode, Function as FunctionNode } from 'acorn';
+import type { AnyNode, Function as FunctionNode, MemberExpression } from 'acorn';
 import { countersOf, isCounting } from './counts';
-import { quoted } from './screen';
+import { keyOf, quoted } from './screen';
 import type { Shape } from './shapes';
 import { sureNodesIn } from './sure';
 import { isLoop, nodesIn, type Tree, type Variable } from './tree';
@@ -35,11 +35,17 @@ function valuesOf(tree: Tree, variable: Variable): Value[] {
   return knownValues.get(variable) as Value[];
 }
 
-/** `[…]`, `{…}`, `Array(n)` or `new Array(n)`. */
-const isPlain = (value: Value): boolean =>
-  value?.type === 'CallExpression' || value?.type === 'NewExpression'
-    ? value.callee.type === 'Identifier' && value.callee.name === 'Array'
-    : value?.type === 'ArrayExpression' || value?.type === 'ObjectExpression';
+const MAKES_PLAIN = /^(Array|Array\.from|Object\.(keys|values|entries))$/;
+const KEEPS_KIND = /^(filter|map|slice|concat|sort|reverse)$/;
+
+/** `[…]`, `{…}`, `new Array(n)`, `Object.keys(x)`, `text.split(',')` and their kin, or what a method such as `filter` makes of those. */
+function isPlain(tree: Tree, value: Value): boolean {
+  if (value?.type !== 'CallExpression' && value?.type !== 'NewExpression')
+    return value?.type === 'ArrayExpression' || value?.type === 'ObjectExpression';
+  const [{ callee }, method] = [value, keyOf(value.callee)];
+  if (method === 'split' || MAKES_PLAIN.test(tree.textOf(callee))) return true;
+  return KEEPS_KIND.test(method) && isPlain(tree, (callee as MemberExpression).object);
+}
 
 /** The part of a node that has to be an object or a function, if any has. */
 function objectIn(node: AnyNode): Value {
@@ -67,22 +73,31 @@ export function untypedArrayIn(
     node?.type === 'MemberExpression' && node.computed && steps(node.property, counters);
   const variableOf = (node: AnyNode): Variable | null | undefined =>
     node.type === 'Identifier' ? tree.referencesIn(node.start, node.end)[0]?.resolved : undefined;
-  const holdsElement = (variable: Variable): boolean => {
+  /** Whether the node is such a value, or a variable that gets one in each turn. */
+  const gives = (node: AnyNode, isWanted: (value: Value) => boolean): boolean => {
+    const variable = variableOf(node);
+    if (!variable) return isWanted(node);
     const values = valuesOf(tree, variable);
     if ((variable.defs[0]?.name as unknown) === taker) return values.length === 1;
-    return values.length > 0 && values.every((value) => isElement(value) && (value as AnyNode).start > loop.start);
+    return values.length > 0 && values.every((value) => isWanted(value) && (value as AnyNode).start > loop.start);
   };
+  const isPicked = (node: Value): boolean =>
+    isElement(node) || (node?.type === 'MemberExpression' && node.computed && gives(node.property, isElement));
+  const isPlainArray = (node: AnyNode): boolean => {
+    const variable = variableOf(node);
+    const values = variable ? valuesOf(tree, variable) : [];
+    return values.length > 0 && values.every((value) => isPlain(tree, value));
+  };
+
+  const [array] = shape.parts;
+  if (shape.iteration && isPlainArray(array)) return `${quoted(tree, array)} is a plain array, and not a typed one`;
   for (const node of sureNodesIn(tree, bodies, true)) {
     const object = objectIn(node);
-    const holder = object && variableOf(object);
-    if (isElement(object) || (holder && holdsElement(holder)))
-      return `${quoted(tree, object as AnyNode)} is another object in each turn, and lanes hold only numbers`;
-    if (node.type !== 'AssignmentExpression' || node.left.type !== 'MemberExpression' || !isElement(node.left))
-      continue;
-    const array = variableOf(node.left.object);
-    const values = array ? valuesOf(tree, array) : [];
-    if (values.length > 0 && values.every(isPlain))
-      return `${quoted(tree, node.left.object)} is a plain array, and only a typed array takes stores at a subscript that changes`;
+    if (object && gives(object, isPicked))
+      return `${quoted(tree, object)} is another object in each turn, and lanes hold only numbers`;
+    const target = node.type === 'AssignmentExpression' ? node.left : undefined;
+    if (target?.type === 'MemberExpression' && isElement(target) && isPlainArray(target.object))
+      return `${quoted(tree, target.object)} is a plain array, and only a typed array takes stores at a subscript that changes`;
   }
   return undefined;
 }

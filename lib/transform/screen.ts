@@ -42,7 +42,7 @@ const FOREIGN_METHODS = new Set([
   'random',
 ]);
 
-const keyOf = (node: AnyNode): string =>
+export const keyOf = (node: AnyNode): string =>
   node.type === 'MemberExpression' && !node.computed ? (node.property as { name: string }).name : '';
 
 const isString = (node: AnyNode): boolean => node.type === 'Literal' && typeof node.value === 'string';

@@ -139,6 +139,10 @@ test.each([
   ['for (let i = 0; i < n; ) { const { x } = a[i++]; t += x; }', '`a[i++]` is another object'],
   ['for (var i = 0; i < n; i++) { var each = a[n - i]; each(t); }', '`each` is another object'],
   ['for (const each of a) t += each[0];', '`each` is another object'],
+  ['for (let i = 0; i < n; i++) { const key = a[i], f = n[key]; t = f(t); }', '`f` is another object'],
+  ['for (const key of a) t += n[key].x;', '`n[key]` is another object'],
+  ['const b = Object.keys(a).filter(Boolean); for (const key of b) t += a[key];', '`b` is a plain array'],
+  ["const b = a.split(','); for (const part of b) t += n(part);", '`b` is a plain array'],
   ['const b = new Array(n); for (let i = 0; i < n; i++) b[i] = a[i];', '`b` is a plain array'],
   ['for (let i = 0; i < n && a.charCodeAt(i) > 32; i++) t++;', 'nothing that lanes can do'],
   ["for (let i = 0; i < n; i++) t += a['row' + i];", 'nothing that lanes can do'],
@@ -162,6 +166,9 @@ test.each([
   'for (let i = 0; i < n; ) { const k = i; a[k] = k; i = k + 1; }',
   'for (let i = 0; i < n; ) { a[i] = i; if (t) i += 2; else i = i + 1; }',
   'a.forEach((v, i, all) => { all[i] = i });',
+  'const b = a.slice().reverse(); b.forEach((v, i) => { a[i] = v + i });',
+  'const k = a[0]; for (let i = 0; i < n; i++) a[i] = rows[k][i];',
+  'for (let i = 0; i < n; i++) { const k = a[i]; a[i] = rows[t][k]; }',
 ])('%s only looks like such a loop', (loop) => {
   const { plain, marked, taken } = bothOf(`module.exports = (a, rows, n, t) => { ${loop} return a; }`);
   const [wanted, got] = [plain, marked].map((fn) => fn(new Int8Array(40), [new Int8Array(40).fill(3)], 40, 0));
