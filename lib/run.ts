@@ -65,7 +65,7 @@ export const NO_TABLES: Columns = [];
 
 function callShort(program: Program, items: number, c: Columns): number {
   const [handle, numbers, { weight }] = [handleOf(program), unlessEmpty(program.numbers), program];
-  // A spread would cost an eighth of the time.
+  // Here and in `callKernel`, a spread would cost a call on few items an eighth of its time.
   if (c.length === 2) return addon.runShort(items, handle, weight, numbers, c[0]);
   if (c.length === 4) return addon.runShort(items, handle, weight, numbers, c[0], c[2]);
   if (c.length === 6) return addon.runShort(items, handle, weight, numbers, c[0], c[2], c[4]);
@@ -83,6 +83,16 @@ export function ranShort(fn: string, program: Program, items: number, columns: C
   return false;
 }
 
+function callKernel(program: Program, items: number, outputs: number, inputs: number, c: Columns): number {
+  const [handle, numbers, { weight }] = [handleOf(program), unlessEmpty(program.numbers), program];
+  const tables = c.length / 2 - outputs - inputs;
+  if (c.length === 4)
+    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3]);
+  if (c.length === 6)
+    return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3], c[4], c[5]);
+  return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, ...c);
+}
+
 /** `columns` has so many outputs, then so many inputs, and then the tables. */
 export function evaluate(
   fn: string,
@@ -93,10 +103,7 @@ export function evaluate(
   columns: Columns,
 ): void {
   if (ranShort(fn, program, items, columns)) return;
-  const [tables, numbers] = [columns.length / 2 - outputs - inputs, unlessEmpty(program.numbers)];
-  let refusal: number;
-  do refusal = addon.evaluate(items, handleOf(program), outputs, inputs, tables, program.weight, numbers, ...columns);
-  while (wasForgotten(fn, program, refusal));
+  while (wasForgotten(fn, program, callKernel(program, items, outputs, inputs, columns)));
 }
 
 /** As the addon's function of that name, for the items from `first` on. `columns` has the outputs, and then the tables. */

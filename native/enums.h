@@ -22,7 +22,7 @@ constexpr size_t kMaxEntryLists = 256;      // Of one program.
 constexpr size_t kMaxPeriod = 128;          // Of a coordinate in lanes of 8 bits.
 constexpr size_t kMaxReach = 0x7fffffff;    // The bytes of a table that an index of 32 bits may read.
 constexpr size_t kMaxTurns = 0x1000000;     // From one entry of a loop, unless its count is fixed there.
-constexpr size_t kMaxShortItems = 4096;     // Without loops, so many are soon done.
+constexpr size_t kMaxShortItems = 0x8000;   // One run of a sum.
 constexpr size_t kFields = 10;              // Of either kind of reduction.
 constexpr size_t kGroupTileBytes = 0x3000;  // Of the keys and values that wait to be scattered.
 

@@ -9,7 +9,7 @@ import { Random } from './support/random.mjs';
 import { flatSum } from './support/sum-order.mjs';
 
 const MALFORMED = 1;
-const LENGTHS = [1, 2, 15, 16, 17, 127, 128, 129, 1000, 2048, 2049, 4095, 4096, 4097];
+const LENGTHS = [1, 2, 15, 16, 17, 127, 128, 129, 1000, 2048, 2049, 4097, 32_767, 32_768, 32_769];
 const kernelsOf = (act) => workOf(act).names.filter((name) => name !== 'prepare');
 
 onEveryTier(() => {
@@ -42,7 +42,7 @@ onEveryTier(() => {
 
 test('short calls stay short after a long one', () => {
   const double = vectorize((v) => 2 * v);
-  const calls = [100, 5000, 100].map((length) => kernelsOf(() => double(new Float64Array(length))));
+  const calls = [100, 50_000, 100].map((length) => kernelsOf(() => double(new Float64Array(length))));
   expect(calls).toEqual([['runShort'], ['evaluate'], ['runShort']]);
 });
 

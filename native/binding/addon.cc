@@ -28,6 +28,9 @@ struct Instance {
   std::vector<Binding> bindings;
 };
 
+// Without loops, so many items are soon done.
+constexpr size_t kFewItems = 4096;
+
 [[gnu::noinline]] const Plan* find_plan(uint64_t handle, Settings& settings) {
   return settings.programs.find(handle, *settings.tier, settings.wants_code);
 }
@@ -36,7 +39,7 @@ struct Instance {
 bool find_program(Argument& handle, size_t items, Settings& settings) {
   const Plan* plan = find_plan(handle.number, settings);
   handle.data = reinterpret_cast<uint8_t*>(const_cast<Plan*>(plan));
-  return plan && (plan->has_loops || (plan->axes > 0 && items > kMaxShortItems));
+  return plan && (plan->has_loops || (plan->axes > 0 && items > kFewItems));
 }
 
 [[gnu::noinline]] uint64_t run_watched(napi_env env, std::span<const napi_value> values, Call& call,
