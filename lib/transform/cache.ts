@@ -47,10 +47,8 @@ function unlessItFails<Result>(act: () => Result): Result | undefined {
   }
 }
 
-/** What `transform` gives, or gave for the same file with the same `inputs`. Only the files of packages are kept. */
-export function cached(filename: string, inputs: readonly string[], transform: () => string): string {
-  const [packages] = /^.*?[/\\]node_modules[/\\]/.exec(filename) ?? [];
-  if (!packages || process.env.LANEWISE_CACHE === '0') return transform();
+/** What `transform` gives, or gave for the same file with the same `inputs`. `packages` is the node_modules that has the file. */
+export function cached(packages: string, filename: string, inputs: readonly string[], transform: () => string): string {
   ownDigest ??= digestOfLanewise();
   const path = join(packages, '.cache/lanewise', digestOf(filename));
   const key = digestOf(ownDigest, filename, ...inputs);

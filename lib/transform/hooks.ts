@@ -49,8 +49,12 @@ export function marked<Source extends string | Buffer>(
     const code = strip(source.toString());
     // CommonJS may pass through both hooks.
     if (isTransformed(code)) return source;
+    const make = (): string => transformed(code, filename, all, isModule);
+    const [packages] = /^.*?[/\\]node_modules[/\\]/.exec(filename) ?? [];
+    if (!packages || process.env.LANEWISE_CACHE === '0') return make() || source;
+    // Only the files of packages are kept, so only they pay for loading the cache and node:crypto.
     const { cached }: typeof import('./cache') = require('./cache');
-    return cached(filename, [code, `${all} ${isModule}`], () => transformed(code, filename, all, isModule)) || source;
+    return cached(packages, filename, [code, `${all} ${isModule}`], make) || source;
   } catch {
     // The file then runs as written, or Node itself says what is wrong with it.
     return source;
