@@ -46,8 +46,8 @@ export function placeFinder(
   const traced = map && new TraceMap(map);
   return (position) => {
     const { source, line } = (traced && originalPositionFor(traced, position)) ?? {};
-    const file = source ? pathOf(source, filename) : filename;
-    return { line: line ?? position.line, ...(resolve(file) !== resolve(filename) && { file }) };
+    const file = source && pathOf(source, filename);
+    return { line: line ?? position.line, ...(file && resolve(file) !== resolve(filename) && { file }) };
   };
 }
 
