@@ -64,7 +64,9 @@ export const unlessEmpty = <T extends ArrayLike<number>>(array: T): T | 0 => (ar
 export const NO_TABLES: Columns = [];
 
 function callShort(program: Program, items: number, c: Columns): number {
-  const [handle, numbers, { weight }] = [handleOf(program), unlessEmpty(program.numbers), program];
+  const handle = handleOf(program);
+  const numbers = unlessEmpty(program.numbers);
+  const { weight } = program;
   // Here and in `callKernel`, a spread would cost a call on few items an eighth of its time.
   if (c.length === 2) return addon.runShort(items, handle, weight, numbers, c[0]);
   if (c.length === 4) return addon.runShort(items, handle, weight, numbers, c[0], c[2]);
@@ -84,7 +86,9 @@ export function ranShort(fn: string, program: Program, items: number, columns: C
 }
 
 function callKernel(program: Program, items: number, outputs: number, inputs: number, c: Columns): number {
-  const [handle, numbers, { weight }] = [handleOf(program), unlessEmpty(program.numbers), program];
+  const handle = handleOf(program);
+  const numbers = unlessEmpty(program.numbers);
+  const { weight } = program;
   const tables = c.length / 2 - outputs - inputs;
   if (c.length === 4)
     return addon.evaluate(items, handle, outputs, inputs, tables, weight, numbers, c[0], c[1], c[2], c[3]);
