@@ -72,17 +72,19 @@ async function firstImportMsOf(name: string): Promise<number> {
   return importMs;
 }
 
-async function rowOf(plain: Process, marked: Process): Promise<Row> {
+async function rowOf(plain: Process, marked: Process, firstImportMs: number): Promise<Row> {
   const ns = await race({ plain: plain.side, marked: marked.side }, 2);
   const gain = ns.plain / ns.marked;
-  const figures = [ns.plain / 1e6, ns.marked / 1e6, gain, plain.importMs, marked.importMs].map(figure);
+  const figures = [ns.plain / 1e6, ns.marked / 1e6, gain, plain.importMs, firstImportMs, marked.importMs].map(figure);
   return { gain, cells: [...figures, marked.firstFastMs === undefined ? 'none' : figure(marked.firstFastMs)] };
 }
 
 /** V8 compiles one program better in one process than in the next, by more than a small gain. So that is the median of several pairs. */
 async function usualRowOf(name: string): Promise<Row> {
-  const rows = [await withPair(name, rowOf)];
-  while (rows[0].gain < SURE_GAIN && rows.length < PAIRS) rows.push(await withPair(name, rowOf));
+  const firstImportMs = await firstImportMsOf(name);
+  const measure = () => withPair(name, (plain, marked) => rowOf(plain, marked, firstImportMs));
+  const rows = [await measure()];
+  while (rows[0].gain < SURE_GAIN && rows.length < PAIRS) rows.push(await measure());
   return rows.sort((a, b) => a.gain - b.gain)[rows.length >> 1];
 }
 
@@ -95,10 +97,7 @@ async function check(names: readonly string[]): Promise<void> {
 
 async function time(names: readonly string[]): Promise<void> {
   const lines = [];
-  for (const name of names) {
-    const firstImport = figure(await firstImportMsOf(name));
-    lines.push([`${name}: ${CALLS[name].name}`, ...(await usualRowOf(name)).cells.toSpliced(4, 0, firstImport)]);
-  }
+  for (const name of names) lines.push([`${name}: ${CALLS[name].name}`, ...(await usualRowOf(name)).cells]);
   const heads = [
     'Call, ms',
     'plain',
