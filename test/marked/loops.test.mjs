@@ -477,11 +477,11 @@ test('a long loop takes its totals and packs its items a tile at a time', () => 
 
 test('shared memory gets no store that the loop would not make', () => {
   const body = 'for (let i = 0; i < n; i++) { if (b[i] > 0) a[2 * i] = i }';
-  const [runShort, modify] = ['runShort', 'modify'].map((name) => vi.spyOn(addon, name));
+  const [evaluate, runShort, modify] = ['evaluate', 'runShort', 'modify'].map((name) => vi.spyOn(addon, name));
   const [{ taken }] = run(body, () => [new Int16Array(new SharedArrayBuffer(4 * N)), ramp(Float32Array), N]);
   // WebAssembly would copy the whole array back.
   const isNative = lanewise.runtime().tier !== 'wasm';
-  expect([taken, modify.mock.calls.length, runShort.mock.calls.length]).toEqual([
+  expect([taken, modify.mock.calls.length, evaluate.mock.calls.length + runShort.mock.calls.length]).toEqual([
     Number(isNative),
     Number(isNative),
     0,
